@@ -1,0 +1,3 @@
+//! Benchmarks of analysis.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! Benchmarks of formats.
+
+fn main() {}

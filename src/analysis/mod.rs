@@ -1,0 +1,1 @@
+//! What a pattern is: cycles, lifespans, apgcodes and the census.

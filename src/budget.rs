@@ -1,0 +1,103 @@
+//! Limits on memory, and the count of work by which a long run is watched and cancelled.
+
+use std::{fmt, sync::OnceLock};
+
+use crate::error::{Error, ErrorKind, Result};
+
+/// The most bytes that a universe may hold.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct MemoryLimit(pub(crate) usize);
+
+impl MemoryLimit {
+    /// Refuses `bytes` if they do not fit.
+    pub(crate) fn check(self, bytes: usize) -> Result<()> {
+        if bytes <= self.0 { Ok(()) } else { Err(self.exceeded()) }
+    }
+
+    pub(crate) fn exceeded(self) -> Error {
+        Error::new(ErrorKind::MemoryLimit, format!("the pattern does not fit in the memory limit of {self}"))
+    }
+
+    /// What is left once `bytes` are taken.
+    pub(crate) fn less(self, bytes: usize) -> Self {
+        Self(self.0.saturating_sub(bytes))
+    }
+}
+
+impl Default for MemoryLimit {
+    /// Half of the machine's memory where that is known, and otherwise 2 GiB.
+    fn default() -> Self {
+        static BYTES: OnceLock<usize> = OnceLock::new();
+        Self(*BYTES.get_or_init(|| {
+            let bytes = machine_memory().map_or(2 << 30, |bytes| bytes / 2);
+            usize::try_from(bytes).unwrap_or(usize::MAX).min(usize::MAX / 2)
+        }))
+    }
+}
+
+impl fmt::Display for MemoryLimit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            bytes if bytes >= 1 << 20 => write!(f, "{} MiB", bytes >> 20),
+            bytes => write!(f, "{bytes} bytes"),
+        }
+    }
+}
+
+/// Linux only: the memory of the machine, or of the container if that is less.
+fn machine_memory() -> Option<u64> {
+    if !cfg!(target_os = "linux") {
+        return None;
+    }
+    let first_number = |path: &str| -> Option<u64> {
+        std::fs::read_to_string(path).ok()?.split_whitespace().find_map(|word| word.parse().ok())
+    };
+    let total = first_number("/proc/meminfo")?.checked_mul(1024)?;
+    let container = ["/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"];
+    Some(container.into_iter().filter_map(first_number).fold(total, u64::min))
+}
+
+/// Counts work, and now and then asks whether to go on.
+///
+/// A unit of work is about a nanosecond on a desktop processor. Work is counted and never timed, so a run
+/// makes the same choices on every machine.
+pub(crate) struct Meter<'a> {
+    spent: &'a mut Work,
+    poll: &'a mut dyn FnMut(usize) -> Result<()>,
+}
+
+/// The work done so far. It outlives a [`Meter`], so that many short calls are polled like one long one.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Work {
+    total: u64,
+    polled_at: u64,
+}
+
+impl Work {
+    const BETWEEN_POLLS: u64 = 1_000_000;
+
+    pub(crate) fn total(self) -> u64 {
+        self.total
+    }
+}
+
+impl<'a> Meter<'a> {
+    /// `poll` is given the bytes in use, and stops the work by returning an error.
+    pub(crate) fn new(spent: &'a mut Work, poll: &'a mut dyn FnMut(usize) -> Result<()>) -> Self {
+        Self { spent, poll }
+    }
+
+    pub(crate) fn spent(&self) -> u64 {
+        self.spent.total
+    }
+
+    /// Records `work`, done while holding `memory` bytes.
+    pub(crate) fn spend(&mut self, work: u64, memory: usize) -> Result<()> {
+        self.spent.total += work;
+        if self.spent.total - self.spent.polled_at < Work::BETWEEN_POLLS {
+            return Ok(());
+        }
+        self.spent.polled_at = self.spent.total;
+        (self.poll)(memory)
+    }
+}

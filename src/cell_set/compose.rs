@@ -1,0 +1,1 @@
+//! Moving, turning and combining sets of cells.

@@ -1,0 +1,42 @@
+//! A cell as the key of a hash table.
+
+use std::hash::{Hash, Hasher};
+
+use hashbrown::HashMap;
+use rustc_hash::FxBuildHasher;
+
+use crate::geometry::Cell;
+
+/// A hash map from positions.
+pub(crate) type KeyMap<V> = HashMap<Key, V, FxBuildHasher>;
+
+/// A position that hashes well at every spacing.
+///
+/// `rustc-hash` multiplies an integer, which carries its bits upwards only: cells 2^48 apart would crowd
+/// into a few buckets. Given bytes, it folds the high half of the product back in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Key(pub(crate) Cell);
+
+impl Hash for Key {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let (x, y) = self.0;
+        state.write([x.to_le_bytes(), y.to_le_bytes()].as_flattened());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::{collections::HashSet, hash::BuildHasher};
+
+    use super::*;
+
+    #[test]
+    fn lattices_of_every_spacing_spread_over_the_buckets() {
+        for shift in 0..=56 {
+            let lattice = (0..4096i64).map(|i| Key(((i % 64) << shift, (i / 64) << shift)));
+            let buckets: HashSet<u64> = lattice.map(|key| FxBuildHasher.hash_one(key) % 8192).collect();
+            assert!(buckets.len() > 2048, "spacing 2^{shift} uses {} buckets", buckets.len());
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! The standard traits of a collection, for [`CellSet`].
+
+use std::{fmt, iter::FusedIterator};
+
+use hashbrown::hash_set;
+
+use super::{CellSet, Key, KeyMap};
+use crate::geometry::Cell;
+
+impl Clone for CellSet {
+    fn clone(&self) -> Self {
+        Self { live: self.live.clone(), tally: KeyMap::default() }
+    }
+}
+
+impl PartialEq for CellSet {
+    fn eq(&self, other: &Self) -> bool {
+        self.live == other.live
+    }
+}
+
+impl Eq for CellSet {}
+
+impl fmt::Debug for CellSet {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_set().entries(self.sorted()).finish()
+    }
+}
+
+impl Extend<Cell> for CellSet {
+    fn extend<I: IntoIterator<Item = Cell>>(&mut self, cells: I) {
+        self.live.extend(cells.into_iter().map(Key));
+    }
+}
+
+impl FromIterator<Cell> for CellSet {
+    fn from_iter<I: IntoIterator<Item = Cell>>(cells: I) -> Self {
+        let mut set = Self::new();
+        set.extend(cells);
+        set
+    }
+}
+
+impl<const N: usize> From<[Cell; N]> for CellSet {
+    fn from(cells: [Cell; N]) -> Self {
+        Self::from_iter(cells)
+    }
+}
+
+/// The live cells of a borrowed [`CellSet`], in no particular order.
+#[derive(Clone, Debug)]
+pub struct Iter<'a>(hash_set::Iter<'a, Key>);
+
+/// The live cells of an owned [`CellSet`], in no particular order.
+#[derive(Debug)]
+pub struct IntoIter(hash_set::IntoIter<Key>);
+
+macro_rules! iterate_cells {
+    ($iterator:ty) => {
+        impl Iterator for $iterator {
+            type Item = Cell;
+
+            #[inline]
+            fn next(&mut self) -> Option<Cell> {
+                self.0.next().map(|key| key.0)
+            }
+
+            fn size_hint(&self) -> (usize, Option<usize>) {
+                self.0.size_hint()
+            }
+        }
+
+        impl ExactSizeIterator for $iterator {}
+
+        impl FusedIterator for $iterator {}
+    };
+}
+
+iterate_cells!(Iter<'_>);
+iterate_cells!(IntoIter);
+
+impl<'a> IntoIterator for &'a CellSet {
+    type Item = Cell;
+    type IntoIter = Iter<'a>;
+
+    fn into_iter(self) -> Iter<'a> {
+        Iter(self.live.iter())
+    }
+}
+
+impl IntoIterator for CellSet {
+    type Item = Cell;
+    type IntoIter = IntoIter;
+
+    fn into_iter(self) -> IntoIter {
+        IntoIter(self.live.into_iter())
+    }
+}

@@ -1,0 +1,99 @@
+//! The hash set as an engine.
+//!
+//! Life with open or dead edges is [`CellSet::step_within`] itself. Other rules and wrapping edges take the
+//! same walk over the live cells, but record which neighbours are alive instead of how many:
+//!
+//! ```text
+//! . O .      each live cell sets one bit      1   2   4
+//! . . O  ->  in the entry of each of the  ->  8  16  32  ->  the rule's table
+//! O O O      nine cells around it            64 128 256
+//! ```
+
+use super::Cells;
+use crate::{
+    budget::{MemoryLimit, Meter},
+    cell_set::{CellSet, Key, KeyMap},
+    error::{Error, Result},
+    geometry::Cell,
+    rule::{Edges, Neighbourhood, Rule},
+    transfer::{SetSink, Source},
+};
+
+/// The work of stepping one live cell.
+const WORK_A_CELL: u64 = 60;
+
+/// A step holds up to nine entries of the map for each live cell.
+const STEP_BYTES_A_CELL: usize = 10 * SetSink::BYTES_A_CELL;
+
+#[derive(Clone)]
+pub(crate) struct Sparse {
+    cells: CellSet,
+    rule: Rule,
+    limit: MemoryLimit,
+}
+
+impl Sparse {
+    pub(crate) fn new(cells: CellSet, rule: &Rule, limit: MemoryLimit) -> Self {
+        Self { cells, rule: rule.clone(), limit }
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.cells.len()
+    }
+
+    /// Advances one generation, or on an error none.
+    pub(crate) fn step(&mut self, meter: &mut Meter<'_>) -> Result<()> {
+        /// A set of this size takes a few milliseconds a step. Larger ones must poll as they go.
+        const UNWATCHED: usize = 1 << 16;
+        self.limit.check(self.len().saturating_mul(STEP_BYTES_A_CELL))?;
+        if self.cells.touches_rim() {
+            return Err(Error::beyond_i64());
+        }
+        if self.rule.is_life() && self.rule.edges() != Edges::Wrap && self.len() <= UNWATCHED {
+            meter.spend(WORK_A_CELL * (self.len() as u64 + 1), self.memory())?;
+            self.cells.step_within(self.rule.grid().area());
+        } else {
+            self.cells = self.next_by_table(meter)?;
+        }
+        Ok(())
+    }
+
+    fn next_by_table(&self, meter: &mut Meter<'_>) -> Result<CellSet> {
+        let grid = self.rule.grid();
+        let mut seen: KeyMap<Neighbourhood> = KeyMap::default();
+        seen.reserve(4 * self.len());
+        for (x, y) in &self.cells {
+            meter.spend(2 * WORK_A_CELL, self.memory())?;
+            for bit in 0..9 {
+                if let Some(cell) = grid.fold((x + 1 - bit % 3, y + 1 - bit / 3)) {
+                    *seen.entry(Key(cell)).or_default() |= 1 << bit;
+                }
+            }
+        }
+        Ok(seen.into_iter().filter(|&(_, cells)| self.rule.lives(cells)).map(|(key, _)| key.0).collect())
+    }
+}
+
+impl Cells for Sparse {
+    fn source(&self) -> &dyn Source {
+        &self.cells
+    }
+
+    fn get(&self, cell: Cell) -> bool {
+        self.cells.contains(cell)
+    }
+
+    fn set(&mut self, cell: Cell, alive: bool) -> Result<()> {
+        if alive {
+            self.limit.check(self.memory())?;
+            self.cells.insert(cell);
+        } else {
+            self.cells.remove(cell);
+        }
+        Ok(())
+    }
+
+    fn memory(&self) -> usize {
+        self.len() * SetSink::BYTES_A_CELL
+    }
+}

@@ -1,0 +1,1 @@
+//! Pattern files: a module for each format.

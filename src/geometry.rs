@@ -1,0 +1,95 @@
+//! Cells and rectangles.
+
+/// The position `(x, y)` of a cell: x grows to the right and y downwards.
+pub type Cell = (i64, i64);
+
+/// A rectangle of one or more cells.
+///
+/// ```
+/// use sparselife::Rect;
+///
+/// let area = Rect::new((0, 0), (2, 3));
+/// assert_eq!((area.width(), area.height()), (3, 4));
+/// assert!(area.contains((2, 3)));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Rect {
+    left: i64,
+    top: i64,
+    right: i64,
+    bottom: i64,
+}
+
+impl Rect {
+    /// Every cell that has coordinates.
+    pub(crate) const ALL: Self = Self { left: i64::MIN, top: i64::MIN, right: i64::MAX, bottom: i64::MAX };
+
+    /// The rectangle between two opposite corners, both included.
+    pub fn new(corner: Cell, opposite: Cell) -> Self {
+        Self {
+            left: corner.0.min(opposite.0),
+            top: corner.1.min(opposite.1),
+            right: corner.0.max(opposite.0),
+            bottom: corner.1.max(opposite.1),
+        }
+    }
+
+    /// The x of the first column.
+    pub fn left(&self) -> i64 {
+        self.left
+    }
+
+    /// The y of the first row.
+    pub fn top(&self) -> i64 {
+        self.top
+    }
+
+    /// The x of the last column.
+    pub fn right(&self) -> i64 {
+        self.right
+    }
+
+    /// The y of the last row.
+    pub fn bottom(&self) -> i64 {
+        self.bottom
+    }
+
+    /// The number of columns. The widest rectangle has 2^64, one more than a `u64` holds.
+    pub fn width(&self) -> u128 {
+        u128::from(self.right.abs_diff(self.left)) + 1
+    }
+
+    /// The number of rows.
+    pub fn height(&self) -> u128 {
+        u128::from(self.bottom.abs_diff(self.top)) + 1
+    }
+
+    /// Whether `cell` lies inside.
+    pub fn contains(&self, cell: Cell) -> bool {
+        (self.left..=self.right).contains(&cell.0) && (self.top..=self.bottom).contains(&cell.1)
+    }
+
+    /// The smallest rectangle that holds both.
+    #[must_use]
+    pub fn union(self, other: Self) -> Self {
+        Self {
+            left: self.left.min(other.left),
+            top: self.top.min(other.top),
+            right: self.right.max(other.right),
+            bottom: self.bottom.max(other.bottom),
+        }
+    }
+
+    /// The cells that lie in both, if there are any.
+    pub fn intersection(self, other: Self) -> Option<Self> {
+        let (left, top) = (self.left.max(other.left), self.top.max(other.top));
+        let (right, bottom) = (self.right.min(other.right), self.bottom.min(other.bottom));
+        (left <= right && top <= bottom).then_some(Self { left, top, right, bottom })
+    }
+
+    /// The rectangle between two corners that may lie beyond `i64`, cut off there.
+    pub(crate) fn saturating(corner: (i128, i128), opposite: (i128, i128)) -> Self {
+        let cut = |value: i128| value.clamp(i64::MIN.into(), i64::MAX.into()) as i64;
+        Self::new((cut(corner.0), cut(corner.1)), (cut(opposite.0), cut(opposite.1)))
+    }
+}

@@ -1,0 +1,1 @@
+//! Life as MapReduce: four stateless filters.

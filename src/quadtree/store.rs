@@ -1,0 +1,201 @@
+//! The squares that trees are made of, each stored once.
+
+use super::table::{Entry, Full, Table};
+use crate::{budget::MemoryLimit, hints::prefetch};
+
+/// The level of a leaf: it is 2^5 cells on a side.
+pub(crate) const LEAF_LEVEL: u32 = 5;
+
+/// The cells of a leaf: bit x of row y.
+pub(crate) type Leaf = [u32; 32];
+
+/// The name of a square in a [`Store`]. Two squares of one level are equal exactly when their ids are.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct Id(u32);
+
+/// The quarters of a square: north-west, north-east, south-west and south-east.
+pub(crate) type Quarters = [Id; 4];
+
+impl Id {
+    /// The square with no live cells, at every level.
+    pub(crate) const EMPTY: Self = Self(0);
+    const LEAF_FLAG: u32 = 1 << 31;
+
+    pub(super) fn new(position: usize, leaf: bool) -> Self {
+        Self(position as u32 | if leaf { Self::LEAF_FLAG } else { 0 })
+    }
+
+    pub(crate) fn is_empty(self) -> bool {
+        self == Self::EMPTY
+    }
+
+    pub(super) fn is_leaf(self) -> bool {
+        self.0 & Self::LEAF_FLAG != 0
+    }
+
+    pub(super) fn position(self) -> usize {
+        (self.0 & !Self::LEAF_FLAG) as usize
+    }
+}
+
+/// A square above the leaves.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Node {
+    pub(super) quarters: Quarters,
+    /// One more square that the tree's user remembers here, where reading it costs no second cache miss.
+    pub(super) memo: Id,
+    /// What the memo is an answer to; 0 for none.
+    pub(super) question: u16,
+    /// Whether the memo has been of use since the last collection.
+    pub(super) recalled: bool,
+}
+
+/// Multiplies, and folds the high half of the product onto the low one.
+#[inline(always)]
+fn mix(a: u64, b: u64) -> u64 {
+    let product = u128::from(a) * u128::from(b);
+    product as u64 ^ (product >> 64) as u64
+}
+
+const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
+const ROOT_THREE: u64 = 0xbb67_ae85_84ca_a73b;
+
+#[inline(always)]
+fn pair(low: u32, high: u32) -> u64 {
+    u64::from(low) | u64::from(high) << 32
+}
+
+impl Entry for Node {
+    #[inline(always)]
+    fn hash(&self) -> u64 {
+        let [nw, ne, sw, se] = self.quarters;
+        mix(pair(nw.0, ne.0) ^ GOLDEN, pair(sw.0, se.0) ^ ROOT_THREE).wrapping_mul(GOLDEN).rotate_left(32)
+    }
+
+    #[inline(always)]
+    fn same(&self, other: &Self) -> bool {
+        self.quarters == other.quarters
+    }
+}
+
+impl Entry for Leaf {
+    #[inline(always)]
+    fn hash(&self) -> u64 {
+        let mut salt = GOLDEN;
+        let sum = self.as_chunks::<4>().0.iter().fold(0u64, |sum, rows| {
+            salt = salt.wrapping_mul(ROOT_THREE);
+            sum.wrapping_add(mix(
+                pair(rows[0], rows[1]) ^ salt,
+                pair(rows[2], rows[3]) ^ salt.rotate_left(29),
+            ))
+        });
+        mix(sum, GOLDEN)
+    }
+
+    #[inline(always)]
+    fn same(&self, other: &Self) -> bool {
+        self.iter().zip(other).fold(0, |difference, (a, b)| difference | (a ^ b)) == 0
+    }
+}
+
+/// Hash-consed leaves and nodes, within a memory limit.
+#[derive(Clone)]
+pub(crate) struct Store {
+    pub(super) nodes: Table<Node>,
+    pub(super) leaves: Table<Leaf>,
+    pub(crate) limit: MemoryLimit,
+}
+
+impl Store {
+    pub(crate) fn new(limit: MemoryLimit) -> Self {
+        Self { nodes: Table::new(), leaves: Table::new(), limit }
+    }
+
+    pub(crate) fn memory(&self) -> usize {
+        self.nodes.memory() + self.leaves.memory()
+    }
+
+    /// The cells of a square of [`LEAF_LEVEL`].
+    #[inline(always)]
+    pub(crate) fn cells(&self, id: Id) -> &Leaf {
+        &self.leaves.values[id.position()]
+    }
+
+    /// The quarters of a square above [`LEAF_LEVEL`].
+    #[inline(always)]
+    pub(crate) fn quarters(&self, id: Id) -> Quarters {
+        self.nodes.values[id.0 as usize].quarters
+    }
+
+    /// The leaf with these cells.
+    #[inline]
+    pub(crate) fn leaf(&mut self, cells: &Leaf) -> Result<Id, Full> {
+        if cells.same(&[0; 32]) {
+            return Ok(Id::EMPTY);
+        }
+        let hash = cells.hash();
+        loop {
+            match self.leaves.intern(cells, hash) {
+                Some(position) => return Ok(Id(position | Id::LEAF_FLAG)),
+                None => self.leaves.grow(self.limit.less(self.nodes.memory()).0)?,
+            }
+        }
+    }
+
+    /// The square with these quarters, which are all of one level.
+    #[inline]
+    pub(crate) fn join(&mut self, quarters: Quarters) -> Result<Id, Full> {
+        let node = Node { quarters, ..Node::default() };
+        self.intern(&node, node.hash())
+    }
+
+    /// Joins several squares at once, so that their cache misses overlap.
+    #[inline(always)]
+    pub(crate) fn join_all<const N: usize>(&mut self, squares: [Quarters; N]) -> Result<[Id; N], Full> {
+        let node = |i: usize| Node { quarters: squares[i], ..Node::default() };
+        let hashes: [u64; N] = std::array::from_fn(|i| node(i).hash());
+        hashes.iter().for_each(|&hash| self.nodes.prefetch_slot(hash));
+        hashes.iter().for_each(|&hash| self.nodes.prefetch_value(hash));
+        let mut ids = [Id::EMPTY; N];
+        for i in 0..N {
+            ids[i] = self.intern(&node(i), hashes[i])?;
+        }
+        Ok(ids)
+    }
+
+    #[inline(always)]
+    fn intern(&mut self, node: &Node, hash: u64) -> Result<Id, Full> {
+        if node.quarters == [Id::EMPTY; 4] {
+            return Ok(Id::EMPTY);
+        }
+        loop {
+            match self.nodes.intern(node, hash) {
+                Some(position) => return Ok(Id(position)),
+                None => self.nodes.grow(self.limit.less(self.leaves.memory()).0)?,
+            }
+        }
+    }
+
+    /// Starts to fetch a node that will soon be read.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, id: Id) {
+        prefetch(&self.nodes.values, id.0 as usize);
+    }
+
+    /// The answer that the node `id` remembers to `question`, which is never 0.
+    #[inline(always)]
+    pub(crate) fn recall(&mut self, id: Id, question: u16) -> Option<Id> {
+        let node = &mut self.nodes.values[id.0 as usize];
+        (node.question == question || id.is_empty()).then(|| {
+            node.recalled = true;
+            node.memo
+        })
+    }
+
+    /// Has the node `id` remember `answer` in place of whatever it knew.
+    #[inline(always)]
+    pub(crate) fn remember(&mut self, id: Id, question: u16, answer: Id) {
+        let node = &mut self.nodes.values[id.0 as usize];
+        (node.question, node.memo) = (question, answer);
+    }
+}

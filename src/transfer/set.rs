@@ -1,0 +1,58 @@
+//! The hash set as a source and as a sink.
+
+use super::{Block, Sink, Source};
+use crate::{
+    budget::MemoryLimit,
+    cell_set::CellSet,
+    count::Count,
+    error::Result,
+    geometry::{Cell, Rect},
+};
+
+impl Source for CellSet {
+    fn population(&self) -> Count {
+        Count::from(self.len() as u64)
+    }
+
+    fn bounds(&self) -> Result<Option<Rect>> {
+        Ok(CellSet::bounds(self))
+    }
+
+    fn blocks(&self, area: Rect, visit: &mut dyn FnMut(Block<'_>) -> Result<()>) -> Result<()> {
+        let mut cells: Vec<Cell> = self.iter().filter(|&cell| area.contains(cell)).collect();
+        cells.sort_unstable_by_key(|&(x, y)| (y, x));
+        for near in cells.chunk_by(|a, b| a.1 == b.1 && a.0 >> 6 == b.0 >> 6) {
+            let (x, y) = near[0];
+            visit(Block { x, y, rows: &[near.iter().fold(0, |word, cell| word | 1 << (cell.0 - x))] })?;
+        }
+        Ok(())
+    }
+}
+
+/// Fills a set, within a memory limit.
+pub(crate) struct SetSink {
+    pub(crate) cells: CellSet,
+    limit: MemoryLimit,
+}
+
+impl SetSink {
+    /// The most that a cell costs: a 17-byte slot, in an old table and in its replacement, 7/16 full.
+    pub(crate) const BYTES_A_CELL: usize = 60;
+
+    pub(crate) fn new(limit: MemoryLimit) -> Self {
+        Self { cells: CellSet::new(), limit }
+    }
+}
+
+impl Sink for SetSink {
+    fn block(&mut self, block: Block<'_>) -> Result<()> {
+        self.expect(block.population(), 0)?;
+        self.cells.extend(block.cells());
+        Ok(())
+    }
+
+    fn expect(&self, cells: u64, _squares: u64) -> Result<()> {
+        let cells = usize::try_from(cells).unwrap_or(usize::MAX).saturating_add(self.cells.len());
+        self.limit.check(cells.saturating_mul(Self::BYTES_A_CELL))
+    }
+}

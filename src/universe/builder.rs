@@ -1,0 +1,105 @@
+//! The choices that a universe is made with.
+
+use std::ops::ControlFlow;
+
+use super::{Engine, Progress, Universe, io::Reading, progress::Monitor};
+use crate::{
+    budget::MemoryLimit,
+    error::Result,
+    geometry::{Cell, Rect},
+    rule::Rule,
+    transfer::Block,
+};
+
+/// The choices that stay with a universe. None of them changes a result.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Settings {
+    pub(super) engine: Engine,
+    /// 0 stands for all cores.
+    pub(super) threads: usize,
+    pub(super) memory: MemoryLimit,
+    pub(super) monitor: Option<Monitor>,
+}
+
+/// Sets up a [`Universe`]. Every choice has a default.
+///
+/// ```
+/// use sparselife::{Edges, Rule, Universe};
+///
+/// let mut torus = Universe::builder()
+///     .rule(Rule::LIFE.with_grid(8, 8, Edges::Wrap)?)
+///     .memory_limit(64 << 20)
+///     .build_from([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)])?;
+/// let start = torus.to_cell_set()?;
+/// torus.advance(32)?;
+/// assert_eq!(torus.to_cell_set()?, start);
+/// # Ok::<(), sparselife::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Builder {
+    pub(super) rule: Option<Rule>,
+    pub(super) reading: Reading,
+    pub(super) settings: Settings,
+}
+
+impl Builder {
+    /// The rule. The default is Life on the plane.
+    pub fn rule(mut self, rule: Rule) -> Self {
+        self.rule = Some(rule);
+        self
+    }
+
+    /// Pins the cells to one engine. The default, [`Engine::Auto`], is the right choice outside benchmarks.
+    pub fn engine(mut self, engine: Engine) -> Self {
+        self.settings.engine = engine;
+        self
+    }
+
+    /// The most threads to use. The default, 0, allows all cores. Without the `threads` feature there is one.
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.settings.threads = threads;
+        self
+    }
+
+    /// The most bytes to hold, while reading and in every engine.
+    ///
+    /// The default is half of the machine's memory on Linux, and 2 GiB elsewhere.
+    pub fn memory_limit(mut self, bytes: usize) -> Self {
+        self.settings.memory = MemoryLimit(bytes);
+        self
+    }
+
+    /// Calls `monitor` about every millisecond of a run, and whenever the engine changes.
+    ///
+    /// Returning [`ControlFlow::Break`] ends the run with [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled).
+    /// The universe keeps the progress made, and can be advanced again. Its clones share the monitor.
+    pub fn monitor(mut self, monitor: impl FnMut(&Progress<'_>) -> ControlFlow<()> + Send + 'static) -> Self {
+        self.settings.monitor = Some(Monitor::new(monitor));
+        self
+    }
+
+    /// A universe with no live cells.
+    ///
+    /// # Errors
+    /// If it does not fit in the memory limit.
+    pub fn build(self) -> Result<Universe> {
+        self.build_from([])
+    }
+
+    /// A universe with these live cells.
+    ///
+    /// # Errors
+    /// If a cell lies outside the rule's grid, or the cells do not fit in the memory limit.
+    pub fn build_from(self, cells: impl IntoIterator<Item = Cell>) -> Result<Universe> {
+        let rule = self.rule.unwrap_or_default();
+        let grid = rule.grid();
+        let (universe, ()) = Universe::load(rule, self.settings, |sink| {
+            cells.into_iter().try_for_each(|(x, y)| {
+                grid.check(Rect::new((x, y), (x, y)))?;
+                sink.block(Block { x, y, rows: &[1] })
+            })
+        })?;
+        Ok(universe)
+    }
+}

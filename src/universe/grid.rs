@@ -1,0 +1,54 @@
+//! The m×n adapter of [`Universe`].
+
+use super::Universe;
+use crate::{
+    bounded::{CellValue, blank_grid, live_cells},
+    error::Result,
+    rule::{Edges, Rule},
+};
+
+impl Universe {
+    /// Life on an array of integers or `bool`.
+    ///
+    /// With dead or wrapping edges the array becomes a bounded grid, which is centred on the origin:
+    /// `rows[0][0]` is the cell `(-(n / 2), -(m / 2))`. With open edges it is the cell `(0, 0)` of the plane.
+    /// An array without cells gives the empty plane.
+    ///
+    /// ```
+    /// use sparselife::{Edges, Universe};
+    ///
+    /// let mut board = Universe::from_grid(&[[0, 1, 0], [0, 0, 1], [1, 1, 1], [0, 0, 0]], Edges::Dead)?;
+    /// board.advance(1)?;
+    /// assert_eq!(board.to_grid::<u8>()?, [[0, 0, 0], [1, 0, 1], [0, 1, 1], [0, 1, 0]]);
+    /// # Ok::<(), sparselife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the rows differ in length or a cell is neither 0 nor 1.
+    pub fn from_grid<T: CellValue>(rows: &[impl AsRef<[T]>], edges: Edges) -> Result<Self> {
+        let cells = live_cells(rows)?;
+        let rule = match rows.first().map_or(0, |row| row.as_ref().len()) {
+            0 => Rule::LIFE,
+            width => Rule::LIFE.with_grid(width as u64, rows.len() as u64, edges)?,
+        };
+        let (left, top) = rule.area().map_or((0, 0), |area| (area.left(), area.top()));
+        Self::builder().rule(rule).build_from(cells.map(|(x, y)| (left + x, top + y)))
+    }
+
+    /// The whole board if it is bounded, and otherwise the box of the live cells.
+    ///
+    /// # Errors
+    /// If the array would not fit in the memory limit, or a live cell lies beyond `i64`.
+    pub fn to_grid<T: CellValue>(&self) -> Result<Vec<Vec<T>>> {
+        let area = if self.rule.grid().is_finite() { self.rule.area() } else { self.bounds()? };
+        let Some(area) = area else { return Ok(Vec::new()) };
+        let mut grid = blank_grid(area.height(), area.width(), self.settings.memory)?;
+        self.source().blocks(area, &mut |block| {
+            for (x, y) in block.cells() {
+                grid[y.abs_diff(area.top()) as usize][x.abs_diff(area.left()) as usize] = T::ALIVE;
+            }
+            Ok(())
+        })?;
+        Ok(grid)
+    }
+}

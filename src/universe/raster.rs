@@ -1,0 +1,157 @@
+//! The board at a distance: how many cells live under each pixel.
+
+use super::Universe;
+use crate::{
+    error::{Error, ErrorKind, Result},
+    geometry::{Cell, Rect},
+    quadtree::{LEAF_LEVEL, ORIGIN, Quadtree, Square, Sums},
+};
+
+const MAX_ZOOM: u32 = Sums::SMALL_LEVEL;
+
+/// The density of live cells under each pixel of a picture. [`Universe::raster`] makes one.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Raster {
+    zoom: u32,
+    /// The top-left pixel, counted in pixels from the quadtree's origin.
+    first: (i128, i128),
+    width: usize,
+    height: usize,
+    /// Exact up to 2^53 cells a pixel, which no engine but HashLife can pass.
+    populations: Vec<f64>,
+}
+
+impl Universe {
+    /// A picture of `area` in which each pixel stands for a square of 2^`zoom` cells on a side.
+    ///
+    /// The squares lie on a fixed lattice, so that a picture does not shimmer as it pans. The picture holds
+    /// every square that touches `area`, and so may reach a little further: see [`Raster::area`]. For a huge
+    /// regular pattern the cost follows the pixels, not the cells.
+    ///
+    /// ```
+    /// use sparselife::{CellSet, Rect, Universe};
+    ///
+    /// let universe = Universe::from(CellSet::from([(0, 0), (900, 900)]));
+    /// let picture = universe.raster(Rect::new((0, 0), (999, 999)), 4)?;
+    /// let (column, row) = picture.pixel_of((900, 900)).unwrap();
+    /// assert_eq!(picture.density(column, row), 1.0 / 256.0);
+    /// # Ok::<(), sparselife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If `zoom` is above 63, or the pixels would not fit in the memory limit.
+    pub fn raster(&self, area: Rect, zoom: u32) -> Result<Raster> {
+        if zoom > MAX_ZOOM {
+            return Err(Error::new(
+                ErrorKind::TooLarge,
+                format!("zoom {zoom} is past the limit of {MAX_ZOOM}"),
+            ));
+        }
+        let first = lattice((area.left().into(), area.top().into()), zoom);
+        let last = lattice((area.right().into(), area.bottom().into()), zoom);
+        let (width, height) = (last.0 - first.0 + 1, last.1 - first.1 + 1);
+        let limit = self.settings.memory;
+        if width.saturating_mul(height) > (limit.0 / size_of::<f64>()) as i128 {
+            let message = format!("a picture of {width}×{height} pixels is past the memory limit of {limit}");
+            return Err(Error::new(ErrorKind::MemoryLimit, message));
+        }
+        let (width, height) = (width as usize, height as usize);
+        let mut raster = Raster { zoom, first, width, height, populations: vec![0.0; width * height] };
+        let area = raster.area();
+        match self.source().as_tree() {
+            Some(tree) => {
+                let mut sums = Sums::of_cells(&tree.store);
+                tree.addressed()
+                    .into_iter()
+                    .for_each(|square| raster.add_square(tree, square, area, &mut sums));
+            }
+            None => self.source().blocks(area, &mut |block| {
+                raster.add_rows((block.x.into(), block.y.into()), block.rows.iter().copied());
+                Ok(())
+            })?,
+        }
+        Ok(raster)
+    }
+}
+
+/// The pixel that holds a cell.
+fn lattice((x, y): (i128, i128), zoom: u32) -> (i128, i128) {
+    ((x - i128::from(ORIGIN.0)) >> zoom, (y - i128::from(ORIGIN.1)) >> zoom)
+}
+
+impl Raster {
+    /// The number of pixels across.
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    /// The number of pixels down.
+    pub fn height(&self) -> usize {
+        self.height
+    }
+
+    /// The cells that the pixels cover, as far as `i64` reaches.
+    pub fn area(&self) -> Rect {
+        let corner = |across: usize, down: usize| {
+            let (x, y) = (self.first.0 + across as i128, self.first.1 + down as i128);
+            ((x << self.zoom) + i128::from(ORIGIN.0), (y << self.zoom) + i128::from(ORIGIN.1))
+        };
+        let past = corner(self.width, self.height);
+        Rect::saturating(corner(0, 0), (past.0 - 1, past.1 - 1))
+    }
+
+    /// The column and row of the pixel that covers `cell`, if one does.
+    pub fn pixel_of(&self, cell: Cell) -> Option<(usize, usize)> {
+        self.locate((cell.0.into(), cell.1.into()))
+    }
+
+    /// The share of the pixel's cells that are alive: above 0 if any is, and 0 outside the picture.
+    pub fn density(&self, column: usize, row: usize) -> f64 {
+        if column >= self.width || row >= self.height {
+            return 0.0;
+        }
+        self.populations[row * self.width + column] / (1u128 << (2 * self.zoom)) as f64
+    }
+
+    fn locate(&self, cell: (i128, i128)) -> Option<(usize, usize)> {
+        let (x, y) = lattice(cell, self.zoom);
+        let (column, row) =
+            (usize::try_from(x - self.first.0).ok()?, usize::try_from(y - self.first.1).ok()?);
+        (column < self.width && row < self.height).then_some((column, row))
+    }
+
+    fn add(&mut self, cell: (i128, i128), population: f64) {
+        if let Some((column, row)) = self.locate(cell) {
+            self.populations[row * self.width + column] += population;
+        }
+    }
+
+    /// Adds rows of bits, a pixel's width at a time.
+    fn add_rows(&mut self, (left, top): (i128, i128), rows: impl Iterator<Item = u64>) {
+        for (y, mut bits) in (top..).zip(rows) {
+            while bits != 0 {
+                let x = left + i128::from(bits.trailing_zeros());
+                let pixel_end = ((lattice((x, y), self.zoom).0 + 1) << self.zoom) + i128::from(ORIGIN.0);
+                let taken = bits & u64::MAX >> (64 - (pixel_end - left).min(64));
+                self.add((x, y), taken.count_ones().into());
+                bits ^= taken;
+            }
+        }
+    }
+
+    fn add_square(&mut self, tree: &Quadtree, square: Square, area: Rect, sums: &mut Sums<'_>) {
+        if !square.meets(area) {
+            return;
+        }
+        if square.level <= self.zoom {
+            self.add((square.left, square.top), sums.small(square.id) as f64);
+        } else if square.level == LEAF_LEVEL {
+            self.add_rows(
+                (square.left, square.top),
+                tree.store.cells(square.id).iter().map(|&row| row.into()),
+            );
+        } else {
+            tree.split(square).into_iter().for_each(|quarter| self.add_square(tree, quarter, area, sums));
+        }
+    }
+}
