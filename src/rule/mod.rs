@@ -1,9 +1,14 @@
 //! Rules: which cells live on, and on what grid.
 
+mod display;
 mod grid;
+mod hensel;
+mod names;
+mod parse;
 
 pub use grid::Edges;
 pub(crate) use grid::Grid;
+pub(crate) use parse::quoted;
 
 use crate::{error::Result, geometry::Rect};
 
@@ -16,7 +21,20 @@ pub(crate) const CENTRE: Neighbourhood = 1 << 4;
 /// A two-state rule on the eight-cell neighbourhood, and the grid that it runs on.
 ///
 /// The default is Conway's Life, `B3/S23`, on the unbounded plane.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+///
+/// A rule parses from counts of neighbours (`B36/S23`, `b36s23`, `S23/B36`, or survival first as `23/36`),
+/// from Hensel's isotropic notation (`B2-a/S12`) and from names such as `HighLife`. `:P40,30` after it is a
+/// grid with dead edges, and `:T40,30` a torus. It displays in canonical form.
+///
+/// ```
+/// use sparselife::{ErrorKind, Rule};
+///
+/// assert_eq!("23/3".parse::<Rule>()?, Rule::LIFE);
+/// assert_eq!("HighLife:T40".parse::<Rule>()?.to_string(), "B36/S23:T40,40");
+/// assert_eq!("B2/S/C3".parse::<Rule>().unwrap_err().kind(), ErrorKind::Unsupported);
+/// # Ok::<(), sparselife::Error>(())
+/// ```
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Rule {
     /// A bit for each neighbourhood. The empty one never gives birth, and symmetric ones agree.
     table: [u64; 8],

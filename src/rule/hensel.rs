@@ -1,0 +1,75 @@
+//! Hensel's letters: the names of the 51 ways in which neighbours can lie, up to rotation and reflection.
+
+use super::Neighbourhood;
+
+/// The eight neighbours as bits, clockwise from north. Rotating the byte by two turns the shape.
+type Ring = u8;
+
+const N: Ring = 1;
+const NE: Ring = 2;
+const E: Ring = 4;
+const SE: Ring = 8;
+const S: Ring = 16;
+const SW: Ring = 32;
+const W: Ring = 64;
+const NW: Ring = 128;
+
+/// The letters of 0 to 4 neighbours, in alphabetical order. Those of 5 to 8 name the dead neighbours instead.
+const LETTERS: [&str; 5] = ["", "ce", "aceikn", "aceijknqry", "aceijknqrtwyz"];
+
+/// A shape for each of the [`LETTERS`].
+#[rustfmt::skip]
+const SHAPES: [&[Ring]; 5] = [
+    &[0],
+    &[NE, N],
+    &[N | NE, NE | SE, N | E, N | S, N | SE, NE | SW],
+    &[
+        N | NE | E, NE | SE | SW, N | E | S, NW | N | NE, N | NE | W,
+        N | E | SW, N | NE | SE, N | NE | SW, N | NE | S, N | SE | SW,
+    ],
+    &[
+        N | NE | E | SE, NE | SE | SW | NW, N | E | S | W, N | NE | SE | S, N | NE | S | W,
+        N | NE | SE | W, N | NE | SE | NW, N | NE | E | SW, N | NE | E | S, N | SE | S | SW,
+        N | NE | SW | W, N | NE | SE | SW, N | NE | S | SW,
+    ],
+];
+
+/// The letters that may follow a count of neighbours.
+pub(super) fn letters(count: usize) -> &'static str {
+    LETTERS[count.min(8 - count)]
+}
+
+/// The number of shapes that `count` neighbours can take. 0 and 8 have one, without a letter.
+pub(super) fn shapes(count: usize) -> usize {
+    letters(count).len().max(1)
+}
+
+/// Every turn and mirror image of the `shape`th shape of `count` neighbours, around a dead cell.
+pub(super) fn images(count: usize, shape: usize) -> [Neighbourhood; 8] {
+    const BITS: [u8; 8] = [1, 2, 5, 8, 7, 6, 3, 0];
+    let ring = if count <= 4 { SHAPES[count][shape] } else { !SHAPES[8 - count][shape] };
+    let mirrored = ring.reverse_bits().rotate_left(1);
+    std::array::from_fn(|image| {
+        let ring = if image % 2 == 0 { ring } else { mirrored }.rotate_left(image as u32 / 2 * 2);
+        (0..8).map(|i| Neighbourhood::from(ring >> i & 1) << BITS[i]).sum()
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rule::CENTRE;
+
+    #[test]
+    fn each_arrangement_of_neighbours_has_exactly_one_name() {
+        let names = || (0..=8).flat_map(|count| (0..shapes(count)).map(move |shape| (count, shape)));
+        assert_eq!(names().count(), 51);
+        for cells in (0..512).filter(|cells| cells & CENTRE == 0) {
+            let counts: Vec<_> = names()
+                .filter(|&(count, shape)| images(count, shape).contains(&cells))
+                .map(|n| n.0)
+                .collect();
+            assert_eq!(counts, [cells.count_ones() as usize], "{cells:09b}");
+        }
+    }
+}
