@@ -1,8 +1,11 @@
 //! Limits on memory, and the count of work by which a long run is watched and cancelled.
 
-use std::{fmt, sync::OnceLock};
+use std::{collections::TryReserveError, fmt, sync::OnceLock};
 
-use crate::error::{Error, ErrorKind, Result};
+use crate::{
+    error::{Error, ErrorKind, Result},
+    hints::prefer_huge_pages,
+};
 
 /// The most bytes that a universe may hold.
 #[derive(Clone, Copy, Debug)]
@@ -55,6 +58,29 @@ fn machine_memory() -> Option<u64> {
     let total = first_number("/proc/meminfo")?.checked_mul(1024)?;
     let container = ["/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"];
     Some(container.into_iter().filter_map(first_number).fold(total, u64::min))
+}
+
+/// Gives a large array the capacity for `wanted` items, where the memory limit allows `most`.
+///
+/// Capacity takes no memory until it is written, but a move holds the items twice for a moment. So capacity
+/// grows in large steps, and the last move happens well below the limit.
+#[inline]
+pub(crate) fn grow_ahead<T: Clone>(
+    items: &mut Vec<T>,
+    wanted: usize,
+    most: usize,
+) -> Result<(), TryReserveError> {
+    if wanted > items.capacity() {
+        let mut moved: Vec<T> = Vec::new();
+        let capacity = if wanted > most / 64 { most.max(wanted) } else { 8 * wanted };
+        moved.try_reserve_exact(capacity).or_else(|_| moved.try_reserve_exact(2 * wanted))?;
+        if size_of_val(items.as_slice()) > 1 << 18 {
+            prefer_huge_pages(&mut moved);
+        }
+        moved.extend_from_slice(items);
+        *items = moved;
+    }
+    Ok(())
 }
 
 /// Counts work, and now and then asks whether to go on.

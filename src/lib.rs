@@ -11,6 +11,7 @@ mod cell_set;
 mod rule;
 
 mod bounded;
+mod kernel;
 mod quadtree;
 
 mod transfer;

@@ -1,8 +1,18 @@
 //! The engines. Each holds cells and moves them through time, and none knows another.
 
+mod hashlife;
 mod sparse;
+#[cfg(test)]
+mod tests;
+mod tiled;
 
+pub(crate) use hashlife::HashLife;
 pub(crate) use sparse::Sparse;
+pub(crate) use tiled::Tiled;
+
+use std::hash::{BuildHasher, Hash};
+
+use rustc_hash::FxBuildHasher;
 
 use crate::{error::Result, geometry::Cell, transfer::Source};
 
@@ -17,4 +27,13 @@ pub(crate) trait Cells {
 
     /// The bytes held.
     fn memory(&self) -> usize;
+
+    /// A cheap hint for finding cycles: it recurs when the board does, and seldom otherwise.
+    fn fingerprint(&self) -> u64;
+}
+
+fn hash(value: impl Hash) -> u64 {
+    let hash = FxBuildHasher.hash_one(value);
+    // Fingerprints are sums of hashes, which must not be linear in the values.
+    (hash ^ hash >> 29).wrapping_mul(hash | 1)
 }

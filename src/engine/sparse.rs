@@ -37,6 +37,11 @@ impl Sparse {
         Self { cells, rule: rule.clone(), limit }
     }
 
+    /// The work of a generation.
+    pub(crate) fn step_work(&self) -> u64 {
+        WORK_A_CELL * (self.len() as u64 + 1)
+    }
+
     pub(crate) fn len(&self) -> usize {
         self.cells.len()
     }
@@ -49,8 +54,8 @@ impl Sparse {
         if self.cells.touches_rim() {
             return Err(Error::beyond_i64());
         }
+        meter.spend(self.step_work(), self.memory())?;
         if self.rule.is_life() && self.rule.edges() != Edges::Wrap && self.len() <= UNWATCHED {
-            meter.spend(WORK_A_CELL * (self.len() as u64 + 1), self.memory())?;
             self.cells.step_within(self.rule.grid().area());
         } else {
             self.cells = self.next_by_table(meter)?;
@@ -63,7 +68,7 @@ impl Sparse {
         let mut seen: KeyMap<Neighbourhood> = KeyMap::default();
         seen.reserve(4 * self.len());
         for (x, y) in &self.cells {
-            meter.spend(2 * WORK_A_CELL, self.memory())?;
+            meter.spend(WORK_A_CELL, self.memory())?;
             for bit in 0..9 {
                 if let Some(cell) = grid.fold((x + 1 - bit % 3, y + 1 - bit / 3)) {
                     *seen.entry(Key(cell)).or_default() |= 1 << bit;
@@ -95,5 +100,9 @@ impl Cells for Sparse {
 
     fn memory(&self) -> usize {
         self.len() * SetSink::BYTES_A_CELL
+    }
+
+    fn fingerprint(&self) -> u64 {
+        self.cells.iter().map(|cell| super::hash(Key(cell))).fold(0, u64::wrapping_add)
     }
 }

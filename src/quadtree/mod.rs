@@ -3,11 +3,13 @@
 //! A square of level k is 2^k cells on a side. Leaves are bitmaps of level 5, and every larger square is four
 //! ids. The root is centred as in a macrocell file: its south-east quarter starts at the cell (0, 1).
 
+mod collect;
 mod edit;
 mod query;
 mod store;
 mod table;
 
+pub(crate) use collect::Keep;
 pub(crate) use edit::{Patch, locate};
 pub(crate) use query::Sums;
 pub(crate) use store::{Id, LEAF_LEVEL, Leaf, Quarters, Store};
@@ -73,21 +75,15 @@ impl Quadtree {
             self.store.quarters(root[i]).iter().enumerate().all(|(j, id)| i + j == 3 || id.is_empty())
         };
         while level > LEAF_LEVEL + 1 && (0..4).all(|i| only_inner(root, i)) {
-            (root, level) = (self.centre(root), level - 1);
+            (root, level) = (self.store.centre(root), level - 1);
         }
         (root, level)
-    }
-
-    /// The quarters of the square of half the side in the middle of `quarters`, which are not leaves.
-    #[inline(always)]
-    pub(crate) fn centre(&self, quarters: Quarters) -> Quarters {
-        std::array::from_fn(|i| self.store.quarters(quarters[i])[3 - i])
     }
 
     /// The four squares around the origin that hold every live cell with `i64` coordinates.
     pub(crate) fn addressed(&self) -> [Square; 4] {
         let level = self.level.min(ADDRESSED_LEVEL);
-        let root = (level..self.level).fold(self.root, |root, _| self.centre(root));
+        let root = (level..self.level).fold(self.root, |root, _| self.store.centre(root));
         let half = 1i128 << (level - 1);
         place(root, level - 1, i128::from(ORIGIN.0) - half, i128::from(ORIGIN.1) - half)
     }

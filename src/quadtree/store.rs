@@ -127,6 +127,12 @@ impl Store {
         self.nodes.values[id.0 as usize].quarters
     }
 
+    /// The quarters of the square of half the side in the middle of `quarters`, which are not leaves.
+    #[inline(always)]
+    pub(crate) fn centre(&self, quarters: Quarters) -> Quarters {
+        std::array::from_fn(|i| self.quarters(quarters[i])[3 - i])
+    }
+
     /// The leaf with these cells.
     #[inline]
     pub(crate) fn leaf(&mut self, cells: &Leaf) -> Result<Id, Full> {
@@ -137,7 +143,7 @@ impl Store {
         loop {
             match self.leaves.intern(cells, hash) {
                 Some(position) => return Ok(Id(position | Id::LEAF_FLAG)),
-                None => self.leaves.grow(self.limit.less(self.nodes.memory()).0)?,
+                None => self.leaves.grow(self.limit, self.nodes.memory())?,
             }
         }
     }
@@ -171,7 +177,7 @@ impl Store {
         loop {
             match self.nodes.intern(node, hash) {
                 Some(position) => return Ok(Id(position)),
-                None => self.nodes.grow(self.limit.less(self.leaves.memory()).0)?,
+                None => self.nodes.grow(self.limit, self.leaves.memory())?,
             }
         }
     }
@@ -182,14 +188,21 @@ impl Store {
         prefetch(&self.nodes.values, id.0 as usize);
     }
 
-    /// The answer that the node `id` remembers to `question`, which is never 0.
+    /// Starts to fetch a leaf that will soon be read.
     #[inline(always)]
-    pub(crate) fn recall(&mut self, id: Id, question: u16) -> Option<Id> {
+    pub(crate) fn prefetch_cells(&self, id: Id) {
+        let rows = self.leaves.values.as_flattened();
+        [0, 16, 31].into_iter().for_each(|row| prefetch(rows, 32 * id.position() + row));
+    }
+
+    /// Whether the node `id` remembers the answer to `question`, which is never 0, and that answer if so.
+    /// The empty square answers every question with itself.
+    #[inline(always)]
+    pub(crate) fn recall(&mut self, id: Id, question: u16) -> (bool, Id) {
         let node = &mut self.nodes.values[id.0 as usize];
-        (node.question == question || id.is_empty()).then(|| {
-            node.recalled = true;
-            node.memo
-        })
+        let known = (node.question == question) | id.is_empty();
+        node.recalled = known;
+        (known, node.memo)
     }
 
     /// Has the node `id` remember `answer` in place of whatever it knew.

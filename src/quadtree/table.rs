@@ -4,7 +4,10 @@
 //! is open-addressed, with one `u32` a slot: its low bits are a position, and the bits that no position
 //! needs hold more of the hash, so that a probe seldom reads a value that it does not want.
 
-use crate::hints::{prefer_huge_pages, prefetch};
+use crate::{
+    budget::{MemoryLimit, grow_ahead},
+    hints::{prefer_huge_pages, prefetch},
+};
 
 /// A value that a [`Table`] can hold. Its default is the empty square, which is at position 0.
 pub(super) trait Entry: Copy + Default {
@@ -22,6 +25,8 @@ pub(super) struct Table<T> {
     slots: Vec<u32>,
     /// How many values may be held before [`grow`](Self::grow) must look at the memory again.
     room: usize,
+    /// The most `room` that the allocation has had, since memory once written stays taken.
+    reserved: usize,
 }
 
 const MIN_SLOTS: usize = 256;
@@ -29,12 +34,12 @@ const MAX_SLOTS: usize = 1 << 31;
 
 impl<T: Entry> Table<T> {
     pub(super) fn new() -> Self {
-        Self { values: vec![T::default()], slots: vec![0; MIN_SLOTS], room: 0 }
+        Self { values: vec![T::default()], slots: vec![0; MIN_SLOTS], room: 0, reserved: 0 }
     }
 
     /// The bytes in use or promised. Capacity that has never been written takes no memory.
     pub(super) fn memory(&self) -> usize {
-        self.values.len().max(self.room) * size_of::<T>() + self.slots.len() * size_of::<u32>()
+        self.values.len().max(self.reserved) * size_of::<T>() + self.slots.len() * size_of::<u32>()
     }
 
     /// The first slot for `hash`, and the tag that its value's slot carries.
@@ -78,12 +83,14 @@ impl<T: Entry> Table<T> {
         Some(position)
     }
 
-    /// Makes room for more values, so that the table takes at most `limit` bytes.
+    /// Makes room for more values, beside the `taken` bytes of another table.
     #[cold]
-    pub(super) fn grow(&mut self, limit: usize) -> Result<(), Full> {
+    pub(super) fn grow(&mut self, limit: MemoryLimit, taken: usize) -> Result<(), Full> {
         let length = self.values.len();
         let room = length + (length / 8).clamp(16, 4096);
-        let fits = |slots: usize| room * size_of::<T>() + slots.saturating_mul(size_of::<u32>()) <= limit;
+        let reserved = room.max(self.reserved);
+        let fits =
+            |slots: usize| (reserved * size_of::<T>() + taken) as u64 + 4 * slots as u64 <= limit.0 as u64;
         let slots = self.slots.len();
         // The index is at most half full, or three quarters when there is no memory for a larger one.
         if 2 * room > slots && slots < MAX_SLOTS && fits(2 * slots) {
@@ -91,31 +98,24 @@ impl<T: Entry> Table<T> {
         } else if room > slots / 4 * 3 || !fits(slots) {
             return Err(Full);
         }
-        if room > self.values.capacity() {
-            // A move holds the values twice for a moment, so the last one happens well below the limit.
-            let most = limit / size_of::<T>();
-            let capacity = if room > most / 64 { most } else { 8 * room };
-            let mut moved: Vec<T> = Vec::new();
-            moved.try_reserve_exact(capacity).or_else(|_| moved.try_reserve_exact(2 * room)).or(Err(Full))?;
-            if length * size_of::<T>() > 1 << 18 {
-                prefer_huge_pages(&mut moved);
-            }
-            moved.extend_from_slice(&self.values);
-            self.values = moved;
-        }
-        self.room = room;
+        grow_ahead(&mut self.values, room, limit.0 / size_of::<T>()).or(Err(Full))?;
+        (self.room, self.reserved) = (room, reserved);
         Ok(())
     }
 
-    /// Keeps the values that `keep` returns, in order, and gives the memory of the others back.
-    pub(super) fn compact(&mut self, mut keep: impl FnMut(usize, T) -> Option<T>) {
+    /// Keeps the values that `keep` returns, in order.
+    pub(super) fn compact(&mut self, limit: MemoryLimit, mut keep: impl FnMut(usize, T) -> Option<T>) {
         self.slots = Vec::new();
         let mut position = 0;
         self.values.retain_mut(|value| {
             position += 1;
             keep(position - 1, *value).map(|kept| *value = kept).is_some()
         });
-        self.values.shrink_to_fit();
+        // Growing again will hold the values twice for a moment, so a large table keeps what it has.
+        if size_of_val(self.values.as_slice()) <= limit.0 / 5 {
+            self.values.shrink_to_fit();
+            self.reserved = 0;
+        }
         self.room = 0;
         self.index((self.values.len() / 2 * 3).next_power_of_two().clamp(MIN_SLOTS, MAX_SLOTS));
     }

@@ -8,7 +8,7 @@ mod tree;
 pub(crate) use block::Block;
 pub(crate) use rows::{Word, for_each_row};
 pub(crate) use set::SetSink;
-pub(crate) use tree::TreeSink;
+pub(crate) use tree::{Patches, TreeSink};
 
 use crate::{
     count::Count,
@@ -73,10 +73,15 @@ pub(crate) trait Sink {
         Ok(())
     }
 
+    /// Refuses at once if the cells of `tree` cannot fit.
+    fn expect_tree(&self, tree: &Quadtree) -> Result<()> {
+        let saturated = |count: Count| count.to_u64().unwrap_or(u64::MAX);
+        self.expect(saturated(tree.population()), saturated(tree.occupied_leaves()) / 4)
+    }
+
     /// Takes a whole pattern, as the only thing that this sink is given. It may reach beyond `i64`.
     fn tree(&mut self, tree: Quadtree) -> Result<()> {
-        let saturated = |count: Count| count.to_u64().unwrap_or(u64::MAX);
-        self.expect(saturated(tree.population()), saturated(tree.occupied_leaves()) / 4)?;
+        self.expect_tree(&tree)?;
         match tree.bounds()? {
             Some(bounds) => tree.blocks(bounds, &mut |block| self.block(block)),
             None => Ok(()),

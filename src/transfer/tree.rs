@@ -7,7 +7,7 @@ use crate::{
     count::Count,
     error::Result,
     geometry::Rect,
-    quadtree::{LEAF_LEVEL, Patch, Quadtree, Square, locate},
+    quadtree::{Full, LEAF_LEVEL, Patch, Quadtree, Square, locate},
 };
 
 impl Source for Quadtree {
@@ -58,38 +58,15 @@ fn visit_band(
     Ok(())
 }
 
-/// Adds cells to a tree, gathering them into leaves first so that few paths are rebuilt.
-pub(crate) struct TreeSink {
-    tree: Quadtree,
+/// Blocks cut into leaves, to be added to a tree all at once so that few paths are rebuilt.
+#[derive(Default)]
+pub(crate) struct Patches {
     patches: Vec<Patch>,
     positions: KeyMap<usize>,
 }
 
-impl TreeSink {
-    pub(crate) fn new(limit: MemoryLimit) -> Self {
-        Self::onto(Quadtree::new(limit))
-    }
-
-    pub(crate) fn onto(tree: Quadtree) -> Self {
-        Self { tree, patches: Vec::new(), positions: KeyMap::default() }
-    }
-
-    pub(crate) fn finish(mut self) -> Result<Quadtree> {
-        self.flush()?;
-        Ok(self.tree)
-    }
-
-    fn flush(&mut self) -> Result<()> {
-        self.tree.patch(&self.patches, |old, new| old | new).map_err(|_| self.tree.store.limit.exceeded())?;
-        self.patches.clear();
-        self.positions.clear();
-        Ok(())
-    }
-}
-
-impl Sink for TreeSink {
-    fn block(&mut self, block: Block<'_>) -> Result<()> {
-        const MOST_PATCHES: usize = 16_384;
+impl Patches {
+    pub(crate) fn add(&mut self, block: Block<'_>) {
         let (mut top, mut rest) = (i128::from(block.y), block.rows);
         while !rest.is_empty() {
             let ((left, y), shift, first) = locate(block.x.into(), top);
@@ -108,7 +85,55 @@ impl Sink for TreeSink {
             }
             (top, rest) = (top + rows.len() as i128, below);
         }
-        if self.patches.len() >= MOST_PATCHES { self.flush() } else { Ok(()) }
+    }
+
+    pub(crate) fn memory(&self) -> usize {
+        size_of_val(self.patches.as_slice())
+    }
+
+    /// Replaces each patched row of `tree` by `combine(old, new)`, and starts afresh.
+    pub(crate) fn apply(&mut self, tree: &mut Quadtree, combine: fn(u32, u32) -> u32) -> Result<(), Full> {
+        tree.patch(&self.patches, combine)?;
+        self.patches.clear();
+        self.positions.clear();
+        Ok(())
+    }
+}
+
+/// Fills a tree, within a memory limit.
+pub(crate) struct TreeSink {
+    tree: Quadtree,
+    patches: Patches,
+}
+
+impl TreeSink {
+    pub(crate) fn new(limit: MemoryLimit) -> Self {
+        Self { tree: Quadtree::new(limit), patches: Patches::default() }
+    }
+
+    pub(crate) fn memory(&self) -> usize {
+        self.tree.store.memory() + self.patches.memory()
+    }
+
+    pub(crate) fn finish(mut self) -> Result<Quadtree> {
+        self.flush()?;
+        Ok(self.tree)
+    }
+
+    /// Leaves that were patched again are garbage, which is worth collecting before giving up.
+    fn flush(&mut self) -> Result<()> {
+        let Self { tree, patches } = self;
+        patches.apply(tree, |old, new| old | new).or_else(|Full| {
+            tree.shed();
+            patches.apply(tree, |old, new| old | new).map_err(|Full| tree.store.limit.exceeded())
+        })
+    }
+}
+
+impl Sink for TreeSink {
+    fn block(&mut self, block: Block<'_>) -> Result<()> {
+        self.patches.add(block);
+        if self.patches.memory() > 2 << 20 { self.flush() } else { Ok(()) }
     }
 
     /// The tree shares equal leaves, but takes them one by one. Refusing what would not fit unshared keeps a

@@ -1,11 +1,18 @@
 //! Moving a universe through time.
 
-use super::{Progress, Universe};
+use super::{
+    Engine, Progress, Universe,
+    cycle::CycleFinder,
+    selection::{Run, Stint},
+};
 use crate::{
     budget::Meter,
     count::Count,
     error::{Error, Result},
 };
+
+/// On a bounded board, a run of more generations than this looks out for a cycle.
+const LONG_RUN: u64 = 2000;
 
 impl Universe {
     /// Advances by `generations`.
@@ -29,17 +36,49 @@ impl Universe {
                 "generation {generation} is past: the pattern is already at {now}"
             )));
         }
-        while self.generation < *generation {
-            let engine = self.engine();
-            let mut poll = |memory| match &self.settings.monitor {
-                Some(monitor) => {
-                    monitor.ask(&Progress { generation: &self.generation, memory, engine, reason: None })
-                }
-                None => Ok(()),
-            };
-            self.board.step(&mut Meter::new(&mut self.work, &mut poll))?;
-            self.generation.0 += 1u8;
+        let mut remaining = Count(&generation.clone().within_limit()?.0 - &self.generation.0);
+        let worth_finding = self.rule.area().is_some() && remaining > LONG_RUN.into();
+        let mut finder = worth_finding.then(CycleFinder::default);
+        let mut failed = 0;
+        while remaining != 0 {
+            let leaps = self.engine() == Engine::HashLife;
+            let look =
+                finder.as_ref().and_then(|finder| finder.next_look(leaps)).filter(|look| *look < remaining);
+            let mut stint = Stint::default();
+            let result = self.stint(look.as_ref().unwrap_or(&remaining), &mut failed, &mut stint);
+            self.generation.0 += &stint.generations.0;
+            remaining.0 -= &stint.generations.0;
+            result?;
+            let cells = self.board.cells();
+            if let Some(reason) = &stint.reason {
+                self.settings.ask(&Progress {
+                    generation: &self.generation,
+                    memory: cells.memory(),
+                    engine: self.engine(),
+                    reason: Some(reason),
+                })?;
+                continue;
+            }
+            let found = finder
+                .as_mut()
+                .filter(|_| stint.generations != 0)
+                .and_then(|finder| finder.observe(cells, &stint.generations, leaps, self.settings.memory));
+            if let Some(period) = found.or(stint.period.map(Count::from)) {
+                remaining.0 %= period.0;
+                self.generation.0 = &generation.0 - &remaining.0;
+                finder = None;
+            }
         }
         Ok(())
+    }
+
+    fn stint(&mut self, generations: &Count, failed: &mut u8, stint: &mut Stint) -> Result<()> {
+        let engine = self.engine();
+        let mut poll = |memory| {
+            self.settings.ask(&Progress { generation: &self.generation, memory, engine, reason: None })
+        };
+        let mut meter = Meter::new(&mut self.work, &mut poll);
+        let mut run = Run { rule: &self.rule, settings: &self.settings, meter: &mut meter, failed };
+        self.board.stint(generations, &mut run, stint)
     }
 }

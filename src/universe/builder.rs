@@ -21,6 +21,13 @@ pub(super) struct Settings {
     pub(super) monitor: Option<Monitor>,
 }
 
+impl Settings {
+    /// Reports `progress` to the monitor, and returns an error if the answer is to stop.
+    pub(super) fn ask(&self, progress: &Progress<'_>) -> Result<()> {
+        self.monitor.as_ref().map_or(Ok(()), |monitor| monitor.ask(progress))
+    }
+}
+
 /// Sets up a [`Universe`]. Every choice has a default.
 ///
 /// ```

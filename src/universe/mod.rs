@@ -2,6 +2,7 @@
 
 mod advance;
 mod builder;
+mod cycle;
 mod grid;
 mod io;
 mod progress;

@@ -1,0 +1,171 @@
+//! Reading and writing the cells of the tiles.
+
+use fearless_simd::dispatch;
+
+use super::{
+    Atlas, Change, Tiled,
+    atlas::{MISSING, Place},
+    sheet::{CORE, HALO, SIDE},
+};
+use crate::{
+    count::Count,
+    engine::{Cells, hash},
+    error::Result,
+    geometry::{Cell, Rect},
+    transfer::{Block, Sink, Source},
+};
+
+impl Tiled {
+    /// The place of the tile that holds `cell`, and the cell's column and row in it.
+    fn locate(&self, cell: Cell) -> (Place, usize, usize) {
+        let ((across, x), (down, y)) =
+            (self.atlas.layout.x.locate(cell.0), self.atlas.layout.y.locate(cell.1));
+        ((across, down), x, y)
+    }
+
+    /// Visits the cells of a tile that lie in `area`, if there are any.
+    fn visit_tile(
+        &self,
+        tile: u32,
+        area: Rect,
+        visit: &mut dyn FnMut(Block<'_>) -> Result<()>,
+    ) -> Result<()> {
+        let (layout, (across, down)) = (self.atlas.layout, self.atlas.links[tile as usize].place);
+        let corner = (layout.x.start(across) - HALO as i128, layout.y.start(down));
+        Block::visit_clipped(corner, self.atlas.present[tile as usize].rows(), area, visit)
+    }
+}
+
+impl Cells for Tiled {
+    fn source(&self) -> &dyn Source {
+        self
+    }
+
+    fn get(&self, cell: Cell) -> bool {
+        if !self.atlas.layout.area.contains(cell) {
+            return false;
+        }
+        let (place, x, y) = self.locate(cell);
+        self.atlas.present[self.atlas.find(place) as usize].rows()[y] >> (x + HALO) & 1 == 1
+    }
+
+    fn set(&mut self, cell: Cell, alive: bool) -> Result<()> {
+        let (place, x, y) = self.locate(cell);
+        let (tile, bit) = (self.atlas.find_or_add(place)?, 1 << (x + HALO));
+        self.atlas.wake_after_edit(tile, Change::in_row(y, bit))?;
+        let row = &mut self.atlas.edit(tile).rows_mut()[y];
+        *row = if alive { *row | bit } else { *row & !bit };
+        Ok(())
+    }
+
+    fn memory(&self) -> usize {
+        self.atlas.memory()
+    }
+
+    /// Only the tiles that changed in the last round count, since the others are periodic already.
+    fn fingerprint(&self) -> u64 {
+        let changed =
+            self.visits.iter().filter(|visit| visit.change.anywhere != 0).map(|visit| visit.tile as usize);
+        changed
+            .map(|tile| hash((self.atlas.links[tile].place, self.atlas.present[tile].rows())))
+            .fold(0, u64::wrapping_add)
+    }
+}
+
+impl Source for Tiled {
+    fn population(&self) -> Count {
+        dispatch!(self.kernel.level(), _ => self.atlas.population()).into()
+    }
+
+    fn bounds(&self) -> Result<Option<Rect>> {
+        let mut bounds: Option<Rect> = None;
+        // The tiles that lie within the box so far cannot widen it.
+        let mut inside: Option<Rect> = None;
+        for (place, &tile) in &self.atlas.index {
+            if inside.is_none_or(|inside| !inside.contains(place.0)) {
+                self.visit_tile(tile, Rect::ALL, &mut |block| {
+                    bounds = bounds.into_iter().chain(block.bounds()).reduce(Rect::union);
+                    Ok(())
+                })?;
+                inside = bounds.and_then(|bounds| {
+                    let (left, top) = self.locate((bounds.left(), bounds.top())).0;
+                    let (right, bottom) = self.locate((bounds.right(), bounds.bottom())).0;
+                    (right - left > 1 && bottom - top > 1)
+                        .then(|| Rect::new((left + 1, top + 1), (right - 1, bottom - 1)))
+                });
+            }
+        }
+        Ok(bounds)
+    }
+
+    fn blocks(&self, area: Rect, visit: &mut dyn FnMut(Block<'_>) -> Result<()>) -> Result<()> {
+        let Some(area) = area.intersection(self.atlas.layout.area) else { return Ok(()) };
+        let places =
+            Rect::new(self.locate((area.left(), area.top())).0, self.locate((area.right(), area.bottom())).0);
+        if places.width() * places.height() <= self.tiles() as u128 {
+            let row =
+                |down| (places.left()..=places.right()).map(move |across| self.atlas.find((across, down)));
+            let mut tiles = (places.top()..=places.bottom()).flat_map(row).filter(|&tile| tile != MISSING);
+            return tiles.try_for_each(|tile| self.visit_tile(tile, area, visit));
+        }
+        let inside = self.atlas.index.iter().filter(|(place, _)| places.contains(place.0));
+        let mut tiles: Vec<(i64, i64, u32)> =
+            inside.map(|(place, &tile)| (place.0.1, place.0.0, tile)).collect();
+        tiles.sort_unstable();
+        tiles.into_iter().try_for_each(|(_, _, tile)| self.visit_tile(tile, area, visit))
+    }
+}
+
+impl Sink for Tiled {
+    fn block(&mut self, block: Block<'_>) -> Result<()> {
+        self.stride = 0;
+        // The block may start off the grid, or hang over it; only its live cells are sure to be on it.
+        let Some(bounds) = block.bounds() else { return Ok(()) };
+        let ((left, mut down), x, mut y) = self.locate((bounds.left(), bounds.top()));
+        let skipped = (bounds.left() - block.x) as u32;
+        let mut rest = &block.rows[(bounds.top() - block.y) as usize..][..bounds.height() as usize];
+        while let Some(rows) = rest.split_off(..rest.len().min(SIDE - y)).filter(|rows| !rows.is_empty()) {
+            let any = rows.iter().fold(0, |any, row| any | row);
+            for across in 0..(x + bounds.width() as usize).div_ceil(SIDE) {
+                let part =
+                    |row: u64| (u128::from(row >> skipped) << (x + HALO) >> (SIDE * across)) as u64 & CORE;
+                if part(any) != 0 {
+                    let tile = self.atlas.find_or_add((left + across as i64, down))?;
+                    let cells = &mut self.atlas.edit(tile).rows_mut()[y..];
+                    cells.iter_mut().zip(rows).for_each(|(cells, &row)| *cells |= part(row));
+                }
+            }
+            (down, y) = (down + 1, 0);
+        }
+        Ok(())
+    }
+
+    fn row(&mut self, start: Cell, words: &[u64]) -> Result<()> {
+        self.stride = 0;
+        let Some(first) = words.iter().position(|&word| word != 0) else { return Ok(()) };
+        let mut position = 64 * first + words[first].trailing_zeros() as usize;
+        let ((mut across, down), mut x, y) = self.locate((start.0 + position as i64, start.1));
+        let mut previous = MISSING;
+        while position < 64 * words.len() {
+            let (word, next) = (words[position / 64], words.get(position / 64 + 1).copied().unwrap_or(0));
+            let cells = ((u128::from(word) | u128::from(next) << 64) >> (position % 64)) as u64;
+            let part = cells << (x + HALO) & CORE;
+            // Following the link to the east saves a look-up for every tile but the first.
+            let mut tile =
+                if previous == MISSING { MISSING } else { self.atlas.links[previous as usize].around[5] };
+            if part != 0 {
+                if tile == MISSING {
+                    tile = self.atlas.find_or_add((across, down))?;
+                }
+                self.atlas.edit(tile).rows_mut()[y] |= part;
+            }
+            (previous, across, position, x) = (tile, across + 1, position + SIDE - x, 0);
+        }
+        Ok(())
+    }
+
+    fn expect(&self, _cells: u64, squares: u64) -> Result<()> {
+        let tiles = usize::try_from(squares).unwrap_or(usize::MAX);
+        self.atlas.limit.check(tiles.saturating_mul(Atlas::BYTES_A_TILE))
+    }
+}

@@ -1,0 +1,117 @@
+//! Circuits for rules that only count their neighbours: adders, and then a test of the sum.
+
+use fearless_simd::{prelude::*, u64x4};
+
+use super::Circuit;
+use crate::rule::{CENTRE, Neighbourhood, Rule};
+
+/// A number from 0 to 3 for each cell.
+#[derive(Clone, Copy)]
+struct Sum<S: Simd> {
+    ones: u64x4<S>,
+    twos: u64x4<S>,
+}
+
+impl<S: Simd> Sum<S> {
+    #[inline(always)]
+    fn of_two(a: u64x4<S>, b: u64x4<S>) -> Self {
+        Self { ones: a ^ b, twos: a & b }
+    }
+
+    /// Adds a third bit to a sum of two.
+    #[inline(always)]
+    fn plus(self, c: u64x4<S>) -> Self {
+        Self { ones: self.ones ^ c, twos: self.twos | (self.ones & c) }
+    }
+}
+
+/// A row with its horizontal sums.
+#[derive(Clone, Copy)]
+pub(super) struct Row<S: Simd> {
+    cells: u64x4<S>,
+    /// The cells to the left and right.
+    sides: Sum<S>,
+    /// Those and the cell itself.
+    three: Sum<S>,
+}
+
+impl<S: Simd> Row<S> {
+    #[inline(always)]
+    fn new(cells: u64x4<S>) -> Self {
+        let sides = Sum::of_two(cells << 1, cells >> 1);
+        Self { cells, sides, three: sides.plus(cells) }
+    }
+}
+
+/// `B3/S23`, in 20 operations a row.
+pub(super) struct Life;
+
+impl Circuit for Life {
+    type Row<S: Simd> = Row<S>;
+
+    #[inline(always)]
+    fn prepare<S: Simd>(cells: u64x4<S>) -> Row<S> {
+        Row::new(cells)
+    }
+
+    /// A cell lives if its neighbours make exactly one pair, and either one more is left over or it is alive.
+    #[inline(always)]
+    fn next<S: Simd>(&self, above: &Row<S>, middle: &Row<S>, below: &Row<S>) -> u64x4<S> {
+        let low = Sum::of_two(above.three.ones, middle.sides.ones).plus(below.three.ones);
+        let (a, b, c, d) = (above.three.twos, middle.sides.twos, below.three.twos, low.twos);
+        let one_pair = ((a ^ b) ^ (c ^ d)) & ((a | b) ^ (c | d));
+        one_pair & (low.ones | middle.cells)
+    }
+}
+
+/// Any B/S rule, as a polynomial over GF(2) in the bits of the neighbour count.
+#[derive(Clone)]
+pub(super) struct Counts {
+    /// Entry k multiplies the bits that are set in k. It is a function of the cell itself: bit 0 is its value
+    /// for a dead cell, and bit 1 for a live one.
+    coefficients: [u8; 9],
+}
+
+impl Counts {
+    /// `None` if the rule tells apart two neighbourhoods of the same count.
+    pub(super) fn new(rule: &Rule) -> Option<Self> {
+        let mut fates: [Option<u8>; 9] = [None; 9];
+        for neighbours in (0..512).filter(|cells: &Neighbourhood| cells & CENTRE == 0) {
+            let fate = u8::from(rule.lives(neighbours)) | u8::from(rule.lives(neighbours | CENTRE)) << 1;
+            if *fates[neighbours.count_ones() as usize].get_or_insert(fate) != fate {
+                return None;
+            }
+        }
+        let coefficient =
+            |k: usize| (0..=k).filter(|j| j & k == *j).filter_map(|j| fates[j]).fold(0, |a, b| a ^ b);
+        Some(Self { coefficients: std::array::from_fn(coefficient) })
+    }
+}
+
+impl Circuit for Counts {
+    type Row<S: Simd> = Row<S>;
+
+    #[inline(always)]
+    fn prepare<S: Simd>(cells: u64x4<S>) -> Row<S> {
+        Row::new(cells)
+    }
+
+    #[inline(always)]
+    fn next<S: Simd>(&self, above: &Row<S>, middle: &Row<S>, below: &Row<S>) -> u64x4<S> {
+        let low = Sum::of_two(above.three.ones, middle.sides.ones).plus(below.three.ones);
+        let high = Sum::of_two(above.three.twos, middle.sides.twos).plus(below.three.twos);
+        let carried = Sum::of_two(low.twos, high.ones);
+        let top = Sum::of_two(carried.twos, high.twos);
+        let (ones, twos, fours, eights) = (low.ones, carried.ones, top.ones, top.twos);
+        // Picking a coefficient is then a load, which costs less than the two operations that would form it.
+        let none = u64x4::splat(middle.cells.simd, 0);
+        let choices = [none, !middle.cells, middle.cells, !none];
+        let mut c = [none; 9];
+        for (c, &choice) in c.iter_mut().zip(&self.coefficients) {
+            *c = choices[usize::from(choice) % 4];
+        }
+        let below_four = c[0] ^ (ones & c[1]) ^ (twos & (c[2] ^ (ones & c[3])));
+        let from_four = c[4] ^ (ones & c[5]) ^ (twos & (c[6] ^ (ones & c[7])));
+        below_four ^ (fours & from_four) ^ (eights & c[8])
+    }
+}

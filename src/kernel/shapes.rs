@@ -1,0 +1,82 @@
+//! The circuit for rules that look at the shape of a neighbourhood: table look-ups by byte shuffles.
+//!
+//! A shuffle looks up four bits in every byte at once. So a row is done in eight passes, each for one cell of
+//! every byte. The three cells above and the cell itself pick a byte of a table, the cells to the left and
+//! right pick one of four tables, and the three cells below pick a bit of the byte. The cost is the same
+//! for every rule, however many letters it has.
+
+use fearless_simd::{i8x32, prelude::*, u8x32, u64x4};
+
+use super::Circuit;
+use crate::rule::{Neighbourhood, Rule};
+
+#[derive(Clone)]
+pub(super) struct Shapes {
+    /// Indexed by `west + 2 * east`. Each table is there twice, for the two halves of a vector.
+    tables: [[u8; 32]; 4],
+}
+
+impl Shapes {
+    pub(super) fn new(rule: &Rule) -> Self {
+        let entry = |sides: usize, index: usize| {
+            let (above, cell, west, east) = (index & 7, index >> 3 & 1, sides & 1, sides >> 1);
+            let upper = (above | west << 3 | cell << 4 | east << 5) as Neighbourhood;
+            (0..8).fold(0, |byte, below| byte | u8::from(rule.lives(upper | below << 6)) << below)
+        };
+        Self { tables: std::array::from_fn(|sides| std::array::from_fn(|index| entry(sides, index))) }
+    }
+
+    /// The next generation of bit `bit` of every byte of `middle`.
+    #[inline(always)]
+    fn pass<S: Simd>(&self, bit: i32, above: u64x4<S>, middle: u64x4<S>, below: u64x4<S>) -> u8x32<S> {
+        let simd = middle.simd;
+        let index = (shifted(above, 1 - bit) & 7) | (shifted(middle, 3 - bit) & 8);
+        let west = shifted(middle, 8 - bit).bitcast::<i8x32<S>>().simd_lt(0);
+        let east = shifted(middle, 6 - bit).bitcast::<i8x32<S>>().simd_lt(0);
+        let [neither, west_only, east_only, both] = &self.tables;
+        let fates = east.select(
+            west.select(look_up(both, index), look_up(east_only, index)),
+            west.select(look_up(west_only, index), look_up(neither, index)),
+        );
+        let powers = const {
+            let mut powers = [0; 32];
+            let mut i = 0;
+            while i < 32 {
+                powers[i] = 1 << (i % 8);
+                i += 1;
+            }
+            powers
+        };
+        let dies = (fates & look_up(&powers, shifted(below, 1 - bit) & 7)).simd_eq(0);
+        dies.select(u8x32::splat(simd, 0), u8x32::splat(simd, 1 << bit))
+    }
+}
+
+/// The bytes of `row` after a shift to the left, or to the right if `by` is negative.
+#[inline(always)]
+fn shifted<S: Simd>(row: u64x4<S>, by: i32) -> u8x32<S> {
+    if by >= 0 { row << by.unsigned_abs() } else { row >> by.unsigned_abs() }.to_bytes()
+}
+
+#[inline(always)]
+fn look_up<S: Simd>(table: &[u8; 32], indices: u8x32<S>) -> u8x32<S> {
+    u8x32::load_array_ref(indices.simd, table).swizzle_dyn_within_blocks(indices)
+}
+
+impl Circuit for Shapes {
+    type Row<S: Simd> = u64x4<S>;
+
+    #[inline(always)]
+    fn prepare<S: Simd>(cells: u64x4<S>) -> u64x4<S> {
+        cells
+    }
+
+    #[inline(always)]
+    fn next<S: Simd>(&self, above: &u64x4<S>, middle: &u64x4<S>, below: &u64x4<S>) -> u64x4<S> {
+        let mut next = u8x32::splat(middle.simd, 0);
+        for bit in 0..8 {
+            next |= self.pass(bit, *above, *middle, *below);
+        }
+        next.bitcast()
+    }
+}

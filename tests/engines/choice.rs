@@ -1,0 +1,93 @@
+//! The automatic choice of engine, and what it makes possible.
+
+use std::{ops::ControlFlow, sync::mpsc};
+
+use sparselife::{Builder, CellSet, Engine, Format, Universe};
+
+use crate::{ENGINES, GLIDER, cells, count, on, pattern, soup};
+
+/// A builder whose universe reports each choice of engine.
+fn watched() -> (Builder, mpsc::Receiver<Engine>) {
+    let (sender, choices) = mpsc::channel();
+    let builder = Universe::builder().monitor(move |progress| {
+        if progress.reason().is_some() {
+            sender.send(progress.engine()).unwrap();
+        }
+        ControlFlow::Continue(())
+    });
+    (builder, choices)
+}
+
+#[test]
+fn a_soup_starts_on_tiles_and_its_ash_goes_on_in_hashlife() {
+    let (builder, choices) = watched();
+    let mut universe = builder.build_from(soup(200, 200, 1)).unwrap();
+    universe.advance(1 << 30).unwrap();
+    assert_eq!((choices.recv().unwrap(), universe.engine()), (Engine::Tiled, Engine::HashLife));
+    let mut pinned = on(Engine::HashLife, "B3/S23").build_from(soup(200, 200, 1)).unwrap();
+    pinned.advance(1 << 30).unwrap();
+    assert_eq!(cells(&universe), cells(&pinned));
+}
+
+#[test]
+fn chaos_that_comes_as_a_tree_moves_to_tiles() {
+    let mut file = Vec::new();
+    Universe::from(soup(400, 400, 2)).write(&mut file, Format::Macrocell).unwrap();
+    let mut universe = Universe::read(file.as_slice()).unwrap();
+    assert_eq!(universe.engine(), Engine::HashLife);
+    universe.advance(1000).unwrap();
+    assert_eq!(universe.engine(), Engine::Tiled);
+}
+
+#[test]
+fn a_game_loop_pays_for_no_conversions() {
+    let (builder, choices) = watched();
+    let mut universe = builder.build_from(soup(100, 100, 3)).unwrap();
+    for turn in 0..3000 {
+        universe.set((turn % 50, turn % 37), true).unwrap();
+        universe.advance(1).unwrap();
+    }
+    assert_eq!(choices.try_iter().count(), 1);
+}
+
+#[test]
+fn a_set_moves_on_once_the_run_is_long_enough() {
+    let mut universe = Universe::from(CellSet::from(GLIDER));
+    universe.advance(1).unwrap();
+    assert_eq!(universe.engine(), Engine::Sparse);
+    universe.advance(100).unwrap();
+    assert_eq!(universe.engine(), Engine::Tiled);
+}
+
+#[test]
+fn a_gun_has_made_its_gliders_at_an_astronomical_generation() {
+    // The gun makes five cells every thirty generations.
+    let mut gun = Universe::from(pattern("gosper-gun"));
+    gun.advance_to(&count("3e40")).unwrap();
+    assert_eq!(gun.population(), &count("5e39") + &36.into());
+}
+
+#[test]
+fn a_periodic_bounded_board_reaches_any_generation() {
+    for engine in ENGINES {
+        // A glider goes round a 20×14 torus in 560 generations.
+        let mut far = on(engine, "B3/S23:T20,14").build_from(GLIDER).unwrap();
+        let mut near = far.clone();
+        far.advance(1_000_000_000_001).unwrap();
+        near.advance(1_000_000_000_001 % 560).unwrap();
+        assert_eq!((far.generation(), cells(&far)), (1_000_000_000_001.into(), cells(&near)), "{engine}");
+
+        // A pulsar has period 3, which keeps tiles awake.
+        let pulsar: CellSet = pattern("pulsar").iter().map(|(x, y)| (x - 6, y - 6)).collect();
+        let mut far = on(engine, "B3/S23:P17,17").build_from(&pulsar).unwrap();
+        far.advance_to(&count("3e50")).unwrap();
+        assert_eq!(cells(&far), pulsar, "{engine}");
+    }
+}
+
+#[test]
+fn a_glider_crosses_the_seams_of_a_huge_torus() {
+    let mut universe = on(Engine::Auto, "B3/S23:T2000000000,2000000000").build_from(GLIDER).unwrap();
+    universe.advance(3 * 8_000_000_000).unwrap();
+    assert_eq!(cells(&universe), CellSet::from(GLIDER));
+}
