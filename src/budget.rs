@@ -101,10 +101,6 @@ pub(crate) struct Work {
 
 impl Work {
     const BETWEEN_POLLS: u64 = 1_000_000;
-
-    pub(crate) fn total(self) -> u64 {
-        self.total
-    }
 }
 
 impl<'a> Meter<'a> {

@@ -64,10 +64,6 @@ impl HashLife {
         Self { tree, kernel, grid: rule.grid(), longest: FIRST_STEP, may_double: false }
     }
 
-    pub(crate) fn tree(&self) -> &Quadtree {
-        &self.tree
-    }
-
     /// Gives back all memory but that of the pattern itself.
     pub(crate) fn shed_memos(&mut self) {
         self.tree.shed();
