@@ -1,9 +1,171 @@
 //! Reading a universe from a file, and writing it to one.
 
+use std::{io, str::FromStr};
+
+use super::{Builder, Universe};
+use crate::{
+    error::{Error, Result},
+    format::{self, Contents, Format, Options, Reader},
+    rule::Edges,
+};
+
 /// What a universe keeps from its file apart from the cells, the rule and the generation.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Notes {}
+pub(super) struct Notes {
+    text: format::Notes,
+    format: Option<Format>,
+    warnings: Vec<String>,
+}
 
-/// The choices of a [`Builder`](super::Builder) that concern reading alone.
+/// The choices of a [`Builder`] that concern reading alone.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Reading {}
+pub(super) struct Reading {
+    format: Option<Format>,
+    edges: Option<Edges>,
+}
+
+impl Builder {
+    /// Has [`read`](Self::read) take its input as this format, instead of telling the format from the content.
+    pub fn format(mut self, format: Format) -> Self {
+        self.reading.format = Some(format);
+        self
+    }
+
+    /// The edges that [`read`](Self::read) gives to the grid of the rule, or else to a board or a plaintext
+    /// picture at the size that it is drawn. Without this a board has dead edges.
+    pub fn edges(mut self, edges: Edges) -> Self {
+        self.reading.edges = Some(edges);
+        self
+    }
+
+    /// Reads a pattern as [`Universe::read`] does, with this builder's choices.
+    ///
+    /// A [`rule`](Self::rule) replaces the file's births and survivals, and its grid too if it has one.
+    ///
+    /// ```
+    /// use sparselife::{Edges, Universe};
+    ///
+    /// let board = "[[0, 1, 0], [0, 0, 1], [1, 1, 1], [0, 0, 0]]";
+    /// let builder = Universe::builder().rule("HighLife".parse()?).edges(Edges::Wrap);
+    /// assert_eq!(builder.read(board.as_bytes())?.rule().to_string(), "B36/S23:T3,4");
+    /// # Ok::<(), sparselife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`Universe::read`], and if dead or wrapping edges are asked for where there is no size.
+    pub fn read(self, input: impl io::Read) -> Result<Universe> {
+        let Reading { format, edges } = self.reading;
+        let reader =
+            Reader::open(input, &Options { format, edges, rule: self.rule, memory: self.settings.memory })?;
+        let rule = reader.header().rule.clone();
+        let (mut universe, header) = Universe::load(rule, self.settings, |sink| reader.pour(sink))?;
+        universe.generation = header.generation;
+        universe.notes = Notes { text: header.notes, format: header.format, warnings: header.warnings };
+        Ok(universe)
+    }
+}
+
+impl Universe {
+    /// Reads a pattern in any [`Format`], or an apgcode. The input needs no buffer.
+    ///
+    /// The content decides the format. It may be compressed with gzip, be in UTF-8, UTF-16 or Latin-1 with any
+    /// line ends, and stand in forum tags or a Markdown fence. Look at [`warnings`](Self::warnings) afterwards.
+    ///
+    /// ```
+    /// use sparselife::Universe;
+    ///
+    /// let file = "#N Glider\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!";
+    /// let glider = Universe::read(file.as_bytes())?;
+    /// assert_eq!((glider.name(), glider.population()), (Some("Glider"), 5.into()));
+    /// # Ok::<(), sparselife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the input cannot be read, is malformed or ambiguous, has a rule that is not supported or a live cell
+    /// outside its grid, or is past a limit. The error has the [line](Error::line) where there is one.
+    pub fn read(input: impl io::Read) -> Result<Self> {
+        Self::builder().read(input)
+    }
+
+    /// Writes the pattern and flushes the output, which needs no buffer.
+    ///
+    /// RLE and macrocell keep everything; for the others see [`losses`](Self::losses).
+    ///
+    /// ```
+    /// use sparselife::{Format, Universe};
+    ///
+    /// let mut blinker: Universe = "3o!".parse()?;
+    /// blinker.advance(1)?;
+    /// let mut file = Vec::new();
+    /// blinker.write(&mut file, Format::Rle)?;
+    /// assert_eq!(file, b"#CXRLE Pos=1,-1 Gen=1\nx = 1, y = 3, rule = B3/S23\no$o$o!\n");
+    /// # Ok::<(), sparselife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the output fails or memory runs out. Also, before anything is written, if the pattern is too large
+    /// for the format or lies beyond `i64`: macrocell holds every pattern.
+    pub fn write(&self, mut output: impl io::Write, format: Format) -> Result<()> {
+        self.contents().write(&mut output, format)
+    }
+
+    /// What a file in `format` would not keep of this universe, as phrases such as `the rule B36/S23`.
+    pub fn losses(&self, format: Format) -> Vec<String> {
+        self.contents().losses(format)
+    }
+
+    fn contents(&self) -> Contents<'_> {
+        let (rule, generation, notes) = (&self.rule, &self.generation, &self.notes.text);
+        Contents { source: self.source(), rule, generation, notes, memory: self.settings.memory }
+    }
+
+    /// The format that the universe was read from. An apgcode has none.
+    pub fn format(&self) -> Option<Format> {
+        self.notes.format
+    }
+
+    /// What was doubtful about the file that the universe was read from, such as a sign that it is cut short.
+    pub fn warnings(&self) -> &[String] {
+        &self.notes.warnings
+    }
+
+    /// The pattern's name. Like the author and the comments it has no control characters, and is safe to print.
+    pub fn name(&self) -> Option<&str> {
+        self.notes.text.name()
+    }
+
+    /// Names the pattern. An empty name removes it.
+    pub fn set_name(&mut self, name: &str) {
+        self.notes.text.set_name(name);
+    }
+
+    /// Who found or made the pattern.
+    pub fn author(&self) -> Option<&str> {
+        self.notes.text.author()
+    }
+
+    /// Credits the pattern. An empty author removes the credit.
+    pub fn set_author(&mut self, author: &str) {
+        self.notes.text.set_author(author);
+    }
+
+    /// The lines of comment.
+    pub fn comments(&self) -> &[String] {
+        self.notes.text.comments()
+    }
+
+    /// Replaces the comments. One with line breaks becomes several.
+    pub fn set_comments(&mut self, comments: impl IntoIterator<Item = impl AsRef<str>>) {
+        self.notes.text.clear_comments();
+        comments.into_iter().for_each(|comment| self.notes.text.add_comment(comment.as_ref()));
+    }
+}
+
+impl FromStr for Universe {
+    type Err = Error;
+
+    /// Reads a pattern as [`Universe::read`] does.
+    fn from_str(text: &str) -> Result<Self> {
+        Self::read(text.as_bytes())
+    }
+}

@@ -1,0 +1,283 @@
+//! A board as nested lists, the way JSON, Python, NumPy, C, Java, Rust and MATLAB print them.
+//!
+//! The rows are the innermost lists. The parentheses of a call, as in `array([0, 1])` and `np.int64(1)`, are
+//! not a list.
+
+use super::{Board, is_digits, number};
+use crate::{
+    error::{Error, ErrorKind, Result},
+    format::{Header, drawing::Drawing, limits, text::Input},
+    rule::quoted,
+};
+
+/// The bytes that are looked at for the start of a board, or for one word.
+const GLANCE: usize = 4096;
+
+const OPENERS: [char; 3] = ['[', '{', '('];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Token<'a> {
+    /// With the bracket that closes it.
+    Open(u8),
+    /// A name and its opening parenthesis.
+    Call,
+    Close(u8),
+    Comma,
+    Semicolon,
+    Word(&'a str),
+    Quoted(&'a str),
+    Comment,
+    Blank,
+}
+
+/// The token at the start of `text`, which is not empty, and its length.
+#[inline]
+fn token(text: &str) -> (Token<'_>, usize) {
+    let bytes = text.as_bytes();
+    let until = |from: usize, ends: &dyn Fn(&u8) -> bool| {
+        bytes[from..].iter().position(ends).map_or(bytes.len(), |n| from + n)
+    };
+    match *bytes {
+        [b'0' | b'1', b',' | b' ' | b']', ..] => (Token::Word(&text[..1]), 1),
+        [b',', ..] => (Token::Comma, 1),
+        [b';', ..] => (Token::Semicolon, 1),
+        [b'[', ..] => (Token::Open(b']'), 1),
+        [b'{', ..] => (Token::Open(b'}'), 1),
+        [b'(', ..] => (Token::Open(b')'), 1),
+        [closer @ (b']' | b'}' | b')'), ..] => (Token::Close(closer), 1),
+        [b' ' | b'\t'..=b'\r', ..] => (Token::Blank, 1),
+        [b'v', b'e', b'c', b'!', ..] => (Token::Blank, 4),
+        [b'#', ..] | [b'/', b'/', ..] => (Token::Comment, until(1, &|&byte| byte == b'\n')),
+        [quote @ (b'"' | b'\''), ..] => {
+            let end = until(1, &|&byte| byte == quote || byte == b'\n');
+            (Token::Quoted(&text[1..end]), bytes.len().min(end + 1))
+        }
+        _ => match until(1, &|byte| byte.is_ascii_whitespace() || b"[]{}(),;\"'#".contains(byte)) {
+            end if bytes.get(end) == Some(&b'(') && bytes[0].is_ascii_alphabetic() => (Token::Call, end + 1),
+            end => (Token::Word(&text[..end]), end),
+        },
+    }
+}
+
+/// The tokens of `text` that mean something.
+fn tokens(mut text: &str) -> impl Iterator<Item = Token<'_>> {
+    std::iter::from_fn(move || {
+        let (token, length) = (!text.is_empty()).then(|| token(text))?;
+        text = &text[length..];
+        Some(token)
+    })
+    .filter(|token| !matches!(token, Token::Blank | Token::Comment | Token::Call))
+}
+
+/// Where a board starts on the first line of `text`, after any label such as `int board[3][3] =`.
+pub(in crate::format) fn list_start(text: &str) -> Option<usize> {
+    let line = text.lines().next()?;
+    let mut openers = line.match_indices(OPENERS).map(|(at, _)| at).take(limits::NESTING);
+    openers.find(|&at| {
+        let label = line[..at].trim_end_matches("vec!").trim_end();
+        let is_call = text[at..].starts_with('(') && line[..at].ends_with(char::is_alphanumeric);
+        let stands_alone = label.is_empty() || label.ends_with('=');
+        let mut tokens = tokens(&text[at..]).peekable();
+        let depth = std::iter::from_fn(|| tokens.next_if(|token| matches!(token, Token::Open(_)))).count();
+        let is_board = match (tokens.next(), tokens.next()) {
+            _ if depth > limits::NESTING => true,
+            (Some(Token::Word(word) | Token::Quoted(word)), _) if depth > 1 => number(word).is_some(),
+            (Some(Token::Word(word) | Token::Quoted(word)), next) => {
+                let is_all = line[at..].trim_end().len() <= word.len() + 3;
+                let goes_on = match next {
+                    Some(Token::Word(word)) => number(word).is_some(),
+                    next => matches!(next, Some(Token::Comma | Token::Semicolon | Token::Quoted(_))),
+                };
+                number(word).is_some()
+                    && (is_all || goes_on)
+                    && (stands_alone
+                        || is_digits(word) && word.starts_with(['0', '1']) && text[at..].starts_with('['))
+            }
+            (Some(Token::Close(_)), next) => stands_alone && !matches!(next, Some(Token::Word(_))),
+            (None, _) => stands_alone && depth > 1,
+            _ => false,
+        };
+        is_board && !is_call
+    })
+}
+
+/// The brackets that are open, and the rows so far.
+struct Lists {
+    board: Board,
+    /// The closer of each open bracket, and whether it is a list and not a call.
+    open: Vec<(u8, bool)>,
+    /// How many of them are lists.
+    depth: usize,
+    /// The depth of the rows, once one has been seen.
+    row_depth: Option<usize>,
+    /// Whether the innermost list has had neither a cell nor a list in it.
+    is_fresh: bool,
+    /// Whether the latest token was a comma or an opening bracket.
+    expects_item: bool,
+    /// Whether the list around the rows has ended.
+    is_complete: bool,
+}
+
+impl Lists {
+    #[inline]
+    fn take(&mut self, token: Token<'_>, line: u64) -> Result<()> {
+        let in_call = matches!(self.open.last(), Some((_, false)));
+        let in_row = self.row_depth == Some(self.depth);
+        match token {
+            Token::Blank | Token::Comment => return Ok(()),
+            Token::Comma if self.expects_item && in_row => self.board.push("", line)?,
+            Token::Comma => {}
+            // MATLAB's `[0 1; 1 0]`, but not Rust's `[[0; 3]; 2]`.
+            Token::Semicolon if in_row && self.depth == 1 => self.board.end_row()?,
+            Token::Semicolon if self.depth == 0 => {}
+            Token::Semicolon => {
+                return Err(Error::invalid("a row of the board has a `;`: write out each cell"));
+            }
+            Token::Call => self.open(b')', false)?,
+            Token::Open(closer) => self.open(closer, true)?,
+            Token::Close(closer) => self.close(closer)?,
+            // Such as the `dtype=uint8` of `array([0, 1], dtype=uint8)`.
+            Token::Word(_) if in_call && !in_row && !self.is_fresh => {}
+            Token::Quoted(word) if is_digits(word) && self.board.x == 0 => {
+                self.enter_row(self.depth + 1, word)?;
+                self.board.push_digits(word, line)?;
+                self.board.end_row()?;
+            }
+            Token::Word(word) | Token::Quoted(word) => {
+                self.enter_row(self.depth, word)?;
+                self.board.push(word, line)?;
+            }
+        }
+        self.expects_item = matches!(token, Token::Comma | Token::Open(_));
+        Ok(())
+    }
+
+    #[inline]
+    fn enter_row(&mut self, depth: usize, word: &str) -> Result<()> {
+        self.is_fresh = false;
+        if self.is_complete {
+            Err(second_board())
+        } else if *self.row_depth.get_or_insert(depth) == depth && depth > 0 {
+            Ok(())
+        } else if matches!(word, "..." | "…") {
+            self.board.push(word, 0)
+        } else {
+            let (word, row) = (quoted(word), self.board.y + 1);
+            Err(Error::invalid(format!(
+                "{word} stands where row {row} of the board should be a list of 0s and 1s"
+            )))
+        }
+    }
+
+    fn open(&mut self, closer: u8, is_list: bool) -> Result<()> {
+        if self.open.len() == limits::NESTING {
+            let message = format!("the nesting of brackets is past the limit of {}", limits::NESTING);
+            return Err(Error::new(ErrorKind::TooLarge, message));
+        } else if is_list && self.row_depth == Some(self.depth) {
+            let row = self.board.y + 1;
+            return Err(Error::invalid(format!("row {row} of the board holds a list, but a cell is 0 or 1")));
+        }
+        self.open.push((closer, is_list));
+        self.depth += usize::from(is_list);
+        self.is_fresh |= is_list;
+        Ok(())
+    }
+
+    fn close(&mut self, closer: u8) -> Result<()> {
+        let Some((_, is_list)) = self.open.pop().filter(|open| open.0 == closer) else {
+            return Err(Error::invalid(format!("the bracket {:?} matches no open one", char::from(closer))));
+        };
+        if is_list {
+            if self.is_fresh {
+                self.enter_row(self.depth, "[]")?;
+            }
+            let has_ended_already = self.depth == 1 && self.board.x == 0 && self.board.width > 0;
+            match self.row_depth {
+                Some(depth) if depth == self.depth && !has_ended_already => self.board.end_row()?,
+                Some(depth) if depth > self.depth => self.is_complete = true,
+                _ => {}
+            }
+            self.depth -= 1;
+        }
+        Ok(())
+    }
+}
+
+fn second_board() -> Error {
+    Error::invalid("a second board starts here, but a file holds one")
+}
+
+pub(in crate::format) fn read_lists(
+    input: &mut Input<'_>,
+    header: &mut Header,
+    drawing: Drawing,
+) -> Result<Drawing> {
+    skip_label(input, header)?;
+    let (board, open) = (Board::new(drawing), Vec::new());
+    let mut lists = Lists {
+        board,
+        open,
+        depth: 0,
+        row_depth: None,
+        is_fresh: true,
+        expects_item: true,
+        is_complete: false,
+    };
+    // Rows that are printed one by one have no list around them, and so go on to the end of the input.
+    while !(lists.is_complete && lists.open.is_empty()) {
+        let line = input.line_number();
+        let text = input.ahead(GLANCE)?;
+        if text.is_empty() {
+            break;
+        }
+        let (mut token, mut length) = token(text);
+        if length == text.len() && length >= GLANCE {
+            (token, length) = self::token(input.peek_line()?.unwrap_or_default());
+        }
+        let taken = lists.take(token, line);
+        if token == Token::Comment {
+            input.take_line(|_, comment| header.spend(comment).map(|()| true))?;
+        } else {
+            taken.map_err(|error| input.here(error))?;
+            input.consume(length);
+        }
+    }
+    if !lists.open.is_empty() {
+        let row = lists.board.y + 1;
+        return Err(input
+            .here(Error::invalid(format!("the board is cut short at row {row}: a bracket is still open"))));
+    } else if lists.row_depth == Some(1) && lists.board.y == 1 && lists.board.width > 1 {
+        header.warn("the list is flat, and was read as a board of one row");
+    }
+    while input.skip_blank()?.is_some() {
+        // Something like `, shape=(3, 3))` is no board, but a row that strayed past the last bracket is.
+        let text = input.ahead(GLANCE)?.trim_start_matches([',', ' ']);
+        if list_start(text).is_some_and(|at| at == 0 || !text[at..].starts_with('(')) {
+            return Err(input.here(second_board()));
+        }
+        input.take_line(|number, line| skip(header, number, line).map(|()| true))?;
+    }
+    Ok(lists.board.drawing)
+}
+
+fn skip_label(input: &mut Input<'_>, header: &mut Header) -> Result<()> {
+    while let Some(first) = input.skip_blank()? {
+        let number = input.line_number();
+        let text = input.ahead(GLANCE)?;
+        if let Some(start) = list_start(text).filter(|_| first != '#' && !text.starts_with("//")) {
+            skip(header, number, &text[..start])?;
+            input.consume(start);
+            return Ok(());
+        }
+        input.take_line(|number, line| skip(header, number, line).map(|()| true))?;
+    }
+    Err(Error::invalid("the input has no board of nested lists, such as [[0, 1], [1, 0]]"))
+}
+
+/// Passes over text around the board.
+fn skip(header: &mut Header, number: u64, text: &str) -> Result<()> {
+    if text.to_ascii_lowercase().contains("rule") {
+        header.warn(format!("line {number}: a board has no rule, so {} was skipped", quoted(text.trim())));
+    }
+    header.spend(text)
+}

@@ -1,0 +1,106 @@
+//! A board with a row on each line, as spreadsheets, pandas and NumPy save it.
+
+use super::{Board, is_digits, number};
+use crate::{
+    error::{Error, Result},
+    format::{Header, drawing::Drawing, text::Input},
+    rule::quoted,
+};
+
+const QUOTES: [char; 4] = ['"', '\'', '“', '”'];
+
+/// A line without its empty columns on either side.
+struct Fields<'a> {
+    text: &'a str,
+    /// `None` stands for any run of spaces.
+    separator: Option<char>,
+    /// The empty columns on the left.
+    margin: usize,
+}
+
+impl<'a> Fields<'a> {
+    fn of(line: &'a str) -> Self {
+        let is_padding = |c: char| c.is_whitespace() || ",;|".contains(c) || QUOTES.contains(&c);
+        let text = line.trim_matches(is_padding);
+        let margin =
+            line[..line.len() - line.trim_start_matches(is_padding).len()].matches([',', ';', '|']).count();
+        // A comma comes last, since beside any other separator it is a decimal one.
+        Self { text, separator: [';', '\t', '|', ','].into_iter().find(|&c| text.contains(c)), margin }
+    }
+
+    fn iter(&self) -> impl Iterator<Item = &'a str> {
+        let (separator, is_spaced) = (self.separator.unwrap_or(' '), self.separator.is_none());
+        let fields =
+            self.text.split(move |c| c == separator).filter(move |field| !(is_spaced && field.is_empty()));
+        fields.map(|field| match field.as_bytes() {
+            [b'0' | b'1'] => field,
+            _ => field.trim_matches(|c: char| c.is_whitespace() || c == ',' || QUOTES.contains(&c)),
+        })
+    }
+
+    /// A row with a slip in it must still count as a row, or it would be skipped as a title.
+    fn is_row(&self) -> bool {
+        let (all, numbers) = (self.iter().count(), self.iter().filter_map(number).count());
+        let starts_with_number = self.iter().next().and_then(number).is_some();
+        match all {
+            1 => numbers == 1 || 2 * self.text.matches(['0', '1']).count() > self.text.len(),
+            _ => 2 * numbers + usize::from(starts_with_number) > all,
+        }
+    }
+}
+
+pub(in crate::format) fn is_table_row(line: &str) -> bool {
+    Fields::of(line).is_row()
+}
+
+pub(in crate::format) fn read_table(
+    input: &mut Input<'_>,
+    header: &mut Header,
+    drawing: Drawing,
+) -> Result<Drawing> {
+    let mut board = Board::new(drawing);
+    // The line and the margin of the first row, or until then of the latest title that spans columns.
+    let mut above: Option<(u64, usize)> = None;
+    input.for_each_line(|number, line| {
+        let fields = Fields::of(line);
+        if line.trim().is_empty() {
+            return Ok(());
+        } else if fields.text.starts_with('#') || fields.text.starts_with("//") {
+            return header.take_comment(fields.text.trim_start_matches('/'));
+        } else if fields.text.is_empty() {
+            return header.spend(line);
+        } else if board.y == 0 && !fields.is_row() {
+            if fields.iter().any(|field| matches!(field, "0" | "1")) {
+                header.warn(format!("line {number}, {}, was skipped as a title", quoted(fields.text)));
+            }
+            above = fields.separator.map(|_| (number, fields.margin));
+            return header.spend(line);
+        }
+        match above {
+            Some((first, margin)) if fields.margin < margin && board.y <= 1 => return Err(indexed(first)),
+            Some((_, margin)) if fields.margin != margin && board.y > 0 => {
+                return Err(Error::invalid(format!(
+                    "row {} of the board starts in another column than row 1, but every cell must be 0 or 1",
+                    board.y + 1
+                )));
+            }
+            _ if board.y == 0 => above = Some((number, fields.margin)),
+            _ => {}
+        }
+        if is_digits(fields.text) {
+            board.push_digits(fields.text, number)?;
+        } else {
+            fields.iter().try_for_each(|field| board.push(field, number))?;
+        }
+        board.end_row()
+    })?;
+    if board.y == 0 {
+        return Err(Error::invalid("the table has no row of 0s and 1s"));
+    }
+    Ok(board.drawing)
+}
+
+fn indexed(line: u64) -> Error {
+    let help = "remove both, or in pandas save with index=False, header=False";
+    Error::invalid(format!("this row looks like a header over an index column: {help}")).at(line, None)
+}

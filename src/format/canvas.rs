@@ -1,0 +1,70 @@
+//! Where readers put cells: a sink behind a check that each cell has coordinates and lies on the grid.
+
+use super::options::Size;
+use crate::{
+    error::{Error, ErrorKind, Result},
+    geometry::{Cell, Rect},
+    rule::Grid,
+    transfer::Sink,
+};
+
+/// A position that may have run past `i64`. That is an error only if a live cell is put there.
+pub(super) type Place = (i128, i128);
+
+pub(super) struct Canvas<'a> {
+    pub(super) sink: &'a mut dyn Sink,
+    pub(super) grid: Grid,
+}
+
+impl Canvas<'_> {
+    /// How many cells, from `place` to the right, lie on the grid.
+    pub(super) fn room(&self, (x, y): Place) -> u128 {
+        let area = self.grid.area();
+        match (i64::try_from(x), i64::try_from(y)) {
+            (Ok(x), Ok(y)) if area.contains((x, y)) => u128::from(area.right().abs_diff(x)) + 1,
+            _ => 0,
+        }
+    }
+
+    /// The coordinates of `first`, if it and the cell `further` to its right are on the grid.
+    fn check(&self, first: Place, further: u64) -> Result<Cell> {
+        let narrow = |value: i128| {
+            i64::try_from(value).map_err(|_| {
+                let message = format!("a live cell's coordinate, {value}, is outside the 64-bit range");
+                Error::new(ErrorKind::OutOfRange, message)
+            })
+        };
+        let cell = (narrow(first.0)?, narrow(first.1)?);
+        self.grid.check(Rect::new(cell, (narrow(first.0 + i128::from(further))?, cell.1)))?;
+        Ok(cell)
+    }
+
+    /// Puts `length` live cells in a row. There is at least one.
+    pub(super) fn run(&mut self, start: Place, length: u64) -> Result<()> {
+        let start = self.check(start, length - 1)?;
+        self.sink.run(start, length)
+    }
+
+    /// Puts part of a row: bit i of `bits` is the cell i to the right of `start`.
+    pub(super) fn word(&mut self, (x, y): Place, bits: u64) -> Result<()> {
+        if bits == 0 {
+            return Ok(());
+        }
+        let skipped = bits.trailing_zeros();
+        let start = self.check((x + i128::from(skipped), y), (bits.ilog2() - skipped).into())?;
+        self.sink.row(start, &[bits >> skipped])
+    }
+}
+
+/// The top left of a pattern with no position of its own: (0, 0) on the plane, and centred on a grid.
+///
+/// As in Golly, a size that is unknown or does not fit starts at the grid's own top left.
+pub(super) fn default_origin(grid: Grid, (width, height): Size) -> Cell {
+    if grid == Grid::PLANE {
+        return (0, 0);
+    }
+    let fits = |size: u64, side: u64| size > 0 && (size <= side || side == 0);
+    let centred = fits(width, grid.width()) && fits(height, grid.height());
+    let (width, height) = if centred { (width, height) } else { (grid.width(), grid.height()) };
+    (-((width / 2) as i64), -((height / 2) as i64))
+}

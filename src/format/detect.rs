@@ -1,0 +1,173 @@
+//! Telling a file's format from its content, by looking ahead to the first line that gives it away.
+
+use super::{
+    Format, Header, apgcode, board, header, limits, picture, rle,
+    text::{Input, Opening, after},
+};
+use crate::{
+    error::{Error, ErrorKind, Result},
+    rule::quoted,
+};
+
+/// The bytes of a line that are enough to judge it by.
+const GLANCE: usize = 4096;
+
+/// The lines of other text that may stand above a pattern.
+const TITLES: usize = 200;
+
+/// A format, or `None` for an apgcode, and the number of the line that showed it.
+#[derive(Clone, Copy)]
+pub(super) struct Detected {
+    pub(super) format: Option<Format>,
+    pub(super) line: u64,
+}
+
+enum Finding {
+    Pattern(Detected),
+    /// A paste, with the offset of its opening line.
+    Paste(Opening, usize),
+    Nothing(Error),
+}
+
+/// Narrows `input` to the pattern if it was pasted in tags or fences, and consumes nothing of the pattern.
+pub(super) fn detect(input: &mut Input<'_>, forced: Option<Format>, header: &mut Header) -> Result<Detected> {
+    let mut layers = 0;
+    loop {
+        match (survey(input)?, forced) {
+            (Finding::Paste(opening, offset), _) if layers < 3 => {
+                if opening.enter(input, offset)? {
+                    header.warn("the text has more than one block of code, and only the first was read");
+                }
+                layers += 1;
+            }
+            (Finding::Pattern(found), _) if forced.is_none() || forced == found.format => return Ok(found),
+            (Finding::Nothing(error), _) if forced.is_none() || input.skip_blank()?.is_none() => {
+                return Err(error);
+            }
+            (_, Some(_)) => return Ok(Detected { format: forced, line: 0 }),
+            (_, None) => return Err(unknown("it is wrapped in too many tags or fences")),
+        }
+    }
+}
+
+/// What the lines before the telling one have been.
+#[derive(Default)]
+struct Preamble {
+    comments: bool,
+    /// A `#P`, which starts a block of Life 1.05.
+    block: bool,
+    /// The first line that is a comment unless the file turns out to be a picture, such as `##.#`.
+    hash_row: Option<u64>,
+    /// The first line that is neither a comment nor part of a pattern, with its number.
+    title: Option<(u64, String)>,
+    titles: usize,
+}
+
+fn survey(input: &mut Input<'_>) -> Result<Finding> {
+    let mut before = Preamble::default();
+    let (mut offset, mut number) = (0, input.line_number());
+    while let Some(line) = input.line_ahead(offset, GLANCE)? {
+        let length = line.len();
+        if !line.trim().is_empty() {
+            let text = input.ahead(offset + GLANCE)?;
+            let end = (offset..=text.len().min(offset + GLANCE)).rfind(|&end| text.is_char_boundary(end));
+            let text = &text[offset..end.unwrap_or(offset)];
+            if let Some(finding) = before.judge(text, offset, number) {
+                return Ok(finding);
+            }
+        }
+        let length = match length {
+            0..GLANCE => length,
+            _ => input.line_ahead(offset, limits::COMMENTS)?.map_or(0, str::len),
+        };
+        (offset, number) = (offset + length + 1, number + 1);
+        if offset > limits::COMMENTS {
+            // A picture drawn with `#` may never have a line that starts otherwise.
+            if before.hash_row.is_some() || before.title.is_some() {
+                break;
+            }
+            return Err(limits::too_long("the comments", limits::COMMENTS).at(number - 1, None));
+        }
+    }
+    Ok(before.conclude())
+}
+
+impl Preamble {
+    /// Judges the line at the start of `text`. A list may need the lines after it too.
+    fn judge(&mut self, text: &str, offset: usize, number: u64) -> Option<Finding> {
+        let found = |format| Some(Finding::Pattern(Detected { format, line: number }));
+        let refused = |error: Error| Some(Finding::Nothing(error.at(number, None)));
+        let whole = text.lines().next().unwrap_or_default();
+        let line = whole.trim();
+        if let Some(format) = header::life_version(line) {
+            return found(Some(format));
+        } else if after(line, "#MCell").is_some() {
+            let message = "MCell's format is not supported: save the pattern as RLE";
+            return refused(Error::new(ErrorKind::Unsupported, message));
+        } else if line.starts_with(['#', '!']) {
+            self.block |= after(line, "#P").is_some_and(|rest| !rest.starts_with(char::is_alphabetic));
+            self.hash_row = self
+                .hash_row
+                .or((line.len() > 1 || !self.comments).then_some(number).filter(|_| picture::is_row(line)));
+            self.comments |= !picture::is_row(line);
+            return None;
+        } else if line.contains(|c: char| c.is_control() && !c.is_whitespace() && c != '\u{1b}')
+            && !line.contains('!')
+        {
+            return refused(unknown("it is binary data"));
+        } else if line
+            .strip_prefix('<')
+            .is_some_and(|tag| tag.starts_with(|c: char| c.is_alphabetic() || "!?".contains(c)))
+        {
+            return refused(unknown("it is an HTML page, so download the raw file instead"));
+        } else if let Some(opening) = Opening::find(whole) {
+            return Some(Finding::Paste(opening, offset));
+        }
+        let untitled = self.title.is_none();
+        if rle::is_header(line) {
+            found(Some(Format::Rle))
+        } else if untitled && after(line, "[M2]").is_some() {
+            found(Some(Format::Macrocell))
+        } else if untitled && apgcode::is_code(line) {
+            found(None)
+        } else if untitled && picture::is_row(line) {
+            found(Some(self.picture()))
+        } else if untitled && rle::is_body(line) {
+            found(Some(Format::Rle))
+        } else if board::list_start(text).is_some() {
+            found(Some(Format::Json))
+        } else if board::is_table_row(line) && (untitled || line.len() > 1) {
+            found(Some(Format::Csv))
+        } else if untitled && picture::is_damaged_row(line) {
+            found(Some(self.picture()))
+        } else {
+            self.title.get_or_insert_with(|| (number, quoted(line)));
+            self.titles += 1;
+            (self.titles > TITLES).then(|| self.conclude())
+        }
+    }
+
+    fn picture(&self) -> Format {
+        if self.block { Format::Life105 } else { Format::Plaintext }
+    }
+
+    fn conclude(&self) -> Finding {
+        match (&self.title, self.hash_row) {
+            (Some((number, line)), _) => Finding::Nothing(
+                unknown(&format!(
+                    "{line} starts no RLE, macrocell, plaintext, Life 1.0x, apgcode or board of 0s and 1s"
+                ))
+                .at(*number, None),
+            ),
+            (None, Some(line)) => Finding::Pattern(Detected { format: Some(self.picture()), line }),
+            (None, None) if self.comments => Finding::Nothing(Error::invalid(
+                "the input is empty apart from comments, so it may be cut short",
+            )),
+            (None, None) => Finding::Nothing(Error::invalid("the input is empty")),
+        }
+    }
+}
+
+fn unknown(why: &str) -> Error {
+    Error::invalid(format!("the input is not in a known pattern format: {why}"))
+}

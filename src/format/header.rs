@@ -1,0 +1,172 @@
+//! What a file says apart from its cells, and the `#` lines in which four formats say it.
+
+use super::{Format, Notes, limits, text::after};
+use crate::{
+    count::Count,
+    error::{Error, ErrorKind, Result},
+    geometry::Cell,
+    rule::{Rule, quoted},
+};
+
+/// Everything about a pattern but its cells.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Header {
+    pub(crate) rule: Rule,
+    pub(crate) generation: Count,
+    pub(crate) notes: Notes,
+    /// `None` for an apgcode.
+    pub(crate) format: Option<Format>,
+    pub(crate) warnings: Vec<String>,
+    /// The bytes of comments and header lines so far.
+    spent: usize,
+}
+
+/// A rule as a file spells it. It is parsed only once it is known which parts the caller replaces.
+pub(super) struct Spelling {
+    pub(super) text: String,
+    pub(super) line: u64,
+}
+
+/// A `#` line that bears on the cells.
+pub(super) enum Directive {
+    Rule(Spelling),
+    Position(Cell),
+}
+
+impl Header {
+    /// Counts a line without cells against the limit.
+    pub(super) fn spend(&mut self, line: &str) -> Result<()> {
+        self.spent += line.len() + limits::COMMENT_OVERHEAD;
+        if self.spent > limits::COMMENTS {
+            Err(limits::too_long("the comments", limits::COMMENTS))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Keeps `line` as a comment whatever it says, without its `#C`.
+    pub(super) fn take_comment(&mut self, line: &str) -> Result<()> {
+        self.spend(line)?;
+        let text = match tag(line) {
+            Some(('C' | 'D', text)) => text,
+            _ => line.strip_prefix('#').unwrap_or(line).trim_start(),
+        };
+        self.notes.add_comment(text);
+        Ok(())
+    }
+
+    /// Takes the line with this number, which starts with `#`, and returns what only the reader can act on.
+    pub(super) fn take_hash_line(&mut self, number: u64, line: &str) -> Result<Option<Directive>> {
+        let rule = |text: &str| Some(Directive::Rule(Spelling { text: text.trim().into(), line: number }));
+        let is_rle = self.format == Some(Format::Rle);
+        let is_life = matches!(self.format, Some(Format::Life105 | Format::Life106));
+        let mut directive = None;
+        match tag(line) {
+            _ if life_version(line).is_some() => {}
+            _ if after(line, "#CXRLE").is_some() => directive = self.extended(&line["#CXRLE".len()..])?,
+            Some(('N', "")) if is_life => directive = rule("B3/S23"),
+            Some(('N', name)) => self.notes.add_name(name),
+            Some(('O', author)) => self.notes.add_author(author),
+            Some(('D', text)) => self.notes.add_labelled(text),
+            Some(('G', count)) if self.format == Some(Format::Macrocell) => {
+                self.generation = count.parse()?
+            }
+            Some(('R', "")) => {}
+            Some(('P', "")) => directive = Some(Directive::Position((0, 0))),
+            Some(('P', text)) => directive = Some(Directive::Position(coordinates(text)?)),
+            // In RLE `#R` is a position and `#r` a rule, but letter case does not survive every journey.
+            Some(('R', text)) if is_rle && pair(text).is_some() => {
+                directive = Some(Directive::Position(coordinates(text)?));
+            }
+            Some(('R', text)) => directive = rule(text),
+            _ => return self.take_comment(line).map(|()| None),
+        }
+        self.spend(line).map(|()| directive)
+    }
+
+    /// Reads the `Pos=x,y Gen=n` of Golly's extended RLE.
+    fn extended(&mut self, text: &str) -> Result<Option<Directive>> {
+        let mut position = None;
+        for (key, value) in assignments(text) {
+            if key.eq_ignore_ascii_case("pos") {
+                position = Some(Directive::Position(coordinates(value)?));
+            } else if key.eq_ignore_ascii_case("gen") {
+                self.generation = value.parse()?;
+            }
+        }
+        Ok(position)
+    }
+
+    /// Keeps the first few warnings: a damaged file could give one a line.
+    pub(super) fn warn(&mut self, warning: impl Into<String>) {
+        if self.warnings.len() < 10 {
+            self.warnings.push(warning.into());
+        }
+    }
+}
+
+/// The letter of a line such as `#C text`, in upper case, and its text.
+fn tag(line: &str) -> Option<(char, &str)> {
+    let mut chars = line.strip_prefix('#')?.chars();
+    let letter = chars.next()?.to_ascii_uppercase();
+    let rest = chars.as_str().trim_end();
+    // `#P-1 2` and `#RB3/S23` lack only a space, but `#Pulsar` is a word.
+    let value = after(rest, "b").or(after(rest, "s")).or(rest.strip_prefix('-')).unwrap_or(rest);
+    let is_joined = "PRG".contains(letter) && value.starts_with(|c: char| c.is_ascii_digit());
+    let text = rest.strip_prefix([' ', '\t']).or((rest.is_empty() || is_joined).then_some(rest))?;
+    Some((letter, text))
+}
+
+/// The format that a line such as `#Life 1.05` announces.
+pub(super) fn life_version(line: &str) -> Option<Format> {
+    match after(line.strip_prefix('#')?.trim_start(), "life")?.trim_start().get(..4)? {
+        "1.05" => Some(Format::Life105),
+        "1.06" => Some(Format::Life106),
+        _ => None,
+    }
+}
+
+/// The parts of `key = value, key = value`. A value runs up to the next key, so it may hold commas.
+pub(super) fn assignments(text: &str) -> impl Iterator<Item = (&str, &str)> {
+    fn split_key(part: &str) -> (&str, &str) {
+        let part = part.trim_end();
+        part.split_at(part.trim_end_matches(|c: char| c.is_ascii_alphabetic()).len())
+    }
+    let mut parts = text.split('=').peekable();
+    let mut key = parts.next().map_or("", |first| split_key(first).1);
+    std::iter::from_fn(move || {
+        let part = parts.next()?;
+        let (value, next) = if parts.peek().is_some() { split_key(part) } else { (part, "") };
+        Some((std::mem::replace(&mut key, next), value.trim().trim_end_matches([',', ';']).trim_end()))
+    })
+}
+
+/// Two whole numbers with spaces, a comma or a semicolon between them.
+fn pair(text: &str) -> Option<(&str, &str)> {
+    let is_whole = |word: &str| {
+        let digits = word.strip_prefix(['-', '+']).unwrap_or(word);
+        !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())
+    };
+    let mut words = text.split([' ', '\t', ',', ';']).filter(|word| !word.is_empty());
+    let (x, y) = (words.next()?, words.next()?);
+    (words.next().is_none() && is_whole(x) && is_whole(y)).then_some((x, y))
+}
+
+/// Reads `x y` or `x,y`.
+pub(super) fn coordinates(text: &str) -> Result<Cell> {
+    let malformed =
+        || Error::invalid(format!("{} is not a pair of whole coordinates, x and y", quoted(text)));
+    let number = |word: &str| {
+        word.parse().map_err(|_| {
+            let message = format!("the coordinate {} is outside the 64-bit range", quoted(word));
+            Error::new(ErrorKind::OutOfRange, message)
+        })
+    };
+    let (x, y) = pair(text).ok_or_else(malformed)?;
+    Ok((number(x)?, number(y)?))
+}
+
+/// The refusal of a rule or a position that comes after the cells have been placed.
+pub(super) fn too_late(line: &str) -> Error {
+    Error::invalid(format!("{} comes after the first cells: move it above them", quoted(line)))
+}

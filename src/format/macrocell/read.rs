@@ -1,0 +1,277 @@
+//! Reading a macrocell file into a quadtree.
+
+use super::{EIGHT_LEVEL, Eight};
+use crate::{
+    budget::MemoryLimit,
+    error::{Error, ErrorKind, Result},
+    format::{
+        Header,
+        canvas::Canvas,
+        header::{Directive, too_late},
+        options::{Declared, States},
+        text::{Input, after},
+    },
+    quadtree::{Id, LEAF_LEVEL, Leaf, MAX_LEVEL, ORIGIN, Quadtree},
+    rule::{Grid, quoted},
+};
+
+/// Reads up to the first node.
+pub(in crate::format) fn read_header(
+    input: &mut Input<'_>,
+    header: &mut Header,
+    file: &mut Declared,
+) -> Result<()> {
+    input.take_lines(|number, line| {
+        let line = line.trim();
+        if line.starts_with('#') {
+            match header.take_hash_line(number, line)? {
+                Some(Directive::Rule(spelling)) => file.rule = Some(spelling),
+                Some(Directive::Position(_)) => {
+                    return Err(Error::invalid("a macrocell file takes no position"));
+                }
+                None => {}
+            }
+            return Ok(true);
+        }
+        header.spend(line)?;
+        Ok(line.is_empty() || after(line, "[M2]").is_some())
+    })
+}
+
+pub(in crate::format) fn read_cells(
+    input: &mut Input<'_>,
+    states: States,
+    limit: MemoryLimit,
+    header: &mut Header,
+    canvas: &mut Canvas<'_>,
+) -> Result<()> {
+    let mut nodes = Nodes::new(states, limit);
+    let mut last_line = input.line_number();
+    input.for_each_line(|number, line| {
+        let line = line.trim_ascii();
+        match line.as_bytes().first() {
+            None => return Ok(()),
+            Some(b'#') => {
+                return header.take_hash_line(number, line)?.map_or(Ok(()), |_| Err(too_late(line)));
+            }
+            Some(b'.' | b'*' | b'$') => nodes.push_eight(EIGHT_LEVEL, parse_leaf(line)?),
+            Some(_) => nodes.push_parent(parse_parent(line)?)?,
+        }
+        last_line = number;
+        nodes.account()
+    })?;
+    if nodes.list.iter().skip(1).rev().skip(1).any(|node| !node.has_parent) {
+        header.warn("some nodes of the macrocell file are not part of its last one, so it may be cut short");
+    }
+    nodes.pour(canvas).map_err(|error| error.at(last_line, None))
+}
+
+/// Reads a line such as `.*$..*$***$`.
+fn parse_leaf(line: &str) -> Result<Eight> {
+    let (mut cells, mut x, mut y, mut wrong) = (0, 0u32, 0u32, false);
+    // No branch depends on the cells, which cannot be predicted.
+    for byte in line.bytes() {
+        let (is_live, is_end) = (byte == b'*', byte == b'$');
+        wrong |= !is_end & ((x | y > 7) | !is_live & (byte != b'.'));
+        cells |= u64::from(is_live).wrapping_shl(8 * y + x);
+        (x, y) = ((x + 1) * u32::from(!is_end), y + u32::from(is_end));
+    }
+    if wrong {
+        return Err(Error::invalid(format!(
+            "{} is not a leaf: 8 rows of up to 8 of . and *, each ended by $",
+            quoted(line)
+        )));
+    }
+    Ok(cells)
+}
+
+/// Reads a line such as `4 0 1 0 0`. A number that overflows is past every limit, and stays so.
+fn parse_parent(line: &str) -> Result<[u64; 5]> {
+    let malformed = || {
+        Error::invalid(format!("{} is not a node: a level and the numbers of four children", quoted(line)))
+    };
+    let (mut numbers, mut rest) = ([0u64; 5], line.as_bytes());
+    for number in &mut numbers {
+        rest = rest.trim_ascii_start();
+        let before = rest.len();
+        while let [digit @ b'0'..=b'9', tail @ ..] = rest {
+            (*number, rest) = (10 * (*number).min(1 << 60) + u64::from(digit - b'0'), tail);
+        }
+        if rest.len() == before {
+            return Err(malformed());
+        }
+    }
+    if rest.is_empty() { Ok(numbers) } else { Err(malformed()) }
+}
+
+#[derive(Clone, Copy)]
+struct Node {
+    level: u16,
+    has_parent: bool,
+    square: Square,
+}
+
+#[derive(Clone, Copy)]
+enum Square {
+    Empty,
+    /// A position in [`Nodes::eights`].
+    Eight(u32),
+    /// A position in [`Nodes::sixteens`].
+    Sixteen(u32),
+    Stored(Id),
+}
+
+/// The nodes so far, by their numbers.
+struct Nodes {
+    list: Vec<Node>,
+    eights: Vec<Eight>,
+    /// The quarters of each square of level 4, as positions in `eights`.
+    sixteens: Vec<[u32; 4]>,
+    tree: Quadtree,
+    states: States,
+    limit: MemoryLimit,
+}
+
+impl Square {
+    /// Both lists of small squares start with the empty one.
+    fn position(self) -> u32 {
+        match self {
+            Self::Eight(position) | Self::Sixteen(position) => position,
+            _ => 0,
+        }
+    }
+
+    fn id(self) -> Id {
+        if let Self::Stored(id) = self { id } else { Id::EMPTY }
+    }
+}
+
+impl Nodes {
+    fn new(states: States, limit: MemoryLimit) -> Self {
+        let list = vec![Node { level: 0, has_parent: true, square: Square::Empty }];
+        Self { list, eights: vec![0], sixteens: vec![[0; 4]], tree: Quadtree::new(limit), states, limit }
+    }
+
+    /// Leaves to the store what the lists do not take.
+    fn account(&mut self) -> Result<()> {
+        let lists =
+            size_of_val(&self.list[..]) + size_of_val(&self.eights[..]) + size_of_val(&self.sixteens[..]);
+        self.tree.store.limit = self.limit.less(lists);
+        if self.list.len() >= u32::MAX as usize {
+            return Err(Error::new(ErrorKind::TooLarge, "the file is past the limit of 2^32 nodes"));
+        }
+        self.limit.check(lists + self.tree.store.memory())
+    }
+
+    fn push(&mut self, level: u32, square: Square) {
+        self.list.push(Node { level: level as u16, has_parent: false, square });
+    }
+
+    fn push_eight(&mut self, level: u32, cells: Eight) {
+        self.push(level, Square::Eight(self.eights.len() as u32));
+        self.eights.push(cells);
+    }
+
+    fn push_parent(&mut self, [level, children @ ..]: [u64; 5]) -> Result<()> {
+        let level = match u32::try_from(level) {
+            Ok(0) => return Err(Error::invalid("a node has level 0, but the lowest is 1")),
+            Ok(level @ ..=MAX_LEVEL) => level,
+            _ => {
+                let message =
+                    format!("a node's level is past the limit of {MAX_LEVEL} on the depth of a tree");
+                return Err(Error::new(ErrorKind::TooLarge, message));
+            }
+        };
+        if level <= EIGHT_LEVEL {
+            return self.push_small(level, children);
+        }
+        let mut quarters = [Square::Empty; 4];
+        for (quarter, number) in quarters.iter_mut().zip(children) {
+            *quarter = self.child(number, level)?;
+        }
+        let stored = match level {
+            ..LEAF_LEVEL => {
+                self.push(level, Square::Sixteen(self.sixteens.len() as u32));
+                self.sixteens.push(quarters.map(Square::position));
+                return Ok(());
+            }
+            LEAF_LEVEL => self.tree.store.leaf(&self.leaf(quarters)),
+            _ => self.tree.store.join(quarters.map(Square::id)),
+        };
+        self.push(level, Square::Stored(stored.map_err(|_| self.limit.exceeded())?));
+        Ok(())
+    }
+
+    /// A file for a rule with more states has no leaves: its tree goes down to nodes of four states.
+    fn push_small(&mut self, level: u32, children: [u64; 4]) -> Result<()> {
+        let mut cells = 0;
+        for (i, child) in (0..).zip(children) {
+            let quarter = match level {
+                1 => self.states.is_alive(child).ok_or_else(|| self.states.refusal(child))?.into(),
+                _ => self.child(child, level).map(|square| self.eights[square.position() as usize])?,
+            };
+            cells |= quarter << ((i % 2 + i / 2 * 8) << (level - 1));
+        }
+        self.push_eight(level, cells);
+        Ok(())
+    }
+
+    #[inline]
+    fn child(&mut self, number: u64, parent_level: u32) -> Result<Square> {
+        let own = self.list.len();
+        let Some(child) = usize::try_from(number).ok().and_then(|number| self.list.get_mut(number)) else {
+            return Err(Error::invalid(format!(
+                "node {own} has the child {number}, which is not an earlier node"
+            )));
+        };
+        if (number != 0) & (u32::from(child.level) != parent_level - 1) {
+            return Err(Error::invalid(format!(
+                "node {own} of level {parent_level} has the child {number} of level {}, not of level {}",
+                child.level,
+                parent_level - 1
+            )));
+        }
+        child.has_parent = true;
+        Ok(child.square)
+    }
+
+    /// The cells of four squares of level 4.
+    fn leaf(&self, quarters: [Square; 4]) -> Leaf {
+        let mut leaf = [0; 32];
+        for (i, quarter) in quarters.into_iter().enumerate() {
+            for (j, eight) in self.sixteens[quarter.position() as usize].into_iter().enumerate() {
+                let (x, y) = (i % 2 * 16 + j % 2 * 8, i / 2 * 16 + j / 2 * 8);
+                for (row, cells) in leaf[y..y + 8].iter_mut().zip(self.eights[eight as usize].to_le_bytes()) {
+                    *row |= u32::from(cells) << x;
+                }
+            }
+        }
+        leaf
+    }
+
+    /// Hands on the last node, centred on the origin.
+    fn pour(self, canvas: &mut Canvas<'_>) -> Result<()> {
+        let root = self.list[self.list.len() - 1];
+        let level = u32::from(root.level);
+        let rows = match root.square {
+            Square::Empty => return Ok(()),
+            Square::Eight(position) => self.eights[position as usize].to_le_bytes().map(u32::from).to_vec(),
+            Square::Sixteen(_) => {
+                self.leaf([root.square, Square::Empty, Square::Empty, Square::Empty]).to_vec()
+            }
+            Square::Stored(id) if level == LEAF_LEVEL => self.tree.store.cells(id).to_vec(),
+            Square::Stored(id) => {
+                let Self { mut tree, limit, .. } = self;
+                drop((self.list, self.eights, self.sixteens));
+                (tree.root, tree.level, tree.store.limit) = (tree.store.quarters(id), level, limit);
+                tree.trim();
+                if canvas.grid != Grid::PLANE {
+                    tree.bounds()?.map_or(Ok(()), |bounds| canvas.grid.check(bounds))?;
+                }
+                return canvas.sink.tree(tree);
+            }
+        };
+        let corner = |origin: i64| i128::from(origin) - (1 << (level - 1));
+        (corner(ORIGIN.1)..).zip(rows).try_for_each(|(y, row)| canvas.word((corner(ORIGIN.0), y), row.into()))
+    }
+}

@@ -1,0 +1,127 @@
+//! A pattern's name, author and comments, kept so that they are safe to print and stay comments when written.
+
+use super::{limits, text::after};
+use crate::error::Result;
+
+/// Other programs read a line into a buffer of some 10,000 bytes, and take what overflows for cells.
+const WRITTEN_LINE: usize = 4000;
+
+/// Each text is one line without control characters.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Notes {
+    name: Option<String>,
+    author: Option<String>,
+    comments: Vec<String>,
+}
+
+/// What a format puts in front of each kind of note.
+pub(super) struct Marks {
+    pub(super) name: &'static str,
+    pub(super) author: &'static str,
+    pub(super) comment: &'static str,
+    /// For a comment that would be read back as a name or an author.
+    pub(super) lookalike: &'static str,
+}
+
+impl Marks {
+    /// Those of RLE and macrocell.
+    pub(super) const HASH: Self = Self { name: "#N ", author: "#O ", comment: "#C ", lookalike: "#C " };
+}
+
+impl Notes {
+    pub(crate) fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
+    pub(crate) fn author(&self) -> Option<&str> {
+        self.author.as_deref()
+    }
+
+    pub(crate) fn comments(&self) -> &[String] {
+        &self.comments
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.name.is_none() && self.author.is_none() && self.comments.is_empty()
+    }
+
+    pub(crate) fn set_name(&mut self, name: &str) {
+        self.name = title(name);
+    }
+
+    pub(crate) fn set_author(&mut self, author: &str) {
+        self.author = title(author);
+    }
+
+    pub(crate) fn clear_comments(&mut self) {
+        self.comments.clear();
+    }
+
+    /// Adds a comment for each line of `text`.
+    pub(crate) fn add_comment(&mut self, text: &str) {
+        self.comments
+            .extend(text.trim_end().split("\r\n").flat_map(|part| part.split(['\r', '\n'])).map(clean));
+    }
+
+    /// Takes a name from a file. A second one is a comment.
+    pub(super) fn add_name(&mut self, text: &str) {
+        if self.name.is_none() { self.set_name(text) } else { self.add_comment(text) }
+    }
+
+    /// Takes an author from a file. A second one is a comment.
+    pub(super) fn add_author(&mut self, text: &str) {
+        if self.author.is_none() { self.set_author(text) } else { self.add_comment(text) }
+    }
+
+    /// Takes a comment, or a name or author under the label `Name:` or `Author:`.
+    pub(super) fn add_labelled(&mut self, text: &str) {
+        match (after(text, "name:"), after(text, "author:")) {
+            (Some(name), _) => self.add_name(name),
+            (_, Some(author)) => self.add_author(author),
+            _ => self.add_comment(text),
+        }
+    }
+
+    /// The notes as lines of a file, or an error if they are too long to be read back.
+    pub(super) fn lines(&self, marks: &Marks) -> Result<String> {
+        let is_labelled = |text: &str| after(text, "name:").or(after(text, "author:")).is_some();
+        let comment_mark = |text: &str| if is_labelled(text) { marks.lookalike } else { marks.comment };
+        let titles = [(marks.name, self.name()), (marks.author, self.author())];
+        let titles = titles.into_iter().filter_map(|(mark, text)| Some((mark, text?)));
+        let (mut lines, mut count) = (String::new(), 0);
+        for (mut mark, mut rest) in
+            titles.chain(self.comments.iter().map(|text| (comment_mark(text), &**text)))
+        {
+            loop {
+                let end = (0..=rest.len().min(WRITTEN_LINE)).rfind(|&end| rest.is_char_boundary(end));
+                let part;
+                (part, rest) = rest.split_at(end.unwrap_or_default());
+                lines.extend([if part.is_empty() { mark.trim_end() } else { mark }, part, "\n"]);
+                (mark, count) = (comment_mark(rest), count + 1);
+                if rest.is_empty() {
+                    break;
+                }
+            }
+        }
+        // The rest of a header is a few lines.
+        if lines.len() + count * limits::COMMENT_OVERHEAD + WRITTEN_LINE > limits::COMMENTS {
+            return Err(limits::too_long("the comments", limits::COMMENTS));
+        }
+        Ok(lines)
+    }
+}
+
+fn title(text: &str) -> Option<String> {
+    Some(clean(text.trim())).filter(|text| !text.is_empty())
+}
+
+/// Leaves nothing that a terminal would obey, or that any program would take for the end of a line.
+fn clean(text: &str) -> String {
+    let harmless = |c: char| match c {
+        _ if c.is_whitespace() => ' ',
+        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => char::REPLACEMENT_CHARACTER,
+        _ if c.is_control() => char::REPLACEMENT_CHARACTER,
+        _ => c,
+    };
+    text.trim_end().chars().map(harmless).collect()
+}

@@ -1,0 +1,69 @@
+//! Plaintext: comments after `!`, and a picture in which an empty line is a dead row.
+
+use std::io::Write;
+
+use super::{
+    Contents, Header,
+    drawing::Drawing,
+    notes::Marks,
+    picture::{self, Picture},
+    raster::{self, Style},
+    text::{Input, after},
+};
+use crate::{
+    error::Result,
+    geometry::Rect,
+    rule::{Rule, quoted},
+};
+
+pub(super) fn read(input: &mut Input<'_>, header: &mut Header, mut drawing: Drawing) -> Result<Drawing> {
+    let (mut picture, mut y) = (Picture::default(), 0);
+    input.for_each_line(|number, line| {
+        let text = line.trim();
+        if text.is_empty() {
+            // Empty lines around the picture are not part of it.
+            y += u64::from(y > 0);
+            return Ok(());
+        } else if let Some(comment) = text.strip_prefix('!') {
+            header.spend(line)?;
+            match comment.strip_prefix(' ') {
+                Some(comment) => header.notes.add_comment(comment),
+                None => header.notes.add_labelled(comment),
+            }
+        } else if picture::is_hash_line(text) {
+            header.take_comment(text)?;
+        } else {
+            picture.row(number, line, |x, alive| drawing.put((x, y), alive, number))?;
+            y += 1;
+            return Ok(());
+        }
+        if names_another_rule(text[1..].trim_start()) {
+            header
+                .warn(format!("line {number}: plaintext has no rule, so {} is only a comment", quoted(text)));
+        }
+        Ok(())
+    })?;
+    picture.finish().map(|()| drawing)
+}
+
+fn names_another_rule(comment: &str) -> bool {
+    let rule =
+        after(comment, "rule").or(after(comment, "r ")).map(|rest| rest.trim_start_matches([' ', ':', '=']));
+    rule.is_some_and(|rule| rule.parse::<Rule>().is_ok_and(|rule| rule != Rule::LIFE))
+}
+
+pub(super) const STYLE: Style = Style {
+    dead: b'.',
+    live: b'O',
+    between: None,
+    row: ["", ""],
+    between_rows: "\n",
+    whole: ["", "\n"],
+    empty: ".\n",
+};
+
+pub(super) fn write(output: &mut impl Write, contents: &Contents<'_>, area: Option<Rect>) -> Result<()> {
+    const MARKS: Marks = Marks { name: "!Name: ", author: "!Author: ", comment: "! ", lookalike: "! " };
+    output.write_all(contents.notes.lines(&MARKS)?.as_bytes())?;
+    raster::write(output, contents.source, area, &STYLE)
+}

@@ -1,0 +1,9 @@
+//! Run-length encoding: `x = 3, y = 3, rule = B3/S23` and then `bo$2bo$3o!`.
+
+mod body;
+mod head;
+mod write;
+
+pub(super) use body::{is_body, read_cells};
+pub(super) use head::{Frame, is_header, read_header};
+pub(crate) use write::RleWriter;

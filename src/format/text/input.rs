@@ -1,0 +1,149 @@
+//! A window on decoded text, which readers take by the line or by the byte, and which knows its position.
+
+use std::io::Read;
+
+use super::decode::Decoder;
+use crate::{
+    error::{Error, Result},
+    format::limits,
+};
+
+pub(in crate::format) struct Input<'a> {
+    decoder: Decoder<'a>,
+    text: String,
+    /// How much of `text` is consumed.
+    at: usize,
+    line: u64,
+    column: u64,
+}
+
+impl<'a> Input<'a> {
+    pub(in crate::format) fn new(source: impl Read + 'a) -> Result<Self> {
+        Ok(Self { decoder: Decoder::new(Box::new(source))?, text: String::new(), at: 0, line: 1, column: 1 })
+    }
+
+    /// The number of the line that the next byte is on.
+    pub(in crate::format) fn line_number(&self) -> u64 {
+        self.line
+    }
+
+    /// Gives `error` the position of the next byte.
+    pub(in crate::format) fn here(&self, error: Error) -> Error {
+        error.at(self.line, Some(self.column))
+    }
+
+    /// The text to come: at least `wanted` bytes of it, unless it ends sooner.
+    #[inline]
+    pub(in crate::format) fn ahead(&mut self, wanted: usize) -> Result<&str> {
+        if self.text.len() - self.at < wanted {
+            self.refill(wanted)?;
+        }
+        Ok(&self.text[self.at..])
+    }
+
+    #[cold]
+    fn refill(&mut self, wanted: usize) -> Result<()> {
+        // Moving the rest down is paid for by what was consumed.
+        if self.at > self.text.len() / 2 {
+            self.text.drain(..std::mem::take(&mut self.at));
+        }
+        while self.text.len() - self.at < wanted && self.decoder.decode_into(&mut self.text)? {}
+        Ok(())
+    }
+
+    /// Moves past `length` bytes of what [`ahead`](Self::ahead) gave.
+    pub(in crate::format) fn consume(&mut self, length: usize) {
+        let passed = &self.text.as_bytes()[self.at..self.at + length];
+        // Sums of bytes are vectorised far better than a count in 64 bits.
+        let count = |part: &[u8]| part.iter().map(|&byte| u8::from(byte == b'\n')).sum::<u8>();
+        let lines: u64 = passed.chunks(128).map(|part| u64::from(count(part))).sum();
+        self.column = match lines {
+            0 => self.column + length as u64,
+            _ => 1 + passed.iter().rev().take_while(|&&byte| byte != b'\n').count() as u64,
+        };
+        self.line += lines;
+        self.at += length;
+    }
+
+    /// Makes the input end after `length` more bytes. All of it has been looked ahead at.
+    pub(super) fn end_after(&mut self, length: usize) {
+        self.text.truncate(self.at + length);
+    }
+
+    /// Moves to the next character that is not white space, and returns it.
+    pub(in crate::format) fn skip_blank(&mut self) -> Result<Option<char>> {
+        loop {
+            let text = self.ahead(1)?;
+            let rest = text.trim_start();
+            let (blank, next) = (text.len() - rest.len(), rest.chars().next());
+            self.consume(blank);
+            if blank == 0 || next.is_some() {
+                return Ok(next);
+            }
+        }
+    }
+
+    /// The line that starts `offset` bytes ahead, or at least `enough` bytes of it.
+    #[inline]
+    pub(in crate::format) fn line_ahead(&mut self, offset: usize, enough: usize) -> Result<Option<&str>> {
+        let mut searched = offset;
+        let end = loop {
+            let text = self.ahead(searched + 1)?;
+            match text.get(searched..).filter(|rest| !rest.is_empty()).map(|rest| rest.find('\n')) {
+                Some(Some(length)) => break searched + length,
+                Some(None) if text.len() - offset < enough => searched = text.len(),
+                None if searched == offset => return Ok(None),
+                _ => break text.len(),
+            }
+        };
+        Ok(Some(&self.text[self.at + offset..self.at + end]))
+    }
+
+    /// The rest of the present line, which stays unread.
+    #[inline]
+    pub(in crate::format) fn peek_line(&mut self) -> Result<Option<&str>> {
+        let number = self.line;
+        match self.line_ahead(0, limits::LINE + 1)? {
+            Some(line) if line.len() > limits::LINE => {
+                Err(limits::too_long("the line", limits::LINE).at(number, None))
+            }
+            line => Ok(line),
+        }
+    }
+
+    /// Shows the present line to `visit`, and moves past it if that returns `true`. An error gets its number.
+    ///
+    /// Returns whether there was a line, and it was taken.
+    #[inline]
+    pub(in crate::format) fn take_line(
+        &mut self,
+        visit: impl FnOnce(u64, &str) -> Result<bool>,
+    ) -> Result<bool> {
+        let number = self.line;
+        let Some(line) = self.peek_line()? else { return Ok(false) };
+        let length = line.len();
+        let taken = visit(number, line).map_err(|error| error.at(number, None))?;
+        if taken {
+            self.at = self.text.len().min(self.at + length + 1);
+            (self.line, self.column) = (number + 1, 1);
+        }
+        Ok(taken)
+    }
+
+    /// Takes lines until `visit` declines one.
+    pub(in crate::format) fn take_lines(
+        &mut self,
+        mut visit: impl FnMut(u64, &str) -> Result<bool>,
+    ) -> Result<()> {
+        while self.take_line(&mut visit)? {}
+        Ok(())
+    }
+
+    /// Takes all the remaining lines, each with its number.
+    pub(in crate::format) fn for_each_line(
+        &mut self,
+        mut visit: impl FnMut(u64, &str) -> Result<()>,
+    ) -> Result<()> {
+        self.take_lines(|number, line| visit(number, line).map(|()| true))
+    }
+}

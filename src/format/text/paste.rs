@@ -1,0 +1,71 @@
+//! The forum tags and Markdown fences around a pasted pattern.
+
+use super::{Input, after};
+use crate::{error::Result, format::limits};
+
+/// Each opening mark with its closing one.
+const TAGS: [(&str, &str); 3] = [("[code", "[/code]"), ("[pre", "[/pre]"), ("[rle", "[/rle]")];
+const FENCES: [&str; 3] = ["```", "~~~", "`"];
+
+/// The start of a paste.
+#[derive(Clone, Copy)]
+pub(in crate::format) struct Opening {
+    /// Where the pattern starts in its line.
+    start: usize,
+    closing: &'static str,
+}
+
+impl Opening {
+    /// The paste that `line` opens, if any.
+    pub(in crate::format) fn find(line: &str) -> Option<Self> {
+        let opening = |rest: &str, closing| Some(Self { start: line.len() - rest.len(), closing });
+        let text = line.trim_start();
+        if let Some(fence) = FENCES.into_iter().find(|fence| text.starts_with(fence)) {
+            let rest = text.trim_start_matches(['`', '~']);
+            // A word such as `rle` names the language. `OO` is a row.
+            let word = rest.trim();
+            let is_language = word.starts_with(|c: char| c.is_ascii_alphabetic())
+                && word.chars().all(|c| c.is_ascii_alphanumeric() || "+-#".contains(c))
+                && !word.chars().all(|c| "OoXxb#-".contains(c) || c.is_ascii_digit());
+            return opening(if is_language { "" } else { rest }, fence);
+        }
+        // A forum's own heading over a block, which comes along when the block is selected.
+        if let Some(rest) = after(text, "code:").and_then(|rest| after(rest.trim_start(), "select all")) {
+            return opening(rest, TAGS[0].1);
+        }
+        line.match_indices('[').find_map(|(at, _)| {
+            let (rest, closing) =
+                TAGS.iter().find_map(|&(tag, closing)| Some((after(&line[at..], tag)?, closing)))?;
+            opening(rest.split_once(']').filter(|_| rest.starts_with([']', '=']))?.1, closing)
+        })
+    }
+
+    /// Narrows `input` to the paste, whose opening line starts `offset` bytes ahead.
+    ///
+    /// Returns whether another paste follows, which is left unread.
+    pub(in crate::format) fn enter(self, input: &mut Input<'_>, offset: usize) -> Result<bool> {
+        input.consume(offset + self.start);
+        let text = input.ahead(limits::PASTE + 1)?;
+        if text.len() > limits::PASTE {
+            return Err(limits::too_long("a paste in forum tags or fences", limits::PASTE));
+        }
+        let mut start = 0;
+        for line in text.split_inclusive('\n') {
+            if let Some(end) = self.closed_at(line) {
+                let more = text[start + line.len()..].lines().any(|line| Self::find(line).is_some());
+                input.end_after(start + end);
+                return Ok(more);
+            }
+            start += line.len();
+        }
+        Ok(false)
+    }
+
+    /// A comment may speak of the closing mark, so there it counts only at the end of the line.
+    fn closed_at(self, line: &str) -> Option<usize> {
+        let is_comment = line.trim_start().starts_with(['#', '!']);
+        line.match_indices(&self.closing[..1]).map(|(at, _)| at).find(|&at| {
+            after(&line[at..], self.closing).is_some_and(|rest| !is_comment || rest.trim_start().is_empty())
+        })
+    }
+}
