@@ -1,0 +1,35 @@
+//! `sparselife convert`: the same pattern in another format.
+
+use std::{path::PathBuf, process::ExitCode};
+
+use super::{input, output, transform};
+
+const EXAMPLES: &str = "\
+Examples:
+  sparselife convert gun.rle -o gun.mc.gz
+  sparselife convert glider --to plaintext";
+
+/// Save a pattern in another format
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    #[arg(help = input::PATTERN_HELP)]
+    pattern: PathBuf,
+
+    #[command(flatten)]
+    output: output::Options,
+
+    #[command(flatten)]
+    transform: transform::Options,
+
+    #[command(flatten)]
+    input: input::Options,
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let output = args.output.open()?;
+    let universe = args.transform.apply(args.input.load(&args.pattern)?)?;
+    output.save(&universe)?;
+    output::abandon(universe);
+    Ok(ExitCode::SUCCESS)
+}

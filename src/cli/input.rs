@@ -1,0 +1,176 @@
+//! From a `PATTERN` argument to a universe, and the flags that go with it.
+
+use std::{
+    fs::File,
+    io::{self, Cursor, IsTerminal, Read},
+    path::Path,
+};
+
+use anyhow::{Context, Result, anyhow};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use sparselife::{Builder, Edges, Engine, Format, Pattern, Rule, Universe};
+
+use super::{report, units};
+
+/// The help of a `PATTERN` argument.
+pub const PATTERN_HELP: &str =
+    "A file, - for standard input, a built-in name such as gosper-gun, or an apgcode";
+
+/// How a pattern is read and run.
+#[derive(clap::Args, Clone)]
+#[group(skip)]
+#[command(about = None, long_about = None)]
+pub struct Options {
+    /// Use this rule in place of the pattern's own, as in B36/S23 or B3/S23:T64,64
+    #[arg(long, display_order = 100)]
+    pub rule: Option<Rule>,
+
+    /// What lies past the edges of a board or a bounded grid
+    #[arg(long, display_order = 100, ignore_case = true, value_parser = one_of(&EDGES))]
+    pub edges: Option<Edges>,
+
+    #[command(flatten)]
+    pub resources: Resources,
+}
+
+/// The flags that change no result.
+#[derive(clap::Args, Clone)]
+#[group(skip)]
+#[command(about = None, long_about = None)]
+pub struct Resources {
+    /// Pin one engine; the result is the same on all [default: auto]
+    #[arg(long, display_order = 101, ignore_case = true, value_parser = one_of(&ENGINES))]
+    pub engine: Option<Engine>,
+
+    /// The most threads to use [default: one for each core]
+    #[arg(long, display_order = 101, value_name = "N")]
+    pub threads: Option<usize>,
+
+    /// The most memory to use, as in 512M or 4G [default: half of the machine's]
+    #[arg(long, display_order = 101, value_name = "SIZE", value_parser = units::bytes)]
+    pub memory: Option<usize>,
+}
+
+const EDGES: [(&str, Edges); 3] = [("dead", Edges::Dead), ("wrap", Edges::Wrap), ("open", Edges::Open)];
+
+const ENGINES: [(&str, Engine); 4] = [
+    ("auto", Engine::Auto),
+    ("sparse", Engine::Sparse),
+    ("tiled", Engine::Tiled),
+    ("hashlife", Engine::HashLife),
+];
+
+/// Parses a flag's value by a table of names, which the help and the completions then list.
+pub fn one_of<T: Copy + Send + Sync>(table: &'static [(&str, T)]) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(table.iter().map(|entry| entry.0)).try_map(|name| {
+        table
+            .iter()
+            .find(|entry| entry.0.eq_ignore_ascii_case(&name))
+            .map(|entry| entry.1)
+            .ok_or("unknown name")
+    })
+}
+
+impl Resources {
+    /// A builder with these choices.
+    pub fn builder(&self) -> Builder {
+        let builder =
+            Universe::builder().engine(self.engine.unwrap_or_default()).threads(self.threads.unwrap_or(0));
+        match self.memory {
+            Some(bytes) => builder.memory_limit(bytes),
+            None => builder,
+        }
+    }
+}
+
+impl Options {
+    /// A builder with these choices, to which a caller may add a monitor before [`load`].
+    pub fn builder(&self) -> Builder {
+        let mut builder = self.resources.builder();
+        if let Some(rule) = &self.rule {
+            builder = builder.rule(rule.clone());
+        }
+        if let Some(edges) = self.edges {
+            builder = builder.edges(edges);
+        }
+        builder
+    }
+
+    /// [`load`] with these choices and no monitor.
+    pub fn load(&self, pattern: &Path) -> Result<Universe> {
+        load(self.builder(), pattern)
+    }
+}
+
+/// Reads `pattern`, and prints its warnings. An error begins with the pattern's [`name`].
+///
+/// Threads may call this at the same time.
+pub fn load(builder: Builder, pattern: &Path) -> Result<Universe> {
+    let universe = builder.read(open(pattern)?).with_context(|| name(pattern))?;
+    warn(pattern, universe.warnings());
+    Ok(universe)
+}
+
+/// Prints the warnings that reading `pattern` gave.
+pub fn warn(pattern: &Path, warnings: &[String]) {
+    for warning in warnings {
+        report::warning(format_args!("{}: {warning}", name(pattern)));
+    }
+}
+
+/// What to call `pattern` in a message. It is safe to print.
+pub fn name(pattern: &Path) -> String {
+    if pattern == Path::new("-") {
+        "standard input".into()
+    } else {
+        report::printable(&pattern.to_string_lossy())
+    }
+}
+
+/// The text that `pattern` stands for. A file comes before an apgcode or a built-in pattern of the same name.
+pub fn open(pattern: &Path) -> Result<Box<dyn Read>> {
+    if pattern == Path::new("-") {
+        if io::stdin().is_terminal() {
+            report::note("Paste or type a pattern, and end it with Ctrl-D on a line of its own.");
+        }
+        return Ok(Box::new(io::stdin()));
+    }
+    let opened = if pattern.is_dir() { Err(io::ErrorKind::IsADirectory.into()) } else { File::open(pattern) };
+    let error = match opened {
+        Ok(file) => return Ok(Box::new(file)),
+        Err(error) => error,
+    };
+    let word = pattern.to_string_lossy();
+    // The error is not always "not found": a long apgcode is no valid name for a file.
+    if is_apgcode(&word) && !pattern.exists() {
+        return Ok(Box::new(Cursor::new(word.into_owned())));
+    }
+    let missing = error.kind() == io::ErrorKind::NotFound;
+    let bare = !word.contains(|character| character == '.' || std::path::is_separator(character));
+    let error = match Pattern::named(&word) {
+        Ok(found) if missing || pattern.is_dir() => return Ok(Box::new(Cursor::new(as_rle(found)?))),
+        Err(unknown) if missing && bare => anyhow!("no such file, and {unknown}"),
+        _ if missing => match pattern.file_stem().and_then(|stem| Pattern::named(stem.to_str()?).ok()) {
+            Some(found) => anyhow!("no such file; did you mean the built-in pattern {}?", found.name()),
+            None => anyhow!("no such file"),
+        },
+        _ => error.into(),
+    };
+    Err(error.context(name(pattern)))
+}
+
+/// Whether `word` opens as an apgcode does: `xq4_`. The reader judges the rest.
+fn is_apgcode(word: &str) -> bool {
+    let Some((prefix, body)) = word.split_once('_') else { return false };
+    let number = prefix.trim_start_matches(|letter: char| letter.is_ascii_alphabetic());
+    prefix.starts_with(['x', 'X', 'y', 'Y'])
+        && number.parse::<u64>().is_ok()
+        && body.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+}
+
+/// A built-in pattern as RLE without a position, which a bounded grid then centres as it does any such file.
+fn as_rle(pattern: &Pattern) -> Result<String> {
+    let mut text = Vec::new();
+    Universe::from(pattern.cells()).write(&mut text, Format::Rle)?;
+    Ok(String::from_utf8(text)?.split_inclusive('\n').filter(|line| !line.starts_with('#')).collect())
+}

@@ -1,0 +1,80 @@
+//! The command line: a module for each subcommand, and the few that they share.
+
+// Shared by the subcommands. A module imports only from those above it.
+mod report;
+mod units;
+
+mod signals;
+
+mod file;
+mod watch;
+
+mod input;
+mod output;
+mod plot;
+mod transform;
+
+// The subcommands.
+mod analyze;
+mod completions;
+mod convert;
+mod patterns;
+mod render;
+mod run;
+mod soup;
+mod view;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+const EXAMPLES: &str = "\
+Examples:
+  sparselife run acorn -n 5206                 Run a built-in pattern
+  sparselife run gun.rle -n 1e9 -o later.mc    Run a file, and save the result
+  sparselife view gosper-gun                   Watch a pattern in the terminal
+
+Exit status: 0 done, 1 error, 2 wrong usage, 3 time or memory limit, 130 interrupted.";
+
+/// Conway's Game of Life on a board with no edges
+#[derive(Parser)]
+#[command(name = "sparselife", bin_name = "sparselife", version, after_help = EXAMPLES)]
+enum Command {
+    Run(run::Args),
+    View(view::Args),
+    Analyze(analyze::Args),
+    Render(render::Args),
+    Convert(convert::Args),
+    Soup(soup::Args),
+    Patterns(patterns::Args),
+    Completions(completions::Args),
+}
+
+/// Runs the subcommand that the arguments name, and reports its error if it has one.
+pub fn main() -> ExitCode {
+    let command = match Command::try_parse() {
+        Ok(command) => command,
+        Err(error) => return report::usage(&error),
+    };
+    let outcome = match command {
+        Command::Run(args) => run::run(args),
+        Command::View(args) => view::run(args),
+        Command::Analyze(args) => analyze::run(args),
+        Command::Render(args) => render::run(args),
+        Command::Convert(args) => convert::run(args),
+        Command::Soup(args) => soup::run(args),
+        Command::Patterns(args) => patterns::run(args),
+        Command::Completions(args) => completions::run(args, Command::command()),
+    };
+    outcome.unwrap_or_else(|error| report::error(&error).into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_flags_are_consistent() {
+        Command::command().debug_assert();
+    }
+}

@@ -1,0 +1,153 @@
+//! Saving a pattern: the flags, the choice of format, and what to do when that format will not serve.
+
+use std::{
+    io::{self, Write},
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result};
+use sparselife::{Engine, Format, Universe};
+
+pub use super::file::File;
+use super::{
+    file::{cannot_write, is_compressed},
+    input::one_of,
+    report::{self, Status},
+};
+
+const FORMATS: [(&str, Format); 7] = [
+    ("rle", Format::Rle),
+    ("macrocell", Format::Macrocell),
+    ("plaintext", Format::Plaintext),
+    ("life105", Format::Life105),
+    ("life106", Format::Life106),
+    ("json", Format::Json),
+    ("csv", Format::Csv),
+];
+
+/// Where a pattern is saved, and how.
+#[derive(clap::Args)]
+#[group(skip)]
+#[command(about = None, long_about = None)]
+pub struct Options {
+    /// Save to FILE, or - for standard output; .rle, .mc, .cells, .lif, .json or .csv names the format, and .gz compresses
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+
+    /// Save in this format whatever the extension; without -o, to standard output
+    #[arg(long, value_name = "FORMAT", ignore_case = true, value_parser = one_of(&FORMATS))]
+    pub to: Option<Format>,
+}
+
+impl Options {
+    /// Whether either flag was given.
+    pub fn is_given(&self) -> bool {
+        self.output.is_some() || self.to.is_some()
+    }
+
+    /// The output's path, which is `-` by default.
+    pub fn path(&self) -> &Path {
+        self.output.as_deref().unwrap_or(Path::new("-"))
+    }
+
+    /// Opens the output. Call this before the work starts.
+    pub fn open(&self) -> Result<Output> {
+        let path = self.path();
+        let file = File::create(path)?;
+        let extension = uncompressed(path).extension().map(|text| text.to_string_lossy().into_owned());
+        let format = self.to.or_else(|| Format::from_extension(extension.as_deref()?));
+        match (format, extension) {
+            (None, Some(extension)) if file.is_ordinary() => Err(Status::Usage.because(format!(
+                "{}: .{extension} names no pattern format: use .rle, .mc, .cells, .lif, .json or .csv, or add --to FORMAT",
+                path.display()
+            ))),
+            _ => Ok(Output { file, format }),
+        }
+    }
+}
+
+/// An open file that waits for a pattern.
+pub struct Output {
+    pub file: File,
+    /// The format, if the flags name one.
+    pub format: Option<Format>,
+}
+
+impl Output {
+    /// The format that `universe` will be saved in.
+    ///
+    /// Where the flags name none, a board stays a board and a tree a tree, and the rest is RLE.
+    pub fn format_for(&self, universe: &Universe) -> Format {
+        self.format.unwrap_or_else(|| match universe.format() {
+            Some(format) if is_board(format) || format == Format::Macrocell => format,
+            _ => Format::Rle,
+        })
+    }
+
+    /// Saves `universe`, and returns the warning of what the format could not keep. Nothing is printed.
+    pub fn write(self, universe: &Universe) -> Result<Option<String>> {
+        let format = self.format_for(universe);
+        let mut file = self.file;
+        universe.write(&mut file, format).with_context(|| cannot_write(file.path()))?;
+        file.commit()?;
+        Ok(loss_warning(format, &universe.losses(format)))
+    }
+
+    /// Saves `universe`, and warns of what the format could not keep.
+    pub fn save(self, universe: &Universe) -> Result<()> {
+        self.write(universe)?.into_iter().for_each(report::warning);
+        Ok(())
+    }
+}
+
+/// One sentence on the `losses` of `format`, if there are any.
+pub fn loss_warning(format: Format, losses: &[String]) -> Option<String> {
+    let (last, others) = losses.split_last()?;
+    let or = if others.is_empty() { "" } else { " or " };
+    Some(format!("{format} cannot keep {}{or}{last}; RLE and macrocell can", others.join(", ")))
+}
+
+/// Whether `format` is an m×n board.
+pub fn is_board(format: Format) -> bool {
+    matches!(format, Format::Json | Format::Csv)
+}
+
+/// `x.rle` for both `x.rle` and `x.rle.gz`.
+fn uncompressed(path: &Path) -> PathBuf {
+    if is_compressed(path) { path.with_extension("") } else { path.into() }
+}
+
+/// Saves all of `universe` in a new file, next to `beside` or else in the temporary folder, and returns its path.
+pub fn rescue(universe: &Universe, beside: Option<&Path>) -> Result<PathBuf> {
+    // The other form may need more memory than is left, or more space than there is.
+    let mut forms = [(Format::Rle, "rle"), (Format::Macrocell, "mc")];
+    if universe.engine() == Engine::HashLife {
+        forms.reverse();
+    }
+    let elsewhere = std::env::temp_dir().join(format!("sparselife-{}", std::process::id()));
+    let mut failure = None;
+    for place in beside.map(uncompressed).into_iter().chain([elsewhere]) {
+        for (format, extension) in forms {
+            let path = (1..)
+                .map(|n| place.with_extension(format!("saved-{n}.{extension}")))
+                .find(|path| path.symlink_metadata().is_err())
+                .expect("some name is free");
+            match File::create(&path).and_then(|file| Output { file, format: Some(format) }.write(universe)) {
+                Ok(_) => return Ok(path),
+                Err(error) => failure = failure.or(Some(error)),
+            }
+        }
+    }
+    Err(failure.expect("there was an attempt"))
+}
+
+/// Writes `text` to standard output. Unlike `print!`, this returns an error if the pipe is closed.
+pub fn print(text: impl AsRef<[u8]>) -> Result<()> {
+    let mut out = io::stdout().lock();
+    out.write_all(text.as_ref()).and_then(|()| out.flush()).with_context(|| cannot_write(Path::new("-")))
+}
+
+/// Ends a universe without freeing it. The process is about to exit, which frees it much faster.
+pub fn abandon(universe: Universe) {
+    std::mem::forget(universe);
+}

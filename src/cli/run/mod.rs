@@ -1,0 +1,198 @@
+//! `sparselife run`: advance a pattern, then describe or save the result.
+
+mod resume;
+mod series;
+mod summary;
+
+use std::{
+    io::{self, IsTerminal},
+    path::PathBuf,
+    process::ExitCode,
+    time::Duration,
+};
+
+use anyhow::{Result, bail};
+use series::Series;
+use sparselife::{Count, Universe};
+
+use super::{
+    file, input,
+    output::{self, Output},
+    report::{self, Status},
+    units,
+    watch::{self, Watch},
+};
+
+const EXAMPLES: &str = "\
+Examples:
+  sparselife run acorn -n 5206
+  sparselife run gosper-gun -n 2^40 -o far.mc --time-limit 10m
+  sparselife run r-pentomino -n 1200 --every 10 --plot population.svg
+  echo '[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]' | sparselife run - -o -";
+
+/// Advance a pattern, and describe or save the result
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    #[arg(help = input::PATTERN_HELP)]
+    pattern: PathBuf,
+
+    /// Advance by COUNT generations, as in 1000, 1e9 or 2^100 [default: 1]
+    #[arg(short = 'n', long, value_name = "COUNT", allow_negative_numbers = true)]
+    generations: Option<Count>,
+
+    /// Advance to this generation
+    #[arg(long, value_name = "GENERATION", conflicts_with = "generations", allow_negative_numbers = true)]
+    until: Option<Count>,
+
+    #[command(flatten)]
+    output: output::Options,
+
+    /// Print the summary as JSON; with --every, one object a line
+    #[arg(long)]
+    json: bool,
+
+    /// Print a CSV row of generation and population every COUNT generations
+    #[arg(long, value_name = "COUNT", value_parser = interval, allow_negative_numbers = true)]
+    every: Option<Count>,
+
+    /// Also draw the rows of --every as an SVG plot
+    #[arg(long, value_name = "FILE", requires = "every")]
+    plot: Option<PathBuf>,
+
+    /// Stop after this long, as in 30s or 2h, and save the state reached
+    #[arg(long, value_name = "TIME", value_parser = units::duration)]
+    time_limit: Option<Duration>,
+
+    /// Say which engine is chosen, and why
+    #[arg(short, long)]
+    verbose: bool,
+
+    #[command(flatten)]
+    input: input::Options,
+}
+
+fn interval(text: &str) -> Result<Count> {
+    Some(text.parse()?).filter(|count: &Count| *count != 0).ok_or_else(|| anyhow::anyhow!("write 1 or more"))
+}
+
+impl Args {
+    fn prints_pattern(&self) -> bool {
+        self.output.is_given() && file::is_standard_output(self.output.path())
+    }
+
+    /// Refuses flags that would mix two things in one output.
+    fn check(&self) -> Result<()> {
+        let plot = self.plot.as_deref();
+        let clash = if self.prints_pattern() && self.json {
+            "--json prints a summary, and standard output is to hold the pattern alone; a JSON board is --to json"
+        } else if self.prints_pattern() && self.every.is_some() {
+            "--every prints rows, and standard output is to hold the pattern alone; save it with -o FILE"
+        } else if plot.is_some_and(|plot| file::is_standard_output(plot) || plot == self.output.path()) {
+            "--plot needs a file of its own"
+        } else if plot.and_then(|plot| plot.extension()).is_some_and(|end| !end.eq_ignore_ascii_case("svg")) {
+            "--plot draws SVG: give it a name that ends in .svg"
+        } else {
+            return Ok(());
+        };
+        Err(Status::Usage.because(clash))
+    }
+
+    /// The generation to reach from `start`.
+    fn goal(&self, start: &Count) -> Result<Count> {
+        match &self.until {
+            Some(goal) if goal < start => {
+                bail!("{} is already at generation {start}, past --until {goal}", input::name(&self.pattern))
+            }
+            Some(goal) => Ok(goal.clone()),
+            None => Ok(start + self.generations.as_ref().unwrap_or(&1.into())),
+        }
+    }
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    args.check()?;
+    let output = args.output.is_given().then(|| args.output.open()).transpose()?;
+    let mut series = args.every.as_ref().map(|every| Series::open(every, &args)).transpose()?;
+    // Rows on the terminal show the progress themselves, and a bar would be drawn through them.
+    let quiet = series.is_some() && io::stdout().is_terminal();
+    let watch = Watch::new(watch::Options { time_limit: args.time_limit, verbose: args.verbose, quiet });
+    let mut universe = input::load(watch.attach(args.input.builder()), &args.pattern)?;
+    let start = universe.generation();
+    let goal = args.goal(&start)?;
+
+    watch.start(&start, &goal);
+    let outcome = match &mut series {
+        Some(series) => series.run(&mut universe, &goal, &watch),
+        None => universe.advance_to(&goal).map_err(|error| watch.explain(error)),
+    };
+    watch.finish();
+
+    // Each of the steps below happens whatever became of the one before, and the worst status stands.
+    let mut status = outcome.as_ref().err().map_or(Status::Done, |error| report_stop(error, &universe));
+    let mut attempt = |step: Result<()>| {
+        status = status.max(step.map_or_else(|error| report::error(&error), |()| Status::Done))
+    };
+    let unfinished = outcome.as_ref().is_err_and(|error| !report::is_closed_pipe(error));
+    let mut kept = None;
+    if let Some(output) = output {
+        let (path, saved) = save(output, &universe, universe.generation() > start, unfinished);
+        kept = path;
+        attempt(saved);
+    }
+    attempt(match series {
+        Some(series) => series.finish(&input::name(&args.pattern)),
+        None if args.prints_pattern() => Ok(()),
+        None if args.json => output::print(summary::json(&universe)),
+        None => summary::text(&universe).and_then(output::print),
+    });
+    if let (Err(error), true) = (&outcome, unfinished) {
+        resume::advise(&args, kept.as_deref(), &goal, error);
+    }
+    output::abandon(universe);
+    Ok(status.into())
+}
+
+/// Says why the run ended early, and returns the status for that.
+fn report_stop(error: &anyhow::Error, universe: &Universe) -> Status {
+    let status = Status::of(error);
+    if status != Status::Done {
+        let label = if status == Status::Error { "error: " } else { "" };
+        let (generation, cause) = (universe.generation(), report::describe(error));
+        report::note(format_args!("{label}stopped at generation {generation}: {cause}"));
+    }
+    status
+}
+
+/// Saves the result, and returns the file that holds all of it, if one does.
+///
+/// What a run has `computed` goes to a second file if the save fails, and so does the state of an `unfinished`
+/// run that could not be resumed from the chosen format.
+fn save(
+    output: Output,
+    universe: &Universe,
+    computed: bool,
+    unfinished: bool,
+) -> (Option<PathBuf>, Result<()>) {
+    let path = output.file.is_ordinary().then(|| output.file.path().to_owned());
+    // Whoever steps a board and gets a board back knows that it has no place for a generation.
+    let format = output.format_for(universe);
+    let same_board =
+        output::is_board(format) && universe.format() == Some(format) && universe.rule().area().is_some();
+    let saved = output.write(universe);
+    saved.iter().flatten().filter(|_| !same_board).for_each(report::warning);
+    match saved {
+        Ok(None) => (path, Ok(())),
+        Ok(Some(_)) if unfinished => match output::rescue(universe, path.as_deref()) {
+            Ok(rescued) => (Some(rescued), Ok(())),
+            Err(error) => (None, Err(error)),
+        },
+        Err(error) if computed && !report::is_closed_pipe(&error) => {
+            let rescued = output::rescue(universe, path.as_deref()).ok();
+            let place =
+                rescued.as_ref().map(|path| format!("; the result is saved in {} instead", path.display()));
+            (rescued, Err(Status::of(&error).because(report::describe(&error) + &place.unwrap_or_default())))
+        }
+        saved => (None, saved.map(drop)),
+    }
+}

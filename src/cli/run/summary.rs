@@ -1,0 +1,59 @@
+//! What `run` says about its result, to people and to programs.
+
+use std::fmt::Write;
+
+use anyhow::Result;
+
+use sparselife::{Rect, Universe};
+
+/// The widest and the tallest result that is drawn.
+const DRAWN: (u128, u128) = (80, 40);
+
+/// One line of JSON. `bounds` is null if there are no cells, and absent if they lie beyond `i64`.
+pub fn json(universe: &Universe) -> String {
+    let (generation, population) = (universe.generation(), universe.population());
+    let rule = serde_json::Value::from(universe.rule().to_string());
+    // A side may be 2^64, which JSON allows and `serde_json` does not.
+    let bounds = match universe.bounds() {
+        Ok(Some(area)) => {
+            let (x, y, width, height) = (area.left(), area.top(), area.width(), area.height());
+            format!(r#", "bounds": {{"x": {x}, "y": {y}, "width": {width}, "height": {height}}}"#)
+        }
+        Ok(None) => r#", "bounds": null"#.into(),
+        Err(_) => String::new(),
+    };
+    format!(r#"{{"generation": "{generation}", "population": "{population}", "rule": {rule}{bounds}}}"#)
+        + "\n"
+}
+
+/// A few lines, and a drawing if the result is small: of the whole board where it is bounded.
+pub fn text(universe: &Universe) -> Result<String> {
+    let mut text = String::new();
+    writeln!(text, "generation  {}", universe.generation())?;
+    writeln!(text, "population  {}", universe.population())?;
+    writeln!(text, "rule        {}", universe.rule())?;
+    let bounds = universe.bounds();
+    match bounds {
+        Ok(Some(area)) => {
+            writeln!(
+                text,
+                "bounds      {}x{} at ({}, {})",
+                area.width(),
+                area.height(),
+                area.left(),
+                area.top()
+            )?;
+        }
+        Ok(None) => {}
+        Err(_) => writeln!(text, "bounds      beyond 64-bit coordinates")?,
+    }
+    let small = |area: &Rect| area.width() <= DRAWN.0 && area.height() <= DRAWN.1;
+    if let Some(area) = universe.rule().area().filter(small).or(bounds.ok().flatten().filter(small)) {
+        text.push('\n');
+        for y in area.top()..=area.bottom() {
+            text.extend((area.left()..=area.right()).map(|x| if universe.get((x, y)) { 'O' } else { '.' }));
+            text.push('\n');
+        }
+    }
+    Ok(text)
+}

@@ -1,0 +1,85 @@
+//! Sizes and times, as they are written in flags and in messages.
+
+use std::time::Duration;
+
+/// Splits `1.5G` into 1.5 and `g`.
+fn quantity(text: &str) -> Option<(f64, String)> {
+    let number = text.trim().trim_end_matches(char::is_alphabetic);
+    let unit = text.trim()[number.len()..].to_lowercase();
+    let number = number.trim().parse().ok().filter(|number: &f64| number.is_finite() && *number > 0.0)?;
+    Some((number, unit))
+}
+
+/// Parses `512M`, `1.5GiB` or a bare number of bytes. Every unit is a power of 1024.
+pub fn bytes(text: &str) -> Result<usize, &'static str> {
+    const EXPECTED: &str = "write a size above zero, such as 512M or 4G";
+    let (number, unit) = quantity(text).ok_or(EXPECTED)?;
+    let shift = match unit.as_str() {
+        "" | "b" => 0,
+        "k" | "kb" | "kib" => 10,
+        "m" | "mb" | "mib" => 20,
+        "g" | "gb" | "gib" => 30,
+        "t" | "tb" | "tib" => 40,
+        _ => return Err(EXPECTED),
+    };
+    Ok((number * 2f64.powi(shift)).ceil() as usize)
+}
+
+/// The shortest text that [`bytes`] reads as exactly `size`.
+pub fn exact_bytes(size: usize) -> String {
+    let power = (size.trailing_zeros() / 10).min(3);
+    format!("{}{}", size >> (10 * power), ["", "K", "M", "G"][power as usize])
+}
+
+/// Parses `30s`, `250ms`, `1.5h` or a bare number of seconds.
+pub fn duration(text: &str) -> Result<Duration, &'static str> {
+    const EXPECTED: &str = "write a time above zero, such as 500ms, 30s, 10m or 1.5h";
+    let (number, unit) = quantity(text).ok_or(EXPECTED)?;
+    let seconds = match unit.as_str() {
+        "ms" => 0.001,
+        "" | "s" | "sec" => 1.0,
+        "m" | "min" => 60.0,
+        "h" => 3600.0,
+        "d" => 86400.0,
+        _ => return Err(EXPECTED),
+    };
+    Ok(Duration::try_from_secs_f64(number * seconds).unwrap_or(Duration::MAX))
+}
+
+/// A number that is read at a glance: whole below ten million, and in scientific notation from there.
+pub fn rounded(number: f64) -> String {
+    match number {
+        ..10.0 if number.fract() != 0.0 => format!("{number:.1}"),
+        ..1e7 => format!("{number:.0}"),
+        _ => format!("{number:.2e}"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sizes_count_in_powers_of_1024() {
+        for text in ["1536M", "1.5g", "1.5 GiB", "1572864KB", "1610612736"] {
+            assert_eq!(bytes(text), Ok(1536 << 20), "{text}");
+        }
+        for size in [1, 1000, 3 << 10, 64 << 20, 1 << 30] {
+            assert_eq!(bytes(&exact_bytes(size)), Ok(size));
+        }
+    }
+
+    #[test]
+    fn times_take_a_unit_or_are_seconds() {
+        for text in ["90", "90s", "1.5m", "90000ms", "0.025h"] {
+            assert_eq!(duration(text), Ok(Duration::from_secs(90)), "{text}");
+        }
+    }
+
+    #[test]
+    fn nonsense_is_neither_a_size_nor_a_time() {
+        for text in ["", "0", "-1", "inf", "nan", "M", "5 parsecs", "1,5m", "5é"] {
+            assert!(bytes(text).is_err() && duration(text).is_err(), "{text}");
+        }
+    }
+}
