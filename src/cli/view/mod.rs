@@ -1,11 +1,132 @@
-//! `sparselife view`.
+//! `sparselife view`: a pattern playing in the terminal.
 
-use std::process::ExitCode;
+// A module imports only from those above it.
+mod brake;
+mod speed;
+mod terminal;
+mod viewport;
 
-/// Watch and edit a pattern in the terminal
+mod timeline;
+
+mod viewer;
+
+mod board;
+mod controls;
+
+mod screen;
+
+#[cfg(test)]
+mod tests;
+
+use std::{
+    io::{self, IsTerminal},
+    path::PathBuf,
+    process::ExitCode,
+    time::{Duration, Instant},
+};
+
+use anyhow::{Context, Result, ensure};
+use ratatui::crossterm::event;
+
+use self::{
+    brake::Brake,
+    screen::Screen,
+    terminal::Terminal,
+    timeline::Timeline,
+    viewer::{Focus, Viewer},
+};
+use super::{input, report::Status, signals};
+
+const EXAMPLES: &str = "\
+Examples:
+  sparselife view gosper-gun
+  sparselife view big.mc --paused
+  sparselife view                    An empty board to draw on
+
+Space plays and pauses, ? lists the keys, and q quits.";
+
+/// The most memory for the copies that make a step back quick.
+const CHECKPOINT_BYTES: usize = 256 << 20;
+/// A signal is not an event, so that a wait for one must end now and then.
+const LONGEST_WAIT: Duration = Duration::from_millis(100);
+
+/// Watch, explore and edit a pattern in the terminal
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    #[arg(help = input::PATTERN_HELP)]
+    pattern: Option<PathBuf>,
 
-pub fn run(_: Args) -> anyhow::Result<ExitCode> {
-    anyhow::bail!("`view` is not built yet")
+    /// Wait for a key before playing
+    #[arg(long)]
+    paused: bool,
+
+    #[command(flatten)]
+    input: input::Options,
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    ensure!(
+        io::stdout().is_terminal() && std::env::var_os("TERM").is_none_or(|name| name != "dumb"),
+        "`view` needs a terminal: to draw a pattern in a file, use `sparselife render`"
+    );
+    let brake = Brake::default();
+    let builder = brake.attach(args.input.builder(), || signals::interrupted() || event_waits());
+    let (universe, title) = match &args.pattern {
+        Some(pattern) => {
+            let universe = input::load(builder, pattern)?;
+            let file_name = || input::name(pattern.file_name().map_or(pattern, |name| name.as_ref()));
+            let title = universe.name().map_or_else(file_name, String::from);
+            (universe, title)
+        }
+        None => (builder.build()?, String::new()),
+    };
+    let warning = universe.warnings().first().map(|warning| format!("Warning: {warning}"));
+    let checkpoint_bytes =
+        args.input.resources.memory.map_or(CHECKPOINT_BYTES, |limit| CHECKPOINT_BYTES.min(limit / 4));
+    let timeline = Timeline::new(universe, brake, checkpoint_bytes);
+    let status = terminal::take_over(|terminal| {
+        let mut viewer = Viewer::new(title, timeline, screen::board_size(terminal.size()?));
+        // What was printed on loading is hidden until the viewer ends.
+        viewer.message = viewer.message.take().or(warning);
+        match *viewer.timeline.population() == 0 {
+            true => controls::edit(&mut viewer),
+            false => viewer.play(!args.paused),
+        }
+        attend(&mut viewer, terminal)
+    });
+    Ok(status.context("cannot use the terminal")?.into())
+}
+
+/// An error counts as an event, so that the next read reports it.
+fn event_waits() -> bool {
+    event::poll(Duration::ZERO).unwrap_or(true)
+}
+
+/// Draws, answers and computes by turns, until the user has had enough.
+fn attend(viewer: &mut Viewer, terminal: &mut Terminal) -> io::Result<Status> {
+    let mut screen = Screen::default();
+    let mut stale = true;
+    while viewer.focus != Focus::Done {
+        if stale {
+            terminal.draw(|frame| screen.draw(viewer, frame))?;
+        }
+        let now = Instant::now();
+        let mut wait = viewer.due(now).map_or(LONGEST_WAIT, |due| LONGEST_WAIT.min(due - now));
+        stale = false;
+        while event::poll(wait)? {
+            let event = event::read()?;
+            if controls::is_interrupt(&event) {
+                return Ok(Status::Interrupted);
+            }
+            stale |= controls::handle(viewer, &event);
+            wait = Duration::ZERO;
+        }
+        if signals::interrupted() {
+            return Ok(Status::Interrupted);
+        }
+        // The answer to a key is drawn before any more work is done.
+        stale = stale || viewer.tick(Instant::now());
+    }
+    Ok(Status::Done)
 }

@@ -1,0 +1,88 @@
+//! Images as PNG and GIF files.
+
+use std::io::Write;
+
+use anyhow::Result;
+
+use super::paint::{Image, Theme, UNCHANGED};
+
+pub fn png(image: &Image, theme: Theme) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, image.size[0].try_into()?, image.size[1].try_into()?);
+    encoder.set_color(png::ColorType::Indexed);
+    encoder.set_palette(theme.palette());
+    // Filters predict smooth colours, and only scramble indices.
+    encoder.set_filter(png::Filter::NoFilter);
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(&image.pixels)?;
+    writer.finish()?;
+    Ok(bytes)
+}
+
+/// A looping GIF, written a frame at a time. It holds the last frame alone.
+pub struct Gif<W: Write> {
+    encoder: gif::Encoder<W>,
+    frames_a_second: f64,
+    written: u64,
+    last: Option<Image>,
+}
+
+impl<W: Write> Gif<W> {
+    pub fn new(size: [usize; 2], theme: Theme, frames_a_second: f64, out: W) -> Result<Self> {
+        let mut encoder = gif::Encoder::new(out, size[0].try_into()?, size[1].try_into()?, &theme.palette())?;
+        encoder.set_repeat(gif::Repeat::Infinite)?;
+        Ok(Self { encoder, frames_a_second, written: 0, last: None })
+    }
+
+    pub fn push(&mut self, image: Image) -> Result<()> {
+        let mut frame = match &self.last {
+            Some(last) => changes(last, &image),
+            None => gif::Frame {
+                width: image.size[0].try_into()?,
+                height: image.size[1].try_into()?,
+                buffer: image.pixels.as_slice().into(),
+                ..Default::default()
+            },
+        };
+        // A GIF counts in hundredths of a second. Rounding the clock, not each delay, keeps the rate true.
+        let clock = |frames: u64| (frames as f64 * 100.0 / self.frames_a_second).round();
+        frame.delay = (clock(self.written + 1) - clock(self.written)) as u16;
+        self.encoder.write_frame(&frame)?;
+        self.written += 1;
+        self.last = Some(image);
+        Ok(())
+    }
+
+    pub fn finish(self) -> Result<()> {
+        self.encoder.into_inner()?;
+        Ok(())
+    }
+}
+
+/// The smallest frame that turns `old` into `new`. With no change it is one clear pixel, which carries the delay.
+fn changes(old: &Image, new: &Image) -> gif::Frame<'static> {
+    let width = new.size[0];
+    let rows = || old.pixels.chunks(width).zip(new.pixels.chunks(width));
+    let mut changed = None;
+    for (y, (old, new)) in rows().enumerate().filter(|(_, (old, new))| old != new) {
+        let differs = |x: &usize| old[*x] != new[*x];
+        let (first, last) = ((0..width).find(differs).unwrap_or(0), (0..width).rfind(differs).unwrap_or(0));
+        let [left, top, right, _] = changed.unwrap_or([first, y, last, y]);
+        changed = Some([left.min(first), top, right.max(last), y]);
+    }
+    let [left, top, right, bottom] = changed.unwrap_or([0; 4]);
+    let buffer: Vec<u8> = rows()
+        .take(bottom + 1)
+        .skip(top)
+        .flat_map(|(old, new)| (left..=right).map(|x| if old[x] == new[x] { UNCHANGED } else { new[x] }))
+        .collect();
+    gif::Frame {
+        left: left as u16,
+        top: top as u16,
+        width: (right - left + 1) as u16,
+        height: (bottom - top + 1) as u16,
+        transparent: Some(UNCHANGED),
+        buffer: buffer.into(),
+        ..Default::default()
+    }
+}

@@ -1,0 +1,101 @@
+//! The cells, drawn in characters.
+
+use ratatui::{
+    buffer::Buffer,
+    layout::{Position, Rect},
+    style::{Color, Modifier, Style},
+};
+use sparselife::Result;
+
+use super::{
+    viewer::Viewer,
+    viewport::{DOTS, first_dot},
+};
+use crate::cli::render::{
+    camera::{Camera, Exposure},
+    region::{self, Region, add},
+};
+
+// Named colours follow the terminal's own theme, light or dark.
+const LIVE: Style = Style::new().fg(Color::Cyan);
+const FAINT: Style = Style::new().fg(Color::DarkGray);
+
+/// The bit of each dot in a Braille character, by row and column.
+const BRAILLE_BITS: [[u32; 2]; 4] = [[0, 3], [1, 4], [2, 5], [6, 7]];
+
+/// The last picture taken. It is kept because most keys change neither the cells nor the view.
+pub struct Board {
+    camera: Camera,
+    revision: u64,
+    exposure: Exposure,
+    peak: f32,
+}
+
+impl Board {
+    /// `last` if it still holds, and otherwise a new picture.
+    pub fn of(viewer: &Viewer, last: Option<Self>) -> Result<Self> {
+        let (camera, revision) = (viewer.viewport.camera(), viewer.timeline.revision());
+        if let Some(last) = last.filter(|last| (last.camera, last.revision) == (camera, revision)) {
+            return Ok(last);
+        }
+        let exposure = camera.expose(viewer.timeline.universe())?;
+        Ok(Self { camera, revision, peak: exposure.peak(), exposure })
+    }
+
+    /// Whether no live cell is in sight.
+    pub fn is_blank(&self) -> bool {
+        self.peak == 0.0
+    }
+
+    /// Fills `area`, which is at the top left of the screen and of the viewport's size.
+    pub fn draw(&self, viewer: &Viewer, area: Rect, buffer: &mut Buffer) {
+        let grid = region::board(viewer.timeline.universe()).map(|cells| self.camera.place(cells));
+        let cursor = viewer.cursor.map(|cell| self.camera.place(Region::at(cell)));
+        for position in area.positions() {
+            let first = first_dot(position);
+            let dots = Region { min: first, max: add(first, DOTS.map(|dots| dots as i128 - 1)) };
+            let (symbol, style) = match self.live(position) {
+                live if cursor.is_some_and(|cursor| cursor.meets(dots)) => {
+                    (if live.is_some() { '█' } else { '░' }, Style::new().fg(Color::Yellow))
+                }
+                Some(live) => live,
+                None if grid.is_some_and(|grid| !grid.meets(dots)) => ('░', FAINT),
+                None if viewer.viewport.is_close() && self.opens_cell(dots) => ('·', FAINT),
+                None => continue,
+            };
+            buffer[position].set_char(symbol).set_style(style);
+        }
+    }
+
+    fn opens_cell(&self, dots: Region) -> bool {
+        self.camera.place(self.camera.cells_at(dots.min)).min == dots.min
+    }
+
+    /// How a character looks, if it has a live cell.
+    fn live(&self, position: Position) -> Option<(char, Style)> {
+        let [left, top] = first_dot(position).map(|dot| dot as usize);
+        let (mut bits, mut densest) = (0, 0f32);
+        for (row, row_bits) in BRAILLE_BITS.iter().enumerate() {
+            for (column, bit) in row_bits.iter().enumerate() {
+                let density = self.exposure.density(left + column, top + row);
+                bits |= u32::from(density > 0.0) << bit;
+                densest = densest.max(density);
+            }
+        }
+        let symbol = match (self.camera.scale.pixels_a_cell(), bits) {
+            (_, 0) => return None,
+            (1, _) => char::from_u32(0x2800 + bits)?,
+            (_, 0xff) => '█',
+            _ if bits & 1 == 1 => '▀',
+            _ => '▄',
+        };
+        // From afar every dot of a large pattern is lit, and only the shade shows what is in it.
+        let crowded = bits.count_ones() > 4;
+        let style = match densest / self.peak {
+            ..0.25 if crowded => LIVE.fg(Color::Blue),
+            _ if self.camera.scale.pixels_a_cell() == 1 => LIVE.add_modifier(Modifier::BOLD),
+            _ => LIVE,
+        };
+        Some((symbol, style))
+    }
+}

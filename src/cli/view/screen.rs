@@ -1,0 +1,190 @@
+//! The whole screen: the board, the status line, the line of hints and the help.
+
+use ratatui::{
+    Frame,
+    layout::{Rect, Size},
+    style::Stylize,
+    text::{Line, Span},
+    widgets::{Block, BorderType, Clear, Padding, Paragraph},
+};
+use sparselife::Count;
+
+use super::{
+    board::Board,
+    controls::{self, KEYS},
+    viewer::{Focus, Question, Viewer},
+};
+use crate::cli::report::printable;
+
+/// The hints, with the most needed first, since a narrow screen loses the last.
+const HINTS: &[(&str, &str)] = &[
+    ("?", "help"),
+    ("q", "quit"),
+    ("space", "play/pause"),
+    ("n b", "step"),
+    ("] [", "speed"),
+    ("+ -", "zoom"),
+    ("f", "fit"),
+    ("arrows", "pan"),
+    ("e", "edit"),
+    ("s", "save"),
+];
+const EDITING_HINTS: &[(&str, &str)] = &[
+    ("enter", "toggle"),
+    ("arrows", "move"),
+    ("esc", "done"),
+    ("space", "play/pause"),
+    ("s", "save"),
+    ("?", "help"),
+];
+
+/// The part of a terminal of `size` that shows cells. A low one gives up the hints, and then the status.
+pub fn board_size(size: Size) -> Size {
+    let lines = match size.height {
+        ..=1 => 0,
+        2..=7 => 1,
+        _ => 2,
+    };
+    Size::new(size.width, size.height - lines)
+}
+
+#[derive(Default)]
+pub struct Screen {
+    board: Option<Board>,
+}
+
+impl Screen {
+    pub fn draw(&mut self, viewer: &mut Viewer, frame: &mut Frame<'_>) {
+        let area = frame.area();
+        viewer.viewport.size = board_size(area.as_size());
+        controls::drop_hidden_cursor(viewer);
+        let board_area = Rect { height: viewer.viewport.size.height, ..area };
+        self.board =
+            Board::of(viewer, self.board.take()).map_err(|error| viewer.complain(&error.into())).ok();
+        if let Some(board) = &self.board {
+            board.draw(viewer, board_area, frame.buffer_mut());
+        }
+        let mut lines = area.rows().skip(board_area.height.into());
+        if let Some(line) = lines.next() {
+            frame.render_widget(status(viewer, line.width.into()).reversed(), line);
+        }
+        if let Some(line) = lines.next() {
+            let lost = self.board.as_ref().is_some_and(Board::is_blank) && *viewer.timeline.population() != 0;
+            frame.render_widget(hints(viewer, lost, line.width.into()), line);
+        }
+        if let Some(text) = notice(viewer) {
+            draw_notice(&printable(&text), frame);
+        }
+        if let Focus::Help(scroll) = &mut viewer.focus {
+            draw_help(scroll, frame);
+        }
+    }
+}
+
+/// As many of `parts` as fit in `width`, and always the first.
+fn fitted(parts: impl IntoIterator<Item = Line<'static>>, width: usize) -> Line<'static> {
+    let mut line = Line::default();
+    for part in parts {
+        if !line.spans.is_empty() && line.width() + 2 + part.width() > width {
+            break;
+        }
+        line.push_span(if line.spans.is_empty() { " " } else { "  " });
+        line.extend(part.spans);
+    }
+    line
+}
+
+fn status(viewer: &Viewer, width: usize) -> Line<'static> {
+    let universe = viewer.timeline.universe();
+    let scale = viewer.viewport.camera().scale;
+    let state = match (viewer.lagging, viewer.playing) {
+        (true, _) => "working",
+        (_, true) => "playing",
+        _ => "paused ",
+    };
+    let zoom = match scale.cells_a_pixel().ilog2() {
+        0 => format!("{}:1", scale.pixels_a_cell()),
+        power @ ..=12 => format!("1:{}", 1 << power),
+        power => format!("1:2^{power}"),
+    };
+    let parts = [
+        Some(format!("gen {}", brief(&universe.generation())).bold()),
+        Some(format!("pop {}", brief(viewer.timeline.population())).bold()),
+        Some(state.into()),
+        Some(viewer.speed.to_string().into()),
+        Some(universe.rule().to_string().into()),
+        viewer.cursor.map(|[x, y]| format!("cell {x},{y}").into()),
+        viewer.tracking.then(|| "tracking".into()),
+        Some(format!("zoom {zoom}").into()),
+        Some(printable(&viewer.title).into()),
+    ];
+    fitted(parts.into_iter().flatten().map(Line::from), width)
+}
+
+/// A count in full with its thousands marked, or its first digits if it is long.
+fn brief(count: &Count) -> String {
+    let digits = count.to_string();
+    match count.to_u64() {
+        Some(value) if digits.len() <= 13 => indicatif::HumanCount(value).to_string(),
+        _ => format!("{}.{}e{}", &digits[..1], &digits[1..5], digits.len() - 1),
+    }
+}
+
+fn hints(viewer: &Viewer, lost: bool, width: usize) -> Line<'static> {
+    let keys = if viewer.cursor.is_some() { EDITING_HINTS } else { HINTS };
+    let rescue = lost.then_some(&("f", "finds the pattern, which is out of sight"));
+    let hint =
+        |&(key, action): &(&'static str, &str)| Line::from(vec![key.bold(), format!(" {action}").dim()]);
+    fitted(rescue.into_iter().chain(keys).map(hint), width)
+}
+
+/// The question or the message that takes the place of the hints.
+fn notice(viewer: &Viewer) -> Option<String> {
+    Some(match &viewer.focus {
+        Focus::Prompt(Question::FileName, text) => {
+            format!("Save as (.rle, .mc, .cells …; esc cancels): {text}█")
+        }
+        Focus::Prompt(Question::Generation, text) => format!("Go to generation (esc cancels): {text}█"),
+        Focus::ConfirmReplace(name) => format!("Replace {name}? (y/n)"),
+        Focus::ConfirmQuit => "Quit without saving your edits? (y/n)".into(),
+        _ => return viewer.message.clone(),
+    })
+}
+
+/// Draws `text` at the foot of the screen, on as many lines as it needs.
+fn draw_notice(text: &str, frame: &mut Frame<'_>) {
+    let area = frame.area();
+    let mut lines = vec![String::new()];
+    for character in text.chars() {
+        let last = lines.len() - 1;
+        lines[last].push(character);
+        if Span::raw(&lines[last]).width() >= area.width.into() {
+            lines[last].pop();
+            lines.push(character.into());
+        }
+    }
+    for (text, row) in lines.iter().rev().zip(area.rows().rev()) {
+        frame.render_widget(Clear, row);
+        frame.render_widget(format!(" {text}").bold(), row);
+    }
+}
+
+fn draw_help(scroll: &mut u16, frame: &mut Frame<'_>) {
+    let lines: Vec<Line<'_>> = KEYS
+        .iter()
+        .map(|&(keys, action)| Line::from(vec![format!("{keys:8}").bold(), action.into()]))
+        .collect();
+    let (screen, count) = (frame.area(), lines.len() as u16);
+    let width = screen.width.min(lines.iter().map(Line::width).max().unwrap_or(0) as u16 + 4);
+    let height = screen.height.min(count + 2);
+    let area = Rect::new((screen.width - width) / 2, (screen.height - height) / 2, width, height);
+    let hidden = count + 2 - height;
+    *scroll = hidden.min(*scroll);
+    let block = Block::bordered()
+        .border_type(BorderType::Rounded)
+        .padding(Padding::horizontal(1))
+        .title(" Keys ")
+        .title_bottom(if hidden > 0 { " ↑ ↓ scroll " } else { " any key closes " });
+    frame.render_widget(Clear, area);
+    frame.render_widget(Paragraph::new(lines).scroll((*scroll, 0)).block(block), area);
+}

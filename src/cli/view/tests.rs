@@ -1,0 +1,336 @@
+//! The viewer as a user meets it: keys and the mouse in, a screen out.
+
+use std::time::{Duration, Instant};
+
+use ratatui::{
+    Terminal,
+    backend::TestBackend,
+    crossterm::event::{Event, KeyCode, KeyModifiers, MouseButton, MouseEvent, MouseEventKind},
+    layout::Size,
+};
+use sparselife::{CellSet, Count, Pattern, Universe};
+
+use super::{
+    brake::Brake,
+    controls,
+    screen::{self, Screen},
+    timeline::Timeline,
+    viewer::{Focus, Viewer},
+};
+
+const GLIDER: &str = "x = 3, y = 3\nbo$2bo$3o!";
+
+struct Session {
+    viewer: Viewer,
+    screen: Screen,
+    terminal: Terminal<TestBackend>,
+    clock: Instant,
+}
+
+impl Session {
+    /// Every step is interrupted as often as it can be, as if keys never stopped coming.
+    fn new(text: &str) -> Self {
+        let brake = Brake::default();
+        let universe = brake.attach(Universe::builder(), || true).read(text.as_bytes()).unwrap();
+        let size = screen::board_size(Size::new(80, 24));
+        let viewer = Viewer::new("title".into(), Timeline::new(universe, brake, 1 << 20), size);
+        let terminal = Terminal::new(TestBackend::new(80, 24)).unwrap();
+        Self {
+            viewer,
+            screen: Screen::default(),
+            terminal,
+            clock: Instant::now() + Duration::from_secs(3600),
+        }
+    }
+
+    fn named(name: &str) -> Self {
+        let mut text = Vec::new();
+        Universe::from(Pattern::named(name).unwrap().cells())
+            .write(&mut text, sparselife::Format::Rle)
+            .unwrap();
+        Self::new(str::from_utf8(&text).unwrap())
+    }
+
+    fn press(&mut self, keys: &str) -> &mut Self {
+        for key in keys.chars() {
+            let code = match key {
+                '\n' => KeyCode::Enter,
+                '\x1b' => KeyCode::Esc,
+                '\x08' => KeyCode::Backspace,
+                '←' => KeyCode::Left,
+                '→' => KeyCode::Right,
+                '↑' => KeyCode::Up,
+                '↓' => KeyCode::Down,
+                _ => KeyCode::Char(key),
+            };
+            controls::handle(&mut self.viewer, &Event::Key(code.into()));
+        }
+        self
+    }
+
+    fn mouse(&mut self, kind: MouseEventKind, (column, row): (u16, u16)) -> &mut Self {
+        let event = MouseEvent { kind, column, row, modifiers: KeyModifiers::NONE };
+        controls::handle(&mut self.viewer, &Event::Mouse(event));
+        self
+    }
+
+    fn click(&mut self, at: (u16, u16)) -> &mut Self {
+        self.mouse(MouseEventKind::Down(MouseButton::Left), at)
+            .mouse(MouseEventKind::Up(MouseButton::Left), at)
+    }
+
+    /// Finishes the step in hand.
+    fn settle(&mut self) -> &mut Self {
+        while self.viewer.timeline.target().is_some() {
+            self.viewer.tick(self.clock);
+        }
+        self
+    }
+
+    fn wait(&mut self, milliseconds: u32) -> &mut Self {
+        for _ in 0..milliseconds {
+            self.viewer.tick(self.clock);
+            self.settle().clock += Duration::from_millis(1);
+        }
+        self
+    }
+
+    fn lines(&mut self) -> Vec<String> {
+        let frame = self.terminal.draw(|frame| self.screen.draw(&mut self.viewer, frame)).unwrap();
+        let line = |y| (0..frame.area.width).map(|x| frame.buffer[(x, y)].symbol()).collect();
+        (0..frame.area.height).map(line).collect()
+    }
+
+    #[track_caller]
+    fn says(&mut self, text: &str) -> &mut Self {
+        let screen = self.lines().join("\n");
+        assert!(screen.contains(text), "{text:?} is not on the screen:\n{screen}");
+        self
+    }
+
+    /// The dots that the board's characters light.
+    fn dots(&mut self) -> CellSet {
+        let mut dots = CellSet::new();
+        for (y, line) in (0..22).zip(self.lines()) {
+            for (x, symbol) in (0..).zip(line.chars()) {
+                let bits = match symbol {
+                    '█' => 0xff,
+                    '▀' => 0x1b,
+                    '▄' => 0xe4,
+                    '⠀'..='⣿' => symbol as u32 - 0x2800,
+                    _ => 0,
+                };
+                let places = [(0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3)];
+                let lit = places.iter().enumerate().filter(|(bit, _)| bits >> bit & 1 == 1);
+                dots.extend(lit.map(|(_, (across, down))| (2 * x + across, 4 * y + down)));
+            }
+        }
+        dots
+    }
+
+    /// The column and row of the first character with a live cell.
+    fn first_live(&mut self) -> (u16, u16) {
+        let (y, x) = self.dots().iter().map(|(x, y)| (y, x)).min().unwrap();
+        (x as u16 / 2, y as u16 / 4)
+    }
+
+    fn cells(&self) -> CellSet {
+        self.viewer.timeline.universe().to_cell_set().unwrap()
+    }
+}
+
+/// `cells` moved to the origin, with each made `side` wide.
+fn shape(cells: &CellSet, side: i64) -> CellSet {
+    let bounds = cells.bounds().unwrap();
+    let corners = cells.iter().map(|(x, y)| ((x - bounds.left()) * side, (y - bounds.top()) * side));
+    corners.flat_map(|(x, y)| (0..side * side).map(move |dot| (x + dot % side, y + dot / side))).collect()
+}
+
+#[test]
+fn the_screen_shows_the_cells_from_large_blocks_to_braille() {
+    let mut session = Session::named("pulsar");
+    let cells = session.cells();
+    for (keys, side) in [("", 4), ("-", 2), ("-", 1)] {
+        assert_eq!(shape(&session.press(keys).dots(), 1), shape(&cells, side));
+    }
+    assert_eq!(shape(&Session::new(GLIDER).press("+").dots(), 1), shape(&GLIDER.parse().unwrap(), 8));
+}
+
+#[test]
+fn a_lone_glider_is_visible_at_every_zoom_and_zooming_back_finds_it() {
+    let mut session = Session::new(GLIDER);
+    let before = session.dots();
+    for _ in 0..70 {
+        assert!(!session.press("-").dots().is_empty());
+    }
+    assert_eq!(session.says("zoom 1:2^63").press(&"+".repeat(65)).dots(), before);
+}
+
+#[test]
+fn the_status_line_has_generation_population_speed_and_rule() {
+    let mut session = Session::named("gosper-gun");
+    session.says("gen 0  pop 36  paused   16 gen/s  B3/S23  zoom 4:1  title");
+    session.press("g1200\n]").settle().says("gen 1,200  pop 236  paused   32 gen/s");
+}
+
+#[test]
+fn play_keeps_the_speed_and_pause_holds_still() {
+    let mut session = Session::new(GLIDER);
+    session.press(" ").wait(990).says("gen 16 ").says("playing");
+    session.press(" ").wait(990).says("gen 16 ").says("paused");
+    session.press("]]]] ").wait(990).says("gen 272 ").says("256 gen/s");
+}
+
+#[test]
+fn steps_go_both_ways_and_stop_at_the_start() {
+    let mut session = Session::new(&format!("#CXRLE Pos=0,0 Gen=5\n{GLIDER}"));
+    let start = session.cells();
+    let next = session.press("n").settle().says("gen 6 ").cells();
+    assert_ne!(next, start);
+    assert_eq!(session.press("nnn").settle().says("gen 9 ").press("bbb").settle().cells(), next);
+    assert_eq!(
+        session.press("]]]]N").settle().says("gen 14 ").press("BB").settle().says("gen 5 ").cells(),
+        start
+    );
+    session.press("b").says("where the pattern starts");
+}
+
+#[test]
+fn the_speed_reaches_astronomical_steps_and_one_step_back_is_exact() {
+    let mut session = Session::new(GLIDER);
+    session.press("}}}}]N").settle().says("2^45 gen/s").says("out of sight").press("bbbbf").settle();
+    assert_eq!(session.viewer.timeline.universe().generation(), (1 << 40) - 4);
+    let distance = (1 << 38) - 1;
+    let start: CellSet = GLIDER.parse().unwrap();
+    assert_eq!(session.cells(), start.iter().map(|(x, y)| (x + distance, y + distance)).collect());
+    assert_eq!(shape(&session.dots(), 1), shape(&start, 4));
+}
+
+#[test]
+fn keys_answer_in_the_middle_of_a_step_that_would_never_end() {
+    let mut session = Session::new("x = 3, y = 3, rule = B34/S34\n3o$obo$2o2bo$5o$b3obo!");
+    session.press("g1e30\n").viewer.tick(Instant::now());
+    session.says("working").press("-").says("zoom 2:1").press(" ").says("paused");
+    assert!(session.viewer.timeline.target().is_none());
+    assert!(session.viewer.timeline.universe().generation() < Count::from(1_000_000));
+}
+
+#[test]
+fn arrows_and_drags_pan_and_fit_comes_back() {
+    let mut session = Session::new(GLIDER);
+    let (x, y) = session.first_live();
+    assert_eq!(session.press("→↓").first_live(), (x - 8, y - 2));
+    session.press("f").mouse(MouseEventKind::Down(MouseButton::Left), (10, 10));
+    session.mouse(MouseEventKind::Drag(MouseButton::Left), (16, 7));
+    assert_eq!(session.mouse(MouseEventKind::Up(MouseButton::Left), (16, 7)).first_live(), (x + 6, y - 3));
+    session.says("pop 5 ");
+}
+
+#[test]
+fn the_wheel_zooms_about_the_pointer() {
+    let mut session = Session::named("gosper-gun");
+    let at = session.press("-").first_live();
+    let (x, y) = session.mouse(MouseEventKind::ScrollUp, at).says("zoom 4:1").first_live();
+    assert!(x.abs_diff(at.0) <= 2 && y.abs_diff(at.1) <= 1, "{at:?} moved to {x}, {y}");
+}
+
+#[test]
+fn tracking_keeps_a_spaceship_in_view() {
+    let mut session = Session::new(GLIDER);
+    session.press("t]]]]] ").wait(2000).says("tracking");
+    assert_eq!(session.dots().len(), 5 * 16);
+}
+
+#[test]
+fn a_click_toggles_the_cell_under_it_and_from_afar_zooms_in() {
+    let mut session = Session::new(GLIDER);
+    let (start, at) = (session.cells(), session.first_live());
+    assert!(!session.press(" ").click(at).says("pop 4  paused").cells().contains((1, 0)));
+    assert_eq!(session.click((at.0 + 1, at.1)).cells(), start);
+    assert_eq!(session.press("--").click((40, 11)).says("zoom 4:1").cells(), start);
+}
+
+#[test]
+fn the_cursor_draws_and_a_rewind_keeps_the_drawing() {
+    let mut session = Session::new("x = 0, y = 0\n!");
+    let blinker = CellSet::from([(0, 0), (1, 0), (2, 0)]);
+    assert_eq!(session.press("e\n→\n→x").says("cell 2,0").cells(), blinker);
+    assert_eq!(session.press("nnn").settle().press("↓↓\nr").settle().cells(), blinker);
+    session.press(&"←".repeat(100)).says("cell -98,2");
+}
+
+#[test]
+fn a_board_shows_its_outside_and_refuses_a_cell_there() {
+    let mut session = Session::new("x = 3, y = 3, rule = B3/S23:P4,4\nbo$2bo$3o!");
+    let inside = session.lines()[..22].concat().chars().filter(|&symbol| symbol != '░').count();
+    assert_eq!(inside, 4 * 4 * 2);
+    session.click((0, 0)).says("outside the 4×4 grid").press("n").settle().says("pop 5");
+}
+
+#[test]
+fn a_pattern_beyond_i64_shows_what_it_can() {
+    let mut session = Session::named("r-pentomino");
+    session.press("g2^100\n").settle().says("gen 1.2676e30  pop 116");
+    assert_eq!(session.press("f").says("beyond 64-bit").press("\x1b").says("zoom 1:1").dots().len(), 86);
+}
+
+#[test]
+fn saving_asks_before_it_replaces_and_quitting_before_it_loses() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("saved.rle");
+    let save = format!("s{}x\x08\n", path.display());
+    let saved = || Universe::read(std::fs::File::open(&path).unwrap()).unwrap();
+    let mut session = Session::new(GLIDER);
+    session.press("n").settle().press(&save).says("Saved");
+    assert_eq!((saved().generation(), saved().to_cell_set().unwrap()), (1.into(), session.cells()));
+
+    session.press("e↑↑↑\nq").says("Quit without saving").press("n");
+    session.press(&save).says("Replace").press("n").says("Not saved");
+    assert_eq!(saved().population(), 5);
+    session.press(&save).press("y");
+    assert_eq!(saved().population(), 6);
+    assert_eq!(session.press("q").viewer.focus, Focus::Done);
+}
+
+#[test]
+fn a_bad_answer_is_explained_and_changes_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut session = Session::new(GLIDER);
+    session.press("gsoon\n").says("is not a count").press("s-\n").says("not an ordinary file");
+    session.press(&format!("s{}\n", folder.path().join("no/such.rle").display())).says("Error: cannot write");
+    session.press("sname\x1b").says("gen 0  pop 5");
+    assert_eq!(session.viewer.focus, Focus::Board);
+}
+
+#[test]
+fn the_help_lists_every_key_and_scrolls_when_it_must() {
+    let mut session = Session::new(GLIDER);
+    session.press("?");
+    for (_, action) in controls::KEYS {
+        session.says(action);
+    }
+    session.terminal.backend_mut().resize(60, 6);
+    session.says("scroll").press(&"↓".repeat(30)).says("this list").press("↑q");
+    assert_eq!(session.viewer.focus, Focus::Board);
+}
+
+#[test]
+fn every_key_works_in_a_window_of_any_size() {
+    for (width, height) in [(0, 0), (1, 1), (2, 1), (1, 30), (30, 1), (30, 2), (5, 8), (300, 90)] {
+        let mut session = Session::new(GLIDER);
+        session.terminal.backend_mut().resize(width, height);
+        for key in "?↓\x1bf+++--→↓tnbe→\n\n\x1bs界x\x1bg4\nf".chars() {
+            session.press(&key.to_string()).settle().lines();
+        }
+        session.terminal.backend_mut().resize(80, 24);
+        session.says("gen 4  pop 5").press("f");
+        assert_eq!(session.dots().len(), 5 * 16);
+    }
+}
+
+#[test]
+fn a_title_cannot_command_the_terminal() {
+    let mut session = Session::new(GLIDER);
+    session.viewer.title = "\x1b[2J".into();
+    session.says("\\u{1b}[2J");
+}

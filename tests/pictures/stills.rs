@@ -1,0 +1,130 @@
+//! PNG pictures.
+
+use sparselife::CellSet;
+
+use crate::{Picture, WHITE, brightness, command, evolved, listed, render, shape};
+
+#[test]
+fn a_fitted_picture_has_every_cell_of_the_generation() {
+    for side in [1, 3, 8] {
+        let picture = Picture::png(&format!("r-pentomino -n 300 --cell-size {side}"), "");
+        assert_eq!(shape(&picture.cells(side)), shape(&evolved("r-pentomino", 300)));
+    }
+}
+
+#[test]
+fn a_window_shows_exactly_its_cells_wherever_it_is() {
+    for base in [-3, i64::MIN + 1, i64::MAX - 5] {
+        let cells = [(-1, 0), (0, 0), (4, 1), (5, 1), (2, 2), (2, 3)].map(|(x, y)| (base + x, base + y));
+        let picture = Picture::png(&format!("- --window {base},{base},5,3 --cell-size 4"), &listed(cells));
+        assert_eq!((picture.width, picture.height), (20, 12));
+        assert_eq!(picture.cells(4), CellSet::from([(0, 0), (4, 1), (2, 2)]));
+    }
+}
+
+#[test]
+fn a_size_is_kept_to_the_pixel() {
+    for (size, expected) in [("333x77", (333, 77)), ("50", (50, 50)), ("1x1", (1, 1))] {
+        let picture = Picture::png(&format!("acorn -n 500 --size {size}"), "");
+        assert_eq!((picture.width, picture.height), expected);
+        assert!(picture.pixels.iter().any(|&colour| colour != WHITE));
+    }
+}
+
+#[test]
+fn only_large_cells_have_grid_lines() {
+    let lines = |flags: &str| {
+        let picture = Picture::png(&format!("glider --window 100,100,4,4 {flags}"), "");
+        assert!(picture.pixels.iter().all(|&colour| brightness(colour) > 220), "the lines are faint");
+        (0..picture.width).filter(|&x| picture.at(x, 0) != WHITE).collect::<Vec<_>>()
+    };
+    assert_eq!(lines("--cell-size 10"), [9, 19, 29, 39]);
+    assert!(lines("--cell-size 3").is_empty() && lines("--cell-size 10 --no-grid").is_empty());
+}
+
+#[test]
+fn the_dark_theme_is_the_same_picture_in_reverse() {
+    let [light, dark] = ["light", "dark"].map(|theme| Picture::png(&format!("pulsar --theme {theme}"), ""));
+    let bright =
+        |picture: &Picture| picture.pixels.iter().map(|&colour| brightness(colour) > 128).collect::<Vec<_>>();
+    assert_eq!(bright(&light), bright(&dark).iter().map(|bright| !bright).collect::<Vec<_>>());
+}
+
+#[test]
+fn a_board_is_whole_inside_a_border_that_is_dashed_if_it_wraps() {
+    let top_border = |edges: &str| {
+        let picture =
+            Picture::png(&format!("- --cell-size 10 --no-grid --edges {edges}"), "[[0,0,0,0],[0,0,0,1]]");
+        assert_eq!((picture.width, picture.height, picture.cells(10)), (60, 40, CellSet::from([(4, 2)])));
+        assert!(picture.at(10, 10) == WHITE && picture.at(2, 2) != WHITE);
+        (10..50).filter(|&x| brightness(picture.at(x, 9)) < 160).count()
+    };
+    assert_eq!(top_border("dead"), 40);
+    assert!((15..30).contains(&top_border("wrap")));
+}
+
+#[test]
+fn a_pattern_is_not_lost_on_a_huge_board() {
+    assert!(Picture::png("glider --rule B3/S23:T1000000000,1000000000", "") == Picture::png("glider", ""));
+}
+
+#[test]
+fn an_empty_pattern_is_a_blank_picture() {
+    let picture = Picture::png("diehard -n 130 --no-grid", "");
+    assert!(picture.width > 100 && picture.pixels.iter().all(|&colour| colour == WHITE));
+}
+
+#[test]
+fn from_afar_a_denser_place_is_darker() {
+    // Three squares, with every cell, every fourth and every sixteenth.
+    let square = |gap: usize, left: i64| {
+        (0..64).step_by(gap).flat_map(move |x| (0..64).step_by(gap).map(move |y| (left + x, y)))
+    };
+    let cells = listed(square(1, 0).chain(square(2, 64)).chain(square(4, 128)));
+    let picture = Picture::png("- --window 0,0,256,64 --size 32x9", &cells);
+    let shades = [4, 12, 20, 28].map(|x| brightness(picture.at(x, 4)));
+    assert!(shades.windows(2).all(|pair| pair[0] + 20 < pair[1]), "{shades:?}");
+}
+
+#[test]
+fn a_lone_glider_stands_out_at_any_distance() {
+    for distance in [100_000, 1 << 40, i64::MAX - 2] {
+        let block = (0..900).map(|index| (index % 30 - distance, index / 30));
+        let glider = evolved("glider", 0).into_iter().map(|(x, y)| (x + distance, y));
+        let picture = Picture::png("-", &listed(block.chain(glider)));
+        assert!(picture.width <= 1200);
+        assert!(picture.cells(1).iter().any(|(x, _)| x as usize > picture.width * 9 / 10), "at {distance}");
+    }
+}
+
+#[test]
+fn a_pattern_beyond_i64_is_drawn_as_far_as_it_can_be_with_a_warning() {
+    let picture = Picture::png("r-pentomino -n 2^100 --cell-size 2", "");
+    // The six gliders have left, and the ash has not.
+    assert_eq!(picture.cells(2).len(), 116 - 6 * 5);
+    let done = command("render r-pentomino -n 2^100 -o -").assert();
+    assert!(String::from_utf8_lossy(&done.get_output().stderr).contains("beyond 64-bit coordinates"));
+}
+
+#[test]
+fn no_byte_depends_on_the_engine() {
+    for flags in ["--size 90", "--size 40 --frames 5"] {
+        let pictures = ["sparse", "tiled", "hashlife"]
+            .map(|engine| render(&format!("acorn -n 1500 {flags} --engine {engine}"), ""));
+        assert!(pictures[0] == pictures[1] && pictures[1] == pictures[2]);
+    }
+}
+
+#[test]
+fn the_extension_chooses_the_format() {
+    let folder = tempfile::tempdir().unwrap();
+    for (output, magic) in [("a.png", &b"\x89PNG"[..]), ("a.GIF", b"GIF89a"), ("a.img --to gif", b"GIF89a")] {
+        command(&format!("render blinker -o {output}"))
+            .current_dir(folder.path())
+            .assert()
+            .success()
+            .stdout_eq("");
+        let name = output.split(' ').next().unwrap();
+        assert!(std::fs::read(folder.path().join(name)).unwrap().starts_with(magic));
+    }
+}
