@@ -114,7 +114,7 @@ impl Plot {
                 .build_cartesian_2d(across.low..across.high, up.low..up.high + up.high.div_ceil(20))?;
             chart
                 .configure_mesh()
-                .max_light_lines(0)
+                .light_line_style(TRANSPARENT)
                 .bold_line_style(RULING)
                 .axis_style(INK)
                 .label_style(text(16))

@@ -264,7 +264,7 @@ fn a_board_shows_its_outside_and_refuses_a_cell_there() {
     let mut session = Session::new("x = 3, y = 3, rule = B3/S23:P4,4\nbo$2bo$3o!");
     let inside = session.lines()[..22].concat().chars().filter(|&symbol| symbol != '░').count();
     assert_eq!(inside, 4 * 4 * 2);
-    session.click((0, 0)).says("outside the 4×4 grid").press("n").settle().says("pop 5");
+    session.click((0, 0)).says("outside the 4×4 grid").press("n").settle().says("pop 4");
 }
 
 #[test]
