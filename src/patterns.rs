@@ -123,16 +123,18 @@ fn letters(name: &str) -> Vec<char> {
     name.chars().filter(|c| !" -_".contains(*c)).map(|c| c.to_ascii_lowercase()).take(64).collect()
 }
 
-/// The pattern whose name is a few slips away, has `wanted` in it, or has a few words less.
+/// The pattern whose name has `wanted` in it, or else is the fewest slips away, if those are few.
 fn nearest(wanted: &[char]) -> Option<&'static Pattern> {
     let scored = PATTERNS.iter().filter_map(|pattern| {
         let name = letters(pattern.name);
-        let (slips, longer) = (edit_distance(wanted, &name), wanted.len().max(name.len()));
-        let shorter = wanted.len().min(name.len());
-        let is_part = shorter >= 3 && slips == longer - shorter && longer <= 3 * shorter;
-        (2 * slips <= shorter || is_part).then_some((slips, pattern))
+        let slips = edit_distance(wanted, &name);
+        let is_part = wanted.len() >= 3 && name.windows(wanted.len()).any(|part| part == wanted);
+        // Words may have been added, as in "Gosper glider gun".
+        let is_within = name.len() + slips == wanted.len() && slips <= name.len();
+        (is_part || is_within || 2 * slips <= wanted.len().min(name.len()))
+            .then_some(((!is_part, slips), pattern))
     });
-    scored.min_by_key(|&(slips, _)| slips).map(|(_, pattern)| pattern)
+    scored.min_by_key(|&(score, _)| score).map(|(_, pattern)| pattern)
 }
 
 /// The fewest insertions, deletions and replacements that turn `from` into `to`.

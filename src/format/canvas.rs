@@ -2,6 +2,7 @@
 
 use super::options::Size;
 use crate::{
+    budget::MemoryLimit,
     error::{Error, ErrorKind, Result},
     geometry::{Cell, Rect},
     rule::Grid,
@@ -14,9 +15,16 @@ pub(super) type Place = (i128, i128);
 pub(super) struct Canvas<'a> {
     pub(super) sink: &'a mut dyn Sink,
     pub(super) grid: Grid,
+    pub(super) limit: MemoryLimit,
+    /// The cells of all the runs so far.
+    in_runs: u64,
 }
 
-impl Canvas<'_> {
+impl<'a> Canvas<'a> {
+    pub(super) fn new(sink: &'a mut dyn Sink, grid: Grid, limit: MemoryLimit) -> Self {
+        Self { sink, grid, limit, in_runs: 0 }
+    }
+
     /// How many cells, from `place` to the right, lie on the grid.
     pub(super) fn room(&self, (x, y): Place) -> u128 {
         let area = self.grid.area();
@@ -42,6 +50,9 @@ impl Canvas<'_> {
     /// Puts `length` live cells in a row. There is at least one.
     pub(super) fn run(&mut self, start: Place, length: u64) -> Result<()> {
         let start = self.check(start, length - 1)?;
+        // A tree holds solid rows in no memory, so without this a small file could be read for hours.
+        self.in_runs = self.in_runs.saturating_add(length);
+        self.limit.check(usize::try_from(self.in_runs / 8).unwrap_or(usize::MAX))?;
         self.sink.run(start, length)
     }
 

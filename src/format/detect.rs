@@ -26,7 +26,9 @@ enum Finding {
     Pattern(Detected),
     /// A paste, with the offset of its opening line.
     Paste(Opening, usize),
-    Nothing(Error),
+    /// Text that is in no format, unless the caller names one.
+    Unknown(Error),
+    Empty(Error),
 }
 
 /// Narrows `input` to the pattern if it was pasted in tags or fences, and consumes nothing of the pattern.
@@ -41,9 +43,7 @@ pub(super) fn detect(input: &mut Input<'_>, forced: Option<Format>, header: &mut
                 layers += 1;
             }
             (Finding::Pattern(found), _) if forced.is_none() || forced == found.format => return Ok(found),
-            (Finding::Nothing(error), _) if forced.is_none() || input.skip_blank()?.is_none() => {
-                return Err(error);
-            }
+            (Finding::Unknown(error), None) | (Finding::Empty(error), _) => return Err(error),
             (_, Some(_)) => return Ok(Detected { format: forced, line: 0 }),
             (_, None) => return Err(unknown("it is wrapped in too many tags or fences")),
         }
@@ -96,7 +96,7 @@ impl Preamble {
     /// Judges the line at the start of `text`. A list may need the lines after it too.
     fn judge(&mut self, text: &str, offset: usize, number: u64) -> Option<Finding> {
         let found = |format| Some(Finding::Pattern(Detected { format, line: number }));
-        let refused = |error: Error| Some(Finding::Nothing(error.at(number, None)));
+        let refused = |error: Error| Some(Finding::Unknown(error.at(number, None)));
         let whole = text.lines().next().unwrap_or_default();
         let line = whole.trim();
         if let Some(format) = header::life_version(line) {
@@ -106,19 +106,15 @@ impl Preamble {
             return refused(Error::new(ErrorKind::Unsupported, message));
         } else if line.starts_with(['#', '!']) {
             self.block |= after(line, "#P").is_some_and(|rest| !rest.starts_with(char::is_alphabetic));
-            self.hash_row = self
-                .hash_row
-                .or((line.len() > 1 || !self.comments).then_some(number).filter(|_| picture::is_row(line)));
-            self.comments |= !picture::is_row(line);
+            if !picture::is_row(line) {
+                self.comments = true;
+            } else if line.len() > 1 || !self.comments {
+                self.hash_row.get_or_insert(number);
+            }
             return None;
-        } else if line.contains(|c: char| c.is_control() && !c.is_whitespace() && c != '\u{1b}')
-            && !line.contains('!')
-        {
+        } else if is_binary(line) {
             return refused(unknown("it is binary data"));
-        } else if line
-            .strip_prefix('<')
-            .is_some_and(|tag| tag.starts_with(|c: char| c.is_alphabetic() || "!?".contains(c)))
-        {
+        } else if is_markup(line) {
             return refused(unknown("it is an HTML page, so download the raw file instead"));
         } else if let Some(opening) = Opening::find(whole) {
             return Some(Finding::Paste(opening, offset));
@@ -153,19 +149,28 @@ impl Preamble {
 
     fn conclude(&self) -> Finding {
         match (&self.title, self.hash_row) {
-            (Some((number, line)), _) => Finding::Nothing(
+            (Some((number, line)), _) => Finding::Unknown(
                 unknown(&format!(
                     "{line} starts no RLE, macrocell, plaintext, Life 1.0x, apgcode or board of 0s and 1s"
                 ))
                 .at(*number, None),
             ),
             (None, Some(line)) => Finding::Pattern(Detected { format: Some(self.picture()), line }),
-            (None, None) if self.comments => Finding::Nothing(Error::invalid(
+            (None, None) if self.comments => Finding::Empty(Error::invalid(
                 "the input is empty apart from comments, so it may be cut short",
             )),
-            (None, None) => Finding::Nothing(Error::invalid("the input is empty")),
+            (None, None) => Finding::Empty(Error::invalid("the input is empty")),
         }
     }
+}
+
+/// Whatever follows a `!` is a comment, and may hold anything.
+fn is_binary(line: &str) -> bool {
+    line.chars().take_while(|&c| c != '!').any(|c| c.is_control() && !c.is_whitespace())
+}
+
+fn is_markup(line: &str) -> bool {
+    line.strip_prefix('<').is_some_and(|tag| tag.starts_with(|c: char| c.is_alphabetic() || "!?".contains(c)))
 }
 
 fn unknown(why: &str) -> Error {

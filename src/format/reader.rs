@@ -20,12 +20,13 @@ pub(crate) struct Reader<'a> {
     header: Header,
     body: Body,
     states: States,
+    limit: MemoryLimit,
 }
 
 /// What each format needs to know to read its cells.
 enum Body {
     Rle(rle::Frame),
-    Macrocell(MemoryLimit),
+    Macrocell,
     Life105(life::Block),
     Life106,
     Drawn(Drawing),
@@ -43,7 +44,7 @@ impl<'a> Reader<'a> {
             }
             Some(Format::Macrocell) => {
                 macrocell::read_header(&mut input, &mut header, &mut file)?;
-                Body::Macrocell(options.memory)
+                Body::Macrocell
             }
             Some(Format::Life105) => Body::Life105(life::read_header(&mut input, &mut header, &mut file)?),
             Some(Format::Life106) => {
@@ -59,7 +60,7 @@ impl<'a> Reader<'a> {
             file.edges = format.is_board().then_some(Edges::Dead);
         }
         header.rule = options.rule_for(&file)?;
-        Ok(Self { input, header, body, states: file.states() })
+        Ok(Self { input, header, body, states: file.states(), limit: options.memory })
     }
 
     /// All but the comments and warnings that come with or after the cells.
@@ -74,13 +75,11 @@ impl<'a> Reader<'a> {
 
     /// Gives the cells to `sink` and reads to the end of the input, where a gzip stream has its checksum.
     pub(crate) fn pour(self, sink: &mut dyn Sink) -> Result<Header> {
-        let Self { mut input, mut header, body, states } = self;
-        let mut canvas = Canvas { sink, grid: header.rule.grid() };
+        let Self { mut input, mut header, body, states, limit } = self;
+        let mut canvas = Canvas::new(sink, header.rule.grid(), limit);
         match body {
             Body::Rle(frame) => rle::read_cells(&mut input, frame, states, &mut header, &mut canvas),
-            Body::Macrocell(limit) => {
-                macrocell::read_cells(&mut input, states, limit, &mut header, &mut canvas)
-            }
+            Body::Macrocell => macrocell::read_cells(&mut input, states, &mut header, &mut canvas),
             Body::Life105(block) => life::read_blocks(&mut input, block, &mut header, &mut canvas),
             Body::Life106 => life::read_list(&mut input, &mut header, &mut canvas),
             Body::Drawn(drawing) => drawing.pour(&mut canvas),

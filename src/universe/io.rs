@@ -54,14 +54,17 @@ impl Builder {
     /// # Errors
     /// As [`Universe::read`], and if dead or wrapping edges are asked for where there is no size.
     pub fn read(self, input: impl io::Read) -> Result<Universe> {
-        let Reading { format, edges } = self.reading;
-        let reader =
-            Reader::open(input, &Options { format, edges, rule: self.rule, memory: self.settings.memory })?;
+        let reader = Reader::open(input, &self.options())?;
         let rule = reader.header().rule.clone();
         let (mut universe, header) = Universe::load(rule, self.settings, |sink| reader.pour(sink))?;
         universe.generation = header.generation;
         universe.notes = Notes { text: header.notes, format: header.format, warnings: header.warnings };
         Ok(universe)
+    }
+
+    pub(crate) fn options(&self) -> Options {
+        let Reading { format, edges } = self.reading;
+        Options { format, edges, rule: self.rule.clone(), memory: self.settings.memory }
     }
 }
 

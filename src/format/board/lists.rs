@@ -27,6 +27,7 @@ enum Token<'a> {
     Word(&'a str),
     Quoted(&'a str),
     Comment,
+    Newline,
     Blank,
 }
 
@@ -45,6 +46,7 @@ fn token(text: &str) -> (Token<'_>, usize) {
         [b'{', ..] => (Token::Open(b'}'), 1),
         [b'(', ..] => (Token::Open(b')'), 1),
         [closer @ (b']' | b'}' | b')'), ..] => (Token::Close(closer), 1),
+        [b'\n', ..] => (Token::Newline, 1),
         [b' ' | b'\t'..=b'\r', ..] => (Token::Blank, 1),
         [b'v', b'e', b'c', b'!', ..] => (Token::Blank, 4),
         [b'#', ..] | [b'/', b'/', ..] => (Token::Comment, until(1, &|&byte| byte == b'\n')),
@@ -66,7 +68,7 @@ fn tokens(mut text: &str) -> impl Iterator<Item = Token<'_>> {
         text = &text[length..];
         Some(token)
     })
-    .filter(|token| !matches!(token, Token::Blank | Token::Comment | Token::Call))
+    .filter(|token| !matches!(token, Token::Blank | Token::Newline | Token::Comment | Token::Call))
 }
 
 /// Where a board starts on the first line of `text`, after any label such as `int board[3][3] =`.
@@ -88,10 +90,9 @@ pub(in crate::format) fn list_start(text: &str) -> Option<usize> {
                     Some(Token::Word(word)) => number(word).is_some(),
                     next => matches!(next, Some(Token::Comma | Token::Semicolon | Token::Quoted(_))),
                 };
-                number(word).is_some()
-                    && (is_all || goes_on)
-                    && (stands_alone
-                        || is_digits(word) && word.starts_with(['0', '1']) && text[at..].starts_with('['))
+                let is_string_row =
+                    matches!(next, Some(Token::Comma)) && is_digits(word) && line[at..].starts_with("[\"");
+                number(word).is_some() && (is_all || goes_on) && (stands_alone || is_string_row)
             }
             (Some(Token::Close(_)), next) => stands_alone && !matches!(next, Some(Token::Word(_))),
             (None, _) => stands_alone && depth > 1,
@@ -116,6 +117,8 @@ struct Lists {
     expects_item: bool,
     /// Whether the list around the rows has ended.
     is_complete: bool,
+    /// Whether a flat list has been cut into rows, and so is the whole board.
+    is_cut: bool,
 }
 
 impl Lists {
@@ -124,11 +127,16 @@ impl Lists {
         let in_call = matches!(self.open.last(), Some((_, false)));
         let in_row = self.row_depth == Some(self.depth);
         match token {
-            Token::Blank | Token::Comment => return Ok(()),
+            // MATLAB's `[0 1; 1 0]` and a flat list with a row on each line, but not Rust's `[[0; 3]; 2]`.
+            Token::Semicolon | Token::Newline | Token::Comment
+                if in_row && self.depth == 1 && self.board.x > 0 =>
+            {
+                self.is_cut = true;
+                self.board.end_row()?;
+            }
+            Token::Blank | Token::Newline | Token::Comment => return Ok(()),
             Token::Comma if self.expects_item && in_row => self.board.push("", line)?,
             Token::Comma => {}
-            // MATLAB's `[0 1; 1 0]`, but not Rust's `[[0; 3]; 2]`.
-            Token::Semicolon if in_row && self.depth == 1 => self.board.end_row()?,
             Token::Semicolon if self.depth == 0 => {}
             Token::Semicolon => {
                 return Err(Error::invalid("a row of the board has a `;`: write out each cell"));
@@ -191,12 +199,10 @@ impl Lists {
             if self.is_fresh {
                 self.enter_row(self.depth, "[]")?;
             }
-            let has_ended_already = self.depth == 1 && self.board.x == 0 && self.board.width > 0;
-            match self.row_depth {
-                Some(depth) if depth == self.depth && !has_ended_already => self.board.end_row()?,
-                Some(depth) if depth > self.depth => self.is_complete = true,
-                _ => {}
+            if self.row_depth == Some(self.depth) && !(self.is_cut && self.board.x == 0) {
+                self.board.end_row()?;
             }
+            self.is_complete |= self.is_cut || self.row_depth > Some(self.depth);
             self.depth -= 1;
         }
         Ok(())
@@ -222,6 +228,7 @@ pub(in crate::format) fn read_lists(
         is_fresh: true,
         expects_item: true,
         is_complete: false,
+        is_cut: false,
     };
     // Rows that are printed one by one have no list around them, and so go on to the end of the input.
     while !(lists.is_complete && lists.open.is_empty()) {

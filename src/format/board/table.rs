@@ -1,5 +1,7 @@
 //! A board with a row on each line, as spreadsheets, pandas and NumPy save it.
 
+use std::ops::Range;
+
 use super::{Board, is_digits, number};
 use crate::{
     error::{Error, Result},
@@ -22,10 +24,17 @@ impl<'a> Fields<'a> {
     fn of(line: &'a str) -> Self {
         let is_padding = |c: char| c.is_whitespace() || ",;|".contains(c) || QUOTES.contains(&c);
         let text = line.trim_matches(is_padding);
-        let margin =
-            line[..line.len() - line.trim_start_matches(is_padding).len()].matches([',', ';', '|']).count();
         // A comma comes last, since beside any other separator it is a decimal one.
-        Self { text, separator: [';', '\t', '|', ','].into_iter().find(|&c| text.contains(c)), margin }
+        let separator = [';', '\t', '|', ','].into_iter().find(|&c| text.contains(c));
+        let left = &line[..line.len() - line.trim_start_matches(is_padding).len()];
+        Self { text, separator, margin: left.matches(|c| c == ',' || Some(c) == separator).count() }
+    }
+
+    /// The columns that a line of labels stands over, leaving out one that it calls an index.
+    fn labelled(&self) -> Range<usize> {
+        let is_index = |label: &str| ["id", "index", "row", "unnamed: 0"].contains(&&*label.to_lowercase());
+        let skipped = usize::from(self.iter().next().is_some_and(is_index));
+        self.margin + skipped..self.margin + self.iter().count()
     }
 
     fn iter(&self) -> impl Iterator<Item = &'a str> {
@@ -59,8 +68,8 @@ pub(in crate::format) fn read_table(
     drawing: Drawing,
 ) -> Result<Drawing> {
     let mut board = Board::new(drawing);
-    // The line and the margin of the first row, or until then of the latest title that spans columns.
-    let mut above: Option<(u64, usize)> = None;
+    // The line and columns of the latest title, and the line and margin of the first row.
+    let (mut title, mut first_line, mut margin) = (None, 0, 0);
     input.for_each_line(|number, line| {
         let fields = Fields::of(line);
         if line.trim().is_empty() {
@@ -73,19 +82,22 @@ pub(in crate::format) fn read_table(
             if fields.iter().any(|field| matches!(field, "0" | "1")) {
                 header.warn(format!("line {number}, {}, was skipped as a title", quoted(fields.text)));
             }
-            above = fields.separator.map(|_| (number, fields.margin));
+            title = Some((number, fields.labelled()));
             return header.spend(line);
         }
-        match above {
-            Some((first, margin)) if fields.margin < margin && board.y <= 1 => return Err(indexed(first)),
-            Some((_, margin)) if fields.margin != margin && board.y > 0 => {
-                return Err(Error::invalid(format!(
-                    "row {} of the board starts in another column than row 1, but every cell must be 0 or 1",
-                    board.y + 1
-                )));
+        if board.y == 0 {
+            (first_line, margin) = (number, fields.margin);
+            let all_but_first = margin + 1..margin + fields.iter().count();
+            if let Some((line, _)) = title.take().filter(|(_, labelled)| *labelled == all_but_first) {
+                return Err(indexed(line));
             }
-            _ if board.y == 0 => above = Some((number, fields.margin)),
-            _ => {}
+        } else if board.y == 1 && fields.margin + 1 == margin {
+            return Err(indexed(first_line));
+        } else if fields.margin != margin {
+            let row = board.y + 1;
+            return Err(Error::invalid(format!(
+                "row {row} of the board starts in another column than row 1"
+            )));
         }
         if is_digits(fields.text) {
             board.push_digits(fields.text, number)?;

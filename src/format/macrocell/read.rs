@@ -41,11 +41,10 @@ pub(in crate::format) fn read_header(
 pub(in crate::format) fn read_cells(
     input: &mut Input<'_>,
     states: States,
-    limit: MemoryLimit,
     header: &mut Header,
     canvas: &mut Canvas<'_>,
 ) -> Result<()> {
-    let mut nodes = Nodes::new(states, limit);
+    let mut nodes = Nodes::new(states, canvas.limit);
     let mut last_line = input.line_number();
     input.for_each_line(|number, line| {
         let line = line.trim_ascii();

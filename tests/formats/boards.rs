@@ -1,0 +1,136 @@
+//! The m×n board, as programs print it and spreadsheets save it.
+
+use sparselife::{Edges, Format, Universe};
+
+use crate::{read, refusal};
+
+const BOARD: [[u8; 3]; 2] = [[0, 1, 0], [1, 1, 0]];
+
+#[track_caller]
+fn assert_is_the_board(text: &str, format: Format) {
+    let board = read(text);
+    assert_eq!(board.to_grid::<u8>().unwrap(), BOARD, "{text}");
+    assert_eq!(
+        (board.rule().edges(), board.format(), board.warnings()),
+        (Edges::Dead, Some(format), &[][..]),
+        "{text}"
+    );
+}
+
+#[test]
+fn nested_lists_of_every_language_are_one_board() {
+    for text in [
+        "[[0,1,0],[1,1,0]]",
+        "[\n  [\n    0,\n    1,\n    0\n  ],\n  [\n    1,\n    1,\n    0\n  ]\n]",
+        "{\n  \"rows\": 2,\n  \"board\": [\n    [0, 1, 0],\n    [1, 1, 0]\n  ],\n  \"name\": \"a\"\n}",
+        "Input: board = [[0,1,0],[1,1,0]]",
+        "x = [[False, True, False], [True, True, False],]  # the start",
+        "# the start\nboard = [\n  [0, 1, 0],  # top [1]\n  [1, 1, 0],\n]",
+        "((0, 1, 0), (1, 1, 0))",
+        "[0, 1, 0]\n[1, 1, 0]\n",
+        "[['0', '1', '0'], ['1', '1', '0']]",
+        "[\"010\", \"110\"]",
+        "[[0. 1. 0.]\n [1. 1. 0.]]",
+        "Out[3]: array([[0, 1, 0],\n       [1, 1, 0]], shape=(2, 3), dtype=uint8)",
+        "import numpy as np\nboard = np.array([[0, 1, 0], [1, 1, 0]])",
+        "[array([0, 1, 0], dtype=int8), array([1, 1, 0], dtype=int8)]",
+        "[[np.int64(0), np.int64(1), np.int64(0)], [np.True_, np.True_, np.False_]]",
+        "int board[2][3] = {{0, 1, 0}, // top\n {1, 1, 0}};",
+        "int[][] board = new int[][] {{0, 1, 0}, {1, 1, 0}};",
+        "let board: [[u8; 3]; 2] = [[0u8, 1, 0], [1, 1, 0]];",
+        "vec![vec![0, 1, 0], vec![1, 1, 0]]",
+        "A = [0 1 0; 1 1 0];",
+        "A = [0 1 0\n     1 1 0]",
+    ] {
+        assert_is_the_board(text, Format::Json);
+    }
+}
+
+#[test]
+fn tables_with_every_separator_are_one_board() {
+    for text in [
+        "0,1,0\n1,1,0",
+        "0, 1, 0,\n1, 1, 0,\n",
+        "0\t1\t0\n1\t1\t0",
+        "  0   1   0\n  1   1   0",
+        "010\n\n110",
+        "\"0\",\"1\",\"0\"\n\"1\",\"1\",\"0\"",
+        "\"0,1,0\"\n\"1,1,0\"",
+        "sep=;\n0,0;1,0;0,0\n1,0;1,0;0,0",
+        "FALSE,TRUE,FALSE\nTRUE,TRUE,FALSE",
+        "a,b,c\n0,1,0\n1,1,0",
+        "My board (3x2),,,\n,,,\n,0,1,0\n,1,1,0\n,,,",
+        "# saved by numpy\n0.0e+00 1.0e+00 0.0e+00\n1.0e+00 1.0e+00 0.0e+00",
+        "| a | b | c |\n|---|---|---|\n| 0 | 1 | 0 |\n| 1 | 1 | 0 |",
+    ] {
+        assert_is_the_board(text, Format::Csv);
+    }
+}
+
+#[test]
+fn a_doubtful_board_is_an_error_on_its_line() {
+    for (text, line, cause) in [
+        ("[[0,1],\n[1]]", 2, "row 2 of the board has length 1"),
+        ("[[0,1],\n[]]", 2, "row 2 of the board has length 0"),
+        ("[[0,1],\n[1,0.5]]", 2, "row 2, column 2"),
+        ("[[0,1],\n[1,,0]]", 2, "holds nothing"),
+        ("[[0,1],\n[1,null]]", 2, "0 or 1"),
+        ("[[0,1],\n[1,0]", 2, "cut short"),
+        ("[[0,1],\n[1,0}]", 2, "bracket"),
+        ("[[0,1],\n1,0]", 2, "row 2"),
+        ("[[0,1],\n[[1,0]]]", 2, "holds a list"),
+        ("[[0,1]],\n[1,0]]", 2, "second board"),
+        ("[[[0,1]],\n[[1,0]]]", 2, "second board"),
+        ("Input: board = [[0,1]]\nOutput: [[0,0]]", 2, "second board"),
+        ("[[0 1 ... 0]]", 1, "shortened"),
+        ("[[0; 3]; 2]", 1, "write out"),
+        ("[(0, 1), (1, 5)]", 1, "Life 1.06"),
+        ("0,1\n1\n", 2, "row 2 of the board has length 1"),
+        ("0,x,1\n0,1,1\n", 1, "row 1, column 2"),
+        ("01x0\n0110\n", 1, "row 1"),
+        ("0,1,1\n0,,1\n", 2, "holds nothing"),
+        ("1,1,\n,1,1\n", 2, "row 2"),
+        ("0110\n0120\n", 2, "row 2, column 3"),
+        ("0,1,2\n0,1,1\n", 1, "header"),
+        ("1,2,3\n0,1,1\n", 1, "header"),
+        (",0,1\n0,0,1\n1,1,0\n", 1, "header"),
+        (",a,b\n0,0,1\n1,1,0\n", 1, "index"),
+        ("\ta\tb\n0\t0\t1\n1\t1\t0\n", 1, "index"),
+        ("id,a,b\n0,0,1\n1,1,0\n", 1, "index"),
+        ("0,1,1\n1,0,0\n2,1,1\n", 3, "index"),
+        ("0,1\n1,0\nTotal,1\n", 3, "row 3"),
+    ] {
+        let error = refusal(text, cause);
+        assert!(error.line() == Some(line), "{error}, in {text:?}");
+    }
+}
+
+#[test]
+fn what_may_have_been_meant_otherwise_is_a_warning() {
+    for text in ["[0, 1, 0]", "x,1\n0,1\n", "{\"rule\": \"B36/S23\", \"cells\": [[0, 1]]}"] {
+        assert_eq!(read(text).warnings().len(), 1, "{text}");
+    }
+}
+
+#[test]
+fn the_smallest_boards_keep_their_shape() {
+    for (text, rule) in
+        [("[[1]]", ":P1,1"), ("1", ":P1,1"), ("0\n1\n", ":P1,2"), ("[]", ""), ("[[], []]", "")]
+    {
+        assert_eq!(read(text).rule().to_string(), format!("B3/S23{rule}"), "{text}");
+    }
+}
+
+#[test]
+fn a_board_lies_where_from_grid_puts_it() {
+    for edges in [Edges::Dead, Edges::Wrap, Edges::Open] {
+        let expected = Universe::from_grid(&BOARD, edges).unwrap();
+        for text in ["[[0,1,0],[1,1,0]]", "010\n110", ".O.\nOO"] {
+            let board = Universe::builder().edges(edges).read(text.as_bytes()).unwrap();
+            assert_eq!(
+                (board.rule(), board.to_cell_set().unwrap()),
+                (expected.rule(), expected.to_cell_set().unwrap())
+            );
+        }
+    }
+}
