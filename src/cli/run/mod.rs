@@ -127,6 +127,12 @@ pub fn run(args: Args) -> Result<ExitCode> {
         None => universe.advance_to(&goal).map_err(|error| watch.explain(error)),
     };
     watch.finish();
+    // A run that failed outright has nothing to keep, and must not replace the output with its input.
+    if outcome.as_ref().is_err_and(|error| Status::of(error) == Status::Error)
+        && universe.generation() == start
+    {
+        return outcome.map(|()| ExitCode::SUCCESS);
+    }
 
     // Each of the steps below happens whatever became of the one before, and the worst status stands.
     let mut status = outcome.as_ref().err().map_or(Status::Done, |error| report_stop(error, &universe));
