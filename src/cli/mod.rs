@@ -18,6 +18,7 @@ mod transform;
 mod analyze;
 mod completions;
 mod convert;
+mod mapreduce;
 mod patterns;
 mod render;
 mod run;
@@ -47,6 +48,7 @@ enum Command {
     Convert(convert::Args),
     Soup(soup::Args),
     Patterns(patterns::Args),
+    Mapreduce(mapreduce::Args),
     Completions(completions::Args),
 }
 
@@ -64,6 +66,7 @@ pub fn main() -> ExitCode {
         Command::Convert(args) => convert::run(args),
         Command::Soup(args) => soup::run(args),
         Command::Patterns(args) => patterns::run(args),
+        Command::Mapreduce(args) => mapreduce::run(args),
         Command::Completions(args) => completions::run(args, Command::command()),
     };
     outcome.unwrap_or_else(|error| report::error(&error).into())
