@@ -1,0 +1,125 @@
+//! What `run` prints.
+
+use snapbox::str;
+
+use crate::{Folder, stderr, stdout};
+
+const BOARD: &str = "[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]";
+
+#[test]
+fn a_small_result_is_drawn_under_its_summary() {
+    Folder::new().pipe("bo$2bo$3o!", "run - -n 4").success().stderr_eq("").stdout_eq(str![[r#"
+generation  4
+population  5
+rule        B3/S23
+bounds      3x3 at (1, 1)
+
+.O.
+..O
+OOO
+
+"#]]);
+}
+
+#[test]
+fn a_large_result_is_not_drawn() {
+    let summary = Folder::new().output("run acorn -n 5,206");
+    assert!(summary.contains("population  633\n"));
+    assert_eq!(summary.lines().count(), 4);
+}
+
+#[test]
+fn a_bounded_board_is_drawn_whole_after_one_generation_by_default() {
+    assert!(stdout(&Folder::new().pipe(BOARD, "run -").success()).ends_with("\n\n...\nO.O\n.OO\n.O.\n"));
+}
+
+#[test]
+fn json_has_counts_as_strings_and_null_bounds_without_cells() {
+    let folder = Folder::new();
+    folder.pipe("3o!", "run - --json").success().stdout_eq(str![[r#"
+{"generation": "1", "population": "3", "rule": "B3/S23", "bounds": {"x": 1, "y": -1, "width": 1, "height": 3}}
+
+"#]]);
+    folder.run("run diehard -n 130 --json").success().stdout_eq(str![[r#"
+{"generation": "130", "population": "0", "rule": "B3/S23", "bounds": null}
+
+"#]]);
+}
+
+#[test]
+fn bounds_beyond_i64_are_absent_from_json() {
+    Folder::new().run("run glider -n 2^100 --json").success().stdout_eq(str![[r#"
+{"generation": "1267650600228229401496703205376", "population": "5", "rule": "B3/S23"}
+
+"#]]);
+}
+
+#[test]
+fn n_counts_from_the_files_generation_and_until_from_zero() {
+    let folder = Folder::new();
+    folder.output("run glider -n 100 -o g.rle");
+    assert!(folder.output("run g.rle -n 20").starts_with("generation  120\n"));
+    assert!(folder.output("run g.rle --until 120").starts_with("generation  120\n"));
+    let past = folder.run("run g.rle --until 99").code(1);
+    past.stderr_eq("error: g.rle is already at generation 100, past --until 99\n");
+}
+
+#[test]
+fn every_has_a_row_for_the_start_each_interval_and_the_end() {
+    let rows = Folder::new().output("run r-pentomino -n 5 --every 2");
+    assert_eq!(rows, "generation,population\n0,5\n2,7\n4,8\n5,9\n");
+}
+
+#[test]
+fn every_with_json_prints_the_summary_of_each_row() {
+    let folder = Folder::new();
+    let each = [0, 3, 6].map(|n| folder.output(&format!("run acorn -n {n} --json")));
+    assert_eq!(folder.output("run acorn -n 6 --every 3 --json"), each.concat());
+}
+
+#[test]
+fn a_plot_is_saved_beside_the_rows() {
+    let folder = Folder::new();
+    assert_eq!(folder.output("run acorn -n 50 --every 10 --plot p.svg").lines().count(), 7);
+    assert!(folder.read("p.svg").contains("<svg"));
+}
+
+#[test]
+fn verbose_names_the_engine_on_standard_error() {
+    let folder = Folder::new();
+    let done = folder.run("run gosper-gun -n 1e9 --verbose").success();
+    assert!(stderr(&done).contains(": hashlife: "));
+    assert_eq!(stdout(&done), folder.output("run gosper-gun -n 1e9"));
+}
+
+#[test]
+fn no_byte_depends_on_the_engine_or_the_threads() {
+    let folder = Folder::new();
+    let expected = folder.output("run acorn -n 300 -o -");
+    for flags in ["--engine sparse", "--engine tiled --threads 2", "--engine HashLife --memory 64M"] {
+        assert_eq!(folder.output(&format!("run acorn -n 300 -o - {flags}")), expected);
+    }
+}
+
+#[test]
+fn wrong_usage_exits_with_2_and_writes_nothing() {
+    let folder = Folder::new();
+    for (flags, cause) in [
+        ("-n -5", "not a count"),
+        ("-n 1.5", "not a count"),
+        ("-n 1 --until 2", "cannot be used with"),
+        ("--every 0", "1 or more"),
+        ("--every 1 -o -", "pattern alone"),
+        ("--json --to rle", "pattern alone"),
+        ("--plot p.svg", "--every"),
+        ("--every 1 --plot p.png", ".svg"),
+        ("--memory lots", "512M"),
+        ("--time-limit 0", "30s"),
+        ("--edges round", "wrap"),
+        ("-o glider.png", "--to"),
+    ] {
+        let done = folder.run(&format!("run glider {flags}")).code(2).stdout_eq("");
+        assert!(stderr(&done).contains(cause), "{flags}: {}", stderr(&done));
+    }
+    assert!(folder.names().is_empty());
+}

@@ -1,0 +1,122 @@
+//! `-o` and `--to`: formats, losses, and files that are whole or untouched.
+
+use std::fs;
+
+use crate::{Folder, stderr, stdout};
+
+/// Two blocks, too far apart to draw.
+const FAR: &str = "2o$2o900000000$900000000b2o$900000000b2o!";
+
+fn digits(text: &str) -> String {
+    text.replace([' ', '\n'], "")
+}
+
+#[test]
+fn a_board_comes_back_as_the_same_board() {
+    let folder = Folder::new();
+    let done = folder.pipe("[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]", "run - -o -").success();
+    assert_eq!(digits(&stdout(&done)), "[[0,0,0],[1,0,1],[0,1,1],[0,1,0]]");
+    folder.pipe("0,0,0\n1,0,0\n", "run - -o -").success().stdout_eq("0,0,0\n0,0,0\n");
+    let wrapped = folder.pipe("0,0,0,0\n1,1,0,1\n0,0,0,0\n0,0,0,0\n", "run - --edges wrap --to csv");
+    wrapped.success().stdout_eq("1,0,0,0\n1,0,0,0\n1,0,0,0\n0,0,0,0\n");
+}
+
+#[test]
+fn the_extension_names_the_format_unless_to_does() {
+    let folder = Folder::new();
+    for (name, format) in
+        [("a.rle", "rle"), ("a.MC", "macrocell"), ("a.cells", "plaintext"), ("a.csv", "csv")]
+    {
+        folder.output(&format!("convert pulsar -o {name}"));
+        assert_eq!(folder.read(name), folder.output(&format!("convert pulsar --to {format}")));
+    }
+    folder.output("convert pulsar -o a.rle --to life106");
+    assert!(folder.read("a.rle").starts_with("#Life 1.06"));
+}
+
+#[test]
+fn gz_compresses_the_format_before_it() {
+    let folder = Folder::new();
+    folder.output("convert pulsar -o p.mc.gz");
+    assert!(fs::read(folder.path("p.mc.gz")).unwrap().starts_with(&[0x1f, 0x8b]));
+    assert_eq!(folder.output("convert p.mc.gz"), folder.output("convert pulsar --to macrocell"));
+}
+
+#[test]
+fn what_a_format_cannot_keep_is_warned_of() {
+    let folder = Folder::new();
+    folder.run("run glider -n 40 --rule B36/S23 -o g.rle").success().stderr_eq("");
+    let warnings = stderr(&folder.run("convert g.rle -o g.cells").success());
+    for lost in ["position", "rule", "generation"] {
+        assert!(warnings.contains(lost), "{warnings}");
+    }
+}
+
+#[test]
+fn an_unwritable_output_fails_before_the_pattern_is_read() {
+    let folder = Folder::new();
+    fs::create_dir(folder.path("folder.rle")).unwrap();
+    for path in ["nowhere/a.rle", "folder.rle", "new.rle/"] {
+        let done = folder.run(&format!("run missing.rle -o {path}")).code(1);
+        assert!(stderr(&done).starts_with(&format!("error: cannot write {path}: ")));
+    }
+}
+
+#[test]
+fn a_failure_leaves_the_old_file_and_nothing_else() {
+    let folder = Folder::new();
+    folder.write("old.cells", "old");
+    folder.pipe("not a pattern", "run - -o old.cells").code(1);
+    folder.pipe("#CXRLE Gen=9e599\no!", "run - -n 9e599 -o old.cells").code(1);
+    assert!(stderr(&folder.pipe(FAR, "convert - -o old.cells").code(1)).contains("macrocell"));
+    assert_eq!(folder.read("old.cells"), "old");
+    assert_eq!(folder.names(), ["old.cells"]);
+}
+
+#[test]
+fn a_result_that_the_format_cannot_hold_goes_to_a_new_file() {
+    let folder = Folder::new();
+    folder.write("far.saved-1.mc", "taken");
+    let done = folder.run("run glider -n 2^100 -o far.rle").code(1);
+    assert!(stderr(&done).contains("saved in far.saved-2.mc"));
+    assert_eq!(folder.output("run far.saved-2.mc -n 0"), folder.output("run glider -n 2^100"));
+    assert_eq!(folder.names(), ["far.saved-1.mc", "far.saved-2.mc"]);
+}
+
+#[cfg(unix)]
+mod unix {
+    use std::os::unix::fs::{FileTypeExt, PermissionsExt, symlink};
+
+    use super::*;
+
+    #[test]
+    fn a_file_keeps_its_permissions_and_a_link_stays_a_link() {
+        let folder = Folder::new();
+        folder.write("real.rle", "old");
+        fs::set_permissions(folder.path("real.rle"), fs::Permissions::from_mode(0o640)).unwrap();
+        for (link, target) in [("link.rle", "real.rle"), ("dangling.rle", "new.rle")] {
+            symlink(target, folder.path(link)).unwrap();
+            folder.output(&format!("convert glider -o {link}"));
+            assert!(folder.path(link).is_symlink());
+            assert_eq!(folder.read(target), folder.output("convert glider"));
+        }
+        assert_eq!(fs::metadata(folder.path("real.rle")).unwrap().permissions().mode() & 0o777, 0o640);
+    }
+
+    #[test]
+    fn a_named_pipe_is_written_and_not_replaced() {
+        let folder = Folder::new();
+        let script = "mkfifo pipe && { sparselife convert glider -o pipe & cat pipe; wait $!; }";
+        assert_eq!(stdout(&folder.script("sh", script).assert().success()), folder.output("convert glider"));
+        assert!(fs::metadata(folder.path("pipe")).unwrap().file_type().is_fifo());
+    }
+
+    #[test]
+    fn a_file_that_the_shell_opened_is_appended_to() {
+        let folder = Folder::new();
+        folder.write("log", "before\n");
+        let script = "sparselife run glider -n 0 -o /dev/stdout >>log && sparselife convert glider -o /dev/fd/3 3>>log";
+        folder.script("sh", script).assert().success();
+        assert_eq!(folder.read("log"), format!("before\n{0}{0}", folder.output("convert glider")));
+    }
+}

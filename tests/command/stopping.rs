@@ -1,0 +1,132 @@
+//! Runs that end early: limits, signals and closed pipes.
+
+use std::{
+    io::{BufRead, BufReader},
+    process::{Child, Stdio},
+};
+
+use crate::{Folder, stderr, stdout};
+
+/// Takes for ever.
+const ENDLESS: &str = "run gosper-gun --engine sparse -n 1e15";
+
+/// The generation that a stop's message names.
+fn reached(message: &str) -> u64 {
+    let rest = message.split_once("stopped at generation ").unwrap().1;
+    rest.split_once(':').unwrap().0.parse().unwrap()
+}
+
+/// Asserts that `file` holds the gun, advanced to the generation that `message` names.
+fn assert_saved(folder: &Folder, file: &str, message: &str) {
+    let straight = folder.output(&format!("run gosper-gun -n {} --to macrocell", reached(message)));
+    assert_eq!(folder.output(&format!("convert {file} --to macrocell")), straight);
+}
+
+/// Starts `line`, and returns once it has printed something.
+fn start(folder: &Folder, line: &str) -> Child {
+    let mut child = folder.process(line).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
+    child
+}
+
+#[test]
+fn the_time_limit_saves_real_progress_and_says_how_to_resume() {
+    let folder = Folder::new();
+    let message = stderr(&folder.run(&format!("{ENDLESS} --time-limit 200ms -o gun.rle")).code(3));
+    assert!(reached(&message) > 0);
+    assert_saved(&folder, "gun.rle", &message);
+    let command =
+        "sparselife run gun.rle --until 1000000000000000 -o gun.rle --engine sparse --time-limit 0.2s";
+    assert_eq!(message.lines().last().unwrap().trim(), command);
+}
+
+#[test]
+fn a_stop_without_an_output_says_that_nothing_was_saved() {
+    let folder = Folder::new();
+    let done = folder.run(&format!("{ENDLESS} --time-limit 10ms --json")).code(3);
+    assert!(stdout(&done).starts_with(&format!(r#"{{"generation": "{}""#, reached(&stderr(&done)))));
+    assert!(stderr(&done).contains("Nothing was saved"));
+    assert!(folder.names().is_empty());
+}
+
+#[test]
+fn the_time_limit_holds_when_the_rows_are_all_the_work() {
+    Folder::new().pipe("x = 0, y = 0\n!", "run - -n 1e15 --every 1 --time-limit 10ms").code(3);
+}
+
+#[test]
+fn a_pattern_too_large_to_load_is_a_memory_limit() {
+    let done = Folder::new().pipe("1000000000000o!", "run - --memory 16M").code(3);
+    assert!(stderr(&done).contains("memory"));
+}
+
+#[cfg(unix)]
+#[test]
+fn the_printed_commands_finish_a_run_that_ran_out_of_memory() {
+    let folder = Folder::new();
+    folder.output("run gosper-gun -n 2000 -o straight.cells");
+    let first =
+        r#"sparselife run gosper-gun -n 2000 --engine sparse --memory 64K --output="-it's a gun.cells""#;
+    let mut done = folder.script("sh", first).assert().code(3);
+    for _ in 0..10 {
+        if done.get_output().status.code() == Some(3) {
+            done = folder.script("sh", stderr(&done).lines().last().unwrap()).assert();
+        }
+    }
+    done.success();
+    assert_eq!(folder.read("-it's a gun.cells"), folder.read("straight.cells"));
+}
+
+#[cfg(unix)]
+fn signal(child: &Child, name: &str) {
+    Folder::new().script("sh", &format!("kill -{name} {}", child.id())).assert().success();
+}
+
+#[cfg(unix)]
+#[test]
+fn a_signal_saves_the_state_and_exits_with_130() {
+    for name in ["INT", "TERM"] {
+        let folder = Folder::new();
+        let child = start(&folder, &format!("{ENDLESS} --every 1e14 -o gun.rle"));
+        signal(&child, name);
+        let done = child.wait_with_output().unwrap();
+        assert_eq!(done.status.code(), Some(130));
+        assert_saved(&folder, "gun.rle", &String::from_utf8(done.stderr).unwrap());
+        assert_eq!(folder.names(), ["gun.rle"]);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_signal_before_the_run_leaves_the_old_file_and_nothing_else() {
+    use std::io::Write;
+
+    let folder = Folder::new();
+    folder.write("old.rle", "old");
+    let mut child = folder.process("run - -o old.rle").stdin(Stdio::piped()).spawn().unwrap();
+    let mut input = child.stdin.take().unwrap();
+    // More than a pipe holds, so that the child is reading by the time this returns.
+    input.write_all("#C comment\n".repeat(20_000).as_bytes()).unwrap();
+    signal(&child, "TERM");
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+    assert_eq!((folder.names(), folder.read("old.rle")), (vec!["old.rle".into()], "old".into()));
+}
+
+#[test]
+fn a_closed_pipe_ends_quietly() {
+    for line in ["run blinker -n 1e15 --every 1", "soup 1024 --seed 1"] {
+        let mut child = start(&Folder::new(), line);
+        drop(child.stdout.take());
+        let done = child.wait_with_output().unwrap();
+        assert_eq!((done.status.code(), &done.stderr[..]), (Some(0), &b""[..]), "{line}");
+    }
+}
+
+#[test]
+fn a_run_that_saves_goes_on_when_nobody_reads_its_rows() {
+    let folder = Folder::new();
+    let mut child = start(&folder, "run glider -n 40000 --every 1 -o g.rle");
+    drop(child.stdout.take());
+    assert!(child.wait().unwrap().success());
+    assert_eq!(folder.read("g.rle"), folder.output("run glider -n 40000 -o -"));
+}
