@@ -5,8 +5,8 @@ mod textbook;
 use std::{collections::HashSet, hint::black_box, time::Duration};
 
 use criterion::{
-    BatchSize, BenchmarkGroup, BenchmarkId, Criterion, SamplingMode, Throughput, criterion_group, criterion_main,
-    measurement::WallTime,
+    BatchSize, BenchmarkGroup, BenchmarkId, Criterion, SamplingMode, Throughput, criterion_group,
+    criterion_main, measurement::WallTime,
 };
 use sparselife::{Cell, CellSet, Edges, Engine, Pattern, Rect, Universe, game_of_life};
 
@@ -36,7 +36,9 @@ fn soup(side: i64) -> CellSet {
 /// Gliders that fly the same way, one at a random place in each 40×40 square.
 fn fleet(gliders: i64) -> CellSet {
     let (glider, across) = (pattern("glider"), gliders.isqrt());
-    let place = |i: i64| (i % across * 40 + (scramble(i) % 30) as i64, i / across * 40 + (scramble(-i - 2) % 30) as i64);
+    let place = |i: i64| {
+        (i % across * 40 + (scramble(i) % 30) as i64, i / across * 40 + (scramble(-i - 2) % 30) as i64)
+    };
     (0..gliders).map(place).flat_map(|(dx, dy)| glider.iter().map(move |(x, y)| (x + dx, y + dy))).collect()
 }
 
@@ -57,7 +59,11 @@ fn on_engines(group: &mut Group<'_>, case: &str, start: &CellSet, generations: u
     for &engine in engines {
         group.bench_function(BenchmarkId::new(engine.to_string(), case), |bencher| {
             let build = || Universe::builder().engine(engine).threads(1).build_from(start).expect("room");
-            bencher.iter_batched_ref(build, |universe| universe.advance(generations).expect("room"), BatchSize::PerIteration);
+            bencher.iter_batched_ref(
+                build,
+                |universe| universe.advance(generations).expect("room"),
+                BatchSize::PerIteration,
+            );
         });
     }
 }

@@ -43,7 +43,8 @@ impl<S: Simd> Row<S> {
     }
 }
 
-/// `B3/S23`, in 20 operations a row.
+/// `B3/S23`, in 19 operations a row.
+#[derive(Clone, Copy)]
 pub(super) struct Life;
 
 impl Circuit for Life {
@@ -54,22 +55,39 @@ impl Circuit for Life {
         Row::new(cells)
     }
 
-    /// A cell lives if its neighbours make exactly one pair, and either one more is left over or it is alive.
+    /// Both results need the sum of the two middle rows, so eight operations boil that down to three bits,
+    /// and eight more for each result bring in its outer row. A search over equivalent circuits found these
+    /// gates, which save by ignoring sums that cannot occur; a test tries them on every input.
     #[inline(always)]
-    fn next<S: Simd>(&self, above: &Row<S>, middle: &Row<S>, below: &Row<S>) -> u64x4<S> {
-        let low = Sum::of_two(above.three.ones, middle.sides.ones).plus(below.three.ones);
-        let (a, b, c, d) = (above.three.twos, middle.sides.twos, below.three.twos, low.twos);
-        let one_pair = ((a ^ b) ^ (c ^ d)) & ((a | b) ^ (c | d));
-        one_pair & (low.ones | middle.cells)
+    fn next<S: Simd>(&self, [above, upper, lower, below]: [&Row<S>; 4]) -> [u64x4<S>; 2] {
+        let odd = (upper.three.ones ^ lower.three.ones) | (upper.sides.twos & lower.sides.twos);
+        let carry = upper.three.ones & !odd;
+        let twos = upper.three.twos ^ lower.three.twos ^ carry;
+        let crowded = (carry | lower.three.twos) & !twos;
+        let mut next = [upper.cells, lower.cells];
+        for (cells, outer) in next.iter_mut().zip([above.three, below.three]) {
+            let wrong_pairs = twos ^ outer.twos ^ (odd | outer.ones);
+            *cells = ((odd ^ outer.ones) | *cells) & !(wrong_pairs | (crowded & outer.twos));
+        }
+        next
     }
 }
 
 /// Any B/S rule, as a polynomial over GF(2) in the bits of the neighbour count.
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub(super) struct Counts {
-    /// Entry k multiplies the bits that are set in k. It is a function of the cell itself: bit 0 is its value
-    /// for a dead cell, and bit 1 for a live one.
-    coefficients: [u8; 9],
+    /// Entry k multiplies the bits that are set in k.
+    coefficients: [Coefficient; 9],
+}
+
+/// A function of the cell itself. Bit 0 is its value for a dead cell, and bit 1 for a live one.
+#[derive(Clone, Copy)]
+#[repr(usize)]
+enum Coefficient {
+    Never,
+    IfDead,
+    IfAlive,
+    Always,
 }
 
 impl Counts {
@@ -84,7 +102,8 @@ impl Counts {
         }
         let coefficient =
             |k: usize| (0..=k).filter(|j| j & k == *j).filter_map(|j| fates[j]).fold(0, |a, b| a ^ b);
-        Some(Self { coefficients: std::array::from_fn(coefficient) })
+        let all = [Coefficient::Never, Coefficient::IfDead, Coefficient::IfAlive, Coefficient::Always];
+        Some(Self { coefficients: std::array::from_fn(|k| all[usize::from(coefficient(k))]) })
     }
 }
 
@@ -97,7 +116,14 @@ impl Circuit for Counts {
     }
 
     #[inline(always)]
-    fn next<S: Simd>(&self, above: &Row<S>, middle: &Row<S>, below: &Row<S>) -> u64x4<S> {
+    fn next<S: Simd>(&self, [a, b, c, d]: [&Row<S>; 4]) -> [u64x4<S>; 2] {
+        [self.next_row(a, b, c), self.next_row(b, c, d)]
+    }
+}
+
+impl Counts {
+    #[inline(always)]
+    fn next_row<S: Simd>(&self, above: &Row<S>, middle: &Row<S>, below: &Row<S>) -> u64x4<S> {
         let low = Sum::of_two(above.three.ones, middle.sides.ones).plus(below.three.ones);
         let high = Sum::of_two(above.three.twos, middle.sides.twos).plus(below.three.twos);
         let carried = Sum::of_two(low.twos, high.ones);
@@ -108,7 +134,7 @@ impl Circuit for Counts {
         let choices = [none, !middle.cells, middle.cells, !none];
         let mut c = [none; 9];
         for (c, &choice) in c.iter_mut().zip(&self.coefficients) {
-            *c = choices[usize::from(choice) % 4];
+            *c = choices[choice as usize];
         }
         let below_four = c[0] ^ (ones & c[1]) ^ (twos & (c[2] ^ (ones & c[3])));
         let from_four = c[4] ^ (ones & c[5]) ^ (twos & (c[6] ^ (ones & c[7])));

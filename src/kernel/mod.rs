@@ -1,7 +1,7 @@
 //! Generations of a small bitmap, 256 cells at a time. Both fast engines step their cells here.
 //!
-//! A window is up to 64 rows of 64 cells. It is cut into four horizontal strips, and each lane of a vector
-//! holds one row of one strip:
+//! A window is a stack of rows of 64 cells. It is cut into four horizontal strips, and each lane of a vector
+//! holds one row of one strip. For 64 rows:
 //!
 //! ```text
 //!             lane 0   lane 1   lane 2   lane 3
@@ -22,28 +22,33 @@ use fearless_simd::{Level, dispatch, prelude::*, u64x2, u64x4};
 use crate::rule::Rule;
 
 /// The cells that a [`Kernel`] works on: bit x of `rows[y]`.
+///
+/// Unrelated bitmaps may be stacked in one window, since each spoils only the rows that it loses anyway.
+#[derive(Clone)]
 #[repr(align(64))]
 pub(crate) struct Window {
-    pub(crate) rows: [u64; 64],
+    pub(crate) rows: [u64; Self::HEIGHT],
     /// The rows as pairs of vectors, and a spare pair for those that continue in the next lane.
-    strips: [[[u64; 4]; 2]; 9],
+    strips: [[[u64; 4]; 2]; Self::HEIGHT / 8 + 1],
 }
 
 impl Window {
-    pub(crate) fn new() -> Self {
-        Self { rows: [0; 64], strips: [[[0; 4]; 2]; 9] }
+    pub(crate) const HEIGHT: usize = 512;
+
+    pub(crate) fn new() -> Box<Self> {
+        Box::new(Self { rows: [0; _], strips: [[[0; 4]; 2]; _] })
     }
 }
 
 /// A rule as operations on whole rows of bits.
-trait Circuit {
+trait Circuit: Copy {
     /// What is worked out once for a row, and used for all three rows that it touches.
     type Row<S: Simd>: Copy;
 
     fn prepare<S: Simd>(cells: u64x4<S>) -> Self::Row<S>;
 
-    /// The next generation of `middle`. Its first and last bits may be anything.
-    fn next<S: Simd>(&self, above: &Self::Row<S>, middle: &Self::Row<S>, below: &Self::Row<S>) -> u64x4<S>;
+    /// The next generation of the middle two of four rows. Their first and last bits may be anything.
+    fn next<S: Simd>(&self, rows: [&Self::Row<S>; 4]) -> [u64x4<S>; 2];
 }
 
 #[derive(Clone)]
@@ -111,44 +116,44 @@ impl Kernel {
 
 #[inline(always)]
 fn advance<S: Simd, C: Circuit>(simd: S, circuit: &C, window: &mut Window, height: usize, generations: u32) {
-    debug_assert!(height.is_multiple_of(8) && (8..=64).contains(&height));
+    debug_assert!(height.is_multiple_of(8) && height > 0);
+    // The copy lets the compiler keep the rule in registers.
+    let circuit = *circuit;
     // Rows move in twos, and a strip has `pairs` of those.
-    let pairs = (height / 8).clamp(1, 8);
-    let rows: &mut [[u64; 2]] = window.rows.as_chunks_mut().0;
-    let strips = &mut window.strips;
+    let pairs = height / 8;
+    let rows: &mut [[u64; 2]] = window.rows[..height].as_chunks_mut().0;
+    let (upper, lower) = rows.split_at_mut(2 * pairs);
+    let ((first, second), (third, fourth)) = (upper.split_at_mut(pairs), lower.split_at_mut(pairs));
+    let lanes = [first, &mut second[..pairs], third, &mut fourth[..pairs]];
+    let strips = &mut window.strips[..pairs + 1];
     for i in 0..pairs {
-        let two = |strip: usize| u64x2::load_array_ref(simd, &rows[(i + strip * pairs) % 32]);
-        let (even, odd) = (two(0).combine(two(2)), two(1).combine(two(3)));
-        let (first, second) = transpose(even, odd);
-        strips[i] = [first.to_array(), second.to_array()];
+        let even =
+            u64x2::load_array_ref(simd, &lanes[0][i]).combine(u64x2::load_array_ref(simd, &lanes[2][i]));
+        let odd =
+            u64x2::load_array_ref(simd, &lanes[1][i]).combine(u64x2::load_array_ref(simd, &lanes[3][i]));
+        strips[i][0] = u64x4::load_array(simd, [even[0], odd[0], even[2], odd[2]]).to_array();
+        strips[i][1] = u64x4::load_array(simd, [even[1], odd[1], even[3], odd[3]]).to_array();
     }
     for _ in 0..generations {
-        let [first, second] = [u64x4::load_array(simd, strips[0][0]), u64x4::load_array(simd, strips[0][1])];
-        strips[pairs] =
-            [first.rotate_elements_left::<1>().to_array(), second.rotate_elements_left::<1>().to_array()];
-        let (mut a, mut b) = (C::prepare(first), C::prepare(second));
+        let [a, b] = [u64x4::load_array(simd, strips[0][0]), u64x4::load_array(simd, strips[0][1])];
+        strips[pairs] = [a.rotate_elements_left::<1>().to_array(), b.rotate_elements_left::<1>().to_array()];
+        let (mut a, mut b) = (C::prepare(a), C::prepare(b));
         for i in 0..pairs {
             let c = C::prepare(u64x4::load_array(simd, strips[i + 1][0]));
-            strips[i][0] = circuit.next(&a, &b, &c).to_array();
             let d = C::prepare(u64x4::load_array(simd, strips[i + 1][1]));
-            strips[i][1] = circuit.next(&b, &c, &d).to_array();
+            let [upper, lower] = circuit.next([&a, &b, &c, &d]);
+            strips[i] = [upper.to_array(), lower.to_array()];
             (a, b) = (c, d);
         }
     }
     for i in 0..pairs {
-        let (even, odd) =
-            transpose(u64x4::load_array(simd, strips[i][0]), u64x4::load_array(simd, strips[i][1]));
-        let ((first, third), (second, fourth)) = (even.split(), odd.split());
-        for (strip, two) in [first, second, third, fourth].into_iter().enumerate() {
-            rows[(i + strip * pairs) % 32] = two.to_array();
-        }
+        let (upper, lower) =
+            (u64x4::load_array(simd, strips[i][0]).split(), u64x4::load_array(simd, strips[i][1]).split());
+        lanes[0][i] = upper.0.zip_low(lower.0).to_array();
+        lanes[1][i] = upper.0.zip_high(lower.0).to_array();
+        lanes[2][i] = upper.1.zip_low(lower.1).to_array();
+        lanes[3][i] = upper.1.zip_high(lower.1).to_array();
     }
-}
-
-/// Transposes the 2×2 matrix in each half of two vectors.
-#[inline(always)]
-fn transpose<S: Simd>(a: u64x4<S>, b: u64x4<S>) -> (u64x4<S>, u64x4<S>) {
-    (u64x4::load_array(a.simd, [a[0], b[0], a[2], b[2]]), u64x4::load_array(a.simd, [a[1], b[1], a[3], b[3]]))
 }
 
 /// Every set of vector instructions that this processor has.

@@ -10,7 +10,7 @@ use fearless_simd::{i8x32, prelude::*, u8x32, u64x4};
 use super::Circuit;
 use crate::rule::{Neighbourhood, Rule};
 
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub(super) struct Shapes {
     /// Indexed by `west + 2 * east`. Each table is there twice, for the two halves of a vector.
     tables: [[u8; 32]; 4],
@@ -72,11 +72,12 @@ impl Circuit for Shapes {
     }
 
     #[inline(always)]
-    fn next<S: Simd>(&self, above: &u64x4<S>, middle: &u64x4<S>, below: &u64x4<S>) -> u64x4<S> {
-        let mut next = u8x32::splat(middle.simd, 0);
+    fn next<S: Simd>(&self, [a, b, c, d]: [&u64x4<S>; 4]) -> [u64x4<S>; 2] {
+        let (mut upper, mut lower) = (u8x32::splat(a.simd, 0), u8x32::splat(a.simd, 0));
         for bit in 0..8 {
-            next |= self.pass(bit, *above, *middle, *below);
+            upper |= self.pass(bit, *a, *b, *c);
+            lower |= self.pass(bit, *b, *c, *d);
         }
-        next.bitcast()
+        [upper.bitcast(), lower.bitcast()]
     }
 }

@@ -36,7 +36,7 @@ const WORK_A_LEAF: u64 = 120;
 pub(super) struct Recursion<'a, 'm> {
     store: &'a mut Store,
     kernel: &'a Kernel,
-    window: Window,
+    window: Box<Window>,
     /// The step is 2^`exponent` generations. Squares too small for that go as far as they can.
     exponent: u32,
     deadline: u64,

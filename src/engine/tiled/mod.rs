@@ -30,7 +30,7 @@ use visit::Visit;
 use crate::{
     budget::{MemoryLimit, Meter},
     error::{Error, Result},
-    kernel::Kernel,
+    kernel::{Kernel, Window},
     rule::Rule,
 };
 
@@ -41,6 +41,7 @@ const FULL_STRIDE: u32 = 4;
 pub(crate) struct Tiled {
     atlas: Atlas,
     kernel: Kernel,
+    window: Box<Window>,
     threads: usize,
     /// The generations in a round, or 0 if the invariant must be established first.
     stride: u32,
@@ -60,6 +61,7 @@ impl Tiled {
         Self {
             atlas: Atlas::new(rule.grid(), limit),
             kernel,
+            window: Window::new(),
             threads,
             stride: 0,
             visits: Vec::new(),
@@ -135,13 +137,8 @@ impl Tiled {
         for batch in self.visits.chunks_mut(BATCH) {
             let work = visit::work(batch, &self.kernel, stride);
             meter.spend(work, self.atlas.memory())?;
-            visit::visit_all(
-                &mut self.atlas,
-                batch,
-                &self.kernel,
-                stride,
-                visit::threads_for(work, self.threads),
-            );
+            let threads = visit::threads_for(work, self.threads);
+            visit::visit_all(&mut self.atlas, batch, &self.kernel, stride, threads, &mut self.window);
         }
         for visit in &self.visits {
             self.atlas.wake_around(visit.tile, visit.change)?;

@@ -1,5 +1,7 @@
 //! The visit of a tile: gather its halo, run the kernel, and note what changed.
 
+use std::ops::Range;
+
 use fearless_simd::{dispatch, prelude::*, u64x4};
 
 use super::{
@@ -17,7 +19,7 @@ use crate::{
 #[derive(Clone, Copy)]
 pub(super) struct Visit {
     pub(super) tile: u32,
-    /// The bands to work out: all from the first awake one to the last, and an even number of them.
+    /// The bands to work out: all from the first awake one to the last.
     first: u8,
     count: u8,
     pub(super) change: Change,
@@ -27,13 +29,19 @@ impl Visit {
     #[inline(always)]
     pub(super) fn new(tile: u32, awake: Bands) -> Self {
         let first = awake.trailing_zeros();
-        let count = (Bands::BITS - awake.leading_zeros() - first + 1) & !1;
-        Self {
-            tile,
-            first: first.min(BANDS as u32 - count) as u8,
-            count: count as u8,
-            change: Change::default(),
-        }
+        let count = Bands::BITS - awake.leading_zeros() - first;
+        Self { tile, first: first as u8, count: count as u8, change: Change::default() }
+    }
+
+    #[inline(always)]
+    fn bands(&self) -> Range<usize> {
+        self.first.into()..usize::from(self.first) + usize::from(self.count)
+    }
+
+    /// The rows that the visit takes in a window.
+    #[inline(always)]
+    fn height(&self) -> usize {
+        4 * usize::from(self.count) + 2 * HALO
     }
 }
 
@@ -62,14 +70,15 @@ pub(super) fn visit_all(
     kernel: &Kernel,
     stride: u32,
     threads: usize,
+    window: &mut Window,
 ) {
     let Atlas { layout, index, links, present, other, .. } = atlas;
     let round = Round { layout: *layout, index, links, present, kernel, stride };
     let all = Share { visits, sheets: other, first_tile: 0 };
     match threads {
         #[cfg(feature = "threads")]
-        2.. => round.visit_on_threads(all, threads),
-        _ => round.visit(all),
+        2.. => round.visit_on_threads(all, threads, window),
+        _ => round.visit(all, window),
     }
 }
 
@@ -93,7 +102,7 @@ struct Round<'a> {
 impl Round<'_> {
     /// The threads take small shares in turn, so that one that wakes late delays nobody.
     #[cfg(feature = "threads")]
-    fn visit_on_threads(&self, all: Share<'_>, threads: usize) {
+    fn visit_on_threads(&self, all: Share<'_>, threads: usize, window: &mut Window) {
         let Share { visits, mut sheets, mut first_tile } = all;
         let shares = std::sync::Mutex::new(visits.chunks_mut(64).filter_map(move |visits| {
             let end = visits.last()?.tile as usize + 1;
@@ -101,53 +110,69 @@ impl Round<'_> {
             Some(Share { visits, sheets, first_tile: std::mem::replace(&mut first_tile, end) })
         }));
         let next = || shares.lock().ok()?.next();
-        let work = || std::iter::from_fn(next).for_each(|share| self.visit(share));
+        let work = |window: &mut Window| std::iter::from_fn(next).for_each(|share| self.visit(share, window));
         rayon::in_place_scope(|scope| {
-            (1..threads).for_each(|_| scope.spawn(|_| work()));
-            work();
+            (1..threads).for_each(|_| scope.spawn(|_| work(&mut Window::new())));
+            work(window);
         });
     }
 
-    fn visit(&self, share: Share<'_>) {
-        dispatch!(self.kernel.level(), simd => self.visit_with(simd, share));
+    fn visit(&self, share: Share<'_>, window: &mut Window) {
+        dispatch!(self.kernel.level(), simd => self.visit_with(simd, share, window));
     }
 
+    /// Visits are stacked in the window, so that the kernel runs in long loops whatever their heights.
     #[inline(always)]
-    fn visit_with<S: Simd>(&self, simd: S, share: Share<'_>) {
-        let mut window = Window::new();
-        for visit in share.visits {
-            let links = &self.links[visit.tile as usize];
-            let (first, count) = (usize::from(visit.first), usize::from(visit.count));
-            self.gather(simd, links, first, count, &mut window);
-            let columns = if links.is_edge {
-                self.advance_at_edge(links, first, count, &mut window)
+    fn visit_with<S: Simd>(&self, simd: S, share: Share<'_>, window: &mut Window) {
+        let Share { mut visits, sheets, first_tile } = share;
+        while let Some(first) = visits.first() {
+            let links = &self.links[first.tile as usize];
+            let (mut stacked, mut height, mut columns) = (0, 0, CORE);
+            if links.is_edge {
+                self.gather(simd, links, first.bands(), &mut window.rows[..first.height()]);
+                (stacked, columns) = (1, self.advance_at_edge(links, first, window));
             } else {
-                self.kernel.advance(&mut window, 4 * count + 2 * HALO, self.stride);
-                CORE
-            };
-            let future = window.rows[HALO - self.stride as usize..][..4 * count].as_chunks().0;
-            visit.change =
-                share.sheets[visit.tile as usize - share.first_tile].replace(simd, first, future, columns);
+                for visit in &*visits {
+                    let links = &self.links[visit.tile as usize];
+                    let Some(rows) =
+                        window.rows.get_mut(height..height + visit.height()).filter(|_| !links.is_edge)
+                    else {
+                        break;
+                    };
+                    self.gather(simd, links, visit.bands(), rows);
+                    (stacked, height) = (stacked + 1, height + visit.height());
+                }
+                self.kernel.advance(window, height.next_multiple_of(8), self.stride);
+            }
+            let (done, rest) = visits.split_at_mut(stacked);
+            let mut top = HALO - self.stride as usize;
+            for visit in done {
+                let future = window.rows[top..][..4 * usize::from(visit.count)].as_chunks().0;
+                visit.change = sheets[visit.tile as usize - first_tile].replace(
+                    simd,
+                    visit.first.into(),
+                    future,
+                    columns,
+                );
+                top += visit.height();
+            }
+            visits = rest;
         }
     }
 
-    /// Fills the window with `count` bands from `first` on, and the halo around them.
+    /// Fills `rows` with some `bands` of a tile, and the halo around them.
     #[inline(always)]
-    fn gather<S: Simd>(&self, simd: S, links: &Links, first: usize, count: usize, window: &mut Window) {
+    fn gather<S: Simd>(&self, simd: S, links: &Links, bands: Range<usize>, rows: &mut [u64]) {
+        let [top, middle @ .., bottom] = rows.as_chunks_mut::<4>().0 else { return };
         let tiles = links.around.as_chunks::<3>().0;
-        let (above, level, below) = (0, 1, 2);
-        let bands = window.rows.as_chunks_mut::<4>().0;
-        let (top, bottom) = (first == 0, first + count == BANDS);
-        bands[0] =
-            self.band(simd, &tiles[if top { above } else { level }], if top { BANDS - 1 } else { first - 1 });
-        for (band, cells) in (first..BANDS).zip(&mut bands[1..=count]) {
-            *cells = self.band(simd, &tiles[level], band);
+        // Counted from the top of the tiles to the north, so that no branch is needed.
+        let (above, below) = (BANDS + bands.start - 1, BANDS + bands.end);
+        *top = self.band(simd, &tiles[above / BANDS], above % BANDS);
+        *bottom = self.band(simd, &tiles[below / BANDS], below % BANDS);
+        let level = tiles[1];
+        for (band, cells) in (bands.start..BANDS).zip(middle) {
+            *cells = self.band(simd, &level, band);
         }
-        bands[count + 1] = self.band(
-            simd,
-            &tiles[if bottom { below } else { level }],
-            if bottom { 0 } else { first + count },
-        );
     }
 
     /// A band of the middle one of three tiles, with its halo from the other two.
@@ -161,10 +186,10 @@ impl Round<'_> {
 
     /// Advances a gathered window that reaches past the grid, and returns the tile's columns that are on it.
     #[inline(never)]
-    fn advance_at_edge(&self, links: &Links, first: usize, count: usize, window: &mut Window) -> u64 {
+    fn advance_at_edge(&self, links: &Links, visit: &Visit, window: &mut Window) -> u64 {
         let (columns, rows) =
             (bits(self.layout.x.on_grid(links.place.0)), self.layout.y.on_grid(links.place.1));
-        let height = 4 * count + 2 * HALO;
+        let (first, height) = (usize::from(visit.first), visit.height().next_multiple_of(8));
         let crop = |window: &mut Window, generations: u32| {
             for (y, row) in (4 * first + generations as usize..).zip(&mut window.rows[..height]) {
                 *row &= if rows.contains(&y) { columns } else { 0 };
@@ -172,7 +197,7 @@ impl Round<'_> {
         };
         if self.layout.wraps {
             self.gather_across_seams(links, window);
-            window.rows.copy_within(4 * first.., 0);
+            window.rows.copy_within(4 * first..64, 0);
             self.kernel.advance(window, height, self.stride);
             crop(window, self.stride);
         } else {
@@ -186,7 +211,7 @@ impl Round<'_> {
 
     /// Fills the whole window, piece by piece.
     fn gather_across_seams(&self, links: &Links, window: &mut Window) {
-        window.rows.fill(0);
+        window.rows[..64].fill(0);
         for down in self.layout.y.pieces(links.place.1) {
             for across in self.layout.x.pieces(links.place.0) {
                 let tile = self.index.get(&Key((across.tile, down.tile))).copied().unwrap_or(MISSING);

@@ -1,0 +1,62 @@
+//! The bare kernel on one window in the first-level cache: the machine's limit for the tiled engine.
+//!
+//! The kernel is private, so its source is compiled into this benchmark with the modules that it imports.
+
+#![allow(dead_code, unused_imports, unreachable_pub, missing_debug_implementations)]
+
+#[path = "../src/error.rs"]
+mod error;
+#[path = "../src/geometry.rs"]
+mod geometry;
+#[path = "../src/kernel/mod.rs"]
+mod kernel;
+#[path = "../src/rule/mod.rs"]
+mod rule;
+
+use std::{hint::black_box, time::Duration};
+
+use criterion::{BatchSize, Criterion, Throughput, criterion_group, criterion_main};
+use kernel::{Kernel, Window};
+
+const RULES: [(&str, &str); 3] = [("life", "B3/S23"), ("counts", "B36/S23"), ("shapes", "B3/S2-i34q")];
+
+/// Throughput is in cell updates. The kernel has no branch on the cells, so their values do not matter.
+fn bare_kernel(criterion: &mut Criterion) {
+    const GENERATIONS: u32 = 256;
+    let mut group = criterion.benchmark_group("bare-kernel");
+    group.throughput(Throughput::Elements(64 * 64 * u64::from(GENERATIONS)));
+    for (name, rule) in RULES {
+        let (kernel, mut window) = (Kernel::new(&rule.parse().expect("a rule")), Window::new());
+        group.bench_function(name, |bencher| {
+            bencher.iter(|| kernel.advance(black_box(&mut window), 64, GENERATIONS))
+        });
+    }
+}
+
+/// The whole tiled engine on a young soup, in which every tile is busy. Throughput is in cell updates.
+fn dense_board(criterion: &mut Criterion) {
+    const SIDE: u64 = 4096;
+    const GENERATIONS: u64 = 128;
+    let mut group = criterion.benchmark_group("dense-board");
+    group.sample_size(10).throughput(Throughput::Elements(SIDE * SIDE * GENERATIONS));
+    for (name, rule) in RULES {
+        let builder = sparselife::Universe::builder().rule(rule.parse().expect("a rule"));
+        let mut soup =
+            builder.engine(sparselife::Engine::Tiled).threads(1).soup(SIDE, SIDE, 0.5, 1).expect("room");
+        soup.advance(4).expect("room");
+        group.bench_function(name, |bencher| {
+            bencher.iter_batched_ref(
+                || soup.clone(),
+                |soup| soup.advance(GENERATIONS),
+                BatchSize::PerIteration,
+            );
+        });
+    }
+}
+
+criterion_group! {
+    name = benches;
+    config = Criterion::default().warm_up_time(Duration::from_millis(500)).measurement_time(Duration::from_secs(2));
+    targets = bare_kernel, dense_board
+}
+criterion_main!(benches);
