@@ -113,9 +113,14 @@ impl<'a> Meter<'a> {
         self.spent.total
     }
 
-    /// Records `work`, done while holding `memory` bytes.
-    pub(crate) fn spend(&mut self, work: u64, memory: usize) -> Result<()> {
+    /// Records `work` at a moment when stopping would waste it.
+    pub(crate) fn charge(&mut self, work: u64) {
         self.spent.total += work;
+    }
+
+    /// Records `work`, done while holding `memory` bytes, and polls if it is time to.
+    pub(crate) fn spend(&mut self, work: u64, memory: usize) -> Result<()> {
+        self.charge(work);
         if self.spent.total - self.spent.polled_at < Work::BETWEEN_POLLS {
             return Ok(());
         }

@@ -22,6 +22,9 @@ use crate::{
 /// The work of stepping one live cell.
 const WORK_A_CELL: u64 = 60;
 
+/// A set of this size takes a few milliseconds a step. Larger ones must poll as they go.
+const UNWATCHED: usize = 1 << 16;
+
 /// A step holds up to nine entries of the map for each live cell.
 const STEP_BYTES_A_CELL: usize = 10 * SetSink::BYTES_A_CELL;
 
@@ -48,13 +51,12 @@ impl Sparse {
 
     /// Advances one generation, or on an error none.
     pub(crate) fn step(&mut self, meter: &mut Meter<'_>) -> Result<()> {
-        /// A set of this size takes a few milliseconds a step. Larger ones must poll as they go.
-        const UNWATCHED: usize = 1 << 16;
         self.limit.check(self.len().saturating_mul(STEP_BYTES_A_CELL))?;
         if self.cells.touches_rim() {
             return Err(Error::beyond_i64());
         }
-        meter.spend(self.step_work(), self.memory())?;
+        meter.spend(0, self.memory())?;
+        meter.charge(self.step_work());
         if self.rule.is_life() && self.rule.edges() != Edges::Wrap && self.len() <= UNWATCHED {
             self.cells.step_within(self.rule.grid().area());
         } else {
@@ -67,8 +69,10 @@ impl Sparse {
         let grid = self.rule.grid();
         let mut seen: KeyMap<Neighbourhood> = KeyMap::default();
         seen.reserve(4 * self.len());
-        for (x, y) in &self.cells {
-            meter.spend(WORK_A_CELL, self.memory())?;
+        for (done, (x, y)) in (1usize..).zip(&self.cells) {
+            if done.is_multiple_of(UNWATCHED) {
+                meter.spend(WORK_A_CELL * UNWATCHED as u64, self.memory())?;
+            }
             for bit in 0..9 {
                 if let Some(cell) = grid.fold((x + 1 - bit % 3, y + 1 - bit / 3)) {
                     *seen.entry(Key(cell)).or_default() |= 1 << bit;

@@ -105,7 +105,7 @@ fn assert_right_so_far(universe: &Universe, rule: &str, start: &sparselife::Cell
 }
 
 proptest! {
-    #![proptest_config(seeded(12))]
+    #![proptest_config(seeded(6))]
 
     #[test]
     fn a_run_that_is_cancelled_again_and_again_stays_right_and_ends(

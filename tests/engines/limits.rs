@@ -84,9 +84,9 @@ fn stopping_one_huge_step_leaves_real_progress() {
     let mut polls = 0;
     let monitor = move |_: &sparselife::Progress<'_>| {
         polls += 1;
-        if polls < 20 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        if polls < 40 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     };
-    let mut universe = on(Engine::HashLife, "B3/S23").monitor(monitor).build_from(soup(300, 300, 4)).unwrap();
+    let mut universe = on(Engine::HashLife, "B3/S23").monitor(monitor).build_from(soup(600, 600, 4)).unwrap();
     assert_eq!(universe.advance(1 << 60).unwrap_err().kind(), ErrorKind::Cancelled);
     assert!(universe.generation() > 100.into());
 }

@@ -89,20 +89,20 @@ impl Tiled {
         done: &mut u64,
     ) -> Result<()> {
         let stride = self.stride_for(generations);
-        // The present sheets survive a failure, but the others may be half written.
-        let restart = std::mem::take(&mut self.stride) != stride;
-        if restart {
-            self.visits_since_restart = 0;
-            self.atlas.restart()?;
-        }
         for _ in 0..generations / u64::from(stride) {
+            meter.spend(30 + self.tiles() as u64 / 16, self.atlas.memory())?;
+            // The present sheets survive a failure, but the others may be half written.
+            if std::mem::take(&mut self.stride) != stride {
+                self.visits_since_restart = 0;
+                self.atlas.restart()?;
+            }
             self.round(stride, meter)?;
+            self.stride = stride;
             *done += u64::from(stride);
             if self.visits.is_empty() || meter.spent() >= until {
                 break;
             }
         }
-        self.stride = stride;
         Ok(())
     }
 
@@ -132,11 +132,13 @@ impl Tiled {
         if self.atlas.touches_rim() {
             return Err(Error::beyond_i64());
         }
-        meter.spend(30 + self.tiles() as u64 / 16, self.atlas.memory())?;
         self.atlas.take_awake(|tile, bands| self.visits.push(Visit::new(tile, bands)));
-        for batch in self.visits.chunks_mut(BATCH) {
+        for (number, batch) in self.visits.chunks_mut(BATCH).enumerate() {
+            if number > 0 {
+                meter.spend(0, self.atlas.memory())?;
+            }
             let work = visit::work(batch, &self.kernel, stride);
-            meter.spend(work, self.atlas.memory())?;
+            meter.charge(work);
             let threads = visit::threads_for(work, self.threads);
             visit::visit_all(&mut self.atlas, batch, &self.kernel, stride, threads, &mut self.window);
         }
