@@ -2,12 +2,23 @@
 
 const DIGITS: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
-/// The value of each digit, and 64 for any other byte.
-const VALUES: [u8; 256] = {
-    let (mut values, mut value) = ([64; 256], 0);
-    while value < 64 {
-        values[DIGITS[value] as usize] = value as u8;
-        value += 1;
+/// The two digits for each 12 bits.
+static PAIRS: [[u8; 2]; 4096] = {
+    let (mut pairs, mut bits) = ([[0; 2]; 4096], 0);
+    while bits < 4096 {
+        pairs[bits] = [DIGITS[bits >> 6], DIGITS[bits & 63]];
+        bits += 1;
+    }
+    pairs
+};
+
+/// For each place in a group of four, what a digit adds to the group's 24 bits. Any other byte sets all 32.
+static VALUES: [[u32; 256]; 4] = {
+    let (mut values, mut n) = ([[u32::MAX; 256]; 4], 0);
+    while n < 4 * 64 {
+        let (place, value) = (n / 64, n % 64);
+        values[place][DIGITS[value] as usize] = (value as u32) << (18 - 6 * place);
+        n += 1;
     }
     values
 };
@@ -16,30 +27,35 @@ const VALUES: [u8; 256] = {
 pub(super) fn encode(bytes: &[u8], text: &mut Vec<u8>) {
     let digits = |[a, b, c]: [u8; 3]| {
         let bits = u32::from_be_bytes([0, a, b, c]) as usize;
-        [DIGITS[bits >> 18], DIGITS[bits >> 12 & 63], DIGITS[bits >> 6 & 63], DIGITS[bits & 63]]
+        [PAIRS[bits >> 12], PAIRS[bits & 4095]]
     };
-    let (groups, rest) = bytes.as_chunks();
-    let end = text.len() + (4 * bytes.len()).div_ceil(3);
-    text.extend(groups.iter().flat_map(|&group| digits(group)));
-    text.extend(digits(padded(rest, 0)));
-    text.truncate(end);
+    let ((groups, rest), start) = (bytes.as_chunks(), text.len());
+    text.resize(start + 4 * groups.len(), 0);
+    for (four, &group) in text[start..].as_chunks_mut::<4>().0.iter_mut().zip(groups) {
+        four.copy_from_slice(digits(group).as_flattened());
+    }
+    text.extend(&digits(padded(rest, 0)).as_flattened()[..(4 * rest.len()).div_ceil(3)]);
 }
 
 /// The bytes of `text`, or `None` if it holds anything but digits.
 pub(super) fn decode(text: &[u8]) -> Option<Vec<u8>> {
     let mut seen = 0;
     let mut three = |group: [u8; 4]| {
-        let values = group.map(|digit| u32::from(VALUES[usize::from(digit)]));
-        seen |= values[0] | values[1] | values[2] | values[3];
-        let [_, a, b, c] = (values[0] << 18 | values[1] << 12 | values[2] << 6 | values[3]).to_be_bytes();
+        let bits =
+            VALUES.iter().zip(group).fold(0, |bits, (values, digit)| bits | values[usize::from(digit)]);
+        seen |= bits;
+        let [_, a, b, c] = bits.to_be_bytes();
         [a, b, c]
     };
     let (groups, rest) = text.as_chunks();
-    let mut bytes = Vec::with_capacity(3 * groups.len() + 3);
-    bytes.extend(groups.iter().flat_map(|&group| three(group)));
-    bytes.extend(three(padded(rest, DIGITS[0])));
+    let mut bytes = vec![[0; 3]; groups.len() + 1];
+    for (bytes, &group) in bytes.iter_mut().zip(groups) {
+        *bytes = three(group);
+    }
+    bytes[groups.len()] = three(padded(rest, DIGITS[0]));
+    let mut bytes = bytes.into_flattened();
     bytes.truncate(3 * text.len() / 4);
-    (seen < 64).then_some(bytes)
+    (seen >> 24 == 0).then_some(bytes)
 }
 
 /// `rest`, filled up with `filler`.

@@ -93,7 +93,7 @@ impl<R: Read + Seek> Source for Board<R> {
         let mut visit_row = |row: &mut Vec<Record>| {
             let mut tiles: Vec<_> =
                 row.iter().flat_map(|block| block.cells.iter().map(|tile| (block.key, tile))).collect();
-            tiles.sort_by_key(|(_, tile)| tile.y);
+            tiles.sort_unstable_by_key(|&(key, tile)| (tile.y, key, tile.x));
             for (key, tile) in tiles {
                 let (left, top) = layout.corner(key);
                 let height = (layout.window(key, 0).bottom() + 1 - tile.y).min(64) as usize;

@@ -1,7 +1,7 @@
 //! The lines that the filters speak, as docs/mapreduce.md specifies them.
 //!
 //! ```text
-//! KEY <tab> sl1 JOB RULE GENERATION BLOCK ROLE SHARE CELLS CHECKSUM
+//! KEY <tab> sl1 JOB RULE GENERATION BLOCK ROLE CELLS SHARE CHECKSUM
 //! ```
 //!
 //! No filter sees every record, and an absent block is an empty one, so a lost line would pass for dead cells.
@@ -11,6 +11,7 @@
 use std::{
     fmt,
     io::{BufRead, BufReader, BufWriter, Read, Write},
+    ops::Range,
     str::FromStr,
 };
 
@@ -33,6 +34,9 @@ const KEY_BYTES: usize = 34;
 
 /// More than the largest block takes when it is full.
 const MAX_LINE: u64 = 1 << 30;
+
+/// The share and the checksum, each with a space before it.
+const TAIL_BYTES: usize = 34;
 
 const BUFFER: usize = 1 << 16;
 
@@ -111,7 +115,7 @@ fn parse_key(start: &[u8]) -> Option<Key> {
 }
 
 /// Each step is a bijection, so a change within any one group of eight bytes always shows.
-fn checksum(bytes: &[u8]) -> u64 {
+fn hash(bytes: &[u8]) -> u64 {
     let step = |sum: u64, word: [u8; 8]| {
         (sum ^ u64::from_le_bytes(word)).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29)
     };
@@ -119,17 +123,24 @@ fn checksum(bytes: &[u8]) -> u64 {
     step(words.iter().copied().fold(bytes.len() as u64, step), padded(rest, 0))
 }
 
+/// The end of a line, given the hash of what comes before it.
+fn tail_of(hash: u64, share: u64) -> String {
+    format!(" {share:016x} {:016x}", hash.wrapping_add(share))
+}
+
 /// A number that stands for `record` in `job`.
 pub(super) fn fingerprint(job: &Job, record: &Record) -> u64 {
     let mut text = format!("{} {job} {}", record.key, record.role).into_bytes();
     record.cells.encode(&mut text);
-    checksum(&text)
+    hash(&text)
 }
 
 /// Reads the records of one job, and refuses any that is damaged or belongs to another.
 pub(super) struct Reader<R> {
     input: BufReader<R>,
     line: Vec<u8>,
+    /// Where `line` has its cells.
+    cells: Range<usize>,
     number: u64,
     job: Option<Job>,
     /// The text that `job` was last parsed from.
@@ -140,7 +151,7 @@ pub(super) struct Reader<R> {
 impl<R: Read> Reader<R> {
     pub(super) fn new(input: R) -> Self {
         let input = BufReader::with_capacity(BUFFER, input);
-        Self { input, line: Vec::new(), number: 0, job: None, job_text: Vec::new(), shares: 0 }
+        Self { input, line: Vec::new(), cells: 0..0, number: 0, job: None, job_text: Vec::new(), shares: 0 }
     }
 
     /// The job, once a record has been read.
@@ -185,8 +196,9 @@ impl<R: Read> Reader<R> {
     fn parse(&mut self, key: Key) -> Result<Record> {
         let damaged = |how: &str| Error::invalid(format!("the record is damaged: {how}"));
         let line = self.line.trim_ascii_end();
-        let value = line.get(KEY_BYTES..).unwrap_or_default();
-        let fields: Vec<&[u8]> = value.splitn(8, |&byte| byte == b' ').collect();
+        let (head, tail) = line.split_at(line.len().saturating_sub(TAIL_BYTES));
+        let fields: Vec<&[u8]> =
+            head.get(KEY_BYTES..).unwrap_or_default().splitn(7, |&byte| byte == b' ').collect();
         if let Some(number) = number::<u16>(fields[0].strip_prefix(b"sl").unwrap_or_default())
             .filter(|_| fields[0] != VERSION.as_bytes())
         {
@@ -194,12 +206,12 @@ impl<R: Read> Reader<R> {
                 format!("the record has format version sl{number}, and this program reads {VERSION}");
             return Err(Error::new(ErrorKind::Unsupported, message));
         }
-        let (checked, sum) = line.split_at(line.len().saturating_sub(16));
-        if format!("{:016x}", checksum(checked)).as_bytes() != sum {
+        let share = tail.get(1..17).and_then(text).and_then(hexadecimal);
+        let Some(share) = share.filter(|&share| tail_of(hash(head), share).as_bytes() == tail) else {
             return Err(damaged("it was changed or cut short, and fails its checksum"));
-        }
+        };
         let malformed = || damaged("a field is malformed");
-        let [_, id, rule, generation, block, role, share, rest] = fields[..] else { return Err(malformed()) };
+        let [_, id, rule, generation, block, role, cells] = fields[..] else { return Err(malformed()) };
         let job_text = [id, rule, generation, block].join(&b' ');
         if job_text != self.job_text {
             let block = number(block).filter(|block| (1..=MAX_BLOCK).contains(block));
@@ -213,9 +225,9 @@ impl<R: Read> Reader<R> {
             self.job_text = job_text;
         }
         let role = text(role).and_then(Role::parse).ok_or_else(malformed)?;
-        let cells =
-            rest.len().checked_sub(17).and_then(|end| Tiles::decode(&rest[..end])).ok_or_else(malformed)?;
-        self.shares = self.shares.wrapping_add(text(share).and_then(hexadecimal).ok_or_else(malformed)?);
+        self.cells = head.len() - cells.len()..head.len();
+        let cells = Tiles::decode(cells).ok_or_else(malformed)?;
+        self.shares = self.shares.wrapping_add(share);
 
         let layout = self.job.as_ref().ok_or_else(malformed)?.layout();
         let depth = if let Role::Piece { depth, .. } = role { depth } else { 0 };
@@ -252,24 +264,21 @@ fn same_job(first: &Job, other: &Job) -> Result<()> {
 
 /// Writes the records of one job, and deals out its shares.
 ///
-/// A record's share is a checksum of its own, except that the last one takes what is left of the total. So
-/// one record is held back.
+/// A record's share is its own hash, except that the last one takes what is left of the total. So each line
+/// is held until the next begins.
 pub(super) struct Writer<W: Write> {
     output: BufWriter<W>,
     job_text: String,
-    /// The line that is held back, and where its share goes.
-    held: Option<(Vec<u8>, usize)>,
+    line: Vec<u8>,
+    /// The hash of the line that is still to be ended.
+    open: Option<u64>,
     shares: u64,
 }
 
 impl<W: Write> Writer<W> {
     pub(super) fn new(output: W, job: &Job) -> Self {
-        Self {
-            output: BufWriter::with_capacity(BUFFER, output),
-            job_text: job.to_string(),
-            held: None,
-            shares: 0,
-        }
+        let output = BufWriter::with_capacity(BUFFER, output);
+        Self { output, job_text: job.to_string(), line: Vec::new(), open: None, shares: 0 }
     }
 
     /// Names another job in the records that follow.
@@ -278,36 +287,39 @@ impl<W: Write> Writer<W> {
     }
 
     pub(super) fn write(&mut self, record: &Record) -> Result<()> {
-        let mut line = self.release(None)?;
-        line.clear();
-        write!(line, "{}\t{VERSION} {} {} ", record.key, self.job_text, record.role)?;
-        let share_at = line.len();
-        write!(line, "{:016x} ", 0)?;
-        record.cells.encode(&mut line);
-        line.push(b' ');
-        self.held = Some((line, share_at));
+        self.begin_line(record.key, record.role, |line| record.cells.encode(line))
+    }
+
+    /// Writes the cells that `reader` read last, without encoding them again.
+    pub(super) fn forward(&mut self, key: Key, role: Role, reader: &Reader<impl Read>) -> Result<()> {
+        self.begin_line(key, role, |line| line.extend(&reader.line[reader.cells.clone()]))
+    }
+
+    fn begin_line(&mut self, key: Key, role: Role, add_cells: impl FnOnce(&mut Vec<u8>)) -> Result<()> {
+        self.end_line(None)?;
+        self.line.clear();
+        write!(self.line, "{key}\t{VERSION} {} {role} ", self.job_text)?;
+        add_cells(&mut self.line);
+        self.open = Some(hash(&self.line));
         Ok(())
     }
 
-    /// Writes the line that is held back, and returns its buffer.
-    fn release(&mut self, share: Option<u64>) -> Result<Vec<u8>> {
-        let Some((mut line, share_at)) = self.held.take() else { return Ok(Vec::new()) };
-        let share = share.unwrap_or_else(|| checksum(&line));
+    fn end_line(&mut self, share: Option<u64>) -> Result<()> {
+        let Some(hash) = self.open.take() else { return Ok(()) };
+        let share = share.unwrap_or(hash);
         self.shares = self.shares.wrapping_add(share);
-        write!(&mut line[share_at..], "{share:016x}")?;
-        self.output.write_all(&line)?;
-        writeln!(self.output, "{:016x}", checksum(&line))?;
-        Ok(line)
+        self.output.write_all(&self.line)?;
+        Ok(writeln!(self.output, "{}", tail_of(hash, share))?)
     }
 
     /// Makes the shares add up to `total`.
     ///
     /// If there was no record, an empty block at `spare` carries them, and with them the rule and the generation.
     pub(super) fn finish(mut self, total: u64, spare: Key) -> Result<()> {
-        if self.held.is_none() {
+        if self.open.is_none() {
             self.write(&Record { key: spare, role: Role::Block, cells: Tiles::default() })?;
         }
-        self.release(Some(total.wrapping_sub(self.shares)))?;
+        self.end_line(Some(total.wrapping_sub(self.shares)))?;
         Ok(self.output.flush()?)
     }
 }

@@ -3,7 +3,7 @@
 use std::io::{Read, Write};
 
 use super::{
-    layout::Key,
+    layout::{Key, Neighbour},
     record::{Job, Reader, Record, Role, Writer},
     tiles::Tiles,
 };
@@ -32,11 +32,15 @@ pub fn map(input: impl Read, output: impl Write, generations: u32) -> Result<()>
             return Err(reader.fault("this record has been through `map` already: sort it, and `reduce` it"));
         }
         for neighbour in layout.neighbours(block.key, generations)? {
-            let cells =
-                block.cells.moved_into(neighbour.offset, layout.window(neighbour.key, generations))?;
-            if !cells.is_empty() || neighbour.direction == (0, 0) {
-                let role = Role::Piece { depth: generations, direction: neighbour.direction };
-                writer.write(&Record { key: neighbour.key, role, cells })?;
+            let Neighbour { key, direction, offset } = neighbour;
+            let role = Role::Piece { depth: generations, direction };
+            if direction == (0, 0) {
+                writer.forward(key, role, &reader)?;
+                continue;
+            }
+            let cells = block.cells.moved_into(offset, layout.window(key, generations))?;
+            if !cells.is_empty() {
+                writer.write(&Record { key, role, cells })?;
             }
         }
         next = reader.next()?;

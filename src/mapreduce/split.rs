@@ -15,6 +15,7 @@ use crate::{
     budget::MemoryLimit,
     error::{Error, ErrorKind, Result},
     format::Reader,
+    geometry::Cell,
     quadtree::Quadtree,
     transfer::{Block, Sink, Source},
     universe::Builder,
@@ -44,6 +45,8 @@ pub fn split(input: impl Read, output: impl Write, block: u32, builder: Builder)
         writer: Writer::new(output, &job),
         job,
         is_in_order: reader.is_in_row_order(),
+        strip: Tiles::default(),
+        strip_row: 0,
         blocks: BTreeMap::new(),
         tiles: 0,
         memory: options.memory,
@@ -53,6 +56,7 @@ pub fn split(input: impl Read, output: impl Write, block: u32, builder: Builder)
         let message = "the generation is given among or after the cells: `convert` the file first";
         return Err(Error::new(ErrorKind::Unsupported, message));
     }
+    splitter.cut_strip()?;
     splitter.write_while(|_| true)?;
     splitter.writer.finish(splitter.job.id, Key::default())?;
     Ok(header.warnings)
@@ -65,6 +69,10 @@ struct Splitter<W: Write> {
     writer: Writer<W>,
     /// Whether cells come from the top, so that a row of blocks is complete once a cell falls below it.
     is_in_order: bool,
+    /// The latest cells, in the board's coordinates. Cutting whole squares is far cheaper than cutting rows.
+    strip: Tiles,
+    /// The row of squares that the latest cells began in.
+    strip_row: i64,
     blocks: BTreeMap<Key, Tiles>,
     /// The squares that `blocks` holds.
     tiles: usize,
@@ -72,30 +80,28 @@ struct Splitter<W: Write> {
 }
 
 impl<W: Write> Splitter<W> {
-    fn write_while(&mut self, is_complete: impl Fn(Key) -> bool) -> Result<()> {
-        while let Some(first) = self.blocks.first_entry().filter(|first| is_complete(*first.key())) {
-            let (key, cells) = first.remove_entry();
-            self.tiles -= cells.len();
-            let record = Record { key, role: Role::Block, cells };
-            // The first block is all that a stream can name its job by. The shares tell the rest apart.
-            if self.job.id == 0 {
-                self.job.id = fingerprint(&self.job, &record) | 1;
-                self.writer.set_job(&self.job);
-            }
-            self.writer.write(&record)?;
+    /// Prepares for cells from `cell` downwards.
+    fn reach(&mut self, cell: Cell) -> Result<()> {
+        if cell.1 >> 6 == self.strip_row {
+            return Ok(());
+        }
+        self.strip_row = cell.1 >> 6;
+        self.cut_strip()?;
+        if self.is_in_order {
+            let current = self.layout.key_of(cell).row;
+            self.write_while(|key| key.row < current)?;
         }
         Ok(())
     }
-}
 
-impl<W: Write> Sink for Splitter<W> {
-    fn block(&mut self, block: Block<'_>) -> Result<()> {
+    fn cut_strip(&mut self) -> Result<()> {
+        std::mem::take(&mut self.strip).iter().try_for_each(|tile| self.cut(tile))
+    }
+
+    /// Deals the cells of a square out to the blocks that it overlaps.
+    fn cut(&mut self, block: Block<'_>) -> Result<()> {
         let Some(bounds) = block.bounds() else { return Ok(()) };
         let layout = self.layout;
-        if self.is_in_order {
-            let current = layout.key_of((bounds.left(), block.y)).row;
-            self.write_while(|key| key.row < current)?;
-        }
         let first = layout.key_of((bounds.left(), bounds.top()));
         let last = layout.key_of((bounds.right(), bounds.bottom()));
         for row in first.row..=last.row {
@@ -114,8 +120,40 @@ impl<W: Write> Sink for Splitter<W> {
         self.expect(0, 0)
     }
 
+    fn write_while(&mut self, is_complete: impl Fn(Key) -> bool) -> Result<()> {
+        while let Some(first) = self.blocks.first_entry().filter(|first| is_complete(*first.key())) {
+            let (key, cells) = first.remove_entry();
+            self.tiles -= cells.len();
+            let record = Record { key, role: Role::Block, cells };
+            // The first block is all that a stream can name its job by. The shares tell the rest apart.
+            if self.job.id == 0 {
+                self.job.id = fingerprint(&self.job, &record) | 1;
+                self.writer.set_job(&self.job);
+            }
+            self.writer.write(&record)?;
+        }
+        Ok(())
+    }
+}
+
+impl<W: Write> Sink for Splitter<W> {
+    fn block(&mut self, block: Block<'_>) -> Result<()> {
+        self.reach((block.x, block.y))?;
+        self.strip.add((block.x, block.y), block.rows);
+        self.expect(0, 0)
+    }
+
+    fn row(&mut self, (x, y): Cell, words: &[u64]) -> Result<()> {
+        self.reach((x, y))?;
+        for (n, &word) in words.iter().enumerate().filter(|(_, word)| **word != 0) {
+            self.strip.add((x + 64 * n as i64, y), &[word]);
+        }
+        self.expect(0, 0)
+    }
+
     fn expect(&self, _cells: u64, squares: u64) -> Result<()> {
-        let tiles = usize::try_from(squares).unwrap_or(usize::MAX).saturating_add(self.tiles);
+        let tiles =
+            usize::try_from(squares).unwrap_or(usize::MAX).saturating_add(self.tiles + self.strip.len());
         let bytes = tiles.saturating_mul(Tiles::BYTES_EACH);
         self.memory.check(bytes.saturating_add(self.blocks.len() * Tiles::BYTES_EMPTY))
     }

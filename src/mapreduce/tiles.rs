@@ -1,6 +1,7 @@
 //! The cells of one record, in memory and as text.
 
-use std::collections::BTreeMap;
+use hashbrown::HashMap;
+use rustc_hash::FxBuildHasher;
 
 use super::base64;
 use crate::{
@@ -13,7 +14,7 @@ use crate::{
 ///
 /// A key is the row and the column of a square, and no square is empty.
 #[derive(Default)]
-pub(super) struct Tiles(BTreeMap<(i64, i64), Box<[u64; 64]>>);
+pub(super) struct Tiles(HashMap<(i64, i64), Box<[u64; 64]>, FxBuildHasher>);
 
 impl Tiles {
     /// A little more than a square takes in memory.
@@ -31,6 +32,7 @@ impl Tiles {
     }
 
     /// Adds `rows`, with their top-left cell at `(x, y)`.
+    #[inline]
     pub(super) fn add(&mut self, (x, y): Cell, rows: &[u64]) {
         let (right, down) = ((x & 63) as u32, (y & 63) as usize);
         let (upper, lower) = rows.split_at(rows.len().min(64 - down));
@@ -40,6 +42,7 @@ impl Tiles {
         }
     }
 
+    #[inline]
     fn merge(&mut self, key: (i64, i64), first: usize, rows: impl Iterator<Item = u64> + Clone) {
         if rows.clone().any(|bits| bits != 0) {
             let tile = self.0.entry(key).or_insert_with(|| Box::new([0; 64]));
@@ -47,7 +50,7 @@ impl Tiles {
         }
     }
 
-    /// The squares in reading order.
+    /// The squares in no particular order.
     pub(super) fn iter(&self) -> impl Iterator<Item = Block<'_>> {
         self.0.iter().map(|(&(row, column), rows)| Block { x: column << 6, y: row << 6, rows: &rows[..] })
     }
@@ -73,23 +76,24 @@ impl Tiles {
         Ok(moved)
     }
 
-    /// Appends the cells to `text`. Masks say which rows of a square, and which bytes of a row, are not zero.
+    /// Appends the cells to `text`. Masks say which eighths of a square, and which of their bytes, are not zero.
     pub(super) fn encode(&self, text: &mut Vec<u8>) {
+        let mut squares: Vec<_> = self.0.iter().collect();
+        squares.sort_unstable_by_key(|square| square.0);
         let mut bytes = Vec::new();
-        for (&(row, column), rows) in &self.0 {
+        for (&(row, column), rows) in squares {
             bytes.extend((row as i16).to_le_bytes());
             bytes.extend((column as i16).to_le_bytes());
-            bytes.extend(rows.iter().rfold(0, |mask, &bits| mask << 1 | u64::from(bits != 0)).to_le_bytes());
-            for bits in rows.iter().filter(|&&bits| bits != 0) {
-                // Without a branch, which on ash would be a coin toss: a zero byte is overwritten by the next.
-                let (mut packed, mut length) = ([0; 9], 1);
-                for (i, byte) in bits.to_le_bytes().into_iter().enumerate() {
-                    packed[length] = byte;
-                    packed[0] |= u8::from(byte != 0) << i;
-                    length += usize::from(byte != 0);
+            let present_at = bytes.len();
+            bytes.push(0);
+            for (n, eighth) in rows.as_chunks::<8>().0.iter().enumerate() {
+                let mask = u64::from_le_bytes(eighth.map(nonzero_bytes));
+                if mask != 0 {
+                    let plain = eighth.map(u64::to_le_bytes);
+                    bytes[present_at] |= 1 << n;
+                    bytes.extend(mask.to_le_bytes());
+                    bytes.extend(ones(mask).map(|i| plain.as_flattened()[i]));
                 }
-                bytes.extend(packed);
-                bytes.truncate(bytes.len() - packed.len() + length);
             }
         }
         base64::encode(&bytes, text);
@@ -98,27 +102,39 @@ impl Tiles {
     /// The inverse of [`encode`](Self::encode), or `None` if `text` is malformed.
     pub(super) fn decode(text: &[u8]) -> Option<Self> {
         fn take<const N: usize>(bytes: &mut &[u8]) -> Option<[u8; N]> {
-            let (first, rest) = bytes.split_first_chunk()?;
-            *bytes = rest;
-            Some(*first)
+            bytes.split_off(..N)?.try_into().ok()
         }
         let bytes = base64::decode(text)?;
         let (bytes, mut tiles) = (&mut &bytes[..], Self::default());
         while !bytes.is_empty() {
             let key = (i16::from_le_bytes(take(bytes)?).into(), i16::from_le_bytes(take(bytes)?).into());
-            let mask = u64::from_le_bytes(take(bytes)?);
-            let mut rows = [0; 64];
-            for (_, bits) in rows.iter_mut().enumerate().filter(|(j, _)| mask >> j & 1 == 1) {
-                let ([present], mut used) = (take(bytes)?, 0);
-                for i in 0..8 {
-                    let is_present = present >> i & 1;
-                    *bits |= u64::from(bytes.get(used).unwrap_or(&0) * is_present) << (8 * i);
-                    used += usize::from(is_present);
+            let mut plain = [[0; 8]; 64];
+            for n in ones(u8::from_le_bytes(take(bytes)?).into()) {
+                let (mask, eighth) =
+                    (u64::from_le_bytes(take(bytes)?), plain[8 * n..][..8].as_flattened_mut());
+                for (i, &byte) in ones(mask).zip(bytes.split_off(..mask.count_ones() as usize)?) {
+                    eighth[i] = byte;
                 }
-                *bytes = bytes.get(used..)?;
             }
-            tiles.merge(key, 0, rows.into_iter());
+            tiles.merge(key, 0, plain.iter().map(|&row| u64::from_le_bytes(row)));
         }
         Some(tiles)
     }
+}
+
+/// The places of the set bits, from the lowest. The length is known, which spares a vector its checks.
+fn ones(mut mask: u64) -> impl Iterator<Item = usize> {
+    (0..mask.count_ones()).map(move |_| {
+        let place = mask.trailing_zeros() as usize % 64;
+        mask &= mask.wrapping_sub(1);
+        place
+    })
+}
+
+/// Bit i tells whether byte i of `row` is not zero.
+fn nonzero_bytes(row: u64) -> u8 {
+    const LOW: u64 = 0x7f7f_7f7f_7f7f_7f7f;
+    // The sum carries into the top bit of each byte that has a lower one, and the product gathers the top bits.
+    let tops = (((row & LOW) + LOW) | row) & !LOW;
+    (tops.wrapping_mul(0x0002_0408_1020_4081) >> 56) as u8
 }
