@@ -6,7 +6,7 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use sparselife::{Engine, Format, Universe};
+use sparselife::{Format, Universe};
 
 pub use super::file::File;
 use super::{
@@ -30,7 +30,7 @@ const FORMATS: [(&str, Format); 7] = [
 #[group(skip)]
 #[command(about = None, long_about = None)]
 pub struct Options {
-    /// Save to FILE, or - for standard output; .rle, .mc, .cells, .lif, .json or .csv names the format, and .gz compresses
+    /// Save to FILE (.rle, .mc, .cells, .lif, .json or .csv, perhaps with .gz), or - for standard output
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
 
@@ -58,7 +58,8 @@ impl Options {
         let format = self.to.or_else(|| Format::from_extension(extension.as_deref()?));
         match (format, extension) {
             (None, Some(extension)) if file.is_ordinary() => Err(Status::Usage.because(format!(
-                "{}: .{extension} names no pattern format: use .rle, .mc, .cells, .lif, .json or .csv, or add --to FORMAT",
+                "{}: .{extension} names no pattern format: \
+                 use .rle, .mc, .cells, .lif, .json or .csv, or add --to FORMAT",
                 path.display()
             ))),
             _ => Ok(Output { file, format }),
@@ -113,32 +114,8 @@ pub fn is_board(format: Format) -> bool {
 }
 
 /// `x.rle` for both `x.rle` and `x.rle.gz`.
-fn uncompressed(path: &Path) -> PathBuf {
+pub fn uncompressed(path: &Path) -> PathBuf {
     if is_compressed(path) { path.with_extension("") } else { path.into() }
-}
-
-/// Saves all of `universe` in a new file, next to `beside` or else in the temporary folder, and returns its path.
-pub fn rescue(universe: &Universe, beside: Option<&Path>) -> Result<PathBuf> {
-    // The other form may need more memory than is left, or more space than there is.
-    let mut forms = [(Format::Rle, "rle"), (Format::Macrocell, "mc")];
-    if universe.engine() == Engine::HashLife {
-        forms.reverse();
-    }
-    let elsewhere = std::env::temp_dir().join(format!("sparselife-{}", std::process::id()));
-    let mut failure = None;
-    for place in beside.map(uncompressed).into_iter().chain([elsewhere]) {
-        for (format, extension) in forms {
-            let path = (1..)
-                .map(|n| place.with_extension(format!("saved-{n}.{extension}")))
-                .find(|path| path.symlink_metadata().is_err())
-                .expect("some name is free");
-            match File::create(&path).and_then(|file| Output { file, format: Some(format) }.write(universe)) {
-                Ok(_) => return Ok(path),
-                Err(error) => failure = failure.or(Some(error)),
-            }
-        }
-    }
-    Err(failure.expect("there was an attempt"))
 }
 
 /// Writes `text` to standard output. Unlike `print!`, this returns an error if the pipe is closed.

@@ -4,9 +4,9 @@
 //! KEY <tab> sl1 JOB RULE GENERATION BLOCK ROLE CELLS SHARE CHECKSUM
 //! ```
 //!
-//! No filter sees every record, and an absent block is an empty one, so a lost line would pass for dead cells.
-//! Hence the shares: those of a job's records add up to its `JOB`, modulo 2^64, at every stage. A filter deals
-//! out again exactly what it has read, and `join` checks the sum.
+//! No filter sees every record, and an absent block is an empty one, so a lost line would pass for dead
+//! cells. Hence the shares: those of a job's records add up to its `JOB`, modulo 2^64, at every stage. A
+//! filter deals out again exactly what it has read, and `join` checks the sum.
 
 use std::{
     fmt,
@@ -66,7 +66,8 @@ impl fmt::Display for Job {
 pub(super) enum Role {
     /// A whole block, from `split` or `reduce`.
     Block,
-    /// From `map`: part of a block with a halo of `depth`, sent in `direction` by the block that has the cells.
+    /// From `map`: part of a block with a halo of `depth`, sent in `direction` by the block that has the
+    /// cells.
     Piece { depth: u32, direction: (i8, i8) },
 }
 
@@ -314,7 +315,8 @@ impl<W: Write> Writer<W> {
 
     /// Makes the shares add up to `total`.
     ///
-    /// If there was no record, an empty block at `spare` carries them, and with them the rule and the generation.
+    /// If there was no record, an empty block at `spare` carries them, and with them the rule and the
+    /// generation.
     pub(super) fn finish(mut self, total: u64, spare: Key) -> Result<()> {
         if self.open.is_none() {
             self.write(&Record { key: spare, role: Role::Block, cells: Tiles::default() })?;

@@ -54,8 +54,8 @@ pub fn map(input: impl Read, output: impl Write, generations: u32) -> Result<()>
 /// `builder`, the engine, the threads, the memory limit and the monitor count; the rule is in the records.
 ///
 /// # Errors
-/// If `map` had another number of generations, keys are out of order, a record comes twice or is damaged, jobs
-/// are mixed, a live cell passes the end of `i64`, advancing fails, or reading or writing does.
+/// If `map` had another number of generations, keys are out of order, a record comes twice or is damaged,
+/// jobs are mixed, a live cell passes the end of `i64`, advancing fails, or reading or writing does.
 pub fn reduce(input: impl Read, output: impl Write, generations: u32, builder: Builder) -> Result<()> {
     let mut reader = Reader::new(input);
     let Some((first, job)) = start(&mut reader, generations)? else { return Ok(()) };

@@ -26,12 +26,14 @@ const MAX_LEAVES: u64 = 1 << 40;
 
 /// Cuts a pattern into squares of `block` by `block` cells, and writes those with live cells, sorted.
 ///
-/// The pattern is read as [`Builder::read`] reads it, and its warnings are returned. Of RLE, one row of blocks
-/// is held at a time. A pattern without cells gives one empty block, which carries the rule and the generation.
+/// The pattern is read as [`Builder::read`] reads it, and its warnings are returned. Of RLE, one row of
+/// blocks is held at a time. A pattern without cells gives one empty block, which carries the rule and the
+/// generation.
 ///
 /// # Errors
-/// If `block` is not from 1 to 65,536, the pattern cannot be read or lies beyond `i64`, what must be held does
-/// not fit in the memory limit, or writing fails. [`join`](super::join()) refuses whatever was written by then.
+/// If `block` is not from 1 to 65,536, the pattern cannot be read or lies beyond `i64`, what must be held
+/// does not fit in the memory limit, or writing fails. [`join`](super::join()) refuses whatever was written
+/// by then.
 pub fn split(input: impl Read, output: impl Write, block: u32, builder: Builder) -> Result<Vec<String>> {
     if !(1..=MAX_BLOCK).contains(&block) {
         return Err(Error::invalid(format!("the block size must be from 1 to {MAX_BLOCK}, not {block}")));

@@ -76,7 +76,8 @@ impl Tiles {
         Ok(moved)
     }
 
-    /// Appends the cells to `text`. Masks say which eighths of a square, and which of their bytes, are not zero.
+    /// Appends the cells to `text`. Masks say which eighths of a square, and which of their bytes, are not
+    /// zero.
     pub(super) fn encode(&self, text: &mut Vec<u8>) {
         let mut squares: Vec<_> = self.0.iter().collect();
         squares.sort_unstable_by_key(|square| square.0);
@@ -134,7 +135,8 @@ fn ones(mut mask: u64) -> impl Iterator<Item = usize> {
 /// Bit i tells whether byte i of `row` is not zero.
 fn nonzero_bytes(row: u64) -> u8 {
     const LOW: u64 = 0x7f7f_7f7f_7f7f_7f7f;
-    // The sum carries into the top bit of each byte that has a lower one, and the product gathers the top bits.
+    // The sum carries into the top bit of each byte that has a lower one, and the product gathers the top
+    // bits.
     let tops = (((row & LOW) + LOW) | row) & !LOW;
     (tops.wrapping_mul(0x0002_0408_1020_4081) >> 56) as u8
 }

@@ -91,7 +91,8 @@ fn mix(state: u64) -> u64 {
 
 /// Compares 64 random fractions with `density` at once, a binary digit of each at a time.
 ///
-/// Each digit decides half of the cells that are left: a density of one half takes one draw, others about seven.
+/// Each digit decides half of the cells that are left: a density of one half takes one draw, others about
+/// seven.
 fn random_word(mut state: u64, density: f64) -> u64 {
     if density == 1.0 {
         return u64::MAX;

@@ -115,7 +115,8 @@ mod unix {
     fn a_file_that_the_shell_opened_is_appended_to() {
         let folder = Folder::new();
         folder.write("log", "before\n");
-        let script = "sparselife run glider -n 0 -o /dev/stdout >>log && sparselife convert glider -o /dev/fd/3 3>>log";
+        let script = "sparselife run glider -n 0 -o /dev/stdout >>log &&
+                      sparselife convert glider -o /dev/fd/3 3>>log";
         folder.script("sh", script).assert().success();
         assert_eq!(folder.read("log"), format!("before\n{0}{0}", folder.output("convert glider")));
     }

@@ -41,6 +41,17 @@ fn the_time_limit_saves_real_progress_and_says_how_to_resume() {
 }
 
 #[test]
+fn a_stopped_board_resumes_as_a_board_though_from_another_format() {
+    let folder = Folder::new();
+    folder.output("soup 40 --seed 1 -o start.json");
+    let message =
+        stderr(&folder.run("run start.json -n 1500 --engine sparse --memory 128K -o later").code(3));
+    let command = message.lines().last().unwrap().trim().strip_prefix("sparselife ").unwrap();
+    folder.output(&command.replace("256K", "64M"));
+    assert_eq!(folder.read("later"), folder.output("run start.json -n 1500 -o -"));
+}
+
+#[test]
 fn a_stop_without_an_output_says_that_nothing_was_saved() {
     let folder = Folder::new();
     let done = folder.run(&format!("{ENDLESS} --time-limit 10ms --json")).code(3);

@@ -80,13 +80,17 @@ fn assert_agrees(pattern: &str, block: u32, rounds: &[u32], reducers: usize) {
     assert_eq!(join(&blocks, Format::Rle).unwrap(), text(&universe, Format::Rle));
 }
 
-proptest! {
-    #![proptest_config(Config { cases: 200, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+/// Those with B1 and B2 spread at the speed of light, and so need every cell of the halo.
+const RULES: &[&str] = &["B3/S23", "B36/S23", "B2/S", "B1357/S1357", "B2-a/S12", "B3/S2-i34q"];
 
-    /// The rules with B1 and B2 spread at the speed of light, and so need every cell of the halo.
+proptest! {
+    #![proptest_config(Config {
+        cases: 400, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default()
+    })]
+
     #[test]
     fn rounds_agree_with_one_run_on_every_kind_of_board(
-        rule in prop::sample::select(&["B3/S23", "B36/S23", "B2/S", "B1357/S1357", "B2-a/S12", "B3/S2-i34q"][..]),
+        rule in prop::sample::select(RULES),
         edges in prop::sample::select(&[Edges::Open, Edges::Dead, Edges::Wrap][..]),
         (block, blocks) in (prop_oneof![1..12u32, 60..70u32], (0.0..3.2, 0.0..3.2)),
         unbounded in (prop::bool::weighted(0.15), prop::bool::weighted(0.15)),

@@ -1,6 +1,7 @@
 //! `sparselife run`: advance a pattern, then describe or save the result.
 
 mod resume;
+mod saved;
 mod series;
 mod summary;
 
@@ -12,12 +13,12 @@ use std::{
 };
 
 use anyhow::{Result, bail};
+use saved::Saved;
 use series::Series;
 use sparselife::{Count, Universe};
 
 use super::{
-    file, input,
-    output::{self, Output},
+    file, input, output,
     report::{self, Status},
     units,
     watch::{self, Watch},
@@ -85,9 +86,9 @@ impl Args {
     fn check(&self) -> Result<()> {
         let plot = self.plot.as_deref();
         let clash = if self.prints_pattern() && self.json {
-            "--json prints a summary, and standard output is to hold the pattern alone; a JSON board is --to json"
+            "--json prints a summary, but standard output holds the pattern alone; a JSON board is --to json"
         } else if self.prints_pattern() && self.every.is_some() {
-            "--every prints rows, and standard output is to hold the pattern alone; save it with -o FILE"
+            "--every prints rows, but standard output holds the pattern alone; save it with -o FILE"
         } else if plot.is_some_and(|plot| file::is_standard_output(plot) || plot == self.output.path()) {
             "--plot needs a file of its own"
         } else if plot.and_then(|plot| plot.extension()).is_some_and(|end| !end.eq_ignore_ascii_case("svg")) {
@@ -127,33 +128,31 @@ pub fn run(args: Args) -> Result<ExitCode> {
         None => universe.advance_to(&goal).map_err(|error| watch.explain(error)),
     };
     watch.finish();
-    // A run that failed outright has nothing to keep, and must not replace the output with its input.
-    if outcome.as_ref().is_err_and(|error| Status::of(error) == Status::Error)
-        && universe.generation() == start
-    {
-        return outcome.map(|()| ExitCode::SUCCESS);
-    }
+    let stop = outcome.err().filter(|error| !report::is_closed_pipe(error));
+    let has_moved = universe.generation() > start;
+    let mut status = match stop {
+        // A run that failed outright has nothing to keep, and must not replace the output with its input.
+        Some(error) if !has_moved && Status::of(&error) == Status::Error => return Err(error),
+        Some(ref error) => report_stop(error, &universe),
+        None => Status::Done,
+    };
 
     // Each of the steps below happens whatever became of the one before, and the worst status stands.
-    let mut status = outcome.as_ref().err().map_or(Status::Done, |error| report_stop(error, &universe));
-    let mut attempt = |step: Result<()>| {
-        status = status.max(step.map_or_else(|error| report::error(&error), |()| Status::Done))
-    };
-    let unfinished = outcome.as_ref().is_err_and(|error| !report::is_closed_pipe(error));
-    let mut kept = None;
-    if let Some(output) = output {
-        let (path, saved) = save(output, &universe, universe.generation() > start, unfinished);
-        kept = path;
-        attempt(saved);
+    let saved = output.map(|output| Saved::new(output, &universe, has_moved, stop.is_some()));
+    if let Some(error) = saved.as_ref().and_then(|saved| saved.error.as_ref()) {
+        status = status.max(report::error(error));
     }
-    attempt(match series {
+    let described = match series {
         Some(series) => series.finish(&input::name(&args.pattern)),
         None if args.prints_pattern() => Ok(()),
         None if args.json => output::print(summary::json(&universe)),
         None => summary::text(&universe).and_then(output::print),
-    });
-    if let (Err(error), true) = (&outcome, unfinished) {
-        resume::advise(&args, kept.as_deref(), &goal, error);
+    };
+    if let Err(error) = described {
+        status = status.max(report::error(&error));
+    }
+    if let Some(error) = stop {
+        resume::advise(&args, saved.as_ref(), &goal, &error);
     }
     output::abandon(universe);
     Ok(status.into())
@@ -162,43 +161,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
 /// Says why the run ended early, and returns the status for that.
 fn report_stop(error: &anyhow::Error, universe: &Universe) -> Status {
     let status = Status::of(error);
-    if status != Status::Done {
-        let label = if status == Status::Error { "error: " } else { "" };
-        let (generation, cause) = (universe.generation(), report::describe(error));
-        report::note(format_args!("{label}stopped at generation {generation}: {cause}"));
-    }
+    let label = if status == Status::Error { "error: " } else { "" };
+    let (generation, cause) = (universe.generation(), report::describe(error));
+    report::note(format_args!("{label}stopped at generation {generation}: {cause}"));
     status
-}
-
-/// Saves the result, and returns the file that holds all of it, if one does.
-///
-/// What a run has `computed` goes to a second file if the save fails, and so does the state of an `unfinished`
-/// run that could not be resumed from the chosen format.
-fn save(
-    output: Output,
-    universe: &Universe,
-    computed: bool,
-    unfinished: bool,
-) -> (Option<PathBuf>, Result<()>) {
-    let path = output.file.is_ordinary().then(|| output.file.path().to_owned());
-    // Whoever steps a board and gets a board back knows that it has no place for a generation.
-    let format = output.format_for(universe);
-    let same_board =
-        output::is_board(format) && universe.format() == Some(format) && universe.rule().area().is_some();
-    let saved = output.write(universe);
-    saved.iter().flatten().filter(|_| !same_board).for_each(report::warning);
-    match saved {
-        Ok(None) => (path, Ok(())),
-        Ok(Some(_)) if unfinished => match output::rescue(universe, path.as_deref()) {
-            Ok(rescued) => (Some(rescued), Ok(())),
-            Err(error) => (None, Err(error)),
-        },
-        Err(error) if computed && !report::is_closed_pipe(&error) => {
-            let rescued = output::rescue(universe, path.as_deref()).ok();
-            let place =
-                rescued.as_ref().map(|path| format!("; the result is saved in {} instead", path.display()));
-            (rescued, Err(Status::of(&error).because(report::describe(&error) + &place.unwrap_or_default())))
-        }
-        saved => (None, saved.map(drop)),
-    }
 }

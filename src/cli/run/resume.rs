@@ -2,28 +2,29 @@
 
 use std::path::Path;
 
-use sparselife::{Count, ErrorKind};
+use sparselife::{Count, ErrorKind, Format};
 
-use super::Args;
+use super::{Args, Saved};
 use crate::cli::{
     report::{self, Status},
     units,
 };
 
-/// Says how to go on to `goal` after `error` stopped the run. `kept` is the file with the state reached.
-pub fn advise(args: &Args, kept: Option<&Path>, goal: &Count, error: &anyhow::Error) {
+/// Says how to go on to `goal` after `error` stopped the run.
+pub fn advise(args: &Args, saved: Option<&Saved>, goal: &Count, error: &anyhow::Error) {
     if Status::of(error) == Status::Error {
         return;
     }
     let out_of_memory = error.downcast_ref().map(sparselife::Error::kind) == Some(ErrorKind::MemoryLimit);
-    match kept {
-        Some(kept) => {
+    match saved {
+        Some(Saved { whole: Some(kept), inherited, .. }) => {
             let unknown_limit = out_of_memory && args.input.resources.memory.is_none();
             let how = if unknown_limit { " with a larger --memory" } else { "" };
             report::note(format_args!("The state is saved in {}. To resume{how}:", kept.display()));
-            report::note(format_args!("  {}", command(args, kept, goal, out_of_memory)));
+            report::note(format_args!("  {}", command(args, kept, *inherited, goal, out_of_memory)));
         }
-        None if args.output.is_given() => {
+        Some(Saved { error: Some(_), .. }) => {}
+        Some(_) => {
             report::note(format_args!("To resume, run the pattern that was written with --until {goal}."));
         }
         None => report::note("Nothing was saved. With -o FILE, a run that is stopped can be resumed."),
@@ -31,13 +32,13 @@ pub fn advise(args: &Args, kept: Option<&Path>, goal: &Count, error: &anyhow::Er
 }
 
 /// The rule and the edges are in the saved file. `--plot` is left out, since it would replace the first part.
-fn command(args: &Args, kept: &Path, goal: &Count, out_of_memory: bool) -> String {
+fn command(args: &Args, kept: &Path, inherited: Option<Format>, goal: &Count, out_of_memory: bool) -> String {
     let resources = &args.input.resources;
     let memory = resources.memory.map(|bytes| bytes.saturating_mul(if out_of_memory { 2 } else { 1 }));
     let flags = [
         ("--until", Some(goal.to_string())),
         ("-o", args.output.output.as_deref().map(quoted)),
-        ("--to", args.output.to.map(|format| format.to_string())),
+        ("--to", args.output.to.or(inherited).map(|format| format.to_string())),
         ("--every", args.every.as_ref().map(Count::to_string)),
         ("--engine", resources.engine.map(|engine| engine.to_string())),
         ("--threads", resources.threads.map(|threads| threads.to_string())),
