@@ -2,6 +2,7 @@
 
 mod body;
 mod head;
+mod row;
 mod write;
 
 pub(super) use body::{is_body, read_cells};
