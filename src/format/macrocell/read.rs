@@ -67,15 +67,25 @@ pub(in crate::format) fn read_cells(
 
 /// Reads a line such as `.*$..*$***$`.
 fn parse_leaf(line: &str) -> Result<Eight> {
-    let (mut cells, mut x, mut y, mut wrong) = (0, 0u32, 0u32, false);
-    // No branch depends on the cells, which cannot be predicted.
-    for byte in line.bytes() {
-        let (is_live, is_end) = (byte == b'*', byte == b'$');
-        wrong |= !is_end & ((x | y > 7) | !is_live & (byte != b'.'));
-        cells |= u64::from(is_live).wrapping_shl(8 * y + x);
-        (x, y) = ((x + 1) * u32::from(!is_end), y + u32::from(is_end));
+    /// The low bit of each byte, and the factor that gathers those bits in the top byte.
+    const LOW: u64 = 0x0101_0101_0101_0101;
+    const GATHER: u64 = 0x0102_0408_1020_4080;
+    // The cells cannot be predicted, so each row is taken whole and without a branch, from a padded copy.
+    // Of the three symbols only `$` lacks bit 3, and only `*` lacks bit 2.
+    let mut padded = [b'$'; 80];
+    let length = line.len().min(padded.len());
+    padded[..length].copy_from_slice(&line.as_bytes()[..length]);
+    let mut wrong =
+        padded.iter().fold(false, |wrong, &byte| wrong | (byte != b'$') & (byte != b'*') & (byte != b'.'));
+    let (mut cells, mut at) = (0, 0);
+    for y in 0..8 {
+        let missing = !u64::from_le_bytes(std::array::from_fn(|x| padded[at + x]));
+        let width = (missing >> 3 & LOW).trailing_zeros() as usize / 8;
+        cells |= ((missing >> 2 & LOW).wrapping_mul(GATHER) >> 56 & ((1 << width) - 1)) << (8 * y);
+        wrong |= padded[at + width] != b'$';
+        at += width + 1;
     }
-    if wrong {
+    if wrong || at < line.len() {
         return Err(Error::invalid(format!(
             "{} is not a leaf: 8 rows of up to 8 of . and *, each ended by $",
             quoted(line)
