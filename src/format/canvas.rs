@@ -50,9 +50,10 @@ impl<'a> Canvas<'a> {
     /// Puts `length` live cells in a row. There is at least one.
     pub(super) fn run(&mut self, start: Place, length: u64) -> Result<()> {
         let start = self.check(start, length - 1)?;
-        // A tree holds solid rows in no memory, so without this a small file could be read for hours.
+        // A tree holds solid rows in no memory but takes time over them, so each cell counts as a byte.
+        // Otherwise a small file could be read for hours.
         self.in_runs = self.in_runs.saturating_add(length);
-        self.limit.check(usize::try_from(self.in_runs / 8).unwrap_or(usize::MAX))?;
+        self.limit.check(usize::try_from(self.in_runs).unwrap_or(usize::MAX))?;
         self.sink.run(start, length)
     }
 

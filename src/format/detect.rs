@@ -1,19 +1,15 @@
 //! Telling a file's format from its content, by looking ahead to the first line that gives it away.
 
 use super::{
-    Format, Header, apgcode, board, header, limits, picture, rle,
+    Format, Header, apgcode, board, header,
+    limits::{self, GLANCE, TITLES},
+    picture, rle,
     text::{Input, Opening, after},
 };
 use crate::{
     error::{Error, ErrorKind, Result},
     rule::quoted,
 };
-
-/// The bytes of a line that are enough to judge it by.
-const GLANCE: usize = 4096;
-
-/// The lines of other text that may stand above a pattern.
-const TITLES: usize = 200;
 
 /// A format, or `None` for an apgcode, and the number of the line that showed it.
 #[derive(Clone, Copy)]
@@ -112,6 +108,8 @@ impl Preamble {
                 self.hash_row.get_or_insert(number);
             }
             return None;
+        } else if line.starts_with("\u{1b}[") {
+            return refused(unknown("it has a terminal's colour codes"));
         } else if is_binary(line) {
             return refused(unknown("it is binary data"));
         } else if is_markup(line) {
@@ -132,7 +130,7 @@ impl Preamble {
             found(Some(Format::Rle))
         } else if board::list_start(text).is_some() {
             found(Some(Format::Json))
-        } else if board::is_table_row(line) && (untitled || line.len() > 1) {
+        } else if board::is_table_row(line) && (untitled || is_more_than_a_number(text)) {
             found(Some(Format::Csv))
         } else if untitled && picture::is_damaged_row(line) {
             found(Some(self.picture()))
@@ -167,6 +165,13 @@ impl Preamble {
 /// Whatever follows a `!` is a comment, and may hold anything.
 fn is_binary(line: &str) -> bool {
     line.chars().take_while(|&c| c != '!').any(|c| c.is_control() && !c.is_whitespace())
+}
+
+/// Prose may end in a line such as `10`, which must not make it a board under a title.
+fn is_more_than_a_number(text: &str) -> bool {
+    let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
+    lines.next().is_some_and(|first| first.len() > 16 || first.contains([',', ';', '\t']))
+        || lines.next().is_some_and(board::is_table_row)
 }
 
 fn is_markup(line: &str) -> bool {

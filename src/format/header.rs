@@ -73,9 +73,9 @@ impl Header {
             }
             Some(('R', "")) => {}
             Some(('P', "")) => directive = Some(Directive::Position((0, 0))),
-            Some(('P', text)) => directive = Some(Directive::Position(coordinates(text)?)),
+            Some(('P', text)) if !is_rle => directive = Some(Directive::Position(coordinates(text)?)),
             // In RLE `#R` is a position and `#r` a rule, but letter case does not survive every journey.
-            Some(('R', text)) if is_rle && pair(text).is_some() => {
+            Some(('P' | 'R', text)) if is_rle && pair(text).is_some() => {
                 directive = Some(Directive::Position(coordinates(text)?));
             }
             Some(('R', text)) => directive = rule(text),

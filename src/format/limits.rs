@@ -17,6 +17,12 @@ pub(super) const BLANK: usize = 16 << 20;
 /// The bytes that follow an opening forum tag or Markdown fence.
 pub(super) const PASTE: usize = 64 << 20;
 
+/// The lines of other text that may stand above a pattern.
+pub(super) const TITLES: usize = 200;
+
+/// The bytes that are enough to judge what a line is. This is no limit on the line.
+pub(super) const GLANCE: usize = 4096;
+
 /// The brackets that may be open at once.
 pub(super) const NESTING: usize = 32;
 

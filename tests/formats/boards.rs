@@ -87,6 +87,9 @@ fn a_doubtful_board_is_an_error_on_its_line() {
         ("[(0, 1), (1, 5)]", 1, "Life 1.06"),
         ("0,1\n1\n", 2, "row 2 of the board has length 1"),
         ("0,x,1\n0,1,1\n", 1, "row 1, column 2"),
+        ("#DIV/0!,0,1\n0,1,1\n", 1, "row 1, column 1"),
+        ("0,1\n#N/A,1\n", 2, "row 2, column 1"),
+        ("[[NaN,1]]", 1, "holds \"NaN\""),
         ("01x0\n0110\n", 1, "row 1"),
         ("0,1,1\n0,,1\n", 2, "holds nothing"),
         ("1,1,\n,1,1\n", 2, "row 2"),
@@ -110,6 +113,15 @@ fn what_may_have_been_meant_otherwise_is_a_warning() {
     for text in ["[0, 1, 0]", "x,1\n0,1\n", "{\"rule\": \"B36/S23\", \"cells\": [[0, 1]]}"] {
         assert_eq!(read(text).warnings().len(), 1, "{text}");
     }
+}
+
+#[test]
+fn words_survive_the_ends_of_chunks() {
+    let row = format!("vec![{}], // é\n", "true, 0.0, np.int64(1), '0', ".repeat(301));
+    let board = read(format!("[{}]", row.repeat(100)));
+    assert_eq!(board.to_grid::<u8>().unwrap(), vec![[1, 0].repeat(602); 100]);
+    let strings = format!("['{0}', '{0}']", "10".repeat(70_000));
+    assert_eq!(read(strings).to_grid::<u8>().unwrap(), vec![[1, 0].repeat(70_000); 2]);
 }
 
 #[test]

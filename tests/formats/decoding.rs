@@ -115,9 +115,16 @@ fn what_is_no_pattern_is_an_error() {
     refusal(b"\x00\x01\x02\x03o!", "binary");
     refusal(b"PK\x03\x04", "zip");
     refusal("#MCell 4.20\n#L 3A", "MCell");
-    for prose in
-        ["Chapter\n1\n", "Dear Bob,\n...\n***\n", "Bob!", "See (1) and [2].", "404: Not Found", "{\"a\": 1}"]
-    {
+    for prose in [
+        "Chapter\n1\n",
+        "Dear Bob,\n...\n***\n",
+        "Bob!",
+        "bobby",
+        "Score\n10",
+        "See (1) and [2].",
+        "404: Not Found",
+        "{\"a\": 1}",
+    ] {
         refusal(prose, "format");
     }
 }

@@ -42,7 +42,7 @@ fn a_position_comes_from_any_of_its_lines() {
     for line in ["#CXRLE Pos=-7,3", "#CXRLE Gen=1,000 Pos = -7, 3", "#P -7 3", "#R -7 3", "#P-7 3"] {
         assert_eq!(cells(format!("{line}\nx = 3, y = 3\nbo$2bo$3o!")), shifted(GLIDER, (-7, 3)), "{line}");
     }
-    assert_eq!(cells("#Rabbits\n#Pulsar 1 2\nbo$2bo$3o!"), GLIDER.into());
+    assert_eq!(cells("#Rabbits\n#Pulsar 1 2\n#P 4 spaceship\nbo$2bo$3o!"), GLIDER.into());
 }
 
 #[test]

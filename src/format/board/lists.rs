@@ -10,9 +10,6 @@ use crate::{
     rule::quoted,
 };
 
-/// The bytes that are looked at for the start of a board, or for one word.
-const GLANCE: usize = 4096;
-
 const OPENERS: [char; 3] = ['[', '{', '('];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -73,17 +70,21 @@ fn tokens(mut text: &str) -> impl Iterator<Item = Token<'_>> {
 
 /// Where a board starts on the first line of `text`, after any label such as `int board[3][3] =`.
 pub(in crate::format) fn list_start(text: &str) -> Option<usize> {
-    let line = text.lines().next()?;
+    let line = text.lines().next()?.split('#').next()?.split("//").next()?;
     let mut openers = line.match_indices(OPENERS).map(|(at, _)| at).take(limits::NESTING);
     openers.find(|&at| {
         let label = line[..at].trim_end_matches("vec!").trim_end();
-        let is_call = text[at..].starts_with('(') && line[..at].ends_with(char::is_alphanumeric);
+        if text[at..].starts_with('(') && line[..at].ends_with(char::is_alphanumeric) {
+            return false;
+        }
         let stands_alone = label.is_empty() || label.ends_with('=');
         let mut tokens = tokens(&text[at..]).peekable();
         let depth = std::iter::from_fn(|| tokens.next_if(|token| matches!(token, Token::Open(_)))).count();
-        let is_board = match (tokens.next(), tokens.next()) {
+        match (tokens.next(), tokens.next()) {
             _ if depth > limits::NESTING => true,
-            (Some(Token::Word(word) | Token::Quoted(word)), _) if depth > 1 => number(word).is_some(),
+            (Some(Token::Word(word) | Token::Quoted(word)), next) if depth > 1 => {
+                number(word).is_some() || stands_alone && next == Some(Token::Comma)
+            }
             (Some(Token::Word(word) | Token::Quoted(word)), next) => {
                 let is_all = line[at..].trim_end().len() <= word.len() + 3;
                 let goes_on = match next {
@@ -97,8 +98,7 @@ pub(in crate::format) fn list_start(text: &str) -> Option<usize> {
             (Some(Token::Close(_)), next) => stands_alone && !matches!(next, Some(Token::Word(_))),
             (None, _) => stands_alone && depth > 1,
             _ => false,
-        };
-        is_board && !is_call
+        }
     })
 }
 
@@ -122,15 +122,49 @@ struct Lists {
 }
 
 impl Lists {
+    fn new(drawing: Drawing) -> Self {
+        Self {
+            board: Board::new(drawing),
+            open: Vec::new(),
+            depth: 0,
+            row_depth: None,
+            is_fresh: true,
+            expects_item: true,
+            is_complete: false,
+            is_cut: false,
+        }
+    }
+
+    /// Rows that are printed one by one have no list around them, and so go on to the end of the input.
+    fn is_over(&self) -> bool {
+        self.is_complete && self.open.is_empty()
+    }
+
+    /// Takes tokens from `text[*at..]` up to a comment or the end of the line.
+    ///
+    /// The last token of `text` may be cut off, so it waits unless it is also the first.
+    fn take_line(&mut self, text: &str, at: &mut usize, line: u64) -> Result<()> {
+        while *at < text.len() && !self.is_over() {
+            let (token, length) = token(&text[*at..]);
+            if token == Token::Comment || *at > 0 && *at + length == text.len() {
+                break;
+            }
+            self.take(token, line)?;
+            *at += length;
+            if token == Token::Newline {
+                break;
+            }
+        }
+        Ok(())
+    }
+
     #[inline]
     fn take(&mut self, token: Token<'_>, line: u64) -> Result<()> {
         let in_call = matches!(self.open.last(), Some((_, false)));
         let in_row = self.row_depth == Some(self.depth);
         match token {
             // MATLAB's `[0 1; 1 0]` and a flat list with a row on each line, but not Rust's `[[0; 3]; 2]`.
-            Token::Semicolon | Token::Newline | Token::Comment
-                if in_row && self.depth == 1 && self.board.x > 0 =>
-            {
+            Token::Semicolon | Token::Newline if in_row && self.depth == 1 && self.board.x > 0 => {
                 self.is_cut = true;
                 self.board.end_row()?;
             }
@@ -219,34 +253,25 @@ pub(in crate::format) fn read_lists(
     drawing: Drawing,
 ) -> Result<Drawing> {
     skip_label(input, header)?;
-    let (board, open) = (Board::new(drawing), Vec::new());
-    let mut lists = Lists {
-        board,
-        open,
-        depth: 0,
-        row_depth: None,
-        is_fresh: true,
-        expects_item: true,
-        is_complete: false,
-        is_cut: false,
-    };
-    // Rows that are printed one by one have no list around them, and so go on to the end of the input.
-    while !(lists.is_complete && lists.open.is_empty()) {
+    let mut lists = Lists::new(drawing);
+    while !lists.is_over() {
         let line = input.line_number();
-        let text = input.ahead(GLANCE)?;
+        let text = input.ahead(limits::GLANCE)?;
         if text.is_empty() {
             break;
         }
-        let (mut token, mut length) = token(text);
-        if length == text.len() && length >= GLANCE {
-            (token, length) = self::token(input.peek_line()?.unwrap_or_default());
-        }
-        let taken = lists.take(token, line);
-        if token == Token::Comment {
+        let (first, length) = token(text);
+        // A token that fills the window may go on past it.
+        let is_cut_off = length == text.len() && length >= limits::GLANCE;
+        if first == Token::Comment {
+            lists.take(Token::Newline, line).map_err(|error| input.here(error))?;
             input.take_line(|_, comment| header.spend(comment).map(|()| true))?;
         } else {
-            taken.map_err(|error| input.here(error))?;
+            let text = if is_cut_off { input.peek_line()?.unwrap_or_default() } else { text };
+            let mut length = 0;
+            let taken = lists.take_line(text, &mut length, line);
             input.consume(length);
+            taken.map_err(|error| input.here(error))?;
         }
     }
     if !lists.open.is_empty() {
@@ -258,7 +283,7 @@ pub(in crate::format) fn read_lists(
     }
     while input.skip_blank()?.is_some() {
         // Something like `, shape=(3, 3))` is no board, but a row that strayed past the last bracket is.
-        let text = input.ahead(GLANCE)?.trim_start_matches([',', ' ']);
+        let text = input.ahead(limits::GLANCE)?.trim_start_matches([',', ' ']);
         if list_start(text).is_some_and(|at| at == 0 || !text[at..].starts_with('(')) {
             return Err(input.here(second_board()));
         }
@@ -268,10 +293,10 @@ pub(in crate::format) fn read_lists(
 }
 
 fn skip_label(input: &mut Input<'_>, header: &mut Header) -> Result<()> {
-    while let Some(first) = input.skip_blank()? {
+    while input.skip_blank()?.is_some() {
         let number = input.line_number();
-        let text = input.ahead(GLANCE)?;
-        if let Some(start) = list_start(text).filter(|_| first != '#' && !text.starts_with("//")) {
+        let text = input.ahead(limits::GLANCE)?;
+        if let Some(start) = list_start(text) {
             skip(header, number, &text[..start])?;
             input.consume(start);
             return Ok(());

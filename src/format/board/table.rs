@@ -11,6 +11,8 @@ use crate::{
 
 const QUOTES: [char; 4] = ['"', '\'', '“', '”'];
 
+const REMOVE_LABELS: &str = "remove both, or in pandas save with index=False, header=False";
+
 /// A line without its empty columns on either side.
 struct Fields<'a> {
     text: &'a str,
@@ -47,6 +49,12 @@ impl<'a> Fields<'a> {
         })
     }
 
+    /// `#DIV/0!` and `#N/A` are cells that a spreadsheet has lost.
+    fn is_comment(&self) -> bool {
+        let is_lost = |field: &str| !field.contains(' ') && (field.ends_with(['!', '?']) || field == "#N/A");
+        self.text.starts_with("//") || self.text.starts_with('#') && !self.iter().next().is_some_and(is_lost)
+    }
+
     /// A row with a slip in it must still count as a row, or it would be skipped as a title.
     fn is_row(&self) -> bool {
         let (all, numbers) = (self.iter().count(), self.iter().filter_map(number).count());
@@ -74,7 +82,7 @@ pub(in crate::format) fn read_table(
         let fields = Fields::of(line);
         if line.trim().is_empty() {
             return Ok(());
-        } else if fields.text.starts_with('#') || fields.text.starts_with("//") {
+        } else if fields.is_comment() {
             return header.take_comment(fields.text.trim_start_matches('/'));
         } else if fields.text.is_empty() {
             return header.spend(line);
@@ -89,10 +97,13 @@ pub(in crate::format) fn read_table(
             (first_line, margin) = (number, fields.margin);
             let all_but_first = margin + 1..margin + fields.iter().count();
             if let Some((line, _)) = title.take().filter(|(_, labelled)| *labelled == all_but_first) {
-                return Err(indexed(line));
+                let message = format!("this line is a header over an index column: {REMOVE_LABELS}");
+                return Err(Error::invalid(message).at(line, None));
             }
         } else if board.y == 1 && fields.margin + 1 == margin {
-            return Err(indexed(first_line));
+            let message =
+                "row 1 of the board starts with an empty cell: if it is a header over an index column";
+            return Err(Error::invalid(format!("{message}, {REMOVE_LABELS}")).at(first_line, None));
         } else if fields.margin != margin {
             let row = board.y + 1;
             return Err(Error::invalid(format!(
@@ -110,9 +121,4 @@ pub(in crate::format) fn read_table(
         return Err(Error::invalid("the table has no row of 0s and 1s"));
     }
     Ok(board.drawing)
-}
-
-fn indexed(line: u64) -> Error {
-    let help = "remove both, or in pandas save with index=False, header=False";
-    Error::invalid(format!("this row looks like a header over an index column: {help}")).at(line, None)
 }

@@ -10,6 +10,7 @@ use crate::{
         Header,
         canvas::{Canvas, Place},
         header::too_late,
+        limits::GLANCE,
         options::States,
         text::Input,
     },
@@ -40,7 +41,7 @@ struct Alphabet {
 impl Alphabet {
     fn of(start: &str, states: States) -> Self {
         let cells = start.lines().filter(|line| !line.trim_start().starts_with('#')).flat_map(str::bytes);
-        let telling = cells.take(4096).find(|byte| b"!O.A".contains(byte));
+        let telling = cells.take(GLANCE).find(|byte| b"!O.A".contains(byte));
         Self { states, upper_case: telling == Some(b'O') }
     }
 
@@ -194,7 +195,7 @@ pub(in crate::format) fn read_cells(
     header: &mut Header,
     canvas: &mut Canvas<'_>,
 ) -> Result<()> {
-    let alphabet = Alphabet::of(input.ahead(4096)?, states);
+    let alphabet = Alphabet::of(input.ahead(GLANCE)?, states);
     let (left, top) = frame.origin(canvas.grid);
     let (left, start, classes) = (left.into(), (left.into(), top.into()), alphabet.classes());
     let mut pen =

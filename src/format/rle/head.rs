@@ -6,6 +6,7 @@ use crate::{
         Header,
         canvas::default_origin,
         header::{Directive, Spelling, assignments},
+        limits::GLANCE,
         options::{Declared, Size},
         text::{Input, after},
     },
@@ -47,7 +48,7 @@ pub(in crate::format) fn read_header(
             input.take_line(|number, line| {
                 match header.take_hash_line(number, line)? {
                     Some(Directive::Rule(spelling)) => hash_rule = Some(spelling),
-                    Some(Directive::Position(cell)) => frame.position = Some(cell),
+                    Some(Directive::Position(cell)) => frame.position = frame.position.or(Some(cell)),
                     None => {}
                 }
                 Ok(true)
@@ -57,7 +58,7 @@ pub(in crate::format) fn read_header(
             if next != '!' {
                 header.warn(format!("line {number} is not part of the RLE, and was kept as a comment"));
             }
-        } else if input.line_ahead(0, 100)?.is_some_and(is_header) {
+        } else if input.line_ahead(0, GLANCE)?.is_some_and(is_header) {
             let line = without_cells(input.peek_line()?.unwrap_or_default());
             read_assignments(line, number, &mut frame, header, file)
                 .map_err(|error| error.at(number, None))?;

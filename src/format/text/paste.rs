@@ -36,7 +36,9 @@ impl Opening {
         line.match_indices('[').find_map(|(at, _)| {
             let (rest, closing) =
                 TAGS.iter().find_map(|&(tag, closing)| Some((after(&line[at..], tag)?, closing)))?;
-            opening(rest.split_once(']').filter(|_| rest.starts_with([']', '=']))?.1, closing)
+            // A language may follow, as in `[code=rle]`.
+            let end = rest.bytes().take(40).position(|byte| byte == b']')?;
+            opening(&rest[end + 1..], closing).filter(|_| rest.starts_with([']', '=']))
         })
     }
 
