@@ -57,6 +57,8 @@ struct Preamble {
     /// The first line that is neither a comment nor part of a pattern, with its number.
     title: Option<(u64, String)>,
     titles: usize,
+    /// Whether a row of a picture has come after a title.
+    has_picture: bool,
 }
 
 fn survey(input: &mut Input<'_>) -> Result<Finding> {
@@ -114,7 +116,7 @@ impl Preamble {
             return refused(unknown("it is binary data"));
         } else if is_markup(line) {
             return refused(unknown("it is an HTML page, so download the raw file instead"));
-        } else if let Some(opening) = Opening::find(whole) {
+        } else if let Some(opening) = Opening::find(whole).or_else(|| Opening::find_quotation(text)) {
             return Some(Finding::Paste(opening, offset));
         }
         let untitled = self.title.is_none();
@@ -137,6 +139,7 @@ impl Preamble {
         } else {
             self.title.get_or_insert_with(|| (number, quoted(line)));
             self.titles += 1;
+            self.has_picture |= picture::is_row(line);
             (self.titles > TITLES).then(|| self.conclude())
         }
     }
@@ -147,6 +150,10 @@ impl Preamble {
 
     fn conclude(&self) -> Finding {
         match (&self.title, self.hash_row) {
+            (Some((number, line)), _) if self.has_picture => Finding::Unknown(
+                unknown(&format!("if {line} is a comment on a picture, start its line with !"))
+                    .at(*number, None),
+            ),
             (Some((number, line)), _) => Finding::Unknown(
                 unknown(&format!(
                     "{line} starts no RLE, macrocell, plaintext, Life 1.0x, apgcode or board of 0s and 1s"

@@ -52,7 +52,7 @@ impl Contents<'_> {
     /// The box of the live cells, for a format that lists up to `limit` of them.
     fn listed_area(&self, format: Format, limit: u64) -> Result<Option<Rect>> {
         let population = self.source.population();
-        if population > Count::from(limit) {
+        if population.to_u64().is_none_or(|cells| cells > limit) {
             return Err(too_large(
                 format!("{population} live cells are past the limit of {limit} for {format}"),
                 format,

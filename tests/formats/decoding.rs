@@ -14,7 +14,7 @@ fn variations(text: &str) -> Vec<Vec<u8>> {
     let each_line =
         |before: &str, after: &str| text.lines().map(|line| format!("{before}{line}{after}\n")).collect();
     let marked = format!("\u{feff}{text}");
-    let texts: [String; 17] = [
+    let texts: [String; 19] = [
         text.replace('\n', "\r\n"),
         text.replace('\n', "\r"),
         text.replace('\n', "\r\r\n"),
@@ -29,6 +29,8 @@ fn variations(text: &str) -> Vec<Vec<u8>> {
         format!("[code]{}[/code]", text.trim_end()),
         format!("Look at this:\n[CODE=life]\n{text}[/CODE]\nIsn't it nice?"),
         format!("# My find\n\nIt moves.\n\n```text\n{text}```\n\nThanks!"),
+        format!("[quote]\n{text}[/quote]"),
+        format!("[quote=\"a\"]Which?[/quote]\n[code]{text}[/code]"),
         format!("~~~\n{text}~~~\n"),
         format!("Code: Select all\n\n{text}"),
         marked.clone(),
@@ -114,6 +116,7 @@ fn what_is_no_pattern_is_an_error() {
     refusal("<html><pre>\nx = 1, y = 1\no!\n</pre></html>", "HTML");
     refusal(b"\x00\x01\x02\x03o!", "binary");
     refusal(b"PK\x03\x04", "zip");
+    refusal("Glider\n.O\n..O\nOOO", "start its line with !");
     refusal("#MCell 4.20\n#L 3A", "MCell");
     for prose in [
         "Chapter\n1\n",

@@ -82,7 +82,7 @@ impl Board {
             }
             _ if self.y == 0 && counts(self.x) => "; if this row is a header, remove it",
             _ if self.x == 0 && counts(self.y) => "; if this column is an index, remove it",
-            _ if self.x < 2 && self.drawing.size().0 <= 2 && value.is_some() => {
+            _ if self.x < 2 && self.width <= 2 && self.x + self.y > 0 && value.is_some() => {
                 "; if these are coordinates, list them as `x y` under the line `#Life 1.06`"
             }
             _ => "",

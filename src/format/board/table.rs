@@ -41,8 +41,7 @@ impl<'a> Fields<'a> {
 
     fn iter(&self) -> impl Iterator<Item = &'a str> {
         let (separator, is_spaced) = (self.separator.unwrap_or(' '), self.separator.is_none());
-        let fields =
-            self.text.split(move |c| c == separator).filter(move |field| !(is_spaced && field.is_empty()));
+        let fields = self.text.split(separator).filter(move |field| !(is_spaced && field.is_empty()));
         fields.map(|field| match field.as_bytes() {
             [b'0' | b'1'] => field,
             _ => field.trim_matches(|c: char| c.is_whitespace() || c == ',' || QUOTES.contains(&c)),

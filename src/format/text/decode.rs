@@ -169,8 +169,8 @@ impl<'a> Decoder<'a> {
                 text.push('\n');
                 self.returns *= usize::from(c == '\r');
             }
-            // Byte-order marks, spaces of no width and the end-of-file mark of DOS.
-            '\u{feff}' | '\u{200b}' | '\u{2060}' | '\u{1a}' => {}
+            // Byte-order marks, spaces and hyphens of no width, and the end-of-file mark of DOS.
+            '\u{feff}' | '\u{200b}' | '\u{2060}' | '\u{ad}' | '\u{1a}' => {}
             _ => {
                 text.extend(std::iter::repeat_n('\n', std::mem::take(&mut self.returns)));
                 text.push(match c {

@@ -33,12 +33,22 @@ impl Opening {
         if let Some(rest) = after(text, "code:").and_then(|rest| after(rest.trim_start(), "select all")) {
             return opening(rest, TAGS[0].1);
         }
+        Self::find_tag(line, &TAGS)
+    }
+
+    /// The quotation that the first line of `text` opens, unless there is a block of code to prefer.
+    pub(in crate::format) fn find_quotation(text: &str) -> Option<Self> {
+        let quotation = Self::find_tag(text.lines().next()?, &[("[quote", "[/quote]")]);
+        quotation.filter(|_| text.lines().all(|line| Self::find(line).is_none()))
+    }
+
+    fn find_tag(line: &str, tags: &[(&str, &'static str)]) -> Option<Self> {
         line.match_indices('[').find_map(|(at, _)| {
             let (rest, closing) =
-                TAGS.iter().find_map(|&(tag, closing)| Some((after(&line[at..], tag)?, closing)))?;
+                tags.iter().find_map(|&(tag, closing)| Some((after(&line[at..], tag)?, closing)))?;
             // A language may follow, as in `[code=rle]`.
             let end = rest.bytes().take(40).position(|byte| byte == b']')?;
-            opening(&rest[end + 1..], closing).filter(|_| rest.starts_with([']', '=']))
+            rest.starts_with([']', '=']).then_some(Self { start: line.len() - rest.len() + end + 1, closing })
         })
     }
 
