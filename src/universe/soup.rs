@@ -1,7 +1,7 @@
 //! Random soups.
 //!
 //! The cells for a seed are permanent. Each word of 64 cells has a SplitMix64 stream of its own, keyed by the
-//! seed and the word's place in the soup, so a soup is the top-left corner of every larger one.
+//! seed and the word's place in the soup, so a soup looks like the top-left corner of any larger one.
 
 use super::{Builder, Universe};
 use crate::{
@@ -19,8 +19,8 @@ const STRETCH: usize = 1024;
 impl Builder {
     /// A rectangle of random cells, each alive with probability `density`.
     ///
-    /// The same arguments give the same cells on every platform and in every version. On the plane the
-    /// top-left cell is `(0, 0)`; on a bounded grid the soup is centred, and fills a grid of its own size.
+    /// The same arguments give the same cells on every platform and in every version. The soup is centred
+    /// on the origin as a bounded grid is, and so fills a grid of its own size.
     ///
     /// ```
     /// use sparselife::Universe;
@@ -46,10 +46,9 @@ impl Builder {
         if area == 0 {
             return self.build();
         }
-        let grid = self.rule.as_ref().and_then(|rule| rule.area());
-        let (left, top) = grid.map_or((0, 0), |_| (-(width as i64 / 2), -(height as i64 / 2)));
+        let (left, top) = (-(width as i64 / 2), -(height as i64 / 2));
         let place = Rect::new((left, top), (left + width as i64 - 1, top + height as i64 - 1));
-        if grid.is_some_and(|grid| grid.union(place) != grid) {
+        if self.rule.as_ref().and_then(|rule| rule.area()).is_some_and(|grid| grid.union(place) != grid) {
             let message = format!("a {width}×{height} soup is larger than the rule's grid");
             return Err(Error::new(ErrorKind::OutOfRange, message));
         }
@@ -123,13 +122,14 @@ mod tests {
 
     #[test]
     fn the_cells_for_a_seed_never_change() {
-        let digest = |soup: Universe| {
-            let cells = soup.to_cell_set().unwrap();
-            (cells.len(), cells.iter().map(|(x, y)| (x + 1) * (y + 1) * (x + 3 * y)).sum::<i64>())
+        let digest = |width: i64, height: i64, density, seed| {
+            let cells = soup(width as u64, height as u64, density, seed).to_cell_set().unwrap();
+            let from_corner = cells.iter().map(|(x, y)| (x + width / 2, y + height / 2));
+            (cells.len(), from_corner.map(|(x, y)| (x + 1) * (y + 1) * (x + 3 * y)).sum::<i64>())
         };
-        assert_eq!(digest(soup(100, 70, 0.5, 0)), (3473, 1_292_329_920));
-        assert_eq!(digest(soup(100, 70, 0.3, u64::MAX)), (2037, 735_423_136));
-        assert_eq!(digest(soup(70_000, 2, 0.01, 42)), (1494, 3_644_222_969_114));
+        assert_eq!(digest(100, 70, 0.5, 0), (3473, 1_292_329_920));
+        assert_eq!(digest(100, 70, 0.3, u64::MAX), (2037, 735_423_136));
+        assert_eq!(digest(70_000, 2, 0.01, 42), (1494, 3_644_222_969_114));
     }
 
     #[test]
