@@ -4,10 +4,21 @@
 
 #![allow(unsafe_code)]
 
-/// x86-64 only: starts to fetch `items[index]` into the cache. The index may be out of bounds.
+/// Starts to fetch `items[index]` into the cache. The index may be out of bounds.
 #[inline(always)]
 pub(crate) fn prefetch<T>(items: &[T], index: usize) {
-    let address = items.as_ptr().wrapping_add(index);
+    let start = items.as_ptr().wrapping_add(index).cast::<u8>();
+    for offset in (0..size_of::<T>()).step_by(64) {
+        prefetch_line(start.wrapping_add(offset));
+    }
+    if size_of::<T>() > align_of::<T>() && align_of::<T>() < 64 {
+        prefetch_line(start.wrapping_add(size_of::<T>() - 1));
+    }
+}
+
+/// x86-64 only.
+#[inline(always)]
+fn prefetch_line(address: *const u8) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch reads nothing and cannot fault at any address, and every x86-64 processor has SSE.
     unsafe {

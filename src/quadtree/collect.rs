@@ -124,7 +124,7 @@ impl Quadtree {
                 if survivors.marks(node.memo).contains(node.memo.position()) {
                     Node { quarters, memo: survivors.moved(node.memo), recalled: false, ..node }
                 } else {
-                    Node { quarters, ..Node::default() }
+                    Node::new(quarters)
                 }
             })
         });

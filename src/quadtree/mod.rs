@@ -3,12 +3,14 @@
 //! A square of level k is 2^k cells on a side. Leaves are bitmaps of level 5, and every larger square is four
 //! ids. The root is centred as in a macrocell file: its south-east quarter starts at the cell (0, 1).
 
+mod batch;
 mod collect;
 mod edit;
 mod query;
 mod store;
 mod table;
 
+pub(crate) use batch::Joins;
 pub(crate) use collect::Keep;
 pub(crate) use edit::{Patch, locate};
 pub(crate) use query::Sums;
@@ -52,13 +54,13 @@ impl Quadtree {
 
     /// Doubles the side of the root, around the same cells.
     pub(crate) fn expand(&mut self) -> Result<(), Full> {
-        let ([nw, ne, sw, se], none) = (self.root, Id::EMPTY);
-        self.root = self.store.join_all([
-            [none, none, none, nw],
-            [none, none, ne, none],
-            [none, sw, none, none],
-            [se, none, none, none],
-        ])?;
+        let mut root = self.root;
+        for (i, quarter) in root.iter_mut().enumerate() {
+            let mut margin = [Id::EMPTY; 4];
+            margin[3 - i] = *quarter;
+            *quarter = self.store.join(margin)?;
+        }
+        self.root = root;
         self.level += 1;
         Ok(())
     }

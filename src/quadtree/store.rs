@@ -1,7 +1,7 @@
 //! The squares that trees are made of, each stored once.
 
 use super::table::{Entry, Full, Table};
-use crate::{budget::MemoryLimit, hints::prefetch};
+use crate::budget::MemoryLimit;
 
 /// The level of a leaf: it is 2^5 cells on a side.
 pub(crate) const LEAF_LEVEL: u32 = 5;
@@ -48,6 +48,21 @@ pub(super) struct Node {
     pub(super) question: u16,
     /// Whether the memo has been of use since the last collection.
     pub(super) recalled: bool,
+    /// Where the node was last put in a batch, which tells at once whether it is in the present one.
+    pub(super) ticket: u8,
+}
+
+impl Node {
+    #[inline(always)]
+    pub(super) fn new(quarters: Quarters) -> Self {
+        Self { quarters, ..Self::default() }
+    }
+}
+
+/// The id of the leaf at a position of its table.
+#[inline(always)]
+pub(super) fn leaf_id(position: usize) -> Id {
+    Id::new(position, position != 0)
 }
 
 /// Multiplies, and folds the high half of the product onto the low one.
@@ -69,12 +84,14 @@ impl Entry for Node {
     #[inline(always)]
     fn hash(&self) -> u64 {
         let [nw, ne, sw, se] = self.quarters;
-        mix(pair(nw.0, ne.0) ^ GOLDEN, pair(sw.0, se.0) ^ ROOT_THREE).wrapping_mul(GOLDEN).rotate_left(32)
+        mix(pair(nw.0, ne.0) ^ GOLDEN, pair(sw.0, se.0) ^ ROOT_THREE)
     }
 
     #[inline(always)]
     fn same(&self, other: &Self) -> bool {
-        self.quarters == other.quarters
+        let words = |[nw, ne, sw, se]: Quarters| (pair(nw.0, ne.0), pair(sw.0, se.0));
+        let (a, b) = (words(self.quarters), words(other.quarters));
+        (a.0 ^ b.0) | (a.1 ^ b.1) == 0
     }
 }
 
@@ -134,75 +151,28 @@ impl Store {
     }
 
     /// The leaf with these cells.
-    #[inline]
     pub(crate) fn leaf(&mut self, cells: &Leaf) -> Result<Id, Full> {
-        if cells.same(&[0; 32]) {
-            return Ok(Id::EMPTY);
-        }
-        let hash = cells.hash();
-        loop {
-            match self.leaves.intern(cells, hash) {
-                Some(position) => return Ok(Id(position | Id::LEAF_FLAG)),
-                None => self.leaves.grow(self.limit, self.nodes.memory())?,
-            }
-        }
+        self.leaves.reserve(1, self.limit, self.nodes.memory())?;
+        Ok(leaf_id(self.leaves.intern(cells, cells.hash())))
     }
 
     /// The square with these quarters, which are all of one level.
-    #[inline]
     pub(crate) fn join(&mut self, quarters: Quarters) -> Result<Id, Full> {
-        let node = Node { quarters, ..Node::default() };
-        self.intern(&node, node.hash())
-    }
-
-    /// Joins several squares at once, so that their cache misses overlap.
-    #[inline(always)]
-    pub(crate) fn join_all<const N: usize>(&mut self, squares: [Quarters; N]) -> Result<[Id; N], Full> {
-        let node = |i: usize| Node { quarters: squares[i], ..Node::default() };
-        let hashes: [u64; N] = std::array::from_fn(|i| node(i).hash());
-        hashes.iter().for_each(|&hash| self.nodes.prefetch_slot(hash));
-        hashes.iter().for_each(|&hash| self.nodes.prefetch_value(hash));
-        let mut ids = [Id::EMPTY; N];
-        for i in 0..N {
-            ids[i] = self.intern(&node(i), hashes[i])?;
-        }
-        Ok(ids)
-    }
-
-    #[inline(always)]
-    fn intern(&mut self, node: &Node, hash: u64) -> Result<Id, Full> {
-        if node.quarters == [Id::EMPTY; 4] {
-            return Ok(Id::EMPTY);
-        }
-        loop {
-            match self.nodes.intern(node, hash) {
-                Some(position) => return Ok(Id(position)),
-                None => self.nodes.grow(self.limit, self.leaves.memory())?,
-            }
-        }
+        self.nodes.reserve(1, self.limit, self.leaves.memory())?;
+        let node = Node::new(quarters);
+        Ok(Id::new(self.nodes.intern(&node, node.hash()), false))
     }
 
     /// Starts to fetch a node that will soon be read.
     #[inline(always)]
     pub(crate) fn prefetch(&self, id: Id) {
-        prefetch(&self.nodes.values, id.0 as usize);
+        self.nodes.prefetch(id.0 as usize);
     }
 
-    /// Starts to fetch a leaf that will soon be read.
+    /// The square that the node `id` remembers.
     #[inline(always)]
-    pub(crate) fn prefetch_cells(&self, id: Id) {
-        let rows = self.leaves.values.as_flattened();
-        [0, 16, 31].into_iter().for_each(|row| prefetch(rows, 32 * id.position() + row));
-    }
-
-    /// Whether the node `id` remembers the answer to `question`, which is never 0, and that answer if so.
-    /// The empty square answers every question with itself.
-    #[inline(always)]
-    pub(crate) fn recall(&mut self, id: Id, question: u16) -> (bool, Id) {
-        let node = &mut self.nodes.values[id.0 as usize];
-        let known = (node.question == question) | id.is_empty();
-        node.recalled = known;
-        (known, node.memo)
+    pub(crate) fn memo(&self, id: Id) -> Id {
+        self.nodes.values[id.0 as usize].memo
     }
 
     /// Has the node `id` remember `answer` in place of whatever it knew.

@@ -4,6 +4,7 @@
 //! is open-addressed, with one `u32` a slot: its low bits are a position, and the bits that no position
 //! needs hold more of the hash, so that a probe seldom reads a value that it does not want.
 
+use super::Id;
 use crate::{
     budget::{MemoryLimit, grow_ahead},
     hints::{prefer_huge_pages, prefetch},
@@ -23,18 +24,22 @@ pub(crate) struct Full;
 pub(super) struct Table<T> {
     pub(super) values: Vec<T>,
     slots: Vec<u32>,
-    /// How many values may be held before [`grow`](Self::grow) must look at the memory again.
+    /// How many values may be held before [`reserve`](Self::reserve) must look at the memory again.
     room: usize,
     /// The most `room` that the allocation has had, since memory once written stays taken.
     reserved: usize,
 }
 
+/// A probe starts at a multiple of this, so the slots where it nearly always ends are in one cache line.
+const BUCKET: usize = 4;
 const MIN_SLOTS: usize = 256;
 const MAX_SLOTS: usize = 1 << 31;
 
 impl<T: Entry> Table<T> {
     pub(super) fn new() -> Self {
-        Self { values: vec![T::default()], slots: vec![0; MIN_SLOTS], room: 0, reserved: 0 }
+        let mut table = Self { values: vec![T::default()], slots: Vec::new(), room: 0, reserved: 0 };
+        table.index(MIN_SLOTS);
+        table
     }
 
     /// The bytes in use or promised. Capacity that has never been written takes no memory.
@@ -42,11 +47,11 @@ impl<T: Entry> Table<T> {
         self.values.len().max(self.reserved) * size_of::<T>() + self.slots.len() * size_of::<u32>()
     }
 
-    /// The first slot for `hash`, and the tag that its value's slot carries.
+    /// The first slot for `hash`, and the tag that its value's slot carries. No tag is 0, as a vacant slot is.
     #[inline(always)]
     fn home(&self, hash: u64) -> (usize, u32) {
         let mask = self.slots.len() - 1;
-        (hash as usize & mask, (hash >> 32) as u32 & !(mask as u32))
+        (hash as usize & mask & !(BUCKET - 1), ((hash >> 32) as u32 | 1 << 31) & !(mask as u32))
     }
 
     #[inline(always)]
@@ -54,48 +59,70 @@ impl<T: Entry> Table<T> {
         prefetch(&self.slots, self.home(hash).0);
     }
 
-    /// Fetches the value that `hash` most likely leads to.
     #[inline(always)]
-    pub(super) fn prefetch_value(&self, hash: u64) {
-        let (slot, tag) = self.home(hash);
-        let position = (self.slots[slot] ^ tag) as usize;
-        prefetch(&self.values, if position < self.slots.len() { position } else { 0 });
+    pub(super) fn prefetch(&self, position: usize) {
+        prefetch(&self.values, position);
     }
 
-    /// The position of `value`, which is added if it is new. `None` asks for [`grow`](Self::grow).
+    /// Appends the position of each of `wanted`, whose slots have been prefetched. There must be room for all.
+    ///
+    /// The first pass guesses each position without a branch and fetches what is there, and the second checks.
+    #[inline(never)]
+    pub(super) fn intern_all<K>(&mut self, wanted: &[(K, u64)], ids: &mut Vec<Id>, value: impl Fn(&K) -> T) {
+        let start = ids.len();
+        ids.resize(start + wanted.len(), Id::EMPTY);
+        let (buckets, length) = (self.slots.as_chunks::<BUCKET>().0, self.values.len() as u32);
+        for (id, &(_, hash)) in ids[start..].iter_mut().zip(wanted) {
+            let (slot, tag) = self.home(hash);
+            let [a, b, c, d] = buckets[slot / BUCKET];
+            let guess = (a ^ tag).min(b ^ tag).min(c ^ tag).min(d ^ tag).min(length - 1) as usize;
+            self.prefetch(guess);
+            *id = Id::new(guess, false);
+        }
+        for (id, (key, hash)) in ids[start..].iter_mut().zip(wanted) {
+            if !self.values[id.position()].same(&value(key)) {
+                *id = Id::new(self.intern(&value(key), *hash), false);
+            }
+        }
+    }
+
+    /// The position of `value`, which is added if it is new. There must be room: see [`reserve`](Self::reserve).
     #[inline(always)]
-    pub(super) fn intern(&mut self, value: &T, hash: u64) -> Option<u32> {
+    pub(super) fn intern(&mut self, value: &T, hash: u64) -> usize {
         let mask = self.slots.len() - 1;
         let (mut slot, tag) = self.home(hash);
-        while self.slots[slot & mask] != 0 {
-            let position = self.slots[slot & mask] ^ tag;
-            if position as usize <= mask && self.values[position as usize].same(value) {
-                return Some(position);
+        loop {
+            let position = (self.slots[slot & mask] ^ tag) as usize;
+            if position <= mask && self.values[position].same(value) {
+                return position;
+            }
+            if self.slots[slot & mask] == 0 {
+                self.slots[slot & mask] = tag | self.values.len() as u32;
+                self.values.push(*value);
+                return self.values.len() - 1;
             }
             slot += 1;
         }
-        if self.values.len() >= self.room {
-            return None;
-        }
-        let position = self.values.len() as u32;
-        self.slots[slot & mask] = tag | position;
-        self.values.push(*value);
-        Some(position)
     }
 
-    /// Makes room for more values, beside the `taken` bytes of another table.
+    /// Makes room for `more` values, beside the `taken` bytes of another table.
+    #[inline(always)]
+    pub(super) fn reserve(&mut self, more: usize, limit: MemoryLimit, taken: usize) -> Result<(), Full> {
+        if self.values.len() + more <= self.room { Ok(()) } else { self.grow(more, limit, taken) }
+    }
+
     #[cold]
-    pub(super) fn grow(&mut self, limit: MemoryLimit, taken: usize) -> Result<(), Full> {
+    fn grow(&mut self, more: usize, limit: MemoryLimit, taken: usize) -> Result<(), Full> {
         let length = self.values.len();
-        let room = length + (length / 8).clamp(16, 4096);
+        let room = length + (length / 16).clamp(4, 4096).max(more);
         let reserved = room.max(self.reserved);
         let fits =
             |slots: usize| (reserved * size_of::<T>() + taken) as u64 + 4 * slots as u64 <= limit.0 as u64;
-        let slots = self.slots.len();
-        // The index is at most half full, or three quarters when there is no memory for a larger one.
-        if 2 * room > slots && slots < MAX_SLOTS && fits(2 * slots) {
-            self.index(2 * slots);
-        } else if room > slots / 4 * 3 || !fits(slots) {
+        let (slots, wanted) = (self.slots.len(), (room / 5 * 8).next_power_of_two());
+        // The index is at most five eighths full, or seven when there is no memory for a larger one.
+        if wanted > slots && wanted <= MAX_SLOTS && fits(wanted) {
+            self.index(wanted);
+        } else if room > slots / 8 * 7 || !fits(slots) {
             return Err(Full);
         }
         grow_ahead(&mut self.values, room, limit.0 / size_of::<T>()).or(Err(Full))?;
@@ -117,7 +144,7 @@ impl<T: Entry> Table<T> {
             self.reserved = 0;
         }
         self.room = 0;
-        self.index((self.values.len() / 2 * 3).next_power_of_two().clamp(MIN_SLOTS, MAX_SLOTS));
+        self.index((self.values.len() / 4 * 5).next_power_of_two().clamp(MIN_SLOTS, MAX_SLOTS));
     }
 
     /// Builds the index anew with `slots` slots.
@@ -126,7 +153,7 @@ impl<T: Entry> Table<T> {
         self.slots = Vec::new();
         self.slots = vec![0; slots];
         prefer_huge_pages(&mut self.slots);
-        for first in (1..self.values.len()).step_by(BATCH) {
+        for first in (0..self.values.len()).step_by(BATCH) {
             let mut homes = [(0, 0); BATCH];
             for (home, value) in homes.iter_mut().zip(&self.values[first..]) {
                 *home = self.home(value.hash());

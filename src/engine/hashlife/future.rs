@@ -1,10 +1,14 @@
-//! The recursion that works out the future of a square.
+//! The recursion that works out the futures of squares.
+//!
+//! Nearly every look-up misses the cache, and one square at a time would wait for each miss in turn. So the
+//! recursion takes a batch of squares of one level through each stage together, and their misses overlap.
 
+use super::base;
 use crate::{
     budget::Meter,
     error::Error,
     kernel::{Kernel, Window},
-    quadtree::{Full, Id, LEAF_LEVEL, Leaf, Quarters, Store},
+    quadtree::{Full, Id, Joins, LEAF_LEVEL, Quarters, Store},
 };
 
 /// Why a step was abandoned.
@@ -27,191 +31,203 @@ impl From<Error> for Halt {
     }
 }
 
-/// The work of a square above the base case, most of which is cache misses.
+/// The most squares in a batch.
+const BATCH: u8 = 48;
+
+/// The work of a square above the base case.
 const WORK_A_NODE: u64 = 200;
 
-/// The work of gathering four leaves and storing a fifth.
-const WORK_A_LEAF: u64 = 120;
-
-pub(super) struct Recursion<'a, 'm> {
-    store: &'a mut Store,
-    kernel: &'a Kernel,
-    window: Box<Window>,
-    /// The step is 2^`exponent` generations. Squares too small for that go as far as they can.
-    exponent: u32,
-    deadline: u64,
-    meter: &'a mut Meter<'m>,
-    /// Work that the meter has not been told of.
-    work: u64,
-    /// After a halt, the squares that the abandoned calls were working on.
-    unfinished: &'a mut Vec<Id>,
+/// What one level of the recursion is working on.
+#[derive(Clone, Default)]
+struct Frame {
+    /// Squares whose futures are not known.
+    unanswered: Vec<Id>,
+    /// Those of them that are being worked out, each once.
+    batch: Vec<Id>,
+    /// The smaller squares that those are made of: of each the four corners, then of each the five that
+    /// overlap them, then of each the four for the second half of the step.
+    parts: Vec<Id>,
 }
 
-impl<'a, 'm> Recursion<'a, 'm> {
-    pub(super) fn new(
-        store: &'a mut Store,
-        kernel: &'a Kernel,
-        exponent: u32,
-        deadline: u64,
-        meter: &'a mut Meter<'m>,
-        unfinished: &'a mut Vec<Id>,
-    ) -> Self {
-        Self {
-            store,
-            kernel,
-            window: Window::new(),
-            exponent,
-            deadline,
-            meter,
-            work: WORK_A_NODE,
-            unfinished,
-        }
+/// The buffers of the recursion, kept from step to step.
+#[derive(Clone)]
+pub(super) struct Workspace {
+    /// Indexed by level.
+    frames: Vec<Frame>,
+    joins: Joins,
+    results: Vec<Id>,
+    window: Box<Window>,
+}
+
+impl Workspace {
+    pub(super) fn new() -> Self {
+        Self { frames: Vec::new(), joins: Joins::default(), results: Vec::new(), window: Window::new() }
     }
 
+    /// The squares that a halted recursion was working on. The workspace is then ready for another.
+    pub(super) fn take_unfinished(&mut self) -> Vec<Id> {
+        self.joins.clear();
+        self.frames.iter_mut().flat_map(|frame| frame.batch.drain(..).chain(frame.parts.drain(..))).collect()
+    }
+}
+
+pub(super) struct Recursion<'a, 'm> {
+    pub(super) store: &'a mut Store,
+    pub(super) kernel: &'a Kernel,
+    pub(super) space: &'a mut Workspace,
+    /// The step is 2^`exponent` generations. Squares too small for that go as far as they can.
+    pub(super) exponent: u32,
+    /// The reading of the meter at which to give up.
+    pub(super) deadline: u64,
+    pub(super) meter: &'a mut Meter<'m>,
+}
+
+impl Recursion<'_, '_> {
     /// The future of `root`, a square of `level`.
     pub(super) fn run(&mut self, root: Id, level: u32) -> Result<Id, Halt> {
-        self.report()?;
-        let [future] = self.futures([root], level)?;
-        self.meter.spend(self.work, self.store.memory())?;
-        Ok(future)
+        let levels = self.space.frames.len().max(level as usize + 1);
+        self.space.frames.resize_with(levels, Frame::default);
+        self.spend(WORK_A_NODE)?;
+        self.learn(&[root], level)?;
+        Ok(self.store.memo(root))
     }
 
-    #[cold]
-    fn report(&mut self) -> Result<(), Halt> {
-        self.meter.spend(std::mem::take(&mut self.work), self.store.memory())?;
+    #[inline]
+    fn spend(&mut self, work: u64) -> Result<(), Halt> {
+        self.meter.spend(work, self.store.memory())?;
         if self.meter.spent() > self.deadline { Err(Halt::Overdue) } else { Ok(()) }
     }
 
-    /// The futures of several squares of one level. What the missing ones need is fetched for all at once.
-    #[inline(always)]
-    fn futures<const N: usize>(&mut self, squares: [Id; N], level: u32) -> Result<[Id; N], Halt> {
+    /// Sees to it that the memo of each of `squares` is its future.
+    fn learn(&mut self, squares: &[Id], level: u32) -> Result<(), Halt> {
         let question = self.exponent.min(level - 2) as u16 + 1;
-        let mut futures = [Id::EMPTY; N];
-        let mut missing = 0u32;
-        for i in 0..N {
-            let (known, memo) = self.store.recall(squares[i], question);
-            futures[i] = memo;
-            missing |= u32::from(!known) << i;
+        let unanswered = &mut self.space.frames[level as usize].unanswered;
+        self.store.find_unanswered(squares, question, unanswered);
+        if unanswered.is_empty() {
+            return Ok(());
         }
-        if missing != 0 {
-            self.work_out(&squares, &mut futures, missing, level, question)?;
+        let mut frame = std::mem::take(&mut self.space.frames[level as usize]);
+        let (mut waiting, mut result) = (frame.unanswered.as_slice(), Ok(()));
+        while result.is_ok() && !waiting.is_empty() {
+            self.store.fill_batch(&mut waiting, question, &mut frame.batch, BATCH);
+            result = self.learn_batch(&mut frame.batch, &mut frame.parts, level, question);
         }
-        Ok(futures)
+        self.space.frames[level as usize] = frame;
+        result
     }
 
-    #[inline(never)]
-    fn work_out(
+    #[inline(always)]
+    fn learn_batch(
         &mut self,
-        squares: &[Id],
-        futures: &mut [Id],
-        missing: u32,
+        batch: &mut Vec<Id>,
+        parts: &mut Vec<Id>,
         level: u32,
         question: u16,
     ) -> Result<(), Halt> {
-        let each =
-            || std::iter::successors(Some(missing), |rest| Some(rest & (rest - 1)).filter(|&rest| rest != 0));
-        let each = || each().map(|rest| rest.trailing_zeros() as usize);
-        for i in each() {
-            for quarter in self.store.quarters(squares[i]) {
-                if level == LEAF_LEVEL + 1 {
-                    self.store.prefetch_cells(quarter)
-                } else {
-                    self.store.prefetch(quarter)
-                }
+        let count = batch.len();
+        self.store.prefetch_quarters(batch, level);
+        if level == LEAF_LEVEL + 1 {
+            self.advance_leaves(batch)?;
+        } else {
+            self.split_in_nine(batch, parts)?;
+            self.learn(parts, level - 1)?;
+            self.regroup_in_four(count, parts, level)?;
+            if self.exponent >= level - 2 {
+                self.learn(&parts[9 * count..], level - 1)?;
             }
+            self.join_results(&parts[9 * count..], level)?;
         }
-        for i in each() {
-            // An earlier square may be the same as this one, or have led to it.
-            let (known, mut future) = self.store.recall(squares[i], question);
-            if !known {
-                let quarters = self.store.quarters(squares[i]);
-                let result = if level == LEAF_LEVEL + 1 {
-                    self.of_leaves(quarters)
-                } else {
-                    self.of_nodes(quarters, level)
-                };
-                future = result.inspect_err(|_| self.unfinished.extend_from_slice(squares))?;
-                self.store.remember(squares[i], question, future);
-            }
-            futures[i] = future;
+        for (&square, &future) in batch.iter().zip(&self.space.results) {
+            self.store.remember(square, question, future);
         }
+        batch.clear();
+        parts.clear();
+        self.spend(WORK_A_NODE * count as u64)
+    }
+
+    #[inline(never)]
+    fn advance_leaves(&mut self, batch: &[Id]) -> Result<(), Full> {
+        let mut squares = [[Id::EMPTY; 4]; BATCH as usize];
+        squares.iter_mut().zip(batch).for_each(|(leaves, &square)| *leaves = self.store.quarters(square));
+        let Workspace { results, window, .. } = self.space;
+        results.clear();
+        let generations = 1 << self.exponent.min(base::LONGEST_STEP);
+        self.meter.charge(base::centres(
+            self.store,
+            self.kernel,
+            window,
+            &squares[..batch.len()],
+            generations,
+            results,
+        )?);
         Ok(())
     }
 
-    #[inline(always)]
-    fn of_nodes(&mut self, [nw, ne, sw, se]: Quarters, level: u32) -> Result<Id, Halt> {
-        self.work += WORK_A_NODE;
-        if self.work > 1 << 15 {
-            self.report()?;
-        }
-        let [a, b, c, d] = [nw, ne, sw, se].map(|quarter| self.store.quarters(quarter));
-        let [n, w, middle, e, s] = self.store.join_all([
-            [a[1], b[0], a[3], b[2]],
-            [a[2], a[3], c[0], c[1]],
-            [a[3], b[2], c[1], d[0]],
-            [b[2], b[3], d[0], d[1]],
-            [c[1], d[0], c[3], d[2]],
-        ])?;
-        let nine = [nw, n, ne, w, middle, e, sw, s, se];
-        let halfway = self.futures(nine, level - 1)?;
-        let four = [0, 1, 3, 4].map(|i| [halfway[i], halfway[i + 1], halfway[i + 3], halfway[i + 4]]);
-        self.finish(four, level).inspect_err(|_| self.unfinished.extend(nine))
-    }
-
-    /// Takes four squares the second half of the way, or only crops them if the step is already complete.
-    #[inline(always)]
-    fn finish(&mut self, four: [Quarters; 4], level: u32) -> Result<Id, Halt> {
-        let quarters = if self.exponent >= level - 2 {
-            let four = self.store.join_all(four)?;
-            self.futures(four, level - 1)?
-        } else {
-            self.centres(four, level - 2)?
-        };
-        Ok(self.store.join(quarters)?)
-    }
-
-    /// The centre of each of four squares, whose quarters are of `level`.
     #[inline(never)]
-    fn centres(&mut self, four: [Quarters; 4], level: u32) -> Result<Quarters, Full> {
-        if level > LEAF_LEVEL {
-            return self.store.join_all(four.map(|quarters| self.store.centre(quarters)));
+    fn split_in_nine(&mut self, batch: &[Id], parts: &mut Vec<Id>) -> Result<(), Full> {
+        let (store, joins) = (&mut *self.store, &mut self.space.joins);
+        for &square in batch {
+            let [nw, ne, sw, se] = store.quarters(square);
+            let [a, b, c, d] =
+                [store.quarters(nw), store.quarters(ne), store.quarters(sw), store.quarters(se)];
+            parts.extend_from_slice(&[nw, ne, sw, se]);
+            joins.request(
+                store,
+                [
+                    [a[1], b[0], a[3], b[2]],
+                    [a[2], a[3], c[0], c[1]],
+                    [a[3], b[2], c[1], d[0]],
+                    [b[2], b[3], d[0], d[1]],
+                    [c[1], d[0], c[3], d[2]],
+                ],
+            );
         }
-        let mut centres = [Id::EMPTY; 4];
-        for (centre, leaves) in centres.iter_mut().zip(four) {
-            *centre = self.centre_after(leaves, 0)?;
-        }
-        Ok(centres)
+        joins.resolve(store, parts)
     }
 
-    fn of_leaves(&mut self, leaves: Quarters) -> Result<Id, Halt> {
-        Ok(self.centre_after(leaves, 1 << self.exponent.min(4))?)
-    }
-
-    /// The leaf in the middle of four, after at most 16 `generations`.
+    /// Groups the futures of each nine into four squares. If the step is already complete, their centres
+    /// take their place.
     #[inline(never)]
-    fn centre_after(&mut self, leaves: Quarters, generations: usize) -> Result<Id, Full> {
-        let [nw, ne, sw, se] = leaves.map(|leaf| self.store.cells(leaf));
-        // Only the rows within reach of the centre are gathered, and the kernel drops the rest as it goes.
-        let reach = 16 + generations;
-        let (upper, lower) = self.window.rows.split_at_mut(reach);
-        side_by_side(upper, &nw[32 - reach..], &ne[32 - reach..]);
-        side_by_side(lower, &sw[..reach], &se[..reach]);
-        let mut left = generations;
-        while left > 0 {
-            let (height, now) = ((32 + 2 * left).next_multiple_of(8), left.min(4));
-            self.kernel.advance(&mut self.window, height, now as u32);
-            self.work += self.kernel.work((height * now) as u64);
-            left -= now;
+    fn regroup_in_four(&mut self, count: usize, parts: &mut Vec<Id>, level: u32) -> Result<(), Full> {
+        let (store, Workspace { joins, window, .. }) = (&mut *self.store, &mut *self.space);
+        let (corners, overlaps) = parts.split_at(4 * count);
+        let nines = corners.as_chunks::<4>().0.iter().zip(overlaps.as_chunks::<5>().0);
+        if self.exponent >= level - 2 {
+            for nine in nines {
+                joins.request(store, four_of_futures(store, nine));
+            }
+            return joins.resolve(store, parts);
         }
-        self.work += WORK_A_LEAF;
-        let centre: Leaf = std::array::from_fn(|y| (self.window.rows[y] >> 16) as u32);
-        self.store.leaf(&centre)
+        let squares: Vec<Quarters> = nines.flat_map(|nine| four_of_futures(store, nine)).collect();
+        if level - 2 == LEAF_LEVEL {
+            self.meter.charge(base::centres(store, self.kernel, window, &squares, 0, parts)?);
+            return Ok(());
+        }
+        squares.as_flattened().iter().for_each(|&future| store.prefetch(future));
+        squares.into_iter().for_each(|quarters| joins.request(store, [store.centre(quarters)]));
+        joins.resolve(store, parts)
+    }
+
+    #[inline(never)]
+    fn join_results(&mut self, fours: &[Id], level: u32) -> Result<(), Full> {
+        let (store, Workspace { joins, results, .. }) = (&mut *self.store, &mut *self.space);
+        for &[nw, ne, sw, se] in fours.as_chunks().0 {
+            let advanced = self.exponent >= level - 2;
+            let quarter = |square| if advanced { store.memo(square) } else { square };
+            joins.request(store, [[quarter(nw), quarter(ne), quarter(sw), quarter(se)]]);
+        }
+        results.clear();
+        joins.resolve(store, results)
     }
 }
 
+/// The four overlapping squares that the futures of nine make up.
 #[inline(always)]
-fn side_by_side(rows: &mut [u64], west: &[u32], east: &[u32]) {
-    for ((row, &west), &east) in rows.iter_mut().zip(west).zip(east) {
-        *row = u64::from(west) | u64::from(east) << 32;
-    }
+fn four_of_futures(
+    store: &Store,
+    (&[nw, ne, sw, se], &[n, w, middle, e, s]): (&[Id; 4], &[Id; 5]),
+) -> [Quarters; 4] {
+    let memo = |square| store.memo(square);
+    let (n, w, middle, e, s) = (memo(n), memo(w), memo(middle), memo(e), memo(s));
+    [[memo(nw), n, w, middle], [n, memo(ne), middle, e], [w, middle, memo(sw), s], [middle, e, s, memo(se)]]
 }

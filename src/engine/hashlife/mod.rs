@@ -24,10 +24,11 @@
 //! A step can be abandoned anywhere and begun again at little cost, because finished futures are remembered
 //! and unfinished ones never are. That is how garbage is collected in the middle of a step.
 
+mod base;
 mod edges;
 mod future;
 
-use future::{Halt, Recursion};
+use future::{Halt, Recursion, Workspace};
 
 use super::Cells;
 use crate::{
@@ -41,12 +42,13 @@ use crate::{
 };
 
 /// The exponent of the first step: as far as the kernel goes at once.
-const FIRST_STEP: u32 = 4;
+const FIRST_STEP: u32 = base::LONGEST_STEP;
 
 #[derive(Clone)]
 pub(crate) struct HashLife {
     tree: Quadtree,
     kernel: Kernel,
+    space: Workspace,
     grid: Grid,
     /// The exponent of the longest step to take next.
     longest: u32,
@@ -61,7 +63,14 @@ impl HashLife {
     }
 
     pub(crate) fn with_kernel(tree: Quadtree, kernel: Kernel, rule: &Rule) -> Self {
-        Self { tree, kernel, grid: rule.grid(), longest: FIRST_STEP, may_double: false }
+        Self {
+            tree,
+            kernel,
+            space: Workspace::new(),
+            grid: rule.grid(),
+            longest: FIRST_STEP,
+            may_double: false,
+        }
     }
 
     /// Gives back all memory but that of the pattern itself.
@@ -85,16 +94,16 @@ impl HashLife {
         let (mut collections, mut pressed) = (0, false);
         loop {
             let plan = edges::plan(&self.tree, self.grid, most.min(self.longest))?;
-            let mut unfinished: Vec<Id> = Vec::new();
             let before = (self.tree.root, self.tree.level);
             let deadline = start.saturating_add(allowance(plan.exponent));
-            let Err(halt) = self.attempt(plan, deadline, meter, &mut unfinished) else {
+            let Err(halt) = self.attempt(plan, deadline, meter) else {
                 if plan.exponent == self.longest && collections <= 1 && !pressed {
                     self.longest += u32::from(std::mem::replace(&mut self.may_double, true));
                 }
                 return Ok(Some(plan.exponent));
             };
             (self.tree.root, self.tree.level) = before;
+            let unfinished = self.space.take_unfinished();
             match halt {
                 Halt::Failed(error) => return Err(error),
                 Halt::Overdue => return Ok(None),
@@ -111,13 +120,7 @@ impl HashLife {
         }
     }
 
-    fn attempt(
-        &mut self,
-        plan: edges::Plan,
-        deadline: u64,
-        meter: &mut Meter<'_>,
-        unfinished: &mut Vec<Id>,
-    ) -> Result<(), Halt> {
+    fn attempt(&mut self, plan: edges::Plan, deadline: u64, meter: &mut Meter<'_>) -> Result<(), Halt> {
         plan.prepare(&mut self.tree, meter)?;
         self.tree.trim();
         // The future is half as wide as the root, and must hold the pattern with all that it can grow into.
@@ -130,9 +133,9 @@ impl HashLife {
             self.tree.expand()?;
         }
         let root = self.tree.store.join(self.tree.root)?;
-        let mut recursion =
-            Recursion::new(&mut self.tree.store, &self.kernel, plan.exponent, deadline, meter, unfinished);
-        let future = recursion.run(root, level)?;
+        let (store, kernel, space) = (&mut self.tree.store, &self.kernel, &mut self.space);
+        let future =
+            Recursion { store, kernel, space, exponent: plan.exponent, deadline, meter }.run(root, level)?;
         (self.tree.root, self.tree.level) = (self.tree.store.quarters(future), level - 1);
         plan.finish(&mut self.tree, meter)
     }
