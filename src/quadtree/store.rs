@@ -128,6 +128,10 @@ impl Store {
         Self { nodes: Table::new(), leaves: Table::new(), limit }
     }
 
+    pub(crate) fn leaf_count(&self) -> usize {
+        self.leaves.values.len()
+    }
+
     pub(crate) fn memory(&self) -> usize {
         self.nodes.memory() + self.leaves.memory()
     }

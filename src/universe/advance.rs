@@ -57,7 +57,6 @@ impl Universe {
                     engine: self.engine(),
                     reason: Some(reason),
                 })?;
-                continue;
             }
             let found = finder
                 .as_mut()

@@ -57,11 +57,19 @@ pub(super) struct Workspace {
     joins: Joins,
     results: Vec<Id>,
     window: Box<Window>,
+    /// The base cases of the present step, and how many of them gave a leaf that was not yet stored.
+    pub(super) base_cases: (usize, usize),
 }
 
 impl Workspace {
     pub(super) fn new() -> Self {
-        Self { frames: Vec::new(), joins: Joins::default(), results: Vec::new(), window: Window::new() }
+        Self {
+            frames: Vec::new(),
+            joins: Joins::default(),
+            results: Vec::new(),
+            window: Window::new(),
+            base_cases: (0, 0),
+        }
     }
 
     /// The squares that a halted recursion was working on. The workspace is then ready for another.
@@ -149,7 +157,8 @@ impl Recursion<'_, '_> {
     fn advance_leaves(&mut self, batch: &[Id]) -> Result<(), Full> {
         let mut squares = [[Id::EMPTY; 4]; BATCH as usize];
         squares.iter_mut().zip(batch).for_each(|(leaves, &square)| *leaves = self.store.quarters(square));
-        let Workspace { results, window, .. } = self.space;
+        let Workspace { results, window, base_cases, .. } = self.space;
+        let leaves = self.store.leaf_count();
         results.clear();
         let generations = 1 << self.exponent.min(base::LONGEST_STEP);
         self.meter.charge(base::centres(
@@ -160,6 +169,7 @@ impl Recursion<'_, '_> {
             generations,
             results,
         )?);
+        *base_cases = (base_cases.0 + batch.len(), base_cases.1 + self.store.leaf_count() - leaves);
         Ok(())
     }
 

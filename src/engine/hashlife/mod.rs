@@ -73,6 +73,13 @@ impl HashLife {
         }
     }
 
+    /// The share of the last step's base cases that gave a leaf never seen before. It is near 1 for chaos, and
+    /// leans towards 0 when there were too few to tell.
+    pub(crate) fn novelty(&self) -> f64 {
+        let (all, new) = self.space.base_cases;
+        new as f64 / (all + 16) as f64
+    }
+
     /// Gives back all memory but that of the pattern itself.
     pub(crate) fn shed_memos(&mut self) {
         self.tree.shed();
@@ -91,6 +98,7 @@ impl HashLife {
         /// A step that needs more collections than this is forgetting what it learns.
         const PATIENCE: u32 = 12;
         let start = meter.spent();
+        self.space.base_cases = (0, 0);
         let (mut collections, mut pressed) = (0, false);
         loop {
             let plan = edges::plan(&self.tree, self.grid, most.min(self.longest))?;

@@ -115,7 +115,7 @@ impl Board {
         }
         match self.advance(remaining, true, run.meter, stint) {
             Ok(true) => Ok(()),
-            Ok(false) => self.end_trial(run, stint),
+            Ok(false) => self.end_trial(remaining, run, stint),
             // Another engine may hold what this one cannot, but they must not pass it round for ever.
             Err(error) if is_capacity(error.kind()) && stint.generations == 0 => {
                 *run.failed |= 1 << self.engine() as u8;
@@ -133,7 +133,7 @@ impl Board {
         }
     }
 
-    /// Returns `false` if HashLife was `watched` and used up its allowance.
+    /// Returns `false` if HashLife is not worth going on with. Only if it is `watched` does that cut a step short.
     fn advance(
         &mut self,
         remaining: &Count,
@@ -163,6 +163,7 @@ impl Board {
                 self.pilot.record_hashlife(exponent.map_or(0.0, generations), meter.spent() - start);
                 let Some(exponent) = exponent else { return Ok(false) };
                 stint.generations.0.set_bit(exponent.into(), true);
+                return Ok(!self.pilot.sees_chaos(hashlife.novelty()));
             }
         }
         Ok(true)
@@ -177,21 +178,18 @@ impl Board {
                 worthwhile.then(|| (Engine::Tiled, "the run is long enough to pay for making tiles".into()))
             }
             Held::Tiled(tiles) if self.pilot.begins_trial(tiles.tiles(), remaining.to_f64()) => {
-                let rate = self.pilot.rate();
-                Some((
-                    Engine::HashLife,
-                    format!("trying whether it beats tiles, at {rate:.0} units of work a generation"),
-                ))
+                Some((Engine::HashLife, "the rest of the run is long enough to look for repetition".into()))
             }
             _ => None,
         }
     }
 
-    /// HashLife has used up its allowance.
-    fn end_trial(&mut self, run: &mut Run<'_, '_>, stint: &mut Stint) -> Result<()> {
-        if self.pilot.has_grown_to(self.occupied_leaves()) {
+    fn end_trial(&mut self, remaining: &Count, run: &mut Run<'_, '_>, stint: &mut Stint) -> Result<()> {
+        let overdue = stint.generations == 0;
+        if overdue && self.pilot.has_grown_to(self.occupied_leaves(), remaining.to_f64()) {
             return Ok(());
         }
+        self.pilot.end_trial();
         if *run.failed & 1 << Engine::Tiled as u8 == 0 && self.try_move(Engine::Tiled, run)? {
             stint.reason = Some("HashLife found too little repetition to be faster".into());
         } else {
