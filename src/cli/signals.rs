@@ -40,7 +40,26 @@ pub fn before_exit(clean_up: impl FnOnce() + Send + 'static) {
 pub fn catch() {
     static CAUGHT: Once = Once::new();
     // If this fails, signals keep their usual effect.
-    CAUGHT.call_once(|| drop(ctrlc::set_handler(receive)));
+    CAUGHT.call_once(|| drop(listen()));
+}
+
+/// Unix only. A terminal that hangs up counts as a signal too, but not under `nohup`, which takes standard
+/// error off the terminal.
+#[cfg(unix)]
+fn listen() -> anyhow::Result<()> {
+    use std::io::IsTerminal;
+
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+
+    let hang_up = std::io::stderr().is_terminal().then_some(SIGHUP);
+    let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM].into_iter().chain(hang_up))?;
+    std::thread::Builder::new().spawn(move || signals.forever().for_each(|_| receive()))?;
+    Ok(())
+}
+
+#[cfg(not(unix))]
+fn listen() -> anyhow::Result<()> {
+    Ok(ctrlc::set_handler(receive)?)
 }
 
 fn receive() {

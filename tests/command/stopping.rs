@@ -109,6 +109,17 @@ fn a_signal_saves_the_state_and_exits_with_130() {
 
 #[cfg(unix)]
 #[test]
+fn a_run_under_nohup_outlives_a_hang_up() {
+    let folder = Folder::new();
+    // The run cannot end before its rows are read, so the signal comes while it is under way.
+    let script = "mkfifo rows; nohup sparselife run glider -n 40000 --every 1 -o g.rle >rows &
+                  { read header; kill -HUP $!; cat >rest; } <rows; wait $!";
+    folder.script("sh", script).assert().success();
+    assert_eq!(folder.read("g.rle"), folder.output("run glider -n 40000 -o -"));
+}
+
+#[cfg(unix)]
+#[test]
 fn a_signal_before_the_run_leaves_the_old_file_and_nothing_else() {
     use std::io::Write;
 
