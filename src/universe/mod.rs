@@ -22,7 +22,7 @@ use builder::Settings;
 use selection::Board;
 
 use crate::{
-    budget::Work,
+    budget::{MemoryLimit, Work},
     cell_set::CellSet,
     count::Count,
     error::Result,
@@ -92,6 +92,15 @@ impl Universe {
 
     pub(crate) fn source(&self) -> &dyn Source {
         self.board.cells().source()
+    }
+
+    pub(crate) fn memory_limit(&self) -> MemoryLimit {
+        self.settings.memory
+    }
+
+    /// Asks the monitor whether to go on with other work on this universe, which holds `memory` bytes.
+    pub(crate) fn poll(&self, memory: usize) -> Result<()> {
+        self.settings.ask(&Progress { generation: &self.generation, memory, engine: self.engine(), reason: None })
     }
 
     /// The generation that the cells are at.
