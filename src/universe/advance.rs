@@ -45,7 +45,7 @@ impl Universe {
             let look =
                 finder.as_ref().and_then(|finder| finder.next_look(leaps)).filter(|look| *look < remaining);
             let mut stint = Stint::default();
-            let result = self.stint(look.as_ref().unwrap_or(&remaining), &mut failed, &mut stint);
+            let result = self.stint(look.as_ref().unwrap_or(&remaining), &remaining, &mut failed, &mut stint);
             self.generation.0 += &stint.generations.0;
             remaining.0 -= &stint.generations.0;
             result?;
@@ -71,13 +71,19 @@ impl Universe {
         Ok(())
     }
 
-    fn stint(&mut self, generations: &Count, failed: &mut u8, stint: &mut Stint) -> Result<()> {
+    fn stint(&mut self, most: &Count, remaining: &Count, failed: &mut u8, stint: &mut Stint) -> Result<()> {
         let engine = self.engine();
         let mut poll = |memory| {
             self.settings.ask(&Progress { generation: &self.generation, memory, engine, reason: None })
         };
         let mut meter = Meter::new(&mut self.work, &mut poll);
-        let mut run = Run { rule: &self.rule, settings: &self.settings, meter: &mut meter, failed };
-        self.board.stint(generations, &mut run, stint)
+        let mut run = Run {
+            rule: &self.rule,
+            settings: &self.settings,
+            meter: &mut meter,
+            remaining: remaining.to_f64(),
+            failed,
+        };
+        self.board.stint(most, &mut run, stint)
     }
 }

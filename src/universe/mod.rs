@@ -100,7 +100,12 @@ impl Universe {
 
     /// Asks the monitor whether to go on with other work on this universe, which holds `memory` bytes.
     pub(crate) fn poll(&self, memory: usize) -> Result<()> {
-        self.settings.ask(&Progress { generation: &self.generation, memory, engine: self.engine(), reason: None })
+        self.settings.ask(&Progress {
+            generation: &self.generation,
+            memory,
+            engine: self.engine(),
+            reason: None,
+        })
     }
 
     /// The generation that the cells are at.

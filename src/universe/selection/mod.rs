@@ -93,29 +93,24 @@ impl Board {
         self.held.cells_mut().set(cell, alive)
     }
 
-    /// Advances by at most `remaining` generations, or changes the engine.
-    pub(super) fn stint(
-        &mut self,
-        remaining: &Count,
-        run: &mut Run<'_, '_>,
-        stint: &mut Stint,
-    ) -> Result<()> {
+    /// Advances by at most `most` generations, or changes the engine.
+    pub(super) fn stint(&mut self, most: &Count, run: &mut Run<'_, '_>, stint: &mut Stint) -> Result<()> {
         if let Some(reason) = self.first_reason.take() {
             stint.reason = Some(reason.into());
             return Ok(());
         }
         if run.settings.engine != Engine::Auto {
-            return self.advance(remaining, false, run.meter, stint).map(|_| ());
+            return self.advance(most, false, run.meter, stint).map(|_| ());
         }
-        if let Some((engine, reason)) = self.better_engine(remaining, run)
+        if let Some((engine, reason)) = self.better_engine(run)
             && self.try_move(engine, run)?
         {
             stint.reason = Some(reason);
             return Ok(());
         }
-        match self.advance(remaining, true, run.meter, stint) {
+        match self.advance(most, true, run.meter, stint) {
             Ok(true) => Ok(()),
-            Ok(false) => self.end_trial(remaining, run, stint),
+            Ok(false) => self.end_trial(run, stint),
             // Another engine may hold what this one cannot, but they must not pass it round for ever.
             Err(error) if is_capacity(error.kind()) && stint.generations == 0 => {
                 *run.failed |= 1 << self.engine() as u8;
@@ -136,7 +131,7 @@ impl Board {
     /// Returns `false` if HashLife is not worth going on with. Only if it is `watched` does that cut a step short.
     fn advance(
         &mut self,
-        remaining: &Count,
+        most: &Count,
         watched: bool,
         meter: &mut Meter<'_>,
         stint: &mut Stint,
@@ -149,8 +144,7 @@ impl Board {
             }
             Held::Tiled(tiles) => {
                 let mut done = 0;
-                let result =
-                    tiles.advance(remaining.to_u64().unwrap_or(1 << 63), start + STINT, meter, &mut done);
+                let result = tiles.advance(most.to_u64().unwrap_or(1 << 63), start + STINT, meter, &mut done);
                 (stint.generations, stint.period) = (done.into(), tiles.period());
                 result?;
                 self.pilot.record_tiles(done, meter.spent() - start);
@@ -159,7 +153,7 @@ impl Board {
                 let generations = |exponent: u32| 2f64.powi(exponent.min(512) as i32);
                 let allowance =
                     |exponent| if watched { self.pilot.allowance(generations(exponent)) } else { u64::MAX };
-                let exponent = hashlife.step(remaining.0.bits() as u32 - 1, allowance, meter)?;
+                let exponent = hashlife.step(most.0.bits() as u32 - 1, allowance, meter)?;
                 self.pilot.record_hashlife(exponent.map_or(0.0, generations), meter.spent() - start);
                 let Some(exponent) = exponent else { return Ok(false) };
                 stint.generations.0.set_bit(exponent.into(), true);
@@ -169,24 +163,24 @@ impl Board {
         Ok(true)
     }
 
-    fn better_engine(&mut self, remaining: &Count, run: &Run<'_, '_>) -> Option<(Engine, String)> {
+    fn better_engine(&mut self, run: &Run<'_, '_>) -> Option<(Engine, String)> {
         match &self.held {
             // Making tiles costs about as much as three generations of the set.
             Held::Sparse(sparse) if *run.failed == 0 => {
-                let work = run.meter.spent() as f64 + remaining.to_f64() * sparse.step_work() as f64;
+                let work = run.meter.spent() as f64 + run.remaining * sparse.step_work() as f64;
                 let worthwhile = work > 3.0 * sparse.step_work() as f64 + 3000.0;
                 worthwhile.then(|| (Engine::Tiled, "the run is long enough to pay for making tiles".into()))
             }
-            Held::Tiled(tiles) if self.pilot.begins_trial(tiles.tiles(), remaining.to_f64()) => {
+            Held::Tiled(tiles) if self.pilot.begins_trial(tiles.tiles(), run.remaining) => {
                 Some((Engine::HashLife, "the rest of the run is long enough to look for repetition".into()))
             }
             _ => None,
         }
     }
 
-    fn end_trial(&mut self, remaining: &Count, run: &mut Run<'_, '_>, stint: &mut Stint) -> Result<()> {
+    fn end_trial(&mut self, run: &mut Run<'_, '_>, stint: &mut Stint) -> Result<()> {
         let overdue = stint.generations == 0;
-        if overdue && self.pilot.has_grown_to(self.occupied_leaves(), remaining.to_f64()) {
+        if overdue && self.pilot.has_grown_to(self.occupied_leaves(), run.remaining) {
             return Ok(());
         }
         self.pilot.end_trial();
@@ -223,6 +217,8 @@ pub(super) struct Run<'a, 'm> {
     pub(super) rule: &'a Rule,
     pub(super) settings: &'a Settings,
     pub(super) meter: &'a mut Meter<'m>,
+    /// The generations until the end of this call of `advance`.
+    pub(super) remaining: f64,
     /// A bit for each engine that has run out of room during this call of `advance`.
     pub(super) failed: &'a mut u8,
 }
