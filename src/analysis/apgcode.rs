@@ -1,0 +1,90 @@
+//! Writing the canonical apgcode of an orbit.
+
+use super::{
+    cells::{bounds, sorted},
+    lab::{Attempt, Halt, Lab},
+    orbit::Orbit,
+};
+use crate::{cell_set::Symmetry, geometry::Cell};
+
+const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
+
+/// The rows of one strip.
+const STRIP: u64 = 5;
+
+pub(super) struct Canonical {
+    pub(super) code: String,
+    /// The phase and the orientation that the code spells.
+    pub(super) cells: Vec<Cell>,
+}
+
+/// The shortest code over all phases and orientations, and of those the first in ASCII order.
+pub(super) fn canonical(lab: &mut Lab, orbit: &Orbit) -> Attempt<Canonical> {
+    let mut best: Option<(String, Vec<Cell>)> = None;
+    for phase in &orbit.phases {
+        for symmetry in Symmetry::ALL {
+            lab.spend(phase.len())?;
+            let cells: Vec<Cell> = phase.iter().filter_map(|&cell| symmetry.apply(cell)).collect();
+            let text = spell(&cells);
+            if best.as_ref().is_none_or(|(best, _)| (text.len(), &text) < (best.len(), best)) {
+                best = Some((text, cells));
+            }
+        }
+    }
+    let (text, cells) = best.ok_or(Halt::Unproven)?;
+    let code = match orbit.period() {
+        period if orbit.moves() => format!("xq{period}_{text}"),
+        1 => format!("xs{}_{text}", cells.len()),
+        period => format!("xp{period}_{text}"),
+    };
+    Ok(Canonical { code, cells: sorted(cells) })
+}
+
+/// The part of a code after the underscore, for cells in any order.
+fn spell(cells: &[Cell]) -> String {
+    let Some(area) = bounds(cells.iter().copied()) else { return String::new() };
+    let place = |&(x, y): &Cell| {
+        let row = y.abs_diff(area.top());
+        ((row / STRIP, x.abs_diff(area.left())), 1 << (row % STRIP))
+    };
+    let mut bits: Vec<((u64, u64), usize)> = cells.iter().map(place).collect();
+    bits.sort_unstable_by_key(|&(place, _)| place);
+
+    let mut text = String::new();
+    let (mut strip, mut column) = (0, 0);
+    for bits in bits.chunk_by(|a, b| a.0 == b.0) {
+        let (next_strip, next_column) = bits[0].0;
+        while strip < next_strip {
+            text.push('z');
+            (strip, column) = (strip + 1, 0);
+        }
+        push_gap(&mut text, next_column - column);
+        text.push(DIGITS[bits.iter().map(|&(_, bit)| bit).sum::<usize>()].into());
+        column = next_column + 1;
+    }
+    text
+}
+
+fn push_gap(text: &mut String, mut columns: u64) {
+    while columns >= 4 {
+        let more = (columns - 4).min(DIGITS.len() as u64 - 1);
+        text.extend(['y', DIGITS[more as usize].into()]);
+        columns -= 4 + more;
+    }
+    text.push_str(["", "0", "w", "x"][columns as usize]);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn gaps_of_every_length_have_their_spelling() {
+        for (gap, text) in
+            [(1, "101"), (2, "1w1"), (3, "1x1"), (4, "1y01"), (39, "1yz1"), (40, "1yz01"), (82, "1yzyzy01")]
+        {
+            assert_eq!(spell(&[(-5, 3), (gap - 4, 3)]), text);
+        }
+        assert_eq!(spell(&[(0, 0), (1, 16)]), "1zzz02");
+    }
+}

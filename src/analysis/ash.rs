@@ -1,0 +1,218 @@
+//! A board as periodic objects that each go their own way, and the times at which that stops being true.
+
+use std::ops::RangeInclusive;
+
+use super::{
+    cells::{CONTACT, grown},
+    groups,
+    lab::{Attempt, Lab, along_open_axes, require},
+    orbit::{Object, common_period},
+};
+use crate::{
+    geometry::{Cell, Rect},
+    rule::{Grid, Neighbourhood},
+};
+
+/// The furthest time that is looked at. No ship can carry a coordinate out of `i64` by then.
+pub(super) const END_OF_TIME: i64 = 1 << 60;
+
+/// Objects of which no two with the same velocity are ever in contact.
+///
+/// An object here is whatever had to be run together. The census may count it as several.
+pub(super) struct Ash {
+    /// Sorted by velocity.
+    pub(super) objects: Vec<Object>,
+}
+
+impl Ash {
+    /// Cuts `cells` into groups that stay out of contact for `horizon` generations, and recur within them.
+    pub(super) fn separate(lab: &mut Lab, cells: &[Cell], horizon: u64) -> Attempt<Self> {
+        let mut objects = groups::periodic(lab, cells, horizon)?;
+        objects.sort_by_key(|object| object.orbit.velocity);
+        let ash = Self { objects };
+        // An object at rest has shown every cell that it will ever use. Ships that fly together have not
+        // until each phase of one has been seen beside each phase of the other.
+        let grid = lab.rule.grid();
+        let seen = |period: Option<u64>| period.is_some_and(|period| period <= horizon);
+        for fleet in ash.fleets().filter(|fleet| fleet[0].orbit.moves() && !seen(fleet_period(fleet))) {
+            for (index, a) in fleet.iter().enumerate() {
+                lab.spend(index / 4)?;
+                require(fleet[..index].iter().all(|b| {
+                    meeting(grid, a, b, 1, 0).is_none()
+                        || seen(common_period([a.orbit.period(), b.orbit.period()]))
+                }))?;
+            }
+        }
+        Ok(ash)
+    }
+
+    /// The objects of each velocity, rest included.
+    pub(super) fn fleets(&self) -> impl Iterator<Item = &[Object]> {
+        self.objects.chunk_by(|a, b| a.orbit.velocity == b.orbit.velocity)
+    }
+
+    pub(super) fn population_at(&self, time: i64) -> u64 {
+        self.objects.iter().map(|object| object.population_at(time) as u64).sum()
+    }
+
+    pub(super) fn cells_at(&self, time: i64) -> impl Iterator<Item = Cell> {
+        self.objects.iter().flat_map(move |object| object.cells_at(time))
+    }
+
+    /// The first time at which objects interact, or `None` if they never do.
+    pub(super) fn next_clash(&self, lab: &mut Lab) -> Attempt<Option<i64>> {
+        self.nearest_clash(lab, 1, i128::MAX)
+    }
+
+    /// The last time, at most `span` generations ago, at which the objects would have interacted.
+    pub(super) fn last_clash(&self, lab: &mut Lab, span: i64) -> Attempt<Option<i64>> {
+        self.nearest_clash(lab, -1, span.into())
+    }
+
+    /// Looks up to `span` generations away, into the future if `sign` is 1 and into the past if it is -1.
+    fn nearest_clash(&self, lab: &mut Lab, sign: i64, mut span: i128) -> Attempt<Option<i64>> {
+        let mut nearest = None;
+        for fleet in self.fleets().filter(|fleet| fleet[0].orbit.moves()) {
+            let velocity = fleet[0].orbit.velocity;
+            let others: Vec<&Object> =
+                self.objects.iter().filter(|other| other.orbit.velocity != velocity).collect();
+            for ship in fleet {
+                if let Some(away) = clash_of(lab, ship, &others, sign, span)? {
+                    (nearest, span) = (Some(away), away - 1);
+                }
+            }
+        }
+        require(nearest.is_none_or(|away| away <= END_OF_TIME.into()))?;
+        Ok(nearest.map(|away| sign * away as i64))
+    }
+}
+
+/// How many generations away `ship` first interacts with `others`. Past the end of time, any meeting counts.
+fn clash_of(
+    lab: &mut Lab,
+    ship: &Object,
+    others: &[&Object],
+    sign: i64,
+    span: i128,
+) -> Attempt<Option<i128>> {
+    let grid = lab.rule.grid();
+    lab.spend(others.len() / 4)?;
+    let meetings: Vec<_> =
+        others.iter().filter_map(|&other| Some((meeting(grid, ship, other, sign, span)?, other))).collect();
+    let next_meeting = |from: i128| {
+        meetings.iter().filter(|(when, _)| *when.end() >= from).map(|(when, _)| from.max(*when.start())).min()
+    };
+    let mut from = 0;
+    while let Some(away) = next_meeting(from) {
+        lab.spend(meetings.len() / 4)?;
+        let near = meetings.iter().filter(|(when, _)| when.contains(&away)).map(|&(_, other)| other);
+        if away > END_OF_TIME.into() || interacts(lab, ship, near, sign * away as i64)? {
+            return Ok(Some(away));
+        }
+        from = away + 1;
+    }
+    Ok(None)
+}
+
+/// The period of objects taken together, if it fits.
+pub(super) fn fleet_period(fleet: &[Object]) -> Option<u64> {
+    common_period(fleet.iter().map(|object| object.orbit.period()))
+}
+
+/// How many generations away, in the direction `sign` and up to `span`, the hulls of two objects are in contact.
+fn meeting(grid: Grid, a: &Object, b: &Object, sign: i64, span: i128) -> Option<RangeInclusive<i128>> {
+    let (u, v) = (a.orbit.velocity, b.orbit.velocity);
+    let (a, b) = (a.hull(), grown(b.hull(), CONTACT));
+    let axes = [
+        (grid.width(), u.shift.0, v.shift.0, b.left() - a.right(), b.right() - a.left()),
+        (grid.height(), u.shift.1, v.shift.1, b.top() - a.bottom(), b.bottom() - a.top()),
+    ];
+    let scale = i128::from(u.time) * i128::from(v.time);
+    let (mut first, mut last) = (0, span);
+    for (_, du, dv, near, far) in axes.into_iter().filter(|axis| axis.0 == 0) {
+        // They are in contact along this axis while near ≤ speed × time ≤ far, all multiplied by `scale`.
+        let speed =
+            (i128::from(du) * i128::from(v.time) - i128::from(dv) * i128::from(u.time)) * i128::from(sign);
+        let (near, far) = if speed < 0 { (-far, -near) } else { (near, far) };
+        let (speed, near, far) = (speed.abs(), i128::from(near) * scale, i128::from(far) * scale);
+        if far < 0 || near > speed.saturating_mul(last) {
+            return None;
+        }
+        if speed != 0 {
+            first = first.max((near + speed - 1).div_euclid(speed));
+            last = last.min(far / speed);
+        }
+    }
+    (first <= last).then_some(first..=last)
+}
+
+/// Whether, in the step from `time`, some cell in or next to `ship` does not do what the objects do alone.
+///
+/// All the objects that are near take part at once: three may give a birth that no two of them would.
+fn interacts<'a>(
+    lab: &mut Lab,
+    ship: &Object,
+    near: impl Iterator<Item = &'a Object>,
+    time: i64,
+) -> Attempt<bool> {
+    let grid = lab.rule.grid();
+    let reach = grown(ship.hull_at(time), CONTACT);
+    let corner = |cell| along_open_axes(grid, cell);
+    let reach = Rect::new(corner((reach.left(), reach.top())), corner((reach.right(), reach.bottom())));
+
+    // For each cell: its neighbourhood on the whole board, and how many objects alone would have it live.
+    let mut sites: Vec<(Cell, Neighbourhood, u8)> = Vec::new();
+    let cells: Vec<Cell> = ship.cells_at(time).collect();
+    lab.spend(cells.len())?;
+    lab.for_each_neighbourhood(&cells, |cell, around| {
+        sites.push((cell, around, lab.rule.lives(around).into()))
+    });
+    let mut overlap = false;
+    for other in near {
+        let cells: Vec<Cell> = other.cells_at(time).filter(|&cell| reach.contains(corner(cell))).collect();
+        lab.spend(cells.len() + other.population_at(time) / 16)?;
+        lab.for_each_neighbourhood(&cells, |cell, around| {
+            if let Ok(index) = sites.binary_search_by_key(&cell, |site| site.0) {
+                let (_, together, alone) = &mut sites[index];
+                overlap |= *together & around != 0;
+                *together |= around;
+                *alone = alone.saturating_add(lab.rule.lives(around).into());
+            }
+        });
+    }
+    Ok(overlap || sites.iter().any(|&(_, together, alone)| u8::from(lab.rule.lives(together)) != alone))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        analysis::{cells::sorted, lab::proven},
+        cell_set::CellSet,
+        universe::Universe,
+    };
+
+    #[test]
+    fn clashes_in_the_past_and_the_future_are_where_stepping_finds_them() {
+        let universe = Universe::new();
+        let mut lab = Lab::new(&universe);
+        let lab = lab.finish();
+        let mut found = [0; 2];
+        for (x, y) in (-9..=9).flat_map(|lane| [(lane - 20, -20), (lane + 20, 20)]) {
+            let glider = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
+            let cells = sorted(glider.into_iter().chain([(x, y), (x + 1, y), (x + 2, y)]));
+            let ash = proven(Ash::separate(lab, &cells, 4)).unwrap().unwrap();
+            let clashes = |&time: &i64| {
+                let mut board: CellSet = ash.cells_at(time).collect();
+                board.step();
+                board != ash.cells_at(time + 1).collect()
+            };
+            let expected = [(0..200).find(clashes), (-200..0).rfind(clashes)];
+            let actual =
+                [ash.next_clash(lab), ash.last_clash(lab, 200)].map(|time| proven(time).unwrap().unwrap());
+            assert_eq!(actual, expected);
+            (0..2).for_each(|way| found[way] += u32::from(actual[way].is_some()));
+        }
+        assert!(found.iter().all(|count| (5..19).contains(count)), "{found:?}");
+    }
+}

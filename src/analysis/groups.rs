@@ -1,0 +1,97 @@
+//! Cutting a board into groups that stay out of contact for a while, and that each recur when run alone.
+
+use std::rc::Rc;
+
+use hashbrown::HashMap;
+use rustc_hash::FxBuildHasher;
+
+use super::{
+    cells::{bounds, clusters, grown, shifted, sorted},
+    lab::{Attempt, Halt, Lab, along_open_axes, proven},
+    orbit::{Object, Orbit},
+    union_find::UnionFind,
+};
+use crate::{
+    cell_set::CellSet,
+    geometry::{Cell, Rect},
+    transfer::SetSink,
+};
+
+/// A ship may trail sparks that die without touching it again, or debris that it will reach only later. It
+/// does not recur without them, so a group that fails is tried again with what lies around it. Each retry has
+/// the gap that is bridged, and whether groups that did recur are taken in too.
+const RETRIES: [(i64, bool); 5] = [(8, false), (64, false), (16, true), (64, true), (i64::MAX, true)];
+
+/// Cuts `cells` into groups that stay out of contact for `horizon` generations, and recur within them.
+pub(super) fn periodic(lab: &mut Lab, cells: &[Cell], horizon: u64) -> Attempt<Vec<Object>> {
+    lab.afford(cells.len(), horizon)?;
+    let mut known: HashMap<Vec<Cell>, Option<Rc<Orbit>>, FxBuildHasher> = HashMap::default();
+    let mut objects: Vec<Object> = Vec::new();
+    let mut groups = by_envelope(lab, cells, horizon)?;
+    let mut retries = RETRIES.into_iter();
+    loop {
+        let mut failures = Vec::new();
+        for group in groups {
+            let origin = along_open_axes(lab.rule.grid(), group[0]);
+            let shape: Vec<Cell> = shifted(&group, (-origin.0, -origin.1)).collect();
+            if !known.contains_key(&shape) {
+                let orbit = proven(Orbit::find(lab, shape.clone(), horizon))?;
+                known.insert(shape.clone(), orbit.map(Rc::new));
+            }
+            match &known[&shape] {
+                Some(orbit) => objects.push(Object { orbit: Rc::clone(orbit), origin }),
+                None => failures.push(group),
+            }
+        }
+        if failures.is_empty() {
+            return Ok(objects);
+        }
+        let (gap, takes_objects) = retries.next().ok_or(Halt::Unproven)?;
+        if takes_objects {
+            let reach: Vec<Rect> = boxes(&failures).map(|area| grown(area, gap)).collect();
+            lab.spend(reach.len().saturating_mul(objects.len()) / 4)?;
+            let near =
+                |object: &mut Object| reach.iter().any(|area| area.intersection(object.hull()).is_some());
+            failures.extend(objects.extract_if(.., near).map(|object| object.cells_at(0).collect()));
+        }
+        groups = joined(lab, failures, gap)?;
+    }
+}
+
+/// Groups `cells` by the clusters of their envelope: all the cells that live within `horizon` generations.
+///
+/// A tube is cut only across, so that a group need not know about the seam.
+fn by_envelope(lab: &mut Lab, cells: &[Cell], horizon: u64) -> Attempt<Vec<Vec<Cell>>> {
+    let grid = lab.rule.grid();
+    let project = |&cell: &Cell| along_open_axes(grid, cell);
+    let mut envelope: CellSet = cells.iter().map(project).collect();
+    let mut now = cells.to_vec();
+    for _ in 0..horizon {
+        now = lab.step(&now)?;
+        if now == cells {
+            break;
+        }
+        envelope.extend(now.iter().map(project));
+        lab.borrow(envelope.len() * SetSink::BYTES_A_CELL)?;
+    }
+    let envelope = sorted(envelope);
+    let place = |cell: &Cell| envelope.partition_point(|&other| other < project(cell));
+    Ok(clusters(&envelope).group(cells.iter().map(|cell| (place(cell), *cell))))
+}
+
+fn boxes(groups: &[Vec<Cell>]) -> impl Iterator<Item = Rect> {
+    groups.iter().filter_map(|group| bounds(group.iter().copied()))
+}
+
+/// Joins the groups whose boxes are at most `gap` apart.
+fn joined(lab: &mut Lab, groups: Vec<Vec<Cell>>, gap: i64) -> Attempt<Vec<Vec<Cell>>> {
+    let boxes: Vec<Rect> = boxes(&groups).collect();
+    let mut classes = UnionFind::new(boxes.len());
+    for (a, &area) in boxes.iter().enumerate() {
+        lab.spend(a / 4)?;
+        let area = grown(area, gap);
+        (0..a).filter(|&b| area.intersection(boxes[b]).is_some()).for_each(|b| classes.join(a, b));
+    }
+    let classes = classes.group(groups.into_iter().enumerate());
+    Ok(classes.into_iter().map(|class| sorted(class.into_iter().flatten())).collect())
+}

@@ -1,0 +1,75 @@
+//! Going back from a settled board to the generation at which it settled.
+
+use super::{
+    ash::Ash,
+    board::population,
+    lab::{Attempt, Lab},
+};
+use crate::{error::Result, universe::Universe};
+
+/// A universe and how many generations it is past the input.
+#[derive(Clone)]
+pub(super) struct Moment {
+    pub(super) universe: Universe,
+    pub(super) generation: u64,
+}
+
+impl Moment {
+    pub(super) fn first(universe: &Universe) -> Self {
+        Self { universe: universe.clone(), generation: 0 }
+    }
+
+    pub(super) fn advance(&mut self, generations: u64) -> Result<()> {
+        self.generation += generations;
+        self.universe.advance(generations)
+    }
+
+    /// Bisects for a generation at which `holds` turns true, given that it holds at `end`.
+    ///
+    /// The result is this generation, or one that follows a generation at which `holds` is false. This moment
+    /// moves up towards it.
+    pub(super) fn bisect(
+        &mut self,
+        mut end: u64,
+        mut holds: impl FnMut(&Self) -> Result<bool>,
+    ) -> Result<u64> {
+        if holds(self)? {
+            return Ok(self.generation);
+        }
+        while end - self.generation > 1 {
+            let mut probe = self.clone();
+            probe.advance((end - self.generation) / 2)?;
+            if holds(&probe)? {
+                end = probe.generation;
+            } else {
+                *self = probe;
+            }
+        }
+        Ok(end)
+    }
+}
+
+/// The first generation from which the board is `ash` for ever, which it is from generation `now`.
+///
+/// The search begins at the last of `landmarks` that is early enough, or else at `start`.
+pub(super) fn of(
+    lab: &mut Lab,
+    ash: &Ash,
+    now: u64,
+    start: &Universe,
+    landmarks: Vec<Moment>,
+) -> Attempt<u64> {
+    let time = |generation: u64| generation as i64 - now as i64;
+    let is_ash = |moment: &Moment| {
+        let (universe, time) = (&moment.universe, time(moment.generation));
+        population(universe) == ash.population_at(time) && ash.cells_at(time).all(|cell| universe.get(cell))
+    };
+    let mut early =
+        landmarks.into_iter().rfind(|moment| !is_ash(moment)).unwrap_or_else(|| Moment::first(start));
+    loop {
+        let found = early.bisect(now, |moment| Ok(is_ash(moment)))?;
+        // A board may look like its ash and still have an encounter to come that leaves no trace.
+        let Some(clash) = ash.last_clash(lab, -time(found))? else { return Ok(found) };
+        early.advance(now - clash.unsigned_abs() + 1 - early.generation)?;
+    }
+}

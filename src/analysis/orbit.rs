@@ -1,0 +1,125 @@
+//! A group of cells that repeats when it is left alone, and where such a group is at any time.
+
+use std::rc::Rc;
+
+use super::{
+    cells::{bounds, shifted},
+    lab::{Attempt, Halt, Lab, along_open_axes, require},
+};
+use crate::geometry::{Cell, Rect};
+
+pub(super) fn gcd(a: u64, b: u64) -> u64 {
+    if b == 0 { a } else { gcd(b, a % b) }
+}
+
+/// The least common multiple of `periods`, if it fits.
+pub(super) fn common_period(periods: impl IntoIterator<Item = u64>) -> Option<u64> {
+    periods.into_iter().try_fold(1, |common, period| (period / gcd(common, period)).checked_mul(common))
+}
+
+/// A shift and the generations that it takes, in lowest terms.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Velocity {
+    pub(super) shift: Cell,
+    pub(super) time: i64,
+}
+
+impl Velocity {
+    pub(super) fn new((dx, dy): Cell, period: u64) -> Self {
+        let common = gcd(gcd(dx.unsigned_abs(), dy.unsigned_abs()), period) as i64;
+        Self { shift: (dx / common, dy / common), time: period as i64 / common }
+    }
+
+    /// The cells that `area` overlaps once it has drifted for `time`, which may be a fraction of a cell.
+    fn carry(self, area: Rect, time: i64) -> Rect {
+        let floor = |step: i64| (i128::from(step) * i128::from(time)).div_euclid(self.time.into()) as i64;
+        let (dx, dy) = self.shift;
+        Rect::new(
+            (area.left() + floor(dx), area.top() + floor(dy)),
+            (area.right() - floor(-dx), area.bottom() - floor(-dy)),
+        )
+    }
+}
+
+/// The whole cycle of a still life, an oscillator or a spaceship.
+pub(super) struct Orbit {
+    /// One list for each generation of the least period. None is empty.
+    pub(super) phases: Vec<Vec<Cell>>,
+    /// How far one period moves the cells.
+    pub(super) shift: Cell,
+    pub(super) velocity: Velocity,
+    /// A box that holds the cells at all times if it drifts evenly at the velocity.
+    hull: Rect,
+}
+
+impl Orbit {
+    /// Runs `cells` alone until they recur, for at most `horizon` generations.
+    pub(super) fn find(lab: &mut Lab, cells: Vec<Cell>, horizon: u64) -> Attempt<Self> {
+        let mut phases = vec![cells];
+        let mut bytes = 0;
+        loop {
+            let (first, last) = (&phases[0], &phases[phases.len() - 1]);
+            bytes += size_of::<Vec<Cell>>() + last.capacity() * size_of::<Cell>();
+            lab.borrow(bytes)?;
+            let next = lab.step(last)?;
+            let (Some(from), Some(to)) = (first.first(), next.first()) else { return Err(Halt::Unproven) };
+            let shift = along_open_axes(lab.rule.grid(), (to.0 - from.0, to.1 - from.1));
+            if next.len() == first.len() && shifted(first, shift).eq(next.iter().copied()) {
+                lab.hold(bytes)?;
+                return Ok(Self::new(phases, shift));
+            }
+            require((phases.len() as u64) < horizon)?;
+            phases.push(next);
+        }
+    }
+
+    fn new(phases: Vec<Vec<Cell>>, shift: Cell) -> Self {
+        let velocity = Velocity::new(shift, phases.len() as u64);
+        let boxes = phases.iter().filter_map(|phase| bounds(phase.iter().copied()));
+        let hull = (0..).zip(boxes).map(|(time, area)| velocity.carry(area, -time)).reduce(Rect::union);
+        Self { phases, shift, velocity, hull: hull.expect("an orbit has cells") }
+    }
+
+    pub(super) fn period(&self) -> u64 {
+        self.phases.len() as u64
+    }
+
+    pub(super) fn moves(&self) -> bool {
+        self.shift != (0, 0)
+    }
+}
+
+/// An orbit at a place on the board. Its time 0 is the generation at which it was found.
+#[derive(Clone)]
+pub(super) struct Object {
+    pub(super) orbit: Rc<Orbit>,
+    pub(super) origin: Cell,
+}
+
+impl Object {
+    fn phase_at(&self, time: i64) -> &[Cell] {
+        &self.orbit.phases[time.rem_euclid(self.orbit.period() as i64) as usize]
+    }
+
+    pub(super) fn population_at(&self, time: i64) -> usize {
+        self.phase_at(time).len()
+    }
+
+    /// The cells, in order, at a time in the past or the future.
+    pub(super) fn cells_at(&self, time: i64) -> impl Iterator<Item = Cell> {
+        let laps = time.div_euclid(self.orbit.period() as i64);
+        let (dx, dy) = self.orbit.shift;
+        shifted(self.phase_at(time), (self.origin.0 + laps * dx, self.origin.1 + laps * dy))
+    }
+
+    /// A box that holds the cells at all times if it drifts on evenly from time 0.
+    pub(super) fn hull(&self) -> Rect {
+        let (hull, (x, y)) = (self.orbit.hull, self.origin);
+        Rect::new((hull.left() + x, hull.top() + y), (hull.right() + x, hull.bottom() + y))
+    }
+
+    /// The same from another time.
+    pub(super) fn hull_at(&self, time: i64) -> Rect {
+        self.orbit.velocity.carry(self.hull(), time)
+    }
+}
