@@ -1,0 +1,73 @@
+//! Finite boards and tubes.
+
+use proptest::prelude::*;
+use sparselife::{Edges, PatternKind, Universe};
+
+use crate::{BLOCK, GLIDER, LWSS, at, listed, oracle, seeded, soups::soup, universe};
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn the_cycle_of_a_finite_board_agrees_with_brute_force(
+        cells in soup(5),
+        (width, height) in (5..10, 5..10),
+        rule in prop::sample::select(vec!["B3/S23:P", "B3/S23:T", "B36/S125:T", "B2-a/S12:P"]),
+    ) {
+        let board = universe(&format!("{rule}{width},{height}"), &cells.translated(-2, -2).unwrap());
+        let analysis = board.analyze().unwrap();
+        prop_assert_eq!((analysis.lifespan().unwrap_or(0), analysis.period().unwrap()), oracle::cycle(board));
+    }
+
+    #[test]
+    fn a_tube_that_comes_to_rest_agrees_with_brute_force(
+        cells in soup(5),
+        grid in prop::sample::select(vec!["P7,0", "P0,5", "T0,6", "T9,0"]),
+    ) {
+        let board = universe(&format!("B3/S23:{grid}"), &cells.translated(-2, -2).unwrap());
+        let analysis = board.analyze_within(3000).unwrap();
+        if analysis.speed().is_none() && let Some(period) = analysis.period() {
+            prop_assert_eq!((analysis.lifespan().unwrap_or(0), period), oracle::cycle(board));
+        }
+    }
+}
+
+#[test]
+fn a_glider_on_a_torus_is_an_oscillator() {
+    let analysis = universe("B3/S23:T10,15", &at(GLIDER, 0, 0)).analyze().unwrap();
+    assert_eq!((analysis.kind(), analysis.period()), (PatternKind::Oscillator, Some(120)));
+    assert_eq!((analysis.apgcode(), analysis.census()), (None, None));
+}
+
+#[test]
+fn a_board_has_a_census_where_its_edges_make_no_difference() {
+    let glider = Universe::from_grid(&[[0, 1, 0], [0, 0, 1], [1, 1, 1], [0, 0, 0]], Edges::Dead).unwrap();
+    let analysis = glider.analyze().unwrap();
+    assert_eq!((analysis.kind(), analysis.period()), (PatternKind::Settles, Some(1)));
+    assert_eq!(listed(analysis.census()), "xs4_33:1");
+
+    // On the plane, cells would be born beside this one.
+    let mut leaning = Universe::from_grid(&[[1, 1, 1], [1, 0, 1]], Edges::Dead).unwrap();
+    leaning.set_rule("B3/S2345:P3,2".parse().unwrap()).unwrap();
+    let analysis = leaning.analyze().unwrap();
+    assert_eq!(
+        (analysis.kind(), analysis.apgcode(), analysis.census()),
+        (PatternKind::StillLife, None, None)
+    );
+}
+
+#[test]
+fn ships_travel_along_a_tube() {
+    let spiral = universe("B3/S23:T0,10", &at(GLIDER, 0, 0)).analyze().unwrap();
+    assert_eq!((spiral.period(), spiral.displacement()), (Some(40), Some((10, 0))));
+
+    let leaving = universe("B3/S23:P0,20", &(at(LWSS, 0, 0) | at(BLOCK, 30, 0))).analyze().unwrap();
+    assert_eq!((leaving.kind(), leaving.lifespan(), leaving.period()), (PatternKind::Settles, Some(0), None));
+}
+
+#[test]
+fn a_glider_that_spirals_round_a_tube_hits_what_it_would_miss_on_the_plane() {
+    let cells = at(GLIDER, 0, 0) | at(BLOCK, 100, 0);
+    assert_eq!(universe("B3/S23", &cells).analyze().unwrap().lifespan(), Some(0));
+    assert_eq!(universe("B3/S23:T0,20", &cells).analyze().unwrap().lifespan(), Some(390));
+}

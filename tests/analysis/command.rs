@@ -1,0 +1,106 @@
+//! `sparselife analyze`, and the flags of `convert` that move and turn.
+
+use snapbox::cmd::{Command, OutputAssert};
+
+use crate::{GLIDER, GOSPER_GUN, R_PENTOMINO};
+
+fn run(input: &str, line: &str) -> OutputAssert {
+    Command::new(env!("CARGO_BIN_EXE_sparselife")).args(line.split_whitespace()).stdin(input).assert()
+}
+
+fn output(input: &str, line: &str) -> String {
+    String::from_utf8(run(input, line).success().get_output().stdout.clone()).unwrap()
+}
+
+#[test]
+fn json_has_the_fields_that_apply() {
+    for (rle, flags, fields) in [
+        (
+            GLIDER,
+            "",
+            r#""spaceship","period":4,"dx":1,"dy":1,"speed":"c/4 diagonal","apgcode":"xq4_153","name":"glider","census":{"xq4_153":1}"#,
+        ),
+        (
+            "2o$2o!",
+            "--rule B36/S23",
+            r#""still_life","period":1,"dx":0,"dy":0,"apgcode":"xs4_33","census":{"xs4_33":1}"#,
+        ),
+        (GOSPER_GUN, "", r#""gun","period":30,"emits":{"xq4_153":1}"#),
+        ("4o!", "", r#""settles","lifespan":2,"final_population":6,"census":{"xs6_696":1}"#),
+        (
+            "[[1,1],[1,0]]",
+            "",
+            r#""settles","period":1,"lifespan":1,"final_population":4,"census":{"xs4_33":1}"#,
+        ),
+        (R_PENTOMINO, "--limit 1e3", r#""undecided","generations":1000"#),
+    ] {
+        assert_eq!(
+            output(rle, &format!("analyze - --json {flags}")),
+            format!("{{\"pattern\":\"-\",\"kind\":{fields}}}\n")
+        );
+    }
+}
+
+#[test]
+fn text_names_the_objects() {
+    let expected = "\
+standard input: settles at generation 148, population 28
+      3  block   xs4_33
+      2  glider  xq4_153
+      1  ship    xs6_356
+xp2_7: oscillator, period 2: blinker (xp2_7)
+";
+    assert_eq!(output("ob2o$3o$bo!", "analyze - xp2_7"), expected);
+}
+
+#[test]
+fn a_bad_file_does_not_stop_the_others_which_keep_their_order() {
+    let done = run("", "analyze acorn missing.rle xs4_33 glider --threads 3").code(1);
+    let (stdout, stderr) = (&done.get_output().stdout, &done.get_output().stderr);
+    let text = String::from_utf8_lossy(stdout);
+    let names: Vec<&str> = text.lines().filter_map(|line| Some(line.split_once(':')?.0)).collect();
+    assert_eq!(names, ["acorn", "xs4_33", "glider"]);
+    assert!(String::from_utf8_lossy(stderr).contains("missing.rle"));
+}
+
+#[test]
+fn limits_of_time_and_memory_have_their_own_status() {
+    run(R_PENTOMINO, "analyze - --rule B1/S1 --memory 256K").code(3);
+    run(R_PENTOMINO, "analyze - --rule B1/S1 --limit 1e15 --time-limit 1ms").code(3);
+    run("", "analyze glider --limit 2^64").code(2);
+    run("", "analyze - -").code(2);
+}
+
+#[test]
+fn convert_rotates_then_flips_then_moves() {
+    let ell = "o$o$2o!";
+    assert_eq!(output(ell, "convert - --rotate cw --to rle").lines().last(), Some("3o$o!"));
+    assert_eq!(output(ell, "convert - --rotate ccw --to rle").lines().last(), Some("2bo$3o!"));
+    let all = output(ell, "convert - --move -5,7 --flip left-right --rotate cw --to rle");
+    assert!(all.starts_with("#CXRLE Pos=-5,7") && all.ends_with("3o$2bo!\n"), "{all}");
+}
+
+#[test]
+fn convert_keeps_the_rule_the_generation_and_the_comments() {
+    let file = "#CXRLE Pos=3,4 Gen=99\n#N Ell\n#O Nobody\n#C A note\nx = 2, y = 3, rule = B36/S23\no$o$2o!\n";
+    assert_eq!(output(file, "convert - --flip top-bottom"), file.replace("o$o$2o!", "2o$o$o!"));
+}
+
+#[test]
+fn a_board_turns_with_its_margins_and_only_a_torus_wraps() {
+    let board = "[[1,0,0,0],[1,1,0,0],[0,0,0,0]]";
+    assert_eq!(
+        output(board, "convert - --rotate cw --to csv").replace('\r', ""),
+        "0,1,1\n0,1,0\n0,0,0\n0,0,0\n"
+    );
+    let wrapped = output(board, "convert - --move -1,0 --edges wrap --to csv");
+    assert_eq!(wrapped.replace('\r', ""), "0,0,0,1\n1,0,0,1\n0,0,0,0\n");
+    run(board, "convert - --move -1,0").code(1).stdout_eq("");
+}
+
+#[test]
+fn convert_turns_a_pattern_at_the_end_of_i64_but_does_not_move_it_past() {
+    let far = format!("#CXRLE Pos={},0\nx = 2, y = 2, rule = B3/S23\n2o$o!\n", i64::MIN);
+    assert!(output(&far, "convert - --flip left-right").ends_with("2o$bo!\n"));
+    run(&far, "convert - --move -1,0").code(1).stdout_eq("");
+}
