@@ -3,7 +3,7 @@
 use std::{array, sync::Once};
 
 use anyhow::Result;
-use sparselife::{Count, Universe};
+use sparselife::{Analysis, Count, ErrorKind, Universe};
 
 use super::{
     camera::{Camera, Scale},
@@ -92,8 +92,10 @@ impl<'a> Animation<'a> {
     /// The animation that starts at `universe`.
     pub fn plan(options: &Options, universe: &Universe, watch: &'a Watch) -> Result<Self> {
         let step = options.step.clone().unwrap_or(1.into());
+        let span = step.to_u64().unwrap_or(u64::MAX).saturating_mul(LONGEST_LOOP);
+        let horizon = span.min(Analysis::DEFAULT_LIMIT);
         let cycle = match options.frames.is_none() || options.follow {
-            true => cycle(universe).map_err(|error| watch.explain(error))?,
+            true => cycle(universe, horizon).map_err(|error| watch.explain(error))?,
             false => None,
         };
         let frames =
@@ -207,7 +209,13 @@ fn loop_length(period: u64, step: &Count) -> u64 {
 }
 
 /// The period of a still life, an oscillator or a spaceship, and how far it moves in that time.
-fn cycle(universe: &Universe) -> sparselife::Result<Option<(u64, Point)>> {
-    let _ = universe;
-    Ok(None)
+fn cycle(universe: &Universe, generations: u64) -> sparselife::Result<Option<(u64, Point)>> {
+    match universe.analyze_within(generations) {
+        Ok(analysis) => {
+            Ok(analysis.period().zip(analysis.displacement().map(|(dx, dy)| [dx.into(), dy.into()])))
+        }
+        Err(error) if error.kind() == ErrorKind::Cancelled => Err(error),
+        // A pattern that is too large to analyze can still be drawn.
+        Err(_) => Ok(None),
+    }
 }

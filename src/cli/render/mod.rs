@@ -32,6 +32,7 @@ use super::{
     file::{self, File},
     input, output,
     report::{self, Status},
+    units,
     watch::Watch,
 };
 
@@ -179,6 +180,6 @@ fn describe(camera: &Camera) -> String {
     let [width, height] = camera.size;
     match (camera.scale.pixels_a_cell(), camera.scale.cells_a_pixel()) {
         (pixels, 1) => format!("{width}×{height} pixels, {pixels} to a cell"),
-        (_, cells) => format!("{width}×{height} pixels, each {cells} cells wide"),
+        (_, cells) => format!("{width}×{height} pixels, each {} cells wide", units::rounded(cells as f64)),
     }
 }

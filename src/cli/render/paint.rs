@@ -36,10 +36,10 @@ impl Theme {
     pub fn palette(self) -> Vec<u8> {
         let ([dead, grid, outside, border, halo], shades) = match self {
             Self::Light => {
-                ([0xffffff, 0xe9edf2, 0xdde2e9, 0x66758a, 0xa9c8ec], [0x86b1e3, 0x2a66b8, 0x10233f])
+                ([0xffffff, 0xe9edf2, 0xdde2e9, 0x66758a, 0x6b9fdb], [0x86b1e3, 0x2a66b8, 0x10233f])
             }
             Self::Dark => {
-                ([0x0d1117, 0x1b222c, 0x262d38, 0x8391a5, 0x1d4a66], [0x23638c, 0x3cbfc4, 0xd8fff0])
+                ([0x0d1117, 0x1b222c, 0x262d38, 0x8391a5, 0x2b86a0], [0x23638c, 0x3cbfc4, 0xd8fff0])
             }
         };
         let channels = |colour: u32| [16, 8, 0].map(|shift| (colour >> shift) as u8);

@@ -51,6 +51,8 @@ impl Board {
     pub fn draw(&self, viewer: &Viewer, area: Rect, buffer: &mut Buffer) {
         let grid = region::board(viewer.timeline.universe()).map(|cells| self.camera.place(cells));
         let cursor = viewer.cursor.map(|cell| self.camera.place(Region::at(cell)));
+        // The dots help in counting cells, and distract from their motion.
+        let ruled = viewer.viewport.is_close() && !viewer.playing;
         for position in area.positions() {
             let first = first_dot(position);
             let dots = Region { min: first, max: add(first, DOTS.map(|dots| dots as i128 - 1)) };
@@ -60,7 +62,7 @@ impl Board {
                 }
                 Some(live) => live,
                 None if grid.is_some_and(|grid| !grid.meets(dots)) => ('░', FAINT),
-                None if viewer.viewport.is_close() && self.opens_cell(dots) => ('·', FAINT),
+                None if ruled && self.opens_cell(dots) => ('·', FAINT),
                 None => continue,
             };
             buffer[position].set_char(symbol).set_style(style);

@@ -35,7 +35,7 @@ use self::{
     timeline::Timeline,
     viewer::{Focus, Viewer},
 };
-use super::{input, report::Status, signals};
+use super::{input, report::Status};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -47,8 +47,8 @@ Space plays and pauses, ? lists the keys, and q quits.";
 
 /// The most memory for the copies that make a step back quick.
 const CHECKPOINT_BYTES: usize = 256 << 20;
-/// A signal is not an event, so that a wait for one must end now and then.
-const LONGEST_WAIT: Duration = Duration::from_millis(100);
+/// How long to wait for a key when nothing else is due.
+const IDLE: Duration = Duration::from_secs(3600);
 
 /// Watch, explore and edit a pattern in the terminal
 #[derive(clap::Args)]
@@ -71,7 +71,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         "`view` needs a terminal: to draw a pattern in a file, use `sparselife render`"
     );
     let brake = Brake::default();
-    let builder = brake.attach(args.input.builder(), || signals::interrupted() || event_waits());
+    let builder = brake.attach(args.input.builder(), event_waits);
     let (universe, title) = match &args.pattern {
         Some(pattern) => {
             let universe = input::load(builder, pattern)?;
@@ -112,7 +112,7 @@ fn attend(viewer: &mut Viewer, terminal: &mut Terminal) -> io::Result<Status> {
             terminal.draw(|frame| screen.draw(viewer, frame))?;
         }
         let now = Instant::now();
-        let mut wait = viewer.due(now).map_or(LONGEST_WAIT, |due| LONGEST_WAIT.min(due - now));
+        let mut wait = viewer.due(now).map_or(IDLE, |due| due - now);
         stale = false;
         while event::poll(wait)? {
             let event = event::read()?;
@@ -121,9 +121,6 @@ fn attend(viewer: &mut Viewer, terminal: &mut Terminal) -> io::Result<Status> {
             }
             stale |= controls::handle(viewer, &event);
             wait = Duration::ZERO;
-        }
-        if signals::interrupted() {
-            return Ok(Status::Interrupted);
         }
         // The answer to a key is drawn before any more work is done.
         stale = stale || viewer.tick(Instant::now());

@@ -30,8 +30,12 @@ pub fn take_over<T>(view: impl FnOnce(&mut Terminal) -> io::Result<T>) -> io::Re
         restore();
         report(panic);
     }));
-    signals::before_exit(restore);
-    signals::defer();
+    // A signal must end the process by itself: once a terminal has hung up, a wait for a key never returns.
+    signals::before_exit(|| {
+        // The lock is never given back, so that no frame is drawn on the restored screen.
+        std::mem::forget(io::stdout().lock());
+        restore();
+    });
     signals::catch();
     let run = || {
         enable_raw_mode()?;
