@@ -17,6 +17,10 @@ const MOST_FRAMES: u64 = 100_000;
 const DEFAULT_FRAMES: u64 = 100;
 /// A longer loop is drawn only if `--frames` asks for it.
 const LONGEST_LOOP: u64 = 1000;
+/// The most cells in which to look for a cycle, since an analysis lists them all.
+const LARGEST_CYCLE: u64 = 1_000_000;
+/// The most cells times generations to spend on that search, which most patterns fail.
+const SEARCH: u64 = 100_000_000;
 
 /// The flags of a GIF.
 #[derive(clap::Args)]
@@ -92,10 +96,8 @@ impl<'a> Animation<'a> {
     /// The animation that starts at `universe`.
     pub fn plan(options: &Options, universe: &Universe, watch: &'a Watch) -> Result<Self> {
         let step = options.step.clone().unwrap_or(1.into());
-        let span = step.to_u64().unwrap_or(u64::MAX).saturating_mul(LONGEST_LOOP);
-        let horizon = span.min(Analysis::DEFAULT_LIMIT);
         let cycle = match options.frames.is_none() || options.follow {
-            true => cycle(universe, horizon).map_err(|error| watch.explain(error))?,
+            true => cycle(universe, &step).map_err(|error| watch.explain(error))?,
             false => None,
         };
         let frames =
@@ -209,7 +211,10 @@ fn loop_length(period: u64, step: &Count) -> u64 {
 }
 
 /// The period of a still life, an oscillator or a spaceship, and how far it moves in that time.
-fn cycle(universe: &Universe, generations: u64) -> sparselife::Result<Option<(u64, Point)>> {
+fn cycle(universe: &Universe, step: &Count) -> sparselife::Result<Option<(u64, Point)>> {
+    let Some(population @ 1..=LARGEST_CYCLE) = universe.population().to_u64() else { return Ok(None) };
+    let longest_loop = step.to_u64().unwrap_or(u64::MAX).saturating_mul(LONGEST_LOOP);
+    let generations = longest_loop.min(Analysis::DEFAULT_LIMIT).min(SEARCH / population);
     match universe.analyze_within(generations) {
         Ok(analysis) => {
             Ok(analysis.period().zip(analysis.displacement().map(|(dx, dy)| [dx.into(), dy.into()])))
