@@ -73,7 +73,7 @@ pub struct Args {
     #[command(flatten)]
     framing: Framing,
 
-    /// The colours
+    /// Dark cells on white, or bright cells on near black
     #[arg(long, ignore_case = true, default_value = "light")]
     theme: Theme,
 

@@ -25,9 +25,7 @@ const SMALLEST_RULED_CELL: u32 = 6;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Theme {
-    /// Dark cells on white
     Light,
-    /// Bright cells on near black
     Dark,
 }
 
