@@ -184,9 +184,7 @@ impl<'a> Animation<'a> {
             }
         };
         let pixels = i128::from(scale.pixels_a_cell());
-        Ok(array::from_fn(|axis| {
-            cells[axis].saturating_mul(pixels).div_euclid(parts * scale.cells_a_pixel())
-        }))
+        Ok(array::from_fn(|axis| (cells[axis] * pixels).div_euclid(parts * scale.cells_a_pixel())))
     }
 }
 

@@ -183,8 +183,8 @@ impl Viewer {
         let Some(cells) = self.whole_pattern() else { return };
         let mut roomy = self.viewport;
         roomy.fit(cells.grown(cells.longer_side() / 4));
-        let dots = |viewport: &Viewport| viewport.camera().cells().longer_side();
-        if !self.viewport.shows(cells) || dots(&roomy) < dots(&self.viewport) {
+        let span = |viewport: &Viewport| viewport.camera().cells().longer_side();
+        if !self.viewport.shows(cells) || span(&roomy) < span(&self.viewport) {
             self.viewport.fit(cells);
         }
     }
