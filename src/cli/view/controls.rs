@@ -1,7 +1,5 @@
 //! What each key and each move of the mouse does, and the list that says so.
 
-use std::path::Path;
-
 use ratatui::{
     crossterm::event::{
         Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
@@ -11,6 +9,7 @@ use ratatui::{
 use sparselife::Count;
 
 use super::{
+    saving,
     viewer::{Focus, Grip, Question, Viewer},
     viewport,
 };
@@ -39,6 +38,11 @@ pub const KEYS: &[(&str, &str)] = &[
 /// Whether `event` is Ctrl-C, which a raw terminal delivers as a key.
 pub fn is_interrupt(event: &Event) -> bool {
     matches!(event, Event::Key(key) if key.code == KeyCode::Char('c') && key.modifiers.contains(KeyModifiers::CONTROL))
+}
+
+/// Whether `event` calls off a save.
+pub fn is_cancel(event: &Event) -> bool {
+    is_interrupt(event) || matches!(event, Event::Key(key) if key.code == KeyCode::Esc)
 }
 
 /// Acts on `event`, and returns whether the screen may have changed.
@@ -76,9 +80,9 @@ fn press(viewer: &mut Viewer, key: KeyEvent) {
             }
             viewer.focus = Focus::Prompt(question, text);
         }
-        (Focus::ConfirmReplace(name), KeyCode::Char('y' | 'Y')) => viewer.save(&name),
+        (Focus::ConfirmReplace(name), KeyCode::Char('y' | 'Y')) => viewer.focus = Focus::Saving(name),
         (Focus::ConfirmReplace(_), _) => viewer.message = Some("Not saved".into()),
-        (Focus::ConfirmQuit, KeyCode::Char('y' | 'Y' | 'q')) | (Focus::Done, _) => viewer.focus = Focus::Done,
+        (Focus::ConfirmQuit, KeyCode::Char('y' | 'Y' | 'q')) => viewer.focus = Focus::Done,
         _ => {}
     }
 }
@@ -86,8 +90,10 @@ fn press(viewer: &mut Viewer, key: KeyEvent) {
 fn answer(viewer: &mut Viewer, question: Question, text: &str) {
     match question {
         _ if text.is_empty() => {}
-        Question::FileName if Path::new(text).exists() => viewer.focus = Focus::ConfirmReplace(text.into()),
-        Question::FileName => viewer.save(text),
+        Question::FileName if saving::path(text).exists() => {
+            viewer.focus = Focus::ConfirmReplace(text.into())
+        }
+        Question::FileName => viewer.focus = Focus::Saving(text.into()),
         Question::Generation => match text.parse::<Count>() {
             Ok(generation) => viewer.go_to(generation),
             Err(error) => viewer.complain(&error.into()),

@@ -2,6 +2,7 @@
 
 // A module imports only from those above it.
 mod brake;
+mod saving;
 mod speed;
 mod terminal;
 mod viewport;
@@ -47,6 +48,7 @@ Space plays and pauses, ? lists the keys, and q quits.";
 
 /// The most memory for the copies that make a step back quick.
 const CHECKPOINT_BYTES: usize = 256 << 20;
+const SHORT_SAVE: Duration = Duration::from_millis(500);
 /// How long to wait for a key when nothing else is due.
 const IDLE: Duration = Duration::from_secs(3600);
 
@@ -112,9 +114,15 @@ fn attend(viewer: &mut Viewer, terminal: &mut Terminal) -> io::Result<Status> {
             terminal.draw(|frame| screen.draw(viewer, frame))?;
         }
         let now = Instant::now();
+        if let Focus::Saving(_) = viewer.focus {
+            // Looking for the key that cancels uses up the others, so a short save leaves them waiting.
+            let cancels = || event::read().is_ok_and(|event| controls::is_cancel(&event));
+            viewer.save(|| now.elapsed() > SHORT_SAVE && event_waits() && cancels());
+            continue;
+        }
         let mut wait = viewer.due(now).map_or(IDLE, |due| due - now);
         stale = false;
-        while event::poll(wait)? {
+        while !matches!(viewer.focus, Focus::Saving(_) | Focus::Done) && event::poll(wait)? {
             let event = event::read()?;
             if controls::is_interrupt(&event) {
                 return Ok(Status::Interrupted);

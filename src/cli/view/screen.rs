@@ -146,6 +146,7 @@ fn notice(viewer: &Viewer) -> Option<String> {
         }
         Focus::Prompt(Question::Generation, text) => format!("Go to generation (esc cancels): {text}█"),
         Focus::ConfirmReplace(name) => format!("Replace {name}? (y/n)"),
+        Focus::Saving(name) => format!("Saving {name} (esc cancels)"),
         Focus::ConfirmQuit => "Quit without saving your edits? (y/n)".into(),
         _ => return viewer.message.clone(),
     })

@@ -64,6 +64,7 @@ impl Session {
                 _ => KeyCode::Char(key),
             };
             controls::handle(&mut self.viewer, &Event::Key(code.into()));
+            self.viewer.save(|| false);
         }
         self
     }
@@ -290,6 +291,19 @@ fn saving_asks_before_it_replaces_and_quitting_before_it_loses() {
     session.press(&save).press("y");
     assert_eq!(saved().population(), 6);
     assert_eq!(session.press("q").viewer.focus, Focus::Done);
+}
+
+#[test]
+fn a_cancelled_save_leaves_the_old_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("old.rle");
+    std::fs::write(&path, "old").unwrap();
+    let mut session = Session::new(GLIDER);
+    session.viewer.focus = Focus::Saving(path.display().to_string());
+    session.says("Saving").viewer.save(|| true);
+    session.says("Error: cannot write");
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), "old");
+    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
 }
 
 #[test]

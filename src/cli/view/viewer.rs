@@ -7,12 +7,12 @@ use ratatui::layout::{Position, Size};
 use sparselife::Count;
 
 use super::{
+    saving,
     speed::Speed,
     timeline::Timeline,
     viewport::{self, Viewport},
 };
 use crate::cli::{
-    output,
     render::{
         region::{self, Point, Region},
         subject,
@@ -33,6 +33,8 @@ pub enum Focus {
     Prompt(Question, String),
     /// A save that would replace this file.
     ConfirmReplace(String),
+    /// A save to this file, which begins once the screen says so.
+    Saving(String),
     ConfirmQuit,
     Done,
 }
@@ -212,15 +214,11 @@ impl Viewer {
         }
     }
 
-    /// Saves the present generation as `name`, whether or not there is such a file.
-    pub fn save(&mut self, name: &str) {
-        let write = || {
-            let output = output::Options { output: Some(name.into()), to: None }.open()?;
-            // A stream could be the screen itself.
-            anyhow::ensure!(output.file.is_ordinary(), "{name} is not an ordinary file");
-            output.write(self.timeline.universe())
-        };
-        match write() {
+    /// Carries out the save that has been asked for, if one has.
+    pub fn save(&mut self, cancelled: impl FnMut() -> bool) {
+        let Focus::Saving(name) = self.focus.clone() else { return };
+        self.focus = Focus::Board;
+        match saving::save(self.timeline.universe(), &saving::path(&name), cancelled) {
             Ok(losses) => {
                 self.unsaved = false;
                 self.message =
