@@ -18,7 +18,7 @@ pub fn path(typed: &str) -> PathBuf {
 }
 
 /// Saves `universe` and returns what the format could not keep. If `cancelled` comes true, no file changes.
-pub fn save(universe: &Universe, path: &Path, cancelled: impl FnMut() -> bool) -> Result<Vec<String>> {
+pub fn save(universe: &Universe, path: &Path, cancelled: impl FnMut() -> bool) -> Result<Option<String>> {
     let mut output = output::Options { output: Some(path.into()), to: None }.open()?;
     // A stream could be the screen itself.
     ensure!(output.file.is_ordinary(), "{} is not an ordinary file", path.display());
@@ -27,7 +27,7 @@ pub fn save(universe: &Universe, path: &Path, cancelled: impl FnMut() -> bool) -
         .write(Watched { out: &mut output.file, cancelled }, format)
         .with_context(|| cannot_write(path))?;
     output.file.commit()?;
-    Ok(universe.losses(format))
+    Ok(output::loss_warning(format, &universe.losses(format)))
 }
 
 struct Watched<W, F> {

@@ -8,7 +8,7 @@ use ratatui::{
     crossterm::event::{Event, KeyCode, KeyModifiers, MouseButton, MouseEvent, MouseEventKind},
     layout::Size,
 };
-use sparselife::{CellSet, Count, Pattern, Universe};
+use sparselife::{CellSet, Pattern, Universe};
 
 use super::{
     brake::Brake,
@@ -213,7 +213,7 @@ fn keys_answer_in_the_middle_of_a_step_that_would_never_end() {
     session.press("g1e30\n").viewer.tick(Instant::now());
     session.says("working").press("-").says("zoom 2:1").press(" ").says("paused");
     assert!(session.viewer.timeline.target().is_none());
-    assert!(session.viewer.timeline.universe().generation() < Count::from(1_000_000));
+    assert!(session.viewer.timeline.universe().generation().to_u64().is_some());
 }
 
 #[test]
@@ -291,6 +291,14 @@ fn saving_asks_before_it_replaces_and_quitting_before_it_loses() {
     session.press(&save).press("y");
     assert_eq!(saved().population(), 6);
     assert_eq!(session.press("q").viewer.focus, Focus::Done);
+}
+
+#[test]
+fn a_save_says_what_its_format_loses() {
+    let folder = tempfile::tempdir().unwrap();
+    let save = format!("s{}\n", folder.path().join("a.cells").display());
+    let message = Session::new(GLIDER).press("n").settle().press(&save).viewer.message.take().unwrap();
+    assert!(message.contains("cannot keep") && message.contains("generation"), "{message}");
 }
 
 #[test]

@@ -219,10 +219,10 @@ impl Viewer {
         let Focus::Saving(name) = self.focus.clone() else { return };
         self.focus = Focus::Board;
         match saving::save(self.timeline.universe(), &saving::path(&name), cancelled) {
-            Ok(losses) => {
+            Ok(loss) => {
                 self.unsaved = false;
                 self.message =
-                    Some(losses.iter().fold(format!("Saved {name}"), |text, loss| format!("{text}; {loss}")));
+                    Some(loss.map_or(format!("Saved {name}"), |loss| format!("Saved {name}, but {loss}")));
             }
             Err(error) => self.complain(&error),
         }
