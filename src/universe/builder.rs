@@ -7,8 +7,8 @@ use crate::{
     budget::MemoryLimit,
     error::Result,
     geometry::{Cell, Rect},
-    rule::Rule,
-    transfer::Block,
+    rule::{Grid, Rule},
+    transfer::Sink,
 };
 
 /// The choices that stay with a universe. None of them changes a result.
@@ -51,7 +51,7 @@ pub struct Builder {
 }
 
 impl Builder {
-    /// The rule. The default is Life on the plane.
+    /// The rule. The default is Life on the plane, or for [`read`](Self::read) the rule of the file.
     pub fn rule(mut self, rule: Rule) -> Self {
         self.rule = Some(rule);
         self
@@ -99,14 +99,26 @@ impl Builder {
     /// # Errors
     /// If a cell lies outside the rule's grid, or the cells do not fit in the memory limit.
     pub fn build_from(self, cells: impl IntoIterator<Item = Cell>) -> Result<Universe> {
-        let rule = self.rule.unwrap_or_default();
-        let grid = rule.grid();
-        let (universe, ()) = Universe::load(rule, self.settings, |sink| {
-            cells.into_iter().try_for_each(|(x, y)| {
-                grid.check(Rect::new((x, y), (x, y)))?;
-                sink.block(Block { x, y, rows: &[1] })
-            })
-        })?;
-        Ok(universe)
+        let grid = self.rule.as_ref().map_or(Grid::PLANE, Rule::grid);
+        self.fill(|sink| {
+            // Cells that arrive close together in a row travel as one word.
+            let (mut start, mut word): (Cell, u64) = ((0, 0), 0);
+            for cell in cells {
+                grid.check(Rect::new(cell, cell))?;
+                match cell.0.checked_sub(start.0) {
+                    Some(offset @ 0..64) if cell.1 == start.1 => word |= 1 << offset,
+                    _ => {
+                        sink.row(start, &[word])?;
+                        (start, word) = (cell, 1);
+                    }
+                }
+            }
+            sink.row(start, &[word])
+        })
+    }
+
+    /// A universe with the cells that `fill` supplies, which must lie on the rule's grid.
+    pub(crate) fn fill(self, fill: impl FnOnce(&mut dyn Sink) -> Result<()>) -> Result<Universe> {
+        Ok(Universe::load(self.rule.unwrap_or_default(), self.settings, fill)?.0)
     }
 }

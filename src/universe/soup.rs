@@ -7,7 +7,6 @@ use super::{Builder, Universe};
 use crate::{
     error::{Error, ErrorKind, Result},
     geometry::Rect,
-    transfer::Sink,
 };
 
 /// Time follows the area however thin the soup, and this much takes minutes.
@@ -70,11 +69,6 @@ impl Builder {
             }
             Ok(())
         })
-    }
-
-    /// A universe with the cells that `fill` supplies, which must lie on the rule's grid.
-    pub(crate) fn fill(self, fill: impl FnOnce(&mut dyn Sink) -> Result<()>) -> Result<Universe> {
-        Ok(Universe::load(self.rule.unwrap_or_default(), self.settings, fill)?.0)
     }
 }
 

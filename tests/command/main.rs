@@ -3,6 +3,7 @@
 #![cfg(feature = "cli")]
 
 mod input;
+mod manual;
 mod mapreduce;
 mod run;
 mod saving;

@@ -52,15 +52,17 @@ pub(super) fn work(visits: &[Visit], kernel: &Kernel, stride: u32) -> u64 {
 }
 
 /// How many threads are worth waking for `work`, up to `allowed`, where 0 allows all cores.
+#[cfg(feature = "threads")]
 pub(super) fn threads_for(work: u64, allowed: usize) -> usize {
     const WORK_A_THREAD: u64 = 60_000;
-    match (work / WORK_A_THREAD) as usize {
-        #[cfg(feature = "threads")]
-        worthwhile @ 2.. if allowed != 1 => {
-            worthwhile.min(rayon::current_num_threads()).min(if allowed == 0 { usize::MAX } else { allowed })
-        }
-        _ => allowed.clamp(1, 1),
-    }
+    let wanted = ((work / WORK_A_THREAD) as usize).min(if allowed == 0 { usize::MAX } else { allowed });
+    // Asking rayon starts its threads, which a small run must not pay for.
+    if wanted < 2 { 1 } else { wanted.min(rayon::current_num_threads()) }
+}
+
+#[cfg(not(feature = "threads"))]
+pub(super) fn threads_for(_work: u64, _allowed: usize) -> usize {
+    1
 }
 
 /// Writes the future of each of `visits`, which are in the order of their tiles, to its other sheet.
