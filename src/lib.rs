@@ -1,6 +1,66 @@
 //! Conway's Game of Life on a board with no edges.
+//!
+//! A [`CellSet`] stores only the coordinates of live cells, and steps by counting neighbours in a hash map.
+//! Cells are `(x, y)`, with x to the right and y downwards.
+//!
+//! ```
+//! use sparselife::CellSet;
+//!
+//! let start: CellSet = ".O.\n..O\nOOO".parse()?;
+//! let mut glider = start.clone();
+//! for _ in 0..4 {
+//!     glider.step();
+//! }
+//! assert_eq!(glider, start.translated(1, 1)?);
+//! # Ok::<(), sparselife::Error>(())
+//! ```
+//!
+//! # The m×n board
+//!
+//! [`game_of_life`] steps an array in place. An adapter takes the same array to a set and back, and never
+//! drops a cell silently.
+//!
+//! ```
+//! use sparselife::{CellSet, Rect, game_of_life};
+//!
+//! let mut board = [[0, 1, 0], [0, 0, 1], [1, 1, 1], [0, 0, 0]];
+//! let mut cells = CellSet::from_grid(&board)?;
+//!
+//! game_of_life(&mut board)?;
+//! cells.step_within(Rect::new((0, 0), (2, 3)));
+//! assert_eq!(cells.to_grid::<i32>(4, 3)?, board);
+//! # Ok::<(), sparselife::Error>(())
+//! ```
+//!
+//! # Long runs and huge patterns
+//!
+//! A [`Universe`] is the same board with a [`Rule`] and a generation. It moves its cells among the set, a
+//! vectorised tile engine and HashLife as the pattern's behaviour changes.
+//!
+//! ```
+//! use sparselife::{Pattern, Universe};
+//!
+//! let mut gun = Universe::from(Pattern::named("gosper-gun")?.cells());
+//! gun.advance(1_000_000_000)?;
+//! assert_eq!(gun.population(), 166_666_713);
+//! # Ok::<(), sparselife::Error>(())
+//! ```
+//!
+//! It also [reads](Universe::read) and [writes](Universe::write) pattern files, says
+//! [what a pattern is](Universe::analyze), and gives [pictures](Universe::raster) at any scale.
+//! [`Universe::builder`] sets a rule, a memory limit and a monitor that can stop a run.
+//!
+//! # Features
+//!
+//! All are on by default.
+//!
+//! | Feature | Adds |
+//! | --- | --- |
+//! | `gzip` | Reading compressed files |
+//! | `threads` | Stepping large boards on all cores |
+//! | `cli` | The `sparselife` command. A library user turns it off |
 
-// The layers: a module imports only from those above it.
+// The layers: a module imports only from the groups above it, and from those beside it without a cycle.
 mod count;
 mod error;
 mod geometry;
@@ -25,13 +85,18 @@ mod universe;
 mod analysis;
 pub mod mapreduce;
 
-pub use analysis::*;
+pub use analysis::{Analysis, Census, PatternKind};
 pub use bounded::{CellInteger, CellValue, game_of_life};
-pub use cell_set::*;
+pub use cell_set::{CellSet, IntoIter, Iter, Symmetry};
 pub use count::Count;
 pub use error::{Error, ErrorKind, Result};
-pub use format::*;
+pub use format::Format;
 pub use geometry::{Cell, Rect};
-pub use patterns::*;
+pub use patterns::Pattern;
 pub use rule::{Edges, Rule};
-pub use universe::*;
+pub use universe::{Builder, Engine, Progress, Raster, Universe};
+
+/// The README's examples, which run as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -4,7 +4,7 @@ mod compose;
 mod key;
 mod traits;
 
-pub use compose::*;
+pub use compose::Symmetry;
 pub(crate) use key::{Key, KeyMap};
 pub use traits::{IntoIter, Iter};
 

@@ -11,7 +11,6 @@ mod selection;
 mod soup;
 
 pub use builder::Builder;
-pub use io::*;
 pub use progress::Progress;
 pub use raster::Raster;
 pub use selection::Engine;

@@ -1,0 +1,189 @@
+//! The whole public API as a caller writes it, with bare integer literals.
+//!
+//! Programs are written against this API for good, so this file only ever grows.
+
+use std::{collections::HashSet, error::Error as _, io::Cursor, ops::ControlFlow};
+
+use sparselife::{
+    Analysis, Builder, Cell, CellInteger, CellSet, CellValue, Census, Count, Edges, Engine, Error, ErrorKind,
+    Format, IntoIter, Iter, Pattern, PatternKind, Progress, Raster, Rect, Result, Rule, Symmetry, Universe,
+    game_of_life, mapreduce,
+};
+
+const GLIDER: [Cell; 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
+
+/// Compiles only if every type may cross threads and be printed.
+const _: () = {
+    const fn shareable<T: Send + Sync + std::fmt::Debug>() {}
+    shareable::<(Analysis, Builder, CellSet, Census, Count, Edges, Engine, Error, ErrorKind, Format)>();
+    shareable::<(
+        IntoIter,
+        Iter<'_>,
+        Pattern,
+        PatternKind,
+        Progress<'_>,
+        Raster,
+        Rect,
+        Rule,
+        Symmetry,
+        Universe,
+    )>();
+};
+
+#[test]
+fn arrays() -> Result<()> {
+    fn step<T: CellInteger>(board: &mut [Vec<T>]) -> Result<()> {
+        game_of_life(board)
+    }
+    fn load<T: CellValue>(board: &[Vec<T>]) -> Result<CellSet> {
+        CellSet::from_grid(board)
+    }
+    let mut board = vec![vec![0, 1, 0]; 3];
+    step(&mut board)?;
+    let mut cells = load(&board)?;
+    assert_eq!(cells.to_grid::<i32>(3, 3)?, board);
+    cells.step_within(Rect::new((0, 0), (2, 2)));
+    assert_eq!(cells.window::<bool>(Rect::new((0, 0), (1, 0)))?, [[false, true]]);
+    assert_eq!(Universe::from_grid(&[[0, 1], [1, 1]], Edges::Wrap)?.to_grid::<u8>()?, [[0, 1], [1, 1]]);
+    Ok(())
+}
+
+#[test]
+fn sets() -> Result<()> {
+    let mut cells = CellSet::new();
+    assert!(cells.is_empty() && cells == CellSet::default());
+    cells.extend(GLIDER);
+    assert!(cells.insert((9, 9)) && cells.contains((9, 9)) && cells.remove((9, 9)));
+    let before = cells.clone();
+    cells.step();
+    assert_eq!((cells.len(), cells.iter().len()), (5, 5));
+    assert_eq!(
+        [&cells | &before, &cells & &before, &cells - &before, &cells ^ &before].map(|set| set.len()),
+        [7, 3, 2, 4]
+    );
+    let images = Symmetry::ALL.map(|symmetry| before.transformed(symmetry).unwrap().to_string());
+    assert_eq!(HashSet::from(images).len(), 8);
+    assert_eq!(before.translated(1, -1)?.bounds(), Some(Rect::new((1, -1), (3, 1))));
+    assert_eq!("bo$2bo$3o!".parse::<CellSet>()?, before.into_iter().collect());
+    Ok(())
+}
+
+#[test]
+fn vocabulary() -> Result<()> {
+    let area = Rect::new((4, 2), (0, 0));
+    assert_eq!(
+        (area.left(), area.top(), area.right(), area.bottom(), area.width(), area.height()),
+        (0, 0, 4, 2, 5, 3)
+    );
+    assert!(area.contains((4, 2)) && area.union(area) == area && area.intersection(area) == Some(area));
+
+    let count: Count = "1e3".parse()?;
+    assert!(count == 1000 && count > Count::from(999) && count > Count::default());
+    assert_eq!((count.to_u64(), count.to_f64(), count.to_string()), (Some(1000), 1e3, "1000".into()));
+    assert_eq!((&count + &1.into()).checked_sub(&count), Some(1.into()));
+
+    let rule = "HighLife".parse::<Rule>()?.with_grid(4, 2, Edges::Dead)?;
+    assert_eq!(
+        (rule.to_string(), rule.edges(), rule.area()),
+        ("B36/S23:P4,2".into(), Edges::Dead, Some(Rect::new((-2, -1), (1, 0))))
+    );
+    assert_eq!(Rule::default(), Rule::LIFE);
+
+    assert_eq!(
+        (Format::from_extension("mc"), "rle".parse::<Format>()?.to_string()),
+        (Some(Format::Macrocell), "rle".into())
+    );
+    let glider = Pattern::named("glider")?;
+    assert!(Pattern::all().contains(glider) && glider.name() == "glider" && !glider.description().is_empty());
+    assert_eq!(glider.cells(), CellSet::from(GLIDER));
+
+    let error = "x = 1, y = 1\no?!".parse::<Universe>().unwrap_err();
+    assert_eq!((error.kind(), error.line(), error.column()), (ErrorKind::Invalid, Some(2), Some(2)));
+    assert!(Error::from(std::io::Error::other("disk")).source().is_some());
+    Ok(())
+}
+
+#[test]
+fn universes() -> Result<()> {
+    let builder =
+        Universe::builder().rule(Rule::LIFE).engine(Engine::Tiled).threads(1).memory_limit(1 << 20).monitor(
+            |progress| {
+                assert!(progress.generation() == 0 && progress.memory() > 0 && progress.reason().is_some());
+                assert_eq!(progress.engine().to_string(), "tiled");
+                ControlFlow::Continue(())
+            },
+        );
+    assert_eq!(builder.clone().build()?.population(), Universe::new().population());
+    assert_eq!(builder.clone().soup(4, 4, 1.0, 7)?.population(), 16);
+    let mut universe = builder.build_from(GLIDER)?;
+    universe.advance(3)?;
+    universe.advance_to(&4.into())?;
+    universe.set((9, 9), true)?;
+    assert!(universe.get((9, 9)) && universe.generation() == 4 && universe.engine() == Engine::Tiled);
+    let area = universe.bounds()?.unwrap();
+    assert_eq!(universe.cells_in(area)?, universe.to_cell_set()?);
+    let raster = universe.raster(area, 0)?;
+    assert_eq!((raster.width(), raster.height(), raster.area()), (9, 9, area));
+    assert_eq!((raster.pixel_of((9, 9)), raster.density(8, 8)), (Some((8, 8)), 1.0));
+
+    universe.set_rule("B36/S23".parse()?)?;
+    universe.set_generation(&10.into())?;
+    universe.set_name("Name");
+    universe.set_author("Author");
+    universe.set_comments(["Comment"]);
+    assert!(universe.losses(Format::Rle).is_empty());
+    let mut file = Vec::new();
+    universe.write(&mut file, Format::Rle)?;
+    for read in [
+        Universe::read(&file[..])?,
+        Universe::builder().format(Format::Rle).edges(Edges::Open).read(&file[..])?,
+    ] {
+        assert_eq!(
+            (read.name(), read.author(), read.comments()),
+            (Some("Name"), Some("Author"), &["Comment".into()][..])
+        );
+        assert_eq!(
+            (read.format(), read.rule(), read.generation()),
+            (Some(Format::Rle), universe.rule(), 10.into())
+        );
+        assert!(read.warnings().is_empty());
+    }
+    Ok(())
+}
+
+#[test]
+fn analyses() -> Result<()> {
+    let glider = Universe::from(CellSet::from(GLIDER)).analyze()?;
+    assert_eq!(
+        (glider.kind(), glider.period(), glider.displacement()),
+        (PatternKind::Spaceship, Some(4), Some((1, 1)))
+    );
+    assert_eq!(
+        (glider.speed().as_deref(), glider.apgcode(), glider.name()),
+        (Some("c/4 diagonal"), Some("xq4_153"), Some("glider"))
+    );
+
+    let row = "4o!".parse::<Universe>()?.analyze_within(Analysis::DEFAULT_LIMIT)?;
+    assert_eq!((row.lifespan(), row.final_population(), row.emits()), (Some(2), Some(6), None));
+    assert!(row.generations() >= 2 && row.to_string().contains("beehive"));
+    let census = row.census().unwrap();
+    assert_eq!(census.iter().collect::<Vec<_>>(), [("xs6_696", 1)]);
+    assert_eq!(
+        (census.count("xs6_696"), census.name("xs6_696"), census.is_empty()),
+        (1, Some("beehive"), false)
+    );
+    Ok(())
+}
+
+#[test]
+fn filters() -> Result<()> {
+    let (mut blocks, mut pieces, mut next, mut rle) = (vec![], vec![], vec![], vec![]);
+    assert!(mapreduce::split("3o!".as_bytes(), &mut blocks, 64, Universe::builder())?.is_empty());
+    mapreduce::map(&blocks[..], &mut pieces, 1)?;
+    let mut lines: Vec<&[u8]> = pieces.split_inclusive(|&byte| byte == b'\n').collect();
+    lines.sort();
+    mapreduce::reduce(&lines.concat()[..], &mut next, 1, Universe::builder())?;
+    mapreduce::join(Cursor::new(next), &mut rle, Format::Rle, Universe::builder())?;
+    assert_eq!(Universe::read(&rle[..])?.to_cell_set()?, CellSet::from([(1, -1), (1, 0), (1, 1)]));
+    Ok(())
+}
