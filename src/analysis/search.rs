@@ -130,7 +130,8 @@ impl Search<'_> {
 
     fn leave_landmark(&mut self) {
         if self.landmarks.len() == LANDMARKS {
-            self.landmarks.remove(0);
+            // The first stays: it may lie just past a skip, which is not to be run again.
+            self.landmarks.remove(1);
         }
         self.landmarks.push(self.now.clone());
     }
@@ -151,7 +152,7 @@ impl Search<'_> {
             && let Some(period) = rhythm::growing(&self.populations)
         {
             let (lab, for_heads) =
-                (self.lab.allow(allowance), 50_000 + 16 * self.counted + 32 * population(self.start));
+                (self.lab.allow(allowance), 50_000 + 16 * self.counted + 128 * population(self.start));
             let periods = [1, 2, 4, 12]
                 .map(|times| times * period)
                 .into_iter()
@@ -181,7 +182,8 @@ impl Search<'_> {
             None => self.settled(&ash).map(Some),
             Some(time) => {
                 // A short wait is run, which keeps the populations whole in case it is part of a longer cycle.
-                if time as u64 > self.limit / 4 && self.now.generation + time as u64 <= END_OF_TIME as u64 {
+                let short = (self.limit.min(Analysis::DEFAULT_LIMIT) / 4).max(4 * self.counted);
+                if time as u64 > short && self.now.generation + time as u64 <= END_OF_TIME as u64 {
                     let universe = &mut self.now.universe;
                     board::replace(universe, &cells, ash.cells_at(time))?;
                     universe.set_generation(&(&universe.generation() + &(time as u64).into()))?;

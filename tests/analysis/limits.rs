@@ -19,6 +19,15 @@ fn the_limit_is_stated_and_can_be_raised() {
 }
 
 #[test]
+fn a_long_wait_is_skipped_whatever_the_limit() {
+    let cells = at(GLIDER, 0, 0) | at(BLOCK, 1 << 40, 1 << 40);
+    let board = Universe::builder().engine(Engine::Sparse).build_from(cells).unwrap();
+    for limit in [100, u64::MAX] {
+        assert_eq!(board.analyze_within(limit).unwrap().lifespan(), Some((4 << 40) - 10));
+    }
+}
+
+#[test]
 fn the_engine_makes_no_difference() {
     let cells = at("3o2$bo$bo$bo!", 0, 0) | at(GLIDER, -100_000, -100_000);
     let expected = analyze(cells.clone());
