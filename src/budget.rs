@@ -63,7 +63,7 @@ fn machine_memory() -> Option<u64> {
 /// Gives a large array the capacity for `wanted` items, where the memory limit allows `most`.
 ///
 /// Capacity takes no memory until it is written, but a move holds the items twice for a moment. So capacity
-/// grows in large steps, and the last move happens well below the limit.
+/// grows in large steps, and the last move happens while it is quick and well below the limit.
 #[inline]
 pub(crate) fn grow_ahead<T: Clone>(
     items: &mut Vec<T>,
@@ -72,7 +72,8 @@ pub(crate) fn grow_ahead<T: Clone>(
 ) -> Result<(), TryReserveError> {
     if wanted > items.capacity() {
         let mut moved: Vec<T> = Vec::new();
-        let capacity = if wanted > most / 64 { most.max(wanted) } else { 8 * wanted };
+        let capacity =
+            if wanted > (most / 64).min((16 << 20) / size_of::<T>()) { most.max(wanted) } else { 8 * wanted };
         moved.try_reserve_exact(capacity).or_else(|_| moved.try_reserve_exact(2 * wanted))?;
         if size_of_val(items.as_slice()) > 1 << 18 {
             prefer_huge_pages(&mut moved);

@@ -1,10 +1,10 @@
 //! Whole numbers of any size, for generations and populations.
 
-use std::{fmt, ops, str::FromStr};
+use std::{cmp::Ordering, fmt, ops, str::FromStr};
 
 use num_bigint::BigUint;
 
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result, quoted};
 
 /// The most digits that a count may have when it is read from text.
 const MAX_DIGITS: u32 = 600;
@@ -59,6 +59,12 @@ impl PartialEq<u64> for Count {
     }
 }
 
+impl PartialOrd<u64> for Count {
+    fn partial_cmp(&self, other: &u64) -> Option<Ordering> {
+        Some(self.to_u64().map_or(Ordering::Greater, |value| value.cmp(other)))
+    }
+}
+
 impl ops::Add for &Count {
     type Output = Count;
 
@@ -88,10 +94,8 @@ impl FromStr for Count {
             return Err(too_many_digits());
         }
         let malformed = || {
-            let shown: String = text.chars().take(40).collect();
-            Error::invalid(format!(
-                "{shown:?} is not a count: write a whole number such as 1000, 1e9 or 2^100"
-            ))
+            let shown = quoted(text);
+            Error::invalid(format!("{shown} is not a count: write a whole number such as 1000, 1e9 or 2^100"))
         };
         let value = if let Some((base, exponent)) = text.split_once('^') {
             power(whole(base).ok_or_else(malformed)?, &whole(exponent).ok_or_else(malformed)?)?
@@ -167,5 +171,6 @@ mod tests {
     fn large_counts_convert_to_floats() {
         let count: Count = "2^100".parse().unwrap();
         assert_eq!((count.to_u64(), count.to_f64()), (None, 2f64.powi(100)));
+        assert!(count > u64::MAX && count != 0);
     }
 }

@@ -2,8 +2,7 @@
 
 use crate::{
     cell_set::CellSet,
-    error::{Error, Result},
-    rule::quoted,
+    error::{Error, Result, quoted},
 };
 
 /// A well-known pattern of Conway's Life that comes with the crate.

@@ -78,7 +78,7 @@ fn vocabulary() -> Result<()> {
     assert!(area.contains((4, 2)) && area.union(area) == area && area.intersection(area) == Some(area));
 
     let count: Count = "1e3".parse()?;
-    assert!(count == 1000 && count > Count::from(999) && count > Count::default());
+    assert!(count == 1000 && count > 999 && count > Count::default());
     assert_eq!((count.to_u64(), count.to_f64(), count.to_string()), (Some(1000), 1e3, "1000".into()));
     assert_eq!((&count + &1.into()).checked_sub(&count), Some(1.into()));
 
@@ -165,7 +165,7 @@ fn analyses() -> Result<()> {
 
     let row = "4o!".parse::<Universe>()?.analyze_within(Analysis::DEFAULT_LIMIT)?;
     assert_eq!((row.lifespan(), row.final_population(), row.emits()), (Some(2), Some(6), None));
-    assert!(row.generations() >= 2 && row.to_string().contains("beehive"));
+    assert!(row.generations() >= 2 && row.to_string().starts_with("settles"));
     let census = row.census().unwrap();
     assert_eq!(census.iter().collect::<Vec<_>>(), [("xs6_696", 1)]);
     assert_eq!(

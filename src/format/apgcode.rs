@@ -1,10 +1,7 @@
 //! Reading an apgcode such as `xq4_153`: a kind, and cells in strips of five rows.
 
 use super::{Header, drawing::Drawing, header::Spelling, options::Declared, text::Input};
-use crate::{
-    error::{Error, ErrorKind, Result},
-    rule::quoted,
-};
+use crate::error::{Error, ErrorKind, Result, quoted};
 
 /// The prefixes of codes that name a class of objects, and do not hold cells.
 const WITHOUT_CELLS: [&str; 3] = ["yl", "ov_", "zz_"];

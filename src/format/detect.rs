@@ -6,10 +6,7 @@ use super::{
     picture, rle,
     text::{Input, Opening, after},
 };
-use crate::{
-    error::{Error, ErrorKind, Result},
-    rule::quoted,
-};
+use crate::error::{Error, ErrorKind, Result, quoted};
 
 /// A format, or `None` for an apgcode, and the number of the line that showed it.
 #[derive(Clone, Copy)]

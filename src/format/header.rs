@@ -3,9 +3,9 @@
 use super::{Format, Notes, limits, text::after};
 use crate::{
     count::Count,
-    error::{Error, ErrorKind, Result},
+    error::{Error, ErrorKind, Result, quoted},
     geometry::Cell,
-    rule::{Rule, quoted},
+    rule::Rule,
 };
 
 /// Everything about a pattern but its cells.

@@ -41,10 +41,7 @@ pub(crate) use writer::Contents;
 
 use std::{fmt, str::FromStr};
 
-use crate::{
-    error::{Error, Result},
-    rule::quoted,
-};
+use crate::error::{Error, Result, quoted};
 
 /// A format that patterns are read from and written in.
 ///

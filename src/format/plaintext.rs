@@ -11,9 +11,9 @@ use super::{
     text::{Input, after},
 };
 use crate::{
-    error::Result,
+    error::{Result, quoted},
     geometry::Rect,
-    rule::{Rule, quoted},
+    rule::Rule,
 };
 
 pub(super) fn read(input: &mut Input<'_>, header: &mut Header, mut drawing: Drawing) -> Result<Drawing> {

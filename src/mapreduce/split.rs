@@ -161,7 +161,7 @@ impl<W: Write> Sink for Splitter<W> {
     }
 
     fn tree(&mut self, tree: Quadtree) -> Result<()> {
-        if tree.occupied_leaves() > MAX_LEAVES.into() {
+        if tree.occupied_leaves() > MAX_LEAVES {
             let message =
                 format!("{} live cells are too many to split: `run` takes such a pattern", tree.population());
             return Err(Error::new(ErrorKind::TooLarge, message));

@@ -1,5 +1,7 @@
 //! Garbage collection: mark what is worth keeping, and slide it to the front of the tables.
 
+use std::convert::Infallible;
+
 use hashbrown::HashMap;
 use rustc_hash::FxBuildHasher;
 
@@ -77,39 +79,57 @@ impl Survivors {
         Id::new(self.marks(id).rank(id.position()), id.is_leaf())
     }
 
-    fn mark(&mut self, store: &Store, id: Id, keep: Keep) {
+    fn mark<E>(
+        &mut self,
+        store: &Store,
+        id: Id,
+        keep: Keep,
+        tick: &mut impl FnMut() -> Result<(), E>,
+    ) -> Result<(), E> {
         if id.is_leaf() {
             self.leaves.insert(id.position());
         } else if self.nodes.insert(id.position()) {
+            tick()?;
             let node = &store.nodes.values[id.position()];
             node.quarters.into_iter().for_each(|quarter| store.prefetch(quarter));
-            node.quarters.into_iter().for_each(|quarter| self.mark(store, quarter, keep));
+            for quarter in node.quarters {
+                self.mark(store, quarter, keep, tick)?;
+            }
             if keep >= Keep::Memos {
-                self.mark(store, node.memo, keep);
+                self.mark(store, node.memo, keep, tick)?;
             }
         }
+        Ok(())
     }
 }
 
 impl Quadtree {
     /// Finds what a collection would keep: the pattern, the squares of `also`, and what `keep` adds.
-    pub(crate) fn survivors(&self, also: &[Id], keep: Keep) -> Survivors {
+    /// `tick` is called for each node, and may call the search off.
+    pub(crate) fn survivors<E>(
+        &self,
+        also: &[Id],
+        keep: Keep,
+        mut tick: impl FnMut() -> Result<(), E>,
+    ) -> Result<Survivors, E> {
         let Store { nodes, leaves, .. } = &self.store;
         let mut survivors = Survivors {
             nodes: Marks::new(nodes.values.len()),
             leaves: Marks::new(leaves.values.len()),
             memory: 0,
         };
-        self.root.iter().chain(also).for_each(|&id| survivors.mark(&self.store, id, keep));
-        if keep == Keep::Recalled {
-            for (position, _) in nodes.values.iter().enumerate().filter(|(_, node)| node.recalled) {
-                survivors.mark(&self.store, Id::new(position, false), keep);
-            }
+        let candidates = if keep == Keep::Recalled { nodes.values.as_slice() } else { &[] };
+        let recalled = (0..)
+            .zip(candidates)
+            .filter(|(_, node)| node.recalled)
+            .map(|(position, _)| Id::new(position, false));
+        for id in self.root.iter().chain(also).copied().chain(recalled) {
+            survivors.mark(&self.store, id, keep, &mut tick)?;
         }
         const INDEX_BYTES: usize = 8;
         survivors.memory = survivors.nodes.count() * (size_of::<Node>() + INDEX_BYTES)
             + survivors.leaves.count() * (size_of::<Leaf>() + INDEX_BYTES);
-        survivors
+        Ok(survivors)
     }
 
     /// Drops every other square. Ids change, so none from before may be used again.
@@ -134,7 +154,8 @@ impl Quadtree {
     /// Drops all but the pattern itself.
     pub(crate) fn shed(&mut self) {
         self.trim();
-        self.collect(&self.survivors(&[], Keep::Cells));
+        let Ok(survivors) = self.survivors(&[], Keep::Cells, || Ok::<(), Infallible>(()));
+        self.collect(&survivors);
     }
 
     /// A copy of the pattern alone.

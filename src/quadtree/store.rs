@@ -128,6 +128,12 @@ impl Store {
         Self { nodes: Table::new(), leaves: Table::new(), limit }
     }
 
+    /// Does about a millisecond of upkeep if any is due, and tells whether more is left.
+    #[inline]
+    pub(crate) fn tend(&mut self) -> bool {
+        self.nodes.tend(self.limit, self.leaves.memory()) || self.leaves.tend(self.limit, self.nodes.memory())
+    }
+
     pub(crate) fn leaf_count(&self) -> usize {
         self.leaves.values.len()
     }

@@ -24,6 +24,8 @@ pub(crate) struct Full;
 pub(super) struct Table<T> {
     pub(super) values: Vec<T>,
     slots: Vec<u32>,
+    /// While a new index is being filled, the values that it covers so far.
+    indexed: Option<usize>,
     /// How many values may be held before [`reserve`](Self::reserve) must look at the memory again.
     room: usize,
     /// The most `room` that the allocation has had, since memory once written stays taken.
@@ -37,8 +39,9 @@ const MAX_SLOTS: usize = 1 << 31;
 
 impl<T: Entry> Table<T> {
     pub(super) fn new() -> Self {
-        let mut table = Self { values: vec![T::default()], slots: Vec::new(), room: 0, reserved: 0 };
-        table.index(MIN_SLOTS);
+        let mut table =
+            Self { values: vec![T::default()], slots: Vec::new(), indexed: None, room: 0, reserved: 0 };
+        table.begin_index(MIN_SLOTS);
         table
     }
 
@@ -115,19 +118,38 @@ impl<T: Entry> Table<T> {
     fn grow(&mut self, more: usize, limit: MemoryLimit, taken: usize) -> Result<(), Full> {
         let length = self.values.len();
         let room = length + (length / 16).clamp(4, 4096).max(more);
-        let reserved = room.max(self.reserved);
-        let fits =
-            |slots: usize| (reserved * size_of::<T>() + taken) as u64 + 4 * slots as u64 <= limit.0 as u64;
-        let (slots, wanted) = (self.slots.len(), (room / 5 * 8).next_power_of_two());
+        self.widen_index(room, limit, taken);
+        while self.fill_index() {}
         // The index is at most five eighths full, or seven when there is no memory for a larger one.
-        if wanted > slots && wanted <= MAX_SLOTS && fits(wanted) {
-            self.index(wanted);
-        } else if room > slots / 8 * 7 || !fits(slots) {
+        if room > self.slots.len() / 8 * 7 || !self.fits(room, self.slots.len(), limit, taken) {
             return Err(Full);
         }
         grow_ahead(&mut self.values, room, limit.0 / size_of::<T>()).or(Err(Full))?;
-        (self.room, self.reserved) = (room, reserved);
+        (self.room, self.reserved) = (room, room.max(self.reserved));
         Ok(())
+    }
+
+    fn fits(&self, room: usize, slots: usize, limit: MemoryLimit, taken: usize) -> bool {
+        (room.max(self.reserved) * size_of::<T>() + taken) as u64 + 4 * slots as u64 <= limit.0 as u64
+    }
+
+    /// Begins a larger index if `room` values call for one, and there is memory for it.
+    #[inline]
+    fn widen_index(&mut self, room: usize, limit: MemoryLimit, taken: usize) {
+        if room / 5 * 8 > self.slots.len() {
+            let slots = (room / 5 * 8).next_power_of_two();
+            if slots <= MAX_SLOTS && self.fits(room, slots, limit, taken) {
+                self.begin_index(slots);
+            }
+        }
+    }
+
+    /// Does a millisecond of the work that [`reserve`](Self::reserve) would soon do all at once, and tells
+    /// whether there is more. Rebuilding a large index takes seconds, in which a run must be stoppable.
+    #[inline]
+    pub(super) fn tend(&mut self, limit: MemoryLimit, taken: usize) -> bool {
+        self.widen_index(self.values.len() / 64 * 65, limit, taken);
+        self.indexed.is_some() && self.fill_index()
     }
 
     /// Keeps the values that `keep` returns, in order.
@@ -143,17 +165,25 @@ impl<T: Entry> Table<T> {
             self.values.shrink_to_fit();
             self.reserved = 0;
         }
-        self.room = 0;
-        self.index((self.values.len() / 4 * 5).next_power_of_two().clamp(MIN_SLOTS, MAX_SLOTS));
+        self.begin_index((self.values.len() / 4 * 5).next_power_of_two().clamp(MIN_SLOTS, MAX_SLOTS));
     }
 
-    /// Builds the index anew with `slots` slots.
-    fn index(&mut self, slots: usize) {
-        const BATCH: usize = 32;
+    /// Replaces the index by an empty one. Without room, nothing is looked up before it has been filled.
+    #[cold]
+    fn begin_index(&mut self, slots: usize) {
         self.slots = Vec::new();
         self.slots = vec![0; slots];
         prefer_huge_pages(&mut self.slots);
-        for first in (0..self.values.len()).step_by(BATCH) {
+        (self.indexed, self.room) = (Some(0), 0);
+    }
+
+    /// Adds some values to a new index, and tells whether more are left.
+    fn fill_index(&mut self) -> bool {
+        const BATCH: usize = 32;
+        let Some(start) = self.indexed else { return false };
+        let (slots, end) = (self.slots.len(), self.values.len().min(start + 2048 * BATCH));
+        self.indexed = (end < self.values.len()).then_some(end);
+        for first in (start..end).step_by(BATCH) {
             let mut homes = [(0, 0); BATCH];
             for (home, value) in homes.iter_mut().zip(&self.values[first..]) {
                 *home = self.home(value.hash());
@@ -166,5 +196,6 @@ impl<T: Entry> Table<T> {
                 self.slots[slot] = tag | position as u32;
             }
         }
+        self.indexed.is_some()
     }
 }

@@ -8,7 +8,6 @@ mod parse;
 
 pub use grid::Edges;
 pub(crate) use grid::Grid;
-pub(crate) use parse::quoted;
 
 use crate::{error::Result, geometry::Rect};
 

@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use super::{CENTRE, Edges, Grid, Neighbourhood, Rule, hensel, names};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result, quoted};
 
 impl FromStr for Rule {
     type Err = Error;
@@ -115,14 +115,6 @@ impl Rule {
         let side = |digits: &str| is_number(digits).then(|| digits.parse().unwrap_or(u64::MAX));
         let (width, height) = size.split_once(',').unwrap_or((size, size));
         Grid::new(side(width).ok_or_else(malformed)?, side(height).ok_or_else(malformed)?, edges)
-    }
-}
-
-/// A user's text for a message: in quotes, with control characters escaped, and cut short if it is long.
-pub(crate) fn quoted(text: &str) -> String {
-    match text.char_indices().nth(60) {
-        Some((end, _)) => format!("{:?}…", &text[..end]),
-        None => format!("{text:?}"),
     }
 }
 

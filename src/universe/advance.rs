@@ -37,7 +37,7 @@ impl Universe {
             )));
         }
         let mut remaining = Count(&generation.clone().within_limit()?.0 - &self.generation.0);
-        let worth_finding = self.rule.area().is_some() && remaining > LONG_RUN.into();
+        let worth_finding = self.rule.area().is_some() && remaining > LONG_RUN;
         let mut finder = worth_finding.then(CycleFinder::default);
         let mut failed = 0;
         while remaining != 0 {

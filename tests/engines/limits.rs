@@ -88,7 +88,7 @@ fn stopping_one_huge_step_leaves_real_progress() {
     };
     let mut universe = on(Engine::HashLife, "B3/S23").monitor(monitor).build_from(soup(600, 600, 4)).unwrap();
     assert_eq!(universe.advance(1 << 60).unwrap_err().kind(), ErrorKind::Cancelled);
-    assert!(universe.generation() > 100.into());
+    assert!(universe.generation() > 100);
 }
 
 #[test]

@@ -10,7 +10,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use sparselife::{Count, ErrorKind, Format, Universe};
+use sparselife::{ErrorKind, Format, Universe};
 
 const GENERATIONS: u64 = 16;
 
@@ -76,7 +76,7 @@ fn golly_and_sparselife_read_each_other_and_agree_cell_for_cell() {
         ours.advance(GENERATIONS).unwrap();
         let end = ours.generation().to_u64().unwrap();
         let mut inputs = vec![path.clone()];
-        let small = start.population() < Count::from(200_000);
+        let small = start.population() < 200_000;
         for (format, name) in [(Format::Macrocell, "ours.mc"), (Format::Rle, "ours.rle")]
             .into_iter()
             .take(1 + usize::from(small))

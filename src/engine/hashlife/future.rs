@@ -37,6 +37,9 @@ const BATCH: u8 = 48;
 /// The work of a square above the base case.
 const WORK_A_NODE: u64 = 200;
 
+/// The work of a call of [`Store::tend`] that finds something to do.
+const WORK_OF_TENDING: u64 = 500_000;
+
 /// What one level of the recursion is working on.
 #[derive(Clone, Default)]
 struct Frame {
@@ -102,6 +105,9 @@ impl Recursion<'_, '_> {
 
     #[inline]
     fn spend(&mut self, work: u64) -> Result<(), Halt> {
+        while self.store.tend() {
+            self.meter.spend(WORK_OF_TENDING, self.store.memory())?;
+        }
         self.meter.spend(work, self.store.memory())?;
         if self.meter.spent() > self.deadline { Err(Halt::Overdue) } else { Ok(()) }
     }

@@ -150,11 +150,12 @@ impl HashLife {
 
     /// Collects garbage, keeping as much as leaves room to work. Tells whether that was possible.
     fn make_room(&mut self, unfinished: &[Id], meter: &mut Meter<'_>) -> Result<bool> {
+        const WORK_OF_MARKING: u64 = 50;
         let (memory, limit) = (self.memory(), self.tree.store.limit.0);
         for (keep, eighths) in [(Keep::Recalled, 4), (Keep::Memos, 5)] {
-            meter.spend(memory as u64 / 4, memory)?;
-            let survivors = self.tree.survivors(unfinished, keep);
+            let survivors = self.tree.survivors(unfinished, keep, || meter.spend(WORK_OF_MARKING, memory))?;
             if survivors.memory <= limit.min(memory) / 8 * eighths {
+                meter.charge(memory as u64 / 8);
                 self.tree.collect(&survivors);
                 return Ok(true);
             }

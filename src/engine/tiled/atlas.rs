@@ -8,7 +8,7 @@ use super::{
     sheet::{ALL_BANDS, SIDE},
 };
 use crate::{
-    budget::{MemoryLimit, grow_ahead},
+    budget::{MemoryLimit, Meter, grow_ahead},
     cell_set::{Key, KeyMap},
     error::Result,
     rule::Grid,
@@ -195,11 +195,17 @@ impl Atlas {
     }
 
     /// Establishes the invariant from the present sheets alone, as if the board had been empty until now.
-    pub(super) fn restart(&mut self) -> Result<()> {
-        self.other.fill(Sheet::EMPTY);
+    pub(super) fn restart(&mut self, meter: &mut Meter<'_>) -> Result<()> {
+        const WORK_A_TILE: u64 = 60;
         self.other_census.fill_with(Census::default);
         self.awake.fill(0);
         for tile in 1..self.links.len() {
+            // A small board is restarted whole, or a monitor that stops at every call would never let it run.
+            meter.charge(WORK_A_TILE);
+            if tile.is_multiple_of(1 << 16) {
+                meter.spend(0, self.memory())?;
+            }
+            self.other[tile] = Sheet::EMPTY;
             let change = Change::from_empty(&self.present[tile]);
             if change.anywhere != 0 {
                 self.wake_after_edit(tile as u32, change)?;

@@ -94,7 +94,7 @@ impl Tiled {
             // The present sheets survive a failure, but the others may be half written.
             if std::mem::take(&mut self.stride) != stride {
                 self.visits_since_restart = 0;
-                self.atlas.restart()?;
+                self.atlas.restart(meter)?;
             }
             self.round(stride, meter)?;
             self.stride = stride;

@@ -5,9 +5,8 @@
 
 use super::{Board, is_digits, number};
 use crate::{
-    error::{Error, ErrorKind, Result},
+    error::{Error, ErrorKind, Result, quoted},
     format::{Header, drawing::Drawing, limits, text::Input},
-    rule::quoted,
 };
 
 const OPENERS: [char; 3] = ['[', '{', '('];

@@ -7,10 +7,7 @@ pub(super) use lists::{list_start, read_lists};
 pub(super) use table::{is_table_row, read_table};
 
 use super::{drawing::Drawing, raster::Style};
-use crate::{
-    error::{Error, Result},
-    rule::quoted,
-};
+use crate::error::{Error, Result, quoted};
 
 pub(super) const JSON: Style = Style {
     dead: b'0',

@@ -4,9 +4,8 @@ use std::ops::Range;
 
 use super::{Board, is_digits, number};
 use crate::{
-    error::{Error, Result},
+    error::{Error, Result, quoted},
     format::{Header, drawing::Drawing, text::Input},
-    rule::quoted,
 };
 
 const QUOTES: [char; 4] = ['"', '\'', '“', '”'];

@@ -3,7 +3,7 @@
 use super::{EIGHT_LEVEL, Eight};
 use crate::{
     budget::MemoryLimit,
-    error::{Error, ErrorKind, Result},
+    error::{Error, ErrorKind, Result, quoted},
     format::{
         Header,
         canvas::Canvas,
@@ -12,7 +12,7 @@ use crate::{
         text::{Input, after},
     },
     quadtree::{Id, LEAF_LEVEL, Leaf, MAX_LEVEL, ORIGIN, Quadtree},
-    rule::{Grid, quoted},
+    rule::Grid,
 };
 
 /// Reads up to the first node.

@@ -1,7 +1,7 @@
 //! The lines of an RLE file above its cells.
 
 use crate::{
-    error::{Error, Result},
+    error::{Error, Result, quoted},
     format::{
         Header,
         canvas::default_origin,
@@ -11,7 +11,7 @@ use crate::{
         text::{Input, after},
     },
     geometry::Cell,
-    rule::{Grid, quoted},
+    rule::Grid,
 };
 
 /// What the header says about where the cells go.
