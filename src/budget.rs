@@ -41,7 +41,9 @@ impl Default for MemoryLimit {
 impl fmt::Display for MemoryLimit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.0 {
-            bytes if bytes >= 1 << 20 => write!(f, "{} MiB", bytes >> 20),
+            bytes if bytes >= 1 << 20 => {
+                write!(f, "{} MiB", (bytes as f64 / 1048576.0 * 10.0).round() / 10.0)
+            }
             bytes => write!(f, "{bytes} bytes"),
         }
     }

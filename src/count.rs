@@ -120,7 +120,10 @@ fn plain(digits: &str) -> Option<BigUint> {
 
 /// Digits with separators. A comma must set off thousands, since `1,5` is a fraction in much of the world.
 fn whole(text: &str) -> Option<BigUint> {
-    let thousands = text.split(',').skip(1).all(|group| group.len() == 3);
+    let thousands = text.split_once(',').is_none_or(|(first, rest)| {
+        let groups = rest.split(',').all(|group| group.len() == 3);
+        groups && first.len() <= 3 && !first.starts_with('0') && !text.contains('_')
+    });
     let opens_with_digit = text.starts_with(|first: char| first.is_ascii_digit());
     (thousands && opens_with_digit).then(|| plain(&text.replace([',', '_'], "")))?
 }
@@ -152,9 +155,10 @@ mod tests {
 
     #[test]
     fn fractions_signs_and_words_are_refused() {
-        for text in
-            ["", "-1", "+1", "1.5", "1,5", "1.000", "1.25e1", "1e-3", "e3", "2^", "^2", "_", "ten", "1 0"]
-        {
+        for text in [
+            "", "-1", "+1", "1.5", "1,5", "0,500", "1000,000", "1,5_0", "1.000", "1.25e1", "1e-3", "e3",
+            "2^", "^2", "_", "ten", "1 0",
+        ] {
             assert_eq!(text.parse::<Count>().unwrap_err().kind(), ErrorKind::Invalid, "{text}");
         }
     }

@@ -58,7 +58,7 @@ impl Error {
     pub(crate) fn beyond_i64() -> Self {
         Self::new(
             ErrorKind::OutOfRange,
-            "the pattern reaches beyond 64-bit coordinates, where only HashLife and macrocell (.mc) files go",
+            "the pattern reaches beyond 64-bit coordinates, where only HashLife on the plane and macrocell (.mc) files go",
         )
     }
 

@@ -40,6 +40,10 @@ impl Sparse {
         Self { cells, rule: rule.clone(), limit }
     }
 
+    pub(crate) fn set_rule(&mut self, rule: &Rule) {
+        self.rule = rule.clone();
+    }
+
     /// The work of a generation.
     pub(crate) fn step_work(&self) -> u64 {
         WORK_A_CELL * (self.len() as u64 + 1)

@@ -2,10 +2,7 @@
 
 use std::convert::Infallible;
 
-use hashbrown::HashMap;
-use rustc_hash::FxBuildHasher;
-
-use super::{Full, Id, Leaf, Quadtree, Store, store::Node};
+use super::{Id, Leaf, Quadtree, Store, store::Node};
 
 /// How much a collection keeps beside the squares that it is told to.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -156,36 +153,5 @@ impl Quadtree {
         self.trim();
         let Ok(survivors) = self.survivors(&[], Keep::Cells, || Ok::<(), Infallible>(()));
         self.collect(&survivors);
-    }
-
-    /// A copy of the pattern alone.
-    pub(crate) fn without_memos(&self) -> Result<Self, Full> {
-        fn copy(
-            from: &Store,
-            to: &mut Store,
-            id: Id,
-            copied: &mut HashMap<Id, Id, FxBuildHasher>,
-        ) -> Result<Id, Full> {
-            if let Some(&known) = copied.get(&id) {
-                return Ok(known);
-            }
-            let new = if id.is_leaf() || id.is_empty() {
-                to.leaf(from.cells(id))?
-            } else {
-                let mut quarters = from.quarters(id);
-                for quarter in &mut quarters {
-                    *quarter = copy(from, to, *quarter, copied)?;
-                }
-                to.join(quarters)?
-            };
-            copied.insert(id, new);
-            Ok(new)
-        }
-        let mut tree = Self { root: self.root, level: self.level, ..Self::new(self.store.limit) };
-        let mut copied = HashMap::default();
-        for quarter in &mut tree.root {
-            *quarter = copy(&self.store, &mut tree.store, *quarter, &mut copied)?;
-        }
-        Ok(tree)
     }
 }

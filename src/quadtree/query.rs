@@ -36,6 +36,9 @@ impl Square {
 pub(crate) struct Sums<'a> {
     store: &'a Store,
     of_leaf: fn(&Leaf) -> u32,
+    /// A map would outweigh the tree itself. So once many nodes have been seen, the sums that fit go here, by
+    /// position, with 0 for unknown.
+    dense: Vec<u32>,
     small: HashMap<Id, u128, FxBuildHasher>,
     large: HashMap<Id, BigUint, FxBuildHasher>,
 }
@@ -45,7 +48,7 @@ impl<'a> Sums<'a> {
     pub(crate) const SMALL_LEVEL: u32 = 63;
 
     fn new(store: &'a Store, of_leaf: fn(&Leaf) -> u32) -> Self {
-        Self { store, of_leaf, small: HashMap::default(), large: HashMap::default() }
+        Self { store, of_leaf, dense: Vec::new(), small: HashMap::default(), large: HashMap::default() }
     }
 
     pub(crate) fn of_cells(store: &'a Store) -> Self {
@@ -58,12 +61,26 @@ impl<'a> Sums<'a> {
             0
         } else if id.is_leaf() {
             (self.of_leaf)(self.store.cells(id)).into()
+        } else if let Some(&sum @ 1..) = self.dense.get(id.position()) {
+            sum.into()
         } else if let Some(&sum) = self.small.get(&id) {
             sum
         } else {
             let sum = self.store.quarters(id).into_iter().map(|quarter| self.small(quarter)).sum();
-            self.small.insert(id, sum);
+            self.note(id, sum);
             sum
+        }
+    }
+
+    fn note(&mut self, id: Id, sum: u128) {
+        let nodes = self.store.nodes.values.len();
+        if self.dense.is_empty() && self.small.len() > nodes / 64 {
+            self.dense = vec![0; nodes];
+        }
+        if let (Some(slot), Ok(sum)) = (self.dense.get_mut(id.position()), u32::try_from(sum)) {
+            *slot = sum;
+        } else {
+            self.small.insert(id, sum);
         }
     }
 

@@ -185,6 +185,10 @@ impl Store {
         self.nodes.values[id.0 as usize].memo
     }
 
+    pub(crate) fn forget_memos(&mut self) {
+        self.nodes.values.iter_mut().for_each(|node| *node = Node::new(node.quarters));
+    }
+
     /// Has the node `id` remember `answer` in place of whatever it knew.
     #[inline(always)]
     pub(crate) fn remember(&mut self, id: Id, question: u16, answer: Id) {

@@ -3,7 +3,7 @@
 use super::{
     Engine, Progress, Universe,
     cycle::CycleFinder,
-    selection::{Run, Stint},
+    selection::{Failures, Run, Stint},
 };
 use crate::{
     budget::Meter,
@@ -27,8 +27,8 @@ impl Universe {
     ///
     /// # Errors
     /// If the generation is in the past or has more than 600 digits, the monitor stops the run, memory runs
-    /// out, or a pinned engine other than HashLife reaches the end of `i64`. The universe is then correct at
-    /// the generation that it reports.
+    /// out, or the pattern reaches the end of `i64` on a bounded grid or in a pinned engine other than HashLife.
+    /// The universe is then correct at the generation that it reports.
     pub fn advance_to(&mut self, generation: &Count) -> Result<()> {
         if *generation < self.generation {
             let now = &self.generation;
@@ -39,7 +39,7 @@ impl Universe {
         let mut remaining = Count(&generation.clone().within_limit()?.0 - &self.generation.0);
         let worth_finding = self.rule.area().is_some() && remaining > LONG_RUN;
         let mut finder = worth_finding.then(CycleFinder::default);
-        let mut failed = 0;
+        let mut failed = Failures::default();
         while remaining != 0 {
             let leaps = self.engine() == Engine::HashLife;
             let look =
@@ -71,7 +71,13 @@ impl Universe {
         Ok(())
     }
 
-    fn stint(&mut self, most: &Count, remaining: &Count, failed: &mut u8, stint: &mut Stint) -> Result<()> {
+    fn stint(
+        &mut self,
+        most: &Count,
+        remaining: &Count,
+        failed: &mut Failures,
+        stint: &mut Stint,
+    ) -> Result<()> {
         let engine = self.engine();
         let mut poll = |memory| {
             self.settings.ask(&Progress { generation: &self.generation, memory, engine, reason: None })

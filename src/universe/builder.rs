@@ -80,7 +80,9 @@ impl Builder {
     /// Calls `monitor` about every millisecond of a run, and whenever the engine changes.
     ///
     /// Returning [`ControlFlow::Break`] ends the run with [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled).
-    /// The universe keeps the progress made, and can be advanced again. Its clones share the monitor.
+    /// The universe keeps every step that it has finished, and can be advanced again. One generation of a huge
+    /// board spans many calls, so a monitor that always breaks at once may never see it end. Clones of the
+    /// universe share the monitor.
     pub fn monitor(mut self, monitor: impl FnMut(&Progress<'_>) -> ControlFlow<()> + Send + 'static) -> Self {
         self.settings.monitor = Some(Monitor::new(monitor));
         self

@@ -45,8 +45,8 @@ use crate::{
 /// No result depends on the engine or on the number of threads. After any error the universe is still
 /// correct at the [`generation`](Self::generation) that it reports.
 ///
-/// `i64` limits what can be addressed, not the universe: a pattern that travels further is still advanced,
-/// counted and saved as macrocell, while calls that need its coordinates return an error.
+/// `i64` limits what can be addressed, not the universe: a pattern that travels further on the plane is still
+/// advanced, counted and saved as macrocell, while calls that need its coordinates return an error.
 #[derive(Clone)]
 pub struct Universe {
     board: Board,
@@ -136,7 +136,7 @@ impl Universe {
         {
             rule.grid().check(bounds)?;
         }
-        self.board = self.board.with_rule(&rule, &self.settings)?;
+        self.board.set_rule(&rule, &self.settings)?;
         self.rule = rule;
         Ok(())
     }

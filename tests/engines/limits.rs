@@ -100,3 +100,48 @@ fn a_regular_pattern_that_outgrows_tiles_moves_to_a_tree() {
     universe.advance(1001).unwrap();
     assert!(universe.population() == 30_000 && universe.get((257, 257)));
 }
+
+#[test]
+fn a_tube_stops_with_the_right_cells_at_the_end_of_i64() {
+    for (engine, rule) in
+        ENGINES.into_iter().flat_map(|engine| [(engine, "B3/S23:T0,8"), (engine, "B1/S:P0,8")])
+    {
+        for room in [2, 3, 20, 300] {
+            let at = |left: i64| on(engine, rule).build_from(GLIDER.map(|(x, y)| (left + x, y - 4))).unwrap();
+            let (mut far, mut near) = (at(i64::MAX - room), at(0));
+            assert_eq!(far.advance(2000).unwrap_err().kind(), ErrorKind::OutOfRange, "{engine} {rule}");
+            near.advance_to(&far.generation()).unwrap();
+            assert_eq!(far.population(), near.population(), "{engine} {rule} {room}");
+        }
+    }
+}
+
+#[test]
+fn emptied_tiles_are_reclaimed_before_memory_runs_out() {
+    let mut universe = on(Engine::Tiled, "B3/S23").memory_limit(100_000).build().unwrap();
+    for (turn, x) in (0..1000).map(|i| 100 * i).chain([i64::MAX]).enumerate() {
+        universe.set((x, 0), true).unwrap();
+        universe.set((x, 0), false).unwrap();
+        if turn % 250 == 0 {
+            universe.advance(1).unwrap();
+        }
+    }
+    assert_eq!((universe.generation(), universe.population()), (5.into(), 0.into()));
+}
+
+#[test]
+fn hashlife_gives_up_soon_when_one_generation_does_not_fit() {
+    for blinkers in (150..700).step_by(90) {
+        let mut polls = 0;
+        let impatient = move |_: &sparselife::Progress<'_>| {
+            polls += 1;
+            if polls < 500 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        };
+        let on_the_seam = (0..3 * blinkers).map(|i: i64| ((i / 3).pow(3) * 1237 + i % 3, -32));
+        let builder =
+            on(Engine::HashLife, "B3/S23:T1099511627776,64").memory_limit(2 << 20).monitor(impatient);
+        let mut universe = builder.build_from(on_the_seam).unwrap();
+        assert!(universe.advance(1).err().is_none_or(|error| error.kind() == ErrorKind::MemoryLimit));
+        assert_eq!(universe.population(), 3 * blinkers as u64);
+    }
+}

@@ -70,3 +70,15 @@ fn a_grid_too_small_for_the_cells_is_refused() {
     assert_eq!(universe.set_rule("B3/S23:T4,4".parse().unwrap()).unwrap_err().kind(), ErrorKind::OutOfRange);
     assert_eq!(universe.rule(), &sparselife::Rule::LIFE);
 }
+
+#[test]
+fn a_new_grid_takes_effect() {
+    for engine in ENGINES {
+        let mut universe = on(engine, "B3/S23").build_from(GLIDER).unwrap();
+        universe.advance(4).unwrap();
+        let before = cells(&universe);
+        universe.set_rule("B3/S23:T9,9".parse().unwrap()).unwrap();
+        universe.advance(36).unwrap();
+        assert_eq!(cells(&universe), before, "{engine}");
+    }
+}

@@ -7,8 +7,8 @@
 use super::{FIRST_STEP, Halt};
 use crate::{
     budget::Meter,
-    error::Result,
-    geometry::{Cell, Rect},
+    error::{Error, Result},
+    geometry::Rect,
     quadtree::Quadtree,
     rule::{Edges, Grid},
     transfer::{Block, Patches, Source},
@@ -39,6 +39,8 @@ pub(super) fn plan(tree: &Quadtree, grid: Grid, most: u32) -> Result<Plan> {
     let near = most.min(if grid.edges() == Edges::Wrap { side.ilog2().min(FIRST_STEP) } else { 0 });
     match gap.checked_ilog2() {
         Some(far) if far >= near => free(far.min(most)),
+        // The margin is tidied by coordinates, so it must have them along an unbounded axis too.
+        _ if axes.iter().any(|&(side, gap)| side == 0 && gap < 1 << near) => Err(Error::beyond_i64()),
         _ => Ok(Plan { exponent: near, edges: Some(grid) }),
     }
 }
@@ -47,33 +49,39 @@ impl Plan {
     /// Surrounds a torus with copies of its opposite sides, as wide as the step is long.
     pub(super) fn prepare(self, tree: &mut Quadtree, meter: &mut Meter<'_>) -> Result<(), Halt> {
         let Some(grid) = self.edges.filter(|grid| grid.edges() == Edges::Wrap) else { return Ok(()) };
-        patch_margin(tree, grid, 1 << self.exponent, meter, |old, new| old | new, |side| side)
+        patch_margin(tree, grid, 1 << self.exponent, Margin::Wrapped, meter)
     }
 
     /// Removes whatever is outside the grid after the step.
     pub(super) fn finish(self, tree: &mut Quadtree, meter: &mut Meter<'_>) -> Result<(), Halt> {
         let Some(grid) = self.edges else { return Ok(()) };
-        patch_margin(tree, grid, 2 << self.exponent, meter, |old, new| old & !new, |_| 0)
+        patch_margin(tree, grid, 2 << self.exponent, Margin::Dead, meter)
     }
 }
 
-/// Combines each of the eight parts of a margin around the grid with the cells that lie `distance(side)`
-/// from it, in the direction of the grid.
+/// What the cells around the grid should be.
+#[derive(Clone, Copy, PartialEq)]
+enum Margin {
+    /// Copies of the cells on the opposite side.
+    Wrapped,
+    Dead,
+}
+
+/// Makes the eight parts of a ring around the grid, `margin` cells wide, what is `wanted`.
 fn patch_margin(
     tree: &mut Quadtree,
     grid: Grid,
     margin: i64,
+    wanted: Margin,
     meter: &mut Meter<'_>,
-    combine: fn(u32, u32) -> u32,
-    distance: fn(i64) -> i64,
 ) -> Result<(), Halt> {
     const WORK_A_PATCH: u64 = 1000;
     let area = grid.area();
     // For each part of an axis: the span to read, and how far its cells move.
     let parts = |first: i64, last: i64, side: u64| {
-        let mut parts: Vec<(Cell, i64)> = vec![((first, last), 0)];
+        let mut parts: Vec<((i64, i64), i64)> = vec![((first, last), 0)];
         if side != 0 {
-            let shift = distance(side as i64);
+            let shift = if wanted == Margin::Wrapped { side as i64 } else { 0 };
             parts.push(((first - margin + shift, first - 1 + shift), -shift));
             parts.push(((last + 1 - shift, last + margin - shift), shift));
         }
@@ -91,5 +99,8 @@ fn patch_margin(
             meter.spend(WORK_A_PATCH, tree.store.memory())
         })?;
     }
-    Ok(patches.apply(tree, combine)?)
+    Ok(match wanted {
+        Margin::Wrapped => patches.apply(tree, |old, copied| old | copied),
+        Margin::Dead => patches.apply(tree, |old, found| old & !found),
+    }?)
 }

@@ -73,6 +73,12 @@ impl HashLife {
         }
     }
 
+    pub(crate) fn set_rule(&mut self, rule: &Rule) {
+        self.tree.store.forget_memos();
+        (self.kernel, self.grid) = (Kernel::new(rule), rule.grid());
+        (self.longest, self.may_double) = (FIRST_STEP, false);
+    }
+
     /// The share of the last step's base cases that gave a leaf never seen before. It is near 1 for chaos, and
     /// leans towards 0 when there were too few to tell.
     pub(crate) fn novelty(&self) -> f64 {
@@ -99,13 +105,14 @@ impl HashLife {
         const PATIENCE: u32 = 12;
         let start = meter.spent();
         self.space.base_cases = (0, 0);
-        let (mut collections, mut pressed) = (0, false);
+        let (mut collections, mut shortened) = (0, false);
         loop {
             let plan = edges::plan(&self.tree, self.grid, most.min(self.longest))?;
             let before = (self.tree.root, self.tree.level);
             let deadline = start.saturating_add(allowance(plan.exponent));
             let Err(halt) = self.attempt(plan, deadline, meter) else {
-                if plan.exponent == self.longest && collections <= 1 && !pressed {
+                // Steps grow for as long as memory is not what limits them.
+                if plan.exponent == self.longest && collections <= 1 && !shortened {
                     self.longest += u32::from(std::mem::replace(&mut self.may_double, true));
                 }
                 return Ok(Some(plan.exponent));
@@ -117,14 +124,15 @@ impl HashLife {
                 Halt::Overdue => return Ok(None),
                 Halt::Full => collections += 1,
             }
-            let patient = collections <= PATIENCE || plan.exponent == 0 && collections <= 64 * PATIENCE;
-            if !(patient && self.make_room(&unfinished, meter)?) {
-                if pressed && plan.exponent == 0 {
-                    return Err(self.tree.store.limit.exceeded());
-                }
-                self.shed_memos();
-                (self.longest, collections, pressed) = (plan.exponent.saturating_sub(2), 0, true);
+            if collections <= PATIENCE && self.make_room(&unfinished, meter)? {
+                continue;
             }
+            // Collecting is not enough: start afresh with a quarter of the step, down to one generation.
+            if shortened && plan.exponent == 0 {
+                return Err(self.tree.store.limit.exceeded());
+            }
+            self.shed_memos();
+            (self.longest, collections, shortened) = (plan.exponent.saturating_sub(2), 0, true);
         }
     }
 

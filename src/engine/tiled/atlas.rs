@@ -179,6 +179,15 @@ impl Atlas {
         }
     }
 
+    /// Frees the tiles whose present sheet is empty. That breaks the invariant.
+    pub(super) fn drop_empty(&mut self) {
+        self.awake.fill(0);
+        for (tile, _) in self.present.iter().enumerate().filter(|(_, sheet)| sheet.is_empty()) {
+            (self.other[tile], self.other_census[tile]) = (Sheet::EMPTY, Census::default());
+        }
+        self.sweep();
+    }
+
     fn packed(&self) -> Result<Self> {
         let mut packed = Self::with_layout(self.layout, self.limit);
         for (old, links) in
@@ -202,7 +211,7 @@ impl Atlas {
         for tile in 1..self.links.len() {
             // A small board is restarted whole, or a monitor that stops at every call would never let it run.
             meter.charge(WORK_A_TILE);
-            if tile.is_multiple_of(1 << 16) {
+            if tile.is_multiple_of(1 << 18) {
                 meter.spend(0, self.memory())?;
             }
             self.other[tile] = Sheet::EMPTY;

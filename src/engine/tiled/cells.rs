@@ -23,6 +23,17 @@ impl Tiled {
         ((across, down), x, y)
     }
 
+    fn edit(&mut self, cell: Cell, alive: bool) -> Result<()> {
+        let (place, x, y) = self.locate(cell);
+        let (tile, bit) = (self.atlas.find_or_add(place)?, 1 << (x + HALO));
+        if self.stride.is_some() {
+            self.atlas.wake_after_edit(tile, Change::in_row(y, bit))?;
+        }
+        let row = &mut self.atlas.edit(tile).rows_mut()[y];
+        *row = if alive { *row | bit } else { *row & !bit };
+        Ok(())
+    }
+
     /// Visits the cells of a tile that lie in `area`, if there are any.
     fn visit_tile(
         &self,
@@ -50,12 +61,10 @@ impl Cells for Tiled {
     }
 
     fn set(&mut self, cell: Cell, alive: bool) -> Result<()> {
-        let (place, x, y) = self.locate(cell);
-        let (tile, bit) = (self.atlas.find_or_add(place)?, 1 << (x + HALO));
-        self.atlas.wake_after_edit(tile, Change::in_row(y, bit))?;
-        let row = &mut self.atlas.edit(tile).rows_mut()[y];
-        *row = if alive { *row | bit } else { *row & !bit };
-        Ok(())
+        self.edit(cell, alive).or_else(|_| {
+            self.drop_empty_tiles();
+            self.edit(cell, alive)
+        })
     }
 
     fn memory(&self) -> usize {
@@ -118,7 +127,7 @@ impl Source for Tiled {
 
 impl Sink for Tiled {
     fn block(&mut self, block: Block<'_>) -> Result<()> {
-        self.stride = 0;
+        self.stride = None;
         // The block may start off the grid, or hang over it; only its live cells are sure to be on it.
         let Some(bounds) = block.bounds() else { return Ok(()) };
         let ((left, mut down), x, mut y) = self.locate((bounds.left(), bounds.top()));
@@ -141,7 +150,7 @@ impl Sink for Tiled {
     }
 
     fn row(&mut self, start: Cell, words: &[u64]) -> Result<()> {
-        self.stride = 0;
+        self.stride = None;
         let Some(first) = words.iter().position(|&word| word != 0) else { return Ok(()) };
         let mut position = 64 * first + words[first].trailing_zeros() as usize;
         let ((mut across, down), mut x, y) = self.locate((start.0 + position as i64, start.1));

@@ -11,7 +11,7 @@ use crate::{
 const TILE: i64 = SIDE as i64;
 
 /// One direction of the grid. Tile 0 starts at the grid's first cell, so only the last tile is ever partial.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Axis {
     origin: i64,
     /// 0 if unbounded.
@@ -75,7 +75,7 @@ impl Axis {
 }
 
 /// The grid, in terms of tiles.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Layout {
     pub(super) x: Axis,
     pub(super) y: Axis,

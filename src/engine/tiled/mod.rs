@@ -24,12 +24,13 @@ mod sheet;
 mod visit;
 
 use atlas::Atlas;
+use edges::Layout;
 use sheet::{Bands, Change, Sheet};
 use visit::Visit;
 
 use crate::{
     budget::{MemoryLimit, Meter},
-    error::{Error, Result},
+    error::{Error, ErrorKind, Result},
     kernel::{Kernel, Window},
     rule::Rule,
 };
@@ -43,8 +44,8 @@ pub(crate) struct Tiled {
     kernel: Kernel,
     window: Box<Window>,
     threads: usize,
-    /// The generations in a round, or 0 if the invariant must be established first.
-    stride: u32,
+    /// The generations in a round, or `None` if the invariant must be established first.
+    stride: Option<u32>,
     /// The visits of the last round. The allocation is reused.
     visits: Vec<Visit>,
     visits_since_restart: usize,
@@ -63,11 +64,20 @@ impl Tiled {
             kernel,
             window: Window::new(),
             threads,
-            stride: 0,
+            stride: None,
             visits: Vec::new(),
             visits_since_restart: 0,
             visits_since_sweep: 0,
         }
+    }
+
+    /// Changes the rule, unless it has another grid, on which the tiles would lie differently.
+    pub(crate) fn try_set_rule(&mut self, rule: &Rule) -> bool {
+        let same_grid = self.atlas.layout == Layout::new(rule.grid());
+        if same_grid {
+            (self.kernel, self.stride) = (Kernel::new(rule), None);
+        }
+        same_grid
     }
 
     pub(crate) fn tiles(&self) -> usize {
@@ -76,7 +86,7 @@ impl Tiled {
 
     /// A period of the whole board, if every tile is asleep.
     pub(crate) fn period(&self) -> Option<u64> {
-        (self.stride != 0 && self.atlas.is_asleep()).then_some(2 * u64::from(self.stride))
+        self.stride.filter(|_| self.atlas.is_asleep()).map(|stride| 2 * u64::from(stride))
     }
 
     /// Advances by up to `generations`, and by at least one. It stops early once the meter has passed `until`,
@@ -88,16 +98,35 @@ impl Tiled {
         meter: &mut Meter<'_>,
         done: &mut u64,
     ) -> Result<()> {
+        let before = *done;
+        match self.rounds(generations, until, meter, done) {
+            Err(error) if error.kind() != ErrorKind::Cancelled && self.drop_empty_tiles() => {
+                if *done > before { Ok(()) } else { self.rounds(generations, until, meter, done) }
+            }
+            result => result,
+        }
+    }
+
+    /// Frees every tile that is empty now, for when there is no room, and tells whether there were any.
+    fn drop_empty_tiles(&mut self) -> bool {
+        let tiles = self.tiles();
+        self.stride = None;
+        self.visits.clear();
+        self.atlas.drop_empty();
+        self.tiles() < tiles
+    }
+
+    fn rounds(&mut self, generations: u64, until: u64, meter: &mut Meter<'_>, done: &mut u64) -> Result<()> {
         let stride = self.stride_for(generations);
         for _ in 0..generations / u64::from(stride) {
             meter.spend(30 + self.tiles() as u64 / 16, self.atlas.memory())?;
             // The present sheets survive a failure, but the others may be half written.
-            if std::mem::take(&mut self.stride) != stride {
+            if self.stride.take() != Some(stride) {
                 self.visits_since_restart = 0;
                 self.atlas.restart(meter)?;
             }
             self.round(stride, meter)?;
-            self.stride = stride;
+            self.stride = Some(stride);
             *done += u64::from(stride);
             if self.visits.is_empty() || meter.spent() >= until {
                 break;
@@ -109,21 +138,26 @@ impl Tiled {
     /// A change of stride wakes every tile. So a short call takes a stride that divides it, which the next
     /// call of the same length can keep, and a longer stride is taken up only once it pays for the waking.
     fn stride_for(&self, generations: u64) -> u32 {
-        let (tiles, awake) = (self.tiles() as u64, self.visits.len().max(1) as u64);
-        let long = generations.saturating_mul(if self.stride == 0 { tiles } else { awake }) >= 64 * tiles;
-        let suits = |stride: &u64| *stride <= generations && (long || generations.is_multiple_of(*stride));
-        let best = (1..=FULL_STRIDE.into()).rfind(suits).unwrap_or(1) as u32;
-        if self.stride == 0 || u64::from(self.stride) > generations {
-            return best;
+        /// Waking costs a few visits of each tile. This many make that a small share.
+        const VISITS_A_TILE: u64 = 16;
+        let tiles = self.tiles() as u64;
+        let awake = if self.stride.is_some() { self.visits.len().max(1) as u64 } else { tiles };
+        let pays = |stride: u32, earlier: usize| {
+            (generations / u64::from(stride)).saturating_mul(awake).saturating_add(earlier as u64)
+                >= VISITS_A_TILE * tiles
+        };
+        let fits = |stride: &u32| u64::from(*stride) <= generations;
+        let suits = |stride: &u32| pays(FULL_STRIDE, 0) || generations.is_multiple_of((*stride).into());
+        let best = (1..=FULL_STRIDE).filter(fits).rfind(suits).unwrap_or(1);
+        match self.stride.filter(fits) {
+            Some(stride) if stride >= best || !pays(stride, self.visits_since_restart) => stride,
+            _ => best,
         }
-        let visits = (generations / u64::from(self.stride)).saturating_mul(awake);
-        let pays = visits.saturating_add(self.visits_since_restart as u64) >= 16 * tiles;
-        if pays { best.max(self.stride) } else { self.stride }
     }
 
     fn round(&mut self, stride: u32, meter: &mut Meter<'_>) -> Result<()> {
-        /// A few milliseconds of visits, between which a huge round can be cancelled.
-        const BATCH: usize = 1 << 15;
+        /// Some tens of milliseconds of visits, between which a huge round can be cancelled.
+        const BATCH: usize = 1 << 18;
         self.visits.clear();
         if self.visits_since_sweep > 16 * self.tiles() + 64 {
             self.visits_since_sweep = 0;

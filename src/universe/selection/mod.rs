@@ -16,7 +16,7 @@ use pilot::Pilot;
 
 use super::Settings;
 use crate::{
-    budget::Meter,
+    budget::{Meter, Work},
     cell_set::CellSet,
     count::Count,
     engine::{Cells, Sparse},
@@ -63,22 +63,33 @@ impl Board {
         let mut loader = Loader::new(settings.engine, rule, settings);
         let extra = fill(&mut loader)?;
         let held = loader.finish(rule)?;
-        let (pilot, reason) = match held {
-            _ if settings.engine != Engine::Auto => (Pilot::default(), "it was asked for"),
-            Held::HashLife(_) => (fresh_pilot(rule), "the pattern came as a tree, or is too large for tiles"),
-            _ => (Pilot::default(), "tiles are fastest until a pattern proves regular"),
+        let reason = match held {
+            _ if settings.engine != Engine::Auto => "it was asked for",
+            Held::HashLife(_) => "the pattern came as a tree, or is too large for tiles",
+            _ => "tiles are fastest until a pattern proves regular",
         };
-        Ok((Self { held, pilot, first_reason: Some(reason) }, extra))
+        Ok((Self { pilot: first_pilot(&held, rule), held, first_reason: Some(reason) }, extra))
     }
 
-    /// The same cells under another rule.
-    pub(super) fn with_rule(&self, rule: &Rule, settings: &Settings) -> Result<Self> {
-        let source = self.cells().source();
-        let fill = |sink: &mut dyn Sink| match source.as_tree() {
-            Some(tree) => sink.tree(tree.without_memos().map_err(|_| settings.memory.exceeded())?),
-            None => source.pour(sink),
-        };
-        Ok(Self::load(rule, settings, fill)?.0)
+    /// Changes the rule. The cells must lie on its grid. On an error nothing has changed.
+    pub(super) fn set_rule(&mut self, rule: &Rule, settings: &Settings) -> Result<()> {
+        match &mut self.held {
+            Held::Sparse(sparse) => sparse.set_rule(rule),
+            Held::HashLife(hashlife) => hashlife.set_rule(rule),
+            Held::Tiled(tiles) => {
+                if !tiles.try_set_rule(rule) {
+                    let (mut work, mut go_on) = (Work::default(), |_| Ok(()));
+                    self.held.move_to(
+                        Engine::Tiled,
+                        rule,
+                        settings,
+                        &mut Meter::new(&mut work, &mut go_on),
+                    )?;
+                }
+            }
+        }
+        self.pilot = first_pilot(&self.held, rule);
+        Ok(())
     }
 
     pub(super) fn cells(&self) -> &dyn Cells {
@@ -109,13 +120,14 @@ impl Board {
             return Ok(());
         }
         match self.advance(most, true, run.meter, stint) {
-            Ok(true) => Ok(()),
-            Ok(false) => self.end_trial(run, stint),
+            Ok(Verdict::GoOn) => Ok(()),
+            Ok(Verdict::Overdue) if self.pilot.has_grown_to(self.occupied_leaves(), run.remaining) => Ok(()),
+            Ok(Verdict::Overdue | Verdict::Chaos) => self.end_trial(run, stint),
             // Another engine may hold what this one cannot, but they must not pass it round for ever.
             Err(error) if is_capacity(error.kind()) && stint.generations == 0 => {
-                *run.failed |= 1 << self.engine() as u8;
+                run.failed.add(self.engine());
                 for engine in [Engine::HashLife, Engine::Tiled] {
-                    if *run.failed & 1 << engine as u8 == 0 && self.try_move(engine, run)? {
+                    if !run.failed.has(engine) && self.try_move(engine, run)? {
                         self.pilot.stay();
                         stint.reason = Some(format!("the last engine could not go on: {error}"));
                         return Ok(());
@@ -128,14 +140,14 @@ impl Board {
         }
     }
 
-    /// Returns `false` if HashLife is not worth going on with. Only if it is `watched` does that cut a step short.
+    /// HashLife is held to its allowance only if it is `watched`.
     fn advance(
         &mut self,
         most: &Count,
         watched: bool,
         meter: &mut Meter<'_>,
         stint: &mut Stint,
-    ) -> Result<bool> {
+    ) -> Result<Verdict> {
         let start = meter.spent();
         match &mut self.held {
             Held::Sparse(sparse) => {
@@ -155,18 +167,20 @@ impl Board {
                     |exponent| if watched { self.pilot.allowance(generations(exponent)) } else { u64::MAX };
                 let exponent = hashlife.step(most.0.bits() as u32 - 1, allowance, meter)?;
                 self.pilot.record_hashlife(exponent.map_or(0.0, generations), meter.spent() - start);
-                let Some(exponent) = exponent else { return Ok(false) };
+                let Some(exponent) = exponent else { return Ok(Verdict::Overdue) };
                 stint.generations.0.set_bit(exponent.into(), true);
-                return Ok(!self.pilot.sees_chaos(hashlife.novelty()));
+                if self.pilot.sees_chaos(hashlife.novelty()) {
+                    return Ok(Verdict::Chaos);
+                }
             }
         }
-        Ok(true)
+        Ok(Verdict::GoOn)
     }
 
     fn better_engine(&mut self, run: &Run<'_, '_>) -> Option<(Engine, String)> {
         match &self.held {
             // Making tiles costs about as much as three generations of the set.
-            Held::Sparse(sparse) if *run.failed == 0 => {
+            Held::Sparse(sparse) if !run.failed.has(Engine::Tiled) => {
                 let work = run.meter.spent() as f64 + run.remaining * sparse.step_work() as f64;
                 let worthwhile = work > 3.0 * sparse.step_work() as f64 + 3000.0;
                 worthwhile.then(|| (Engine::Tiled, "the run is long enough to pay for making tiles".into()))
@@ -179,12 +193,8 @@ impl Board {
     }
 
     fn end_trial(&mut self, run: &mut Run<'_, '_>, stint: &mut Stint) -> Result<()> {
-        let overdue = stint.generations == 0;
-        if overdue && self.pilot.has_grown_to(self.occupied_leaves(), run.remaining) {
-            return Ok(());
-        }
         self.pilot.end_trial();
-        if *run.failed & 1 << Engine::Tiled as u8 == 0 && self.try_move(Engine::Tiled, run)? {
+        if !run.failed.has(Engine::Tiled) && self.try_move(Engine::Tiled, run)? {
             stint.reason = Some("HashLife found too little repetition to be faster".into());
         } else {
             self.pilot.stay();
@@ -200,7 +210,7 @@ impl Board {
                 Ok(true)
             }
             Err(error) if is_capacity(error.kind()) => {
-                *run.failed |= 1 << engine as u8;
+                run.failed.add(engine);
                 Ok(false)
             }
             Err(error) => Err(error),
@@ -219,13 +229,40 @@ pub(super) struct Run<'a, 'm> {
     pub(super) meter: &'a mut Meter<'m>,
     /// The generations until the end of this call of `advance`.
     pub(super) remaining: f64,
-    /// A bit for each engine that has run out of room during this call of `advance`.
-    pub(super) failed: &'a mut u8,
+    pub(super) failed: &'a mut Failures,
 }
 
-/// Before tiles have been measured, every leaf is taken to be busy: 24 rows of the kernel's window.
-fn fresh_pilot(rule: &Rule) -> Pilot {
-    Pilot::starting_in_hashlife(Kernel::new(rule).work(24) as f64)
+/// The engines that have run out of room during one call of `advance`.
+#[derive(Default)]
+pub(super) struct Failures(Vec<Engine>);
+
+impl Failures {
+    fn add(&mut self, engine: Engine) {
+        if !self.has(engine) {
+            self.0.push(engine);
+        }
+    }
+
+    fn has(&self, engine: Engine) -> bool {
+        self.0.contains(&engine)
+    }
+}
+
+/// What the pilot makes of a stint.
+enum Verdict {
+    GoOn,
+    /// HashLife abandoned a step that took more than its allowance.
+    Overdue,
+    /// HashLife finished its step, but found nothing to reuse.
+    Chaos,
+}
+
+fn first_pilot(held: &Held, rule: &Rule) -> Pilot {
+    match held {
+        // Before tiles have been measured, every leaf is taken to be busy: 24 rows of the kernel's window.
+        Held::HashLife(_) => Pilot::starting_in_hashlife(Kernel::new(rule).work(24) as f64),
+        _ => Pilot::default(),
+    }
 }
 
 fn is_capacity(kind: ErrorKind) -> bool {
