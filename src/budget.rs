@@ -75,7 +75,7 @@ pub(crate) fn grow_ahead<T: Clone>(
     if wanted > items.capacity() {
         let mut moved: Vec<T> = Vec::new();
         let capacity =
-            if wanted > (most / 64).min((16 << 20) / size_of::<T>()) { most.max(wanted) } else { 8 * wanted };
+            if wanted > (most / 64).min((1 << 20) / size_of::<T>()) { most.max(wanted) } else { 8 * wanted };
         moved.try_reserve_exact(capacity).or_else(|_| moved.try_reserve_exact(2 * wanted))?;
         if size_of_val(items.as_slice()) > 1 << 18 {
             prefer_huge_pages(&mut moved);
