@@ -18,7 +18,13 @@ use std::{hint::black_box, time::Duration};
 use criterion::{BatchSize, Criterion, Throughput, criterion_group, criterion_main};
 use kernel::{Kernel, Window};
 
-const RULES: [(&str, &str); 3] = [("life", "B3/S23"), ("counts", "B36/S23"), ("shapes", "B3/S2-i34q")];
+/// A rule for each circuit.
+const RULES: [(&str, &str); 4] = [
+    ("life", "B3/S23"),
+    ("counts", "B36/S23"),
+    ("letters", "B3/S2-i34q"),
+    ("shapes", "B2ci3ai4c8/S02ae3eijkq4iz5ar6i7e"),
+];
 
 /// Throughput is in cell updates. The kernel has no branch on the cells, so their values do not matter.
 fn bare_kernel(criterion: &mut Criterion) {

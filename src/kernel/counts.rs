@@ -28,7 +28,7 @@ impl<S: Simd> Sum<S> {
 /// A row with its horizontal sums.
 #[derive(Clone, Copy)]
 pub(super) struct Row<S: Simd> {
-    cells: u64x4<S>,
+    pub(super) cells: u64x4<S>,
     /// The cells to the left and right.
     sides: Sum<S>,
     /// Those and the cell itself.
@@ -83,11 +83,39 @@ pub(super) struct Counts {
 /// A function of the cell itself. Bit 0 is its value for a dead cell, and bit 1 for a live one.
 #[derive(Clone, Copy)]
 #[repr(usize)]
-enum Coefficient {
+pub(super) enum Coefficient {
     Never,
     IfDead,
     IfAlive,
     Always,
+}
+
+impl Coefficient {
+    pub(super) fn new(bits: u8) -> Self {
+        [Self::Never, Self::IfDead, Self::IfAlive, Self::Always][usize::from(bits)]
+    }
+
+    /// All four for a row. Picking one is then a load, which costs less than the operations that would form it.
+    #[inline(always)]
+    pub(super) fn values<S: Simd>(cells: u64x4<S>) -> [u64x4<S>; 4] {
+        let none = u64x4::splat(cells.simd, 0);
+        [none, !cells, cells, !none]
+    }
+}
+
+/// What becomes of a cell with these `neighbours`: bit 0 if it is dead, and bit 1 if it is alive.
+pub(super) fn fate(rule: &Rule, neighbours: Neighbourhood) -> u8 {
+    u8::from(rule.lives(neighbours)) | u8::from(rule.lives(neighbours | CENTRE)) << 1
+}
+
+/// The number of neighbours of each cell of `middle`, lowest bit first.
+#[inline(always)]
+pub(super) fn count<S: Simd>(above: &Row<S>, middle: &Row<S>, below: &Row<S>) -> [u64x4<S>; 4] {
+    let low = Sum::of_two(above.three.ones, middle.sides.ones).plus(below.three.ones);
+    let high = Sum::of_two(above.three.twos, middle.sides.twos).plus(below.three.twos);
+    let carried = Sum::of_two(low.twos, high.ones);
+    let top = Sum::of_two(carried.twos, high.twos);
+    [low.ones, carried.ones, top.ones, top.twos]
 }
 
 impl Counts {
@@ -95,15 +123,34 @@ impl Counts {
     pub(super) fn new(rule: &Rule) -> Option<Self> {
         let mut fates: [Option<u8>; 9] = [None; 9];
         for neighbours in (0..512).filter(|cells: &Neighbourhood| cells & CENTRE == 0) {
-            let fate = u8::from(rule.lives(neighbours)) | u8::from(rule.lives(neighbours | CENTRE)) << 1;
+            let fate = fate(rule, neighbours);
             if *fates[neighbours.count_ones() as usize].get_or_insert(fate) != fate {
                 return None;
             }
         }
-        let coefficient =
-            |k: usize| (0..=k).filter(|j| j & k == *j).filter_map(|j| fates[j]).fold(0, |a, b| a ^ b);
-        let all = [Coefficient::Never, Coefficient::IfDead, Coefficient::IfAlive, Coefficient::Always];
-        Some(Self { coefficients: std::array::from_fn(|k| all[usize::from(coefficient(k))]) })
+        Some(Self::with_fates(fates.map(Option::unwrap_or_default)))
+    }
+
+    /// The rule with a [`fate`] for each count.
+    pub(super) fn with_fates(fates: [u8; 9]) -> Self {
+        let coefficient = |k: usize| (0..=k).filter(|j| j & k == *j).fold(0, |sum, j| sum ^ fates[j]);
+        Self { coefficients: std::array::from_fn(|k| Coefficient::new(coefficient(k))) }
+    }
+
+    /// The next generation of a row, from its [`count`] and its [`Coefficient::values`].
+    #[inline(always)]
+    pub(super) fn apply<S: Simd>(
+        &self,
+        [ones, twos, fours, eights]: [u64x4<S>; 4],
+        choices: &[u64x4<S>; 4],
+    ) -> u64x4<S> {
+        let mut c = [ones; 9];
+        for (c, &choice) in c.iter_mut().zip(&self.coefficients) {
+            *c = choices[choice as usize];
+        }
+        let below_four = c[0] ^ (ones & c[1]) ^ (twos & (c[2] ^ (ones & c[3])));
+        let from_four = c[4] ^ (ones & c[5]) ^ (twos & (c[6] ^ (ones & c[7])));
+        below_four ^ (fours & from_four) ^ (eights & c[8])
     }
 }
 
@@ -117,27 +164,9 @@ impl Circuit for Counts {
 
     #[inline(always)]
     fn next<S: Simd>(&self, [a, b, c, d]: [&Row<S>; 4]) -> [u64x4<S>; 2] {
-        [self.next_row(a, b, c), self.next_row(b, c, d)]
-    }
-}
-
-impl Counts {
-    #[inline(always)]
-    fn next_row<S: Simd>(&self, above: &Row<S>, middle: &Row<S>, below: &Row<S>) -> u64x4<S> {
-        let low = Sum::of_two(above.three.ones, middle.sides.ones).plus(below.three.ones);
-        let high = Sum::of_two(above.three.twos, middle.sides.twos).plus(below.three.twos);
-        let carried = Sum::of_two(low.twos, high.ones);
-        let top = Sum::of_two(carried.twos, high.twos);
-        let (ones, twos, fours, eights) = (low.ones, carried.ones, top.ones, top.twos);
-        // Picking a coefficient is then a load, which costs less than the two operations that would form it.
-        let none = u64x4::splat(middle.cells.simd, 0);
-        let choices = [none, !middle.cells, middle.cells, !none];
-        let mut c = [none; 9];
-        for (c, &choice) in c.iter_mut().zip(&self.coefficients) {
-            *c = choices[choice as usize];
-        }
-        let below_four = c[0] ^ (ones & c[1]) ^ (twos & (c[2] ^ (ones & c[3])));
-        let from_four = c[4] ^ (ones & c[5]) ^ (twos & (c[6] ^ (ones & c[7])));
-        below_four ^ (fours & from_four) ^ (eights & c[8])
+        [
+            self.apply(count(a, b, c), &Coefficient::values(b.cells)),
+            self.apply(count(b, c, d), &Coefficient::values(c.cells)),
+        ]
     }
 }

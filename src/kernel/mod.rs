@@ -15,7 +15,10 @@
 //! right are a shift away. The rule is a [`Circuit`] over those bits, chosen once for a run.
 
 mod counts;
+mod letters;
 mod shapes;
+#[cfg(test)]
+mod tests;
 
 use fearless_simd::{Level, dispatch, prelude::*, u64x2, u64x4};
 
@@ -55,6 +58,7 @@ trait Circuit: Copy {
 enum AnyCircuit {
     Life,
     Counts(counts::Counts),
+    Letters(Box<letters::Letters>),
     Shapes(shapes::Shapes),
 }
 
@@ -73,9 +77,12 @@ impl Kernel {
     pub(crate) fn at_level(rule: &Rule, level: Level) -> Self {
         let circuit = if rule.is_life() {
             AnyCircuit::Life
+        } else if let Some(counts) = counts::Counts::new(rule) {
+            AnyCircuit::Counts(counts)
+        } else if let Some(letters) = letters::Letters::new(rule) {
+            AnyCircuit::Letters(Box::new(letters))
         } else {
-            counts::Counts::new(rule)
-                .map_or_else(|| AnyCircuit::Shapes(shapes::Shapes::new(rule)), AnyCircuit::Counts)
+            AnyCircuit::Shapes(shapes::Shapes::new(rule))
         };
         Self { level, circuit }
     }
@@ -86,9 +93,10 @@ impl Kernel {
 
     /// The work of [`advance`](Self::advance) on `rows` rows, counted over all its generations.
     pub(crate) fn work(&self, rows: u64) -> u64 {
-        rows * match self.circuit {
+        rows * match &self.circuit {
             AnyCircuit::Life => 4,
             AnyCircuit::Counts(_) => 7,
+            AnyCircuit::Letters(rule) => 8 + 5 * rule.exceptions(),
             AnyCircuit::Shapes(_) => 28,
         } / 8
     }
@@ -106,6 +114,9 @@ impl Kernel {
             }
             AnyCircuit::Counts(rule) => {
                 dispatch!(self.level, simd => advance(simd, rule, window, height, generations))
+            }
+            AnyCircuit::Letters(rule) => {
+                dispatch!(self.level, simd => advance(simd, rule.as_ref(), window, height, generations))
             }
             AnyCircuit::Shapes(rule) => {
                 dispatch!(self.level, simd => advance(simd, rule, window, height, generations))

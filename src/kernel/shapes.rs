@@ -1,4 +1,4 @@
-//! The circuit for rules that look at the shape of a neighbourhood: table look-ups by byte shuffles.
+//! The circuit for any rule, however much it looks at the shape of a neighbourhood: table look-ups by byte shuffles.
 //!
 //! A shuffle looks up four bits in every byte at once. So a row is done in eight passes, each for one cell of
 //! every byte. The three cells above and the cell itself pick a byte of a table, the cells to the left and
@@ -26,10 +26,24 @@ impl Shapes {
         Self { tables: std::array::from_fn(|sides| std::array::from_fn(|index| entry(sides, index))) }
     }
 
-    /// The next generation of bit `bit` of every byte of `middle`.
+    /// The passes are written out, since each must be compiled for its own bit.
     #[inline(always)]
-    fn pass<S: Simd>(&self, bit: i32, above: u64x4<S>, middle: u64x4<S>, below: u64x4<S>) -> u8x32<S> {
-        let simd = middle.simd;
+    fn next_row<S: Simd>(&self, rows: [u64x4<S>; 3]) -> u64x4<S> {
+        let mut next = i8x32::splat(rows[0].simd, 0);
+        self.pass(7, rows, &mut next);
+        self.pass(6, rows, &mut next);
+        self.pass(5, rows, &mut next);
+        self.pass(4, rows, &mut next);
+        self.pass(3, rows, &mut next);
+        self.pass(2, rows, &mut next);
+        self.pass(1, rows, &mut next);
+        self.pass(0, rows, &mut next);
+        next.bitcast()
+    }
+
+    /// Shifts the next generation of bit `bit` of every byte of `middle` into the bytes of `next`.
+    #[inline(always)]
+    fn pass<S: Simd>(&self, bit: i32, [above, middle, below]: [u64x4<S>; 3], next: &mut i8x32<S>) {
         let index = (shifted(above, 1 - bit) & 7) | (shifted(middle, 3 - bit) & 8);
         let west = shifted(middle, 8 - bit).bitcast::<i8x32<S>>().simd_lt(0);
         let east = shifted(middle, 6 - bit).bitcast::<i8x32<S>>().simd_lt(0);
@@ -38,19 +52,22 @@ impl Shapes {
             west.select(look_up(both, index), look_up(east_only, index)),
             west.select(look_up(west_only, index), look_up(neither, index)),
         );
-        let powers = const {
-            let mut powers = [0; 32];
-            let mut i = 0;
-            while i < 32 {
-                powers[i] = 1 << (i % 8);
-                i += 1;
-            }
-            powers
-        };
-        let dies = (fates & look_up(&powers, shifted(below, 1 - bit) & 7)).simd_eq(0);
-        dies.select(u8x32::splat(simd, 0), u8x32::splat(simd, 1 << bit))
+        // Four cells of the row below serve two passes.
+        let wanted = look_up(&BIT_FOR_BELOW[bit as usize % 2], shifted(below, 1 - bit / 2 * 2) & 15);
+        *next = *next + *next - (fates & wanted).simd_eq(wanted).to_vector();
     }
 }
+
+/// The bit of a table's byte that the first three, or the last three, of four cells pick.
+const BIT_FOR_BELOW: [[u8; 32]; 2] = {
+    let mut bits = [[0; 32]; 2];
+    let mut i = 0;
+    while i < 32 {
+        (bits[0][i], bits[1][i]) = (1 << (i % 8), 1 << (i / 2 % 8));
+        i += 1;
+    }
+    bits
+};
 
 /// The bytes of `row` after a shift to the left, or to the right if `by` is negative.
 #[inline(always)]
@@ -73,11 +90,6 @@ impl Circuit for Shapes {
 
     #[inline(always)]
     fn next<S: Simd>(&self, [a, b, c, d]: [&u64x4<S>; 4]) -> [u64x4<S>; 2] {
-        let (mut upper, mut lower) = (u8x32::splat(a.simd, 0), u8x32::splat(a.simd, 0));
-        for bit in 0..8 {
-            upper |= self.pass(bit, *a, *b, *c);
-            lower |= self.pass(bit, *b, *c, *d);
-        }
-        [upper.bitcast(), lower.bitcast()]
+        [self.next_row([*a, *b, *c]), self.next_row([*b, *c, *d])]
     }
 }
