@@ -138,6 +138,8 @@ impl<T: Entry> Table<T> {
     fn widen_index(&mut self, room: usize, limit: MemoryLimit, taken: usize) {
         if room / 5 * 8 > self.slots.len() {
             let slots = (room / 5 * 8).next_power_of_two();
+            // Small indexes grow fourfold, which halves the work of filling them.
+            let slots = if slots <= 1 << 21 && slots <= limit.0 / 256 { 2 * slots } else { slots };
             if slots <= MAX_SLOTS && self.fits(room, slots, limit, taken) {
                 self.begin_index(slots);
             }

@@ -32,7 +32,7 @@ impl From<Error> for Halt {
 }
 
 /// The most squares in a batch.
-const BATCH: u8 = 48;
+const BATCH: u8 = 96;
 
 /// The work of a square above the base case.
 const WORK_A_NODE: u64 = 200;
