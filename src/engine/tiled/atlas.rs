@@ -1,9 +1,10 @@
-//! Which tiles exist, who their neighbours are, and which of their rows are awake.
+//! Which tiles exist, and who their neighbours are.
 
 use std::sync::atomic::{AtomicU16, Ordering::Relaxed};
 
 use super::{
     Bands, Change, Sheet,
+    alarm::Alarm,
     edges::Layout,
     sheet::{ALL_BANDS, SIDE},
 };
@@ -19,10 +20,6 @@ pub(super) type Place = (i64, i64);
 
 /// Tile 0 stands in for every missing one. It is always empty, and never visited.
 pub(super) const MISSING: u32 = 0;
-
-/// Set beside a tile's awake bands if its present sheet did not come from a round: once that is the other
-/// sheet it is nobody's future, so the tile must be visited a second time.
-const TWICE: Bands = 1 << 15;
 
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
@@ -57,8 +54,7 @@ pub(super) struct Atlas {
     pub(super) other: Vec<Sheet>,
     present_census: Vec<Census>,
     other_census: Vec<Census>,
-    /// Padded to a multiple of [`Self::SCAN`].
-    awake: Vec<Bands>,
+    pub(super) alarm: Alarm,
     free: Vec<u32>,
     /// How many tiles are within a few of the end of `i64`.
     on_rim: usize,
@@ -68,9 +64,6 @@ pub(super) struct Atlas {
 impl Atlas {
     /// Two sheets, the links, a visit, and an index that is less than half full and about to be replaced.
     pub(super) const BYTES_A_TILE: usize = 2 * size_of::<Sheet>() + size_of::<Links>() + 96;
-
-    /// The tiles whose awake bands are tested at once.
-    const SCAN: usize = 32;
 
     pub(super) fn new(grid: Grid, limit: MemoryLimit) -> Self {
         Self::with_layout(Layout::new(grid), limit)
@@ -85,7 +78,7 @@ impl Atlas {
             other: vec![Sheet::EMPTY],
             present_census: vec![Census::default()],
             other_census: vec![Census::default()],
-            awake: vec![0; Self::SCAN],
+            alarm: Alarm::new(),
             free: Vec::new(),
             on_rim: 0,
             limit,
@@ -102,10 +95,6 @@ impl Atlas {
 
     pub(super) fn touches_rim(&self) -> bool {
         self.on_rim > 0
-    }
-
-    pub(super) fn is_asleep(&self) -> bool {
-        self.awake[1..].iter().all(|&bands| bands == 0)
     }
 
     #[inline]
@@ -153,7 +142,7 @@ impl Atlas {
         self.links.push(Links::default());
         self.present_census.push(Census::default());
         self.other_census.push(Census::default());
-        self.awake.resize((tile + 1).next_multiple_of(Self::SCAN), 0);
+        self.alarm.make_room_for(tile);
         Ok(tile as u32)
     }
 
@@ -162,7 +151,7 @@ impl Atlas {
         for tile in 1..self.links.len() {
             let Links { around, place, .. } = self.links[tile];
             if around[4] != MISSING
-                && self.awake[tile] == 0
+                && self.alarm.of(tile) == 0
                 && self.present[tile].is_empty()
                 && self.other[tile].is_empty()
             {
@@ -181,7 +170,7 @@ impl Atlas {
 
     /// Frees the tiles whose present sheet is empty. That breaks the invariant.
     pub(super) fn drop_empty(&mut self) {
-        self.awake.fill(0);
+        self.alarm.clear();
         for (tile, _) in self.present.iter().enumerate().filter(|(_, sheet)| sheet.is_empty()) {
             (self.other[tile], self.other_census[tile]) = (Sheet::EMPTY, Census::default());
         }
@@ -198,7 +187,7 @@ impl Atlas {
             packed.other[new] = self.other[old].clone();
             packed.present_census[new] = self.present_census[old].clone();
             packed.other_census[new] = self.other_census[old].clone();
-            packed.awake[new] = self.awake[old];
+            packed.alarm.wake(new as u32, self.alarm.of(old));
         }
         Ok(packed)
     }
@@ -207,7 +196,7 @@ impl Atlas {
     pub(super) fn restart(&mut self, meter: &mut Meter<'_>) -> Result<()> {
         const WORK_A_TILE: u64 = 60;
         self.other_census.fill_with(Census::default);
-        self.awake.fill(0);
+        self.alarm.clear();
         for tile in 1..self.links.len() {
             // A small board is restarted whole, or a monitor that stops at every call would never let it run.
             meter.charge(WORK_A_TILE);
@@ -232,71 +221,43 @@ impl Atlas {
 
     /// Keeps the invariant through a `change` of the present sheet.
     pub(super) fn wake_after_edit(&mut self, tile: u32, change: Change) -> Result<()> {
-        self.awake[tile as usize] |= TWICE;
-        self.wake(tile, change)
+        self.alarm.repeat(tile);
+        self.alarm.ring(tile, &self.links[tile as usize], change);
+        self.wake_unlinked()
     }
 
-    /// Keeps the invariant through a `change` of the other sheet, which is about to become the present one.
-    #[inline(always)]
-    pub(super) fn wake_around(&mut self, tile: u32, change: Change) -> Result<()> {
-        *self.other_census[tile as usize].0.get_mut() = Census::UNKNOWN;
-        self.wake(tile, change)
-    }
-
-    #[inline(always)]
-    fn wake(&mut self, tile: u32, change: Change) -> Result<()> {
-        let links = &self.links[tile as usize];
-        // Branches on the nine would be unpredictable, so the missing tile takes its share and is asked after.
-        self.awake[MISSING as usize] = 0;
-        for (neighbour, bands) in links.around.into_iter().zip(change.reach()) {
-            self.awake[neighbour as usize] |= bands;
-        }
-        if self.awake[MISSING as usize] != 0 || links.is_edge {
-            self.wake_unlinked(tile, change)
-        } else {
-            Ok(())
-        }
-    }
-
-    /// Wakes the tiles that a change reaches, but that are missing or across a seam.
-    #[inline(never)]
-    fn wake_unlinked(&mut self, tile: u32, change: Change) -> Result<()> {
-        let Links { around, is_edge, place } = self.links[tile as usize];
+    /// Wakes the tiles that changes reach, but that were missing or are across a seam.
+    pub(super) fn wake_unlinked(&mut self) -> Result<()> {
         let Layout { x, y, wraps, .. } = self.layout;
-        if is_edge && wraps && change.anywhere != 0 {
-            for row in y.pieces(place.1) {
-                for column in x.pieces(place.0) {
-                    let neighbour = self.find_or_add((column.tile, row.tile))?;
-                    self.awake[neighbour as usize] |= ALL_BANDS;
+        while let Some((tile, change)) = self.alarm.unlinked.pop() {
+            let Links { around, is_edge, place } = self.links[tile as usize];
+            if is_edge && wraps {
+                for row in y.pieces(place.1) {
+                    for column in x.pieces(place.0) {
+                        let neighbour = self.find_or_add((column.tile, row.tile))?;
+                        self.alarm.wake(neighbour, ALL_BANDS);
+                    }
                 }
+                continue;
             }
-            return Ok(());
-        }
-        for (i, bands) in change.reach().into_iter().enumerate() {
-            let place = beside(place, i);
-            if bands != 0 && around[i] == MISSING && x.holds(place.0) && y.holds(place.1) {
-                let neighbour = self.add(place)?;
-                self.awake[neighbour as usize] |= bands;
+            for (i, bands) in change.reach().into_iter().enumerate() {
+                let place = beside(place, i);
+                if bands != 0 && x.holds(place.0) && y.holds(place.1) {
+                    let neighbour = if around[i] == MISSING { self.add(place)? } else { around[i] };
+                    self.alarm.wake(neighbour, bands);
+                }
             }
         }
         Ok(())
     }
 
-    /// Lists the awake tiles in the order of memory, and puts them to sleep.
+    /// Lists the awake tiles, whose other sheets are about to be written, and puts them to sleep.
     #[inline(always)]
     pub(super) fn take_awake(&mut self, mut list: impl FnMut(u32, Bands)) {
-        self.awake[MISSING as usize] = 0;
-        for (first, group) in (0..).step_by(Self::SCAN).zip(self.awake.as_chunks_mut::<{ Self::SCAN }>().0) {
-            let mut awake =
-                (0..).zip(&*group).fold(0u32, |awake, (i, &bands)| awake | u32::from(bands != 0) << i);
-            while awake != 0 {
-                let i = awake.trailing_zeros();
-                let bands = &mut group[i as usize];
-                list(first + i, *bands & ALL_BANDS);
-                *bands = if *bands & TWICE == 0 { 0 } else { *bands & ALL_BANDS };
-                awake &= awake - 1;
-            }
-        }
+        self.alarm.take(|tile, bands| {
+            *self.other_census[tile as usize].0.get_mut() = Census::UNKNOWN;
+            list(tile, bands);
+        });
     }
 
     /// Ends a round: the sheets just written become the present.

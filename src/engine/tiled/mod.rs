@@ -17,16 +17,19 @@
 //! *in every row that is not awake, the other sheet holds the future of the present one*. A missing tile is
 //! empty on both sheets.
 
+mod alarm;
 mod atlas;
 mod cells;
 mod edges;
 mod sheet;
+#[cfg(feature = "threads")]
+mod threads;
 mod visit;
 
 use atlas::Atlas;
 use edges::Layout;
 use sheet::{Bands, Change, Sheet};
-use visit::Visit;
+use visit::{Round, Share, Visit};
 
 use crate::{
     budget::{MemoryLimit, Meter},
@@ -43,6 +46,7 @@ pub(crate) struct Tiled {
     atlas: Atlas,
     kernel: Kernel,
     window: Box<Window>,
+    #[cfg_attr(not(feature = "threads"), expect(dead_code))]
     threads: usize,
     /// The generations in a round, or `None` if the invariant must be established first.
     stride: Option<u32>,
@@ -86,7 +90,7 @@ impl Tiled {
 
     /// A period of the whole board, if every tile is asleep.
     pub(crate) fn period(&self) -> Option<u64> {
-        self.stride.filter(|_| self.atlas.is_asleep()).map(|stride| 2 * u64::from(stride))
+        self.stride.filter(|_| self.atlas.alarm.is_silent()).map(|stride| 2 * u64::from(stride))
     }
 
     /// Advances by up to `generations`, and by at least one. It stops early once the meter has passed `until`,
@@ -173,12 +177,18 @@ impl Tiled {
             }
             let work = visit::work(batch, &self.kernel, stride);
             meter.charge(work);
-            let threads = visit::threads_for(work, self.threads);
-            visit::visit_all(&mut self.atlas, batch, &self.kernel, stride, threads, &mut self.window);
+            let Atlas { layout, index, links, present, other, alarm, .. } = &mut self.atlas;
+            let round = Round { layout: *layout, index, links, present, kernel: &self.kernel, stride };
+            let mut all = Share { visits: batch, sheets: other, first_tile: 0 };
+            #[cfg(feature = "threads")]
+            if let count @ 2.. = threads::worthwhile(work, self.threads) {
+                threads::visit(&round, all, alarm, &mut self.window, count);
+                continue;
+            }
+            round.visit(&mut all, &mut self.window);
+            round.ring(all.visits, alarm);
         }
-        for visit in &self.visits {
-            self.atlas.wake_around(visit.tile, visit.change)?;
-        }
+        self.atlas.wake_unlinked()?;
         self.atlas.flip();
         self.visits_since_restart += self.visits.len();
         self.visits_since_sweep += self.visits.len();

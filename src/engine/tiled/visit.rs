@@ -5,7 +5,8 @@ use std::ops::Range;
 use fearless_simd::{dispatch, prelude::*, u64x4};
 
 use super::{
-    Atlas, Bands, Change, Sheet,
+    Bands, Change, Sheet,
+    alarm::Alarm,
     atlas::{Links, MISSING},
     edges::{Layout, bits},
     sheet::{BANDS, CORE, HALO, SIDE},
@@ -51,82 +52,40 @@ pub(super) fn work(visits: &[Visit], kernel: &Kernel, stride: u32) -> u64 {
     30 * visits.len() as u64 + 2 * bands + kernel.work(4 * bands * u64::from(stride))
 }
 
-/// How many threads are worth waking for `work`, up to `allowed`, where 0 allows all cores.
-#[cfg(feature = "threads")]
-pub(super) fn threads_for(work: u64, allowed: usize) -> usize {
-    const WORK_A_THREAD: u64 = 60_000;
-    let wanted = ((work / WORK_A_THREAD) as usize).min(if allowed == 0 { usize::MAX } else { allowed });
-    // Asking rayon starts its threads, which a small run must not pay for.
-    if wanted < 2 { 1 } else { wanted.min(rayon::current_num_threads()) }
-}
-
-#[cfg(not(feature = "threads"))]
-pub(super) fn threads_for(_work: u64, _allowed: usize) -> usize {
-    1
-}
-
-/// Writes the future of each of `visits`, which are in the order of their tiles, to its other sheet.
-pub(super) fn visit_all(
-    atlas: &mut Atlas,
-    visits: &mut [Visit],
-    kernel: &Kernel,
-    stride: u32,
-    threads: usize,
-    window: &mut Window,
-) {
-    let Atlas { layout, index, links, present, other, .. } = atlas;
-    let round = Round { layout: *layout, index, links, present, kernel, stride };
-    let all = Share { visits, sheets: other, first_tile: 0 };
-    match threads {
-        #[cfg(feature = "threads")]
-        2.. => round.visit_on_threads(all, threads, window),
-        _ => round.visit(all, window),
-    }
-}
-
-/// Some visits, and the stretch of sheets that they alone may write.
-struct Share<'a> {
-    visits: &'a mut [Visit],
-    sheets: &'a mut [Sheet],
-    first_tile: usize,
+/// Some visits in the order of their tiles, and the stretch of other sheets that they alone may write.
+pub(super) struct Share<'a> {
+    pub(super) visits: &'a mut [Visit],
+    pub(super) sheets: &'a mut [Sheet],
+    pub(super) first_tile: usize,
 }
 
 /// What the visits of a round read.
-struct Round<'a> {
-    layout: Layout,
-    index: &'a KeyMap<u32>,
-    links: &'a [Links],
-    present: &'a [Sheet],
-    kernel: &'a Kernel,
-    stride: u32,
+pub(super) struct Round<'a> {
+    pub(super) layout: Layout,
+    pub(super) index: &'a KeyMap<u32>,
+    pub(super) links: &'a [Links],
+    pub(super) present: &'a [Sheet],
+    pub(super) kernel: &'a Kernel,
+    pub(super) stride: u32,
 }
 
 impl Round<'_> {
-    /// The threads take small shares in turn, so that one that wakes late delays nobody.
-    #[cfg(feature = "threads")]
-    fn visit_on_threads(&self, all: Share<'_>, threads: usize, window: &mut Window) {
-        let Share { visits, mut sheets, mut first_tile } = all;
-        let shares = std::sync::Mutex::new(visits.chunks_mut(64).filter_map(move |visits| {
-            let end = visits.last()?.tile as usize + 1;
-            let sheets = sheets.split_off_mut(..end - first_tile)?;
-            Some(Share { visits, sheets, first_tile: std::mem::replace(&mut first_tile, end) })
-        }));
-        let next = || shares.lock().ok()?.next();
-        let work = |window: &mut Window| std::iter::from_fn(next).for_each(|share| self.visit(share, window));
-        rayon::in_place_scope(|scope| {
-            (1..threads).for_each(|_| scope.spawn(|_| work(&mut Window::new())));
-            work(window);
-        });
+    /// Writes the future of each visited tile to its other sheet.
+    pub(super) fn visit(&self, share: &mut Share<'_>, window: &mut Window) {
+        dispatch!(self.kernel.level(), simd => self.visit_with(simd, share, window));
     }
 
-    fn visit(&self, share: Share<'_>, window: &mut Window) {
-        dispatch!(self.kernel.level(), simd => self.visit_with(simd, share, window));
+    /// Wakes what the changes of finished `visits` can reach.
+    pub(super) fn ring(&self, visits: &[Visit], alarm: &mut Alarm) {
+        for visit in visits {
+            alarm.ring(visit.tile, &self.links[visit.tile as usize], visit.change);
+        }
     }
 
     /// Visits are stacked in the window, so that the kernel runs in long loops whatever their heights.
     #[inline(always)]
-    fn visit_with<S: Simd>(&self, simd: S, share: Share<'_>, window: &mut Window) {
-        let Share { mut visits, sheets, first_tile } = share;
+    fn visit_with<S: Simd>(&self, simd: S, share: &mut Share<'_>, window: &mut Window) {
+        let (mut visits, sheets, first_tile) = (&mut *share.visits, &mut *share.sheets, share.first_tile);
         while let Some(first) = visits.first() {
             let links = &self.links[first.tile as usize];
             let (mut stacked, mut height, mut columns) = (0, 0, CORE);

@@ -1,0 +1,89 @@
+//! Which bands of which tiles are awake.
+
+use super::{
+    Bands, Change,
+    atlas::{Links, MISSING},
+    sheet::ALL_BANDS,
+};
+
+/// Set beside a tile's awake bands if its present sheet did not come from a round: once that is the other
+/// sheet it is nobody's future, so the tile must be visited a second time.
+const TWICE: Bands = 1 << 15;
+
+/// The tiles whose bands are tested at once.
+const SCAN: usize = 32;
+
+#[derive(Clone)]
+pub(super) struct Alarm {
+    /// Indexed by tile, and padded to a multiple of [`SCAN`].
+    awake: Vec<Bands>,
+    /// Changes that reach tiles which are missing or across a seam, for the atlas to pass on.
+    pub(super) unlinked: Vec<(u32, Change)>,
+}
+
+impl Alarm {
+    pub(super) fn new() -> Self {
+        Self { awake: vec![0; SCAN], unlinked: Vec::new() }
+    }
+
+    pub(super) fn make_room_for(&mut self, tile: usize) {
+        self.awake.resize((tile + 1).next_multiple_of(SCAN), 0);
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.awake.fill(0);
+        self.unlinked.clear();
+    }
+
+    /// The state of a tile: 0 if it is asleep.
+    pub(super) fn of(&self, tile: usize) -> Bands {
+        self.awake[tile]
+    }
+
+    pub(super) fn is_silent(&self) -> bool {
+        self.awake[1..].iter().all(|&bands| bands == 0)
+    }
+
+    pub(super) fn wake(&mut self, tile: u32, bands: Bands) {
+        self.awake[tile as usize] |= bands;
+    }
+
+    /// Has the bands of `tile` that are woken now visited in the round after too.
+    pub(super) fn repeat(&mut self, tile: u32) {
+        self.wake(tile, TWICE);
+    }
+
+    /// Wakes what a `change` in `tile` can reach.
+    #[inline(always)]
+    pub(super) fn ring(&mut self, tile: u32, links: &Links, change: Change) {
+        let awake = self.awake.as_mut_slice();
+        // Branches on the nine would be unpredictable, so the missing tile takes its share and is asked after.
+        awake[MISSING as usize] = 0;
+        for (neighbour, bands) in links.around.into_iter().zip(change.reach()) {
+            awake[neighbour as usize] |= bands;
+        }
+        if awake[MISSING as usize] != 0 || links.is_edge && change.anywhere != 0 {
+            self.unlinked.push((tile, change));
+        }
+    }
+
+    /// Lists the awake tiles in the order of memory, and puts them to sleep.
+    #[inline(always)]
+    pub(super) fn take(&mut self, mut list: impl FnMut(u32, Bands)) {
+        self.awake[MISSING as usize] = 0;
+        for (first, group) in (0..).step_by(SCAN).zip(self.awake.as_chunks_mut::<SCAN>().0) {
+            if group.iter().fold(0, |any, bands| any | bands) == 0 {
+                continue;
+            }
+            let mut awake =
+                (0..).zip(&*group).fold(0u32, |awake, (i, &bands)| awake | u32::from(bands != 0) << i);
+            while awake != 0 {
+                let i = awake.trailing_zeros();
+                let bands = &mut group[i as usize];
+                list(first + i, *bands & ALL_BANDS);
+                *bands = if *bands & TWICE == 0 { 0 } else { *bands & ALL_BANDS };
+                awake &= awake - 1;
+            }
+        }
+    }
+}
