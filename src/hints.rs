@@ -11,7 +11,7 @@ pub(crate) fn prefetch<T>(items: &[T], index: usize) {
     for offset in (0..size_of::<T>()).step_by(64) {
         prefetch_line(start.wrapping_add(offset));
     }
-    if size_of::<T>() > align_of::<T>() && align_of::<T>() < 64 {
+    if align_of::<T>() < 64 && (!size_of::<T>().is_power_of_two() || size_of::<T>() > 64) {
         prefetch_line(start.wrapping_add(size_of::<T>() - 1));
     }
 }

@@ -66,11 +66,12 @@ impl CellSet {
 
     /// Each live cell adds 2 to the tally of its eight neighbours, and 1 to its own.
     fn count_neighbours(&mut self) {
+        let mut add = |cell: Cell, amount: u8| *self.tally.entry(Key(cell)).or_default() += amount;
         for &Key((x, y)) in &self.live {
-            *self.tally.entry(Key((x, y))).or_default() += 1;
-            for (dx, dy) in NEIGHBOURS {
+            add((x, y), 1);
+            for &(dx, dy) in &NEIGHBOURS {
                 if let (Some(x), Some(y)) = (x.checked_add(dx), y.checked_add(dy)) {
-                    *self.tally.entry(Key((x, y))).or_default() += 2;
+                    add((x, y), 2);
                 }
             }
         }
@@ -79,11 +80,9 @@ impl CellSet {
     /// A tally of 5 is a live cell with two neighbours; 6 and 7 are any cell with three.
     fn keep_the_living(&mut self, area: Rect) {
         self.live.clear();
-        for (key, tally) in self.tally.drain() {
-            if matches!(tally, 5..=7) && area.contains(key.0) {
-                self.live.insert(key);
-            }
-        }
+        let living = self.tally.iter().filter(|(key, tally)| matches!(tally, 5..=7) && area.contains(key.0));
+        self.live.extend(living.map(|(key, _)| key));
+        self.tally.clear();
         self.release_spare_room();
     }
 

@@ -13,6 +13,7 @@ use super::{
 };
 use crate::{
     cell_set::{Key, KeyMap},
+    hints::prefetch,
     kernel::{Kernel, Window},
 };
 
@@ -86,6 +87,9 @@ impl Round<'_> {
     #[inline(always)]
     fn visit_with<S: Simd>(&self, simd: S, share: &mut Share<'_>, window: &mut Window) {
         let (mut visits, sheets, first_tile) = (&mut *share.visits, &mut *share.sheets, share.first_tile);
+        /// On a board that is too large for the cache, sheets are fetched this many visits early.
+        const AHEAD: usize = 8;
+        let large = size_of_val(self.present) > 512 << 10;
         while let Some(first) = visits.first() {
             let links = &self.links[first.tile as usize];
             let (mut stacked, mut height, mut columns) = (0, 0, CORE);
@@ -94,6 +98,9 @@ impl Round<'_> {
                 (stacked, columns) = (1, self.advance_at_edge(links, first, window));
             } else {
                 for visit in &*visits {
+                    if large && let Some(later) = visits.get(stacked + AHEAD) {
+                        self.prefetch(later, &sheets[later.tile as usize - first_tile]);
+                    }
                     let links = &self.links[visit.tile as usize];
                     let Some(rows) =
                         window.rows.get_mut(height..height + visit.height()).filter(|_| !links.is_edge)
@@ -119,6 +126,15 @@ impl Round<'_> {
             }
             visits = rest;
         }
+    }
+
+    /// Starts to fetch what a later visit needs and the ones before it did not, if tiles lie in reading order.
+    #[inline(always)]
+    fn prefetch(&self, visit: &Visit, other: &Sheet) {
+        let [_, _, _, _, _, east, _, _, south_east] = self.links[visit.tile as usize].around;
+        prefetch(self.present, east as usize);
+        prefetch(std::slice::from_ref(other), 0);
+        prefetch(&self.present[south_east as usize].0, 0);
     }
 
     /// Fills `rows` with some `bands` of a tile, and the halo around them.
