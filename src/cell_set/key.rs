@@ -13,7 +13,7 @@ pub(crate) type KeyMap<V> = HashMap<Key, V, FxBuildHasher>;
 /// A position that hashes well at every spacing.
 ///
 /// `rustc-hash` multiplies an integer, which carries its bits upwards only: cells 2^48 apart would crowd
-/// into a few buckets. So the high half is folded onto the low one first.
+/// into a few buckets. So high halves are folded onto low ones first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Key(pub(crate) Cell);
 
@@ -21,7 +21,8 @@ impl Hash for Key {
     #[inline]
     fn hash<H: Hasher>(&self, state: &mut H) {
         let (x, y) = self.0;
-        let both = (x as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_add(y as u64);
+        let product = u128::from(x as u64) * 0x9e37_79b9_7f4a_7c15;
+        let both = (product as u64 ^ (product >> 64) as u64).wrapping_add(y as u64);
         state.write_u64(both ^ both >> 32);
     }
 }
