@@ -1,9 +1,10 @@
 //! Writing the canonical apgcode of an orbit.
 
 use super::{
+    allowance::{Attempt, Halt},
     cells::{bounds, sorted},
-    lab::{Attempt, Halt, Lab},
     orbit::Orbit,
+    stepper::Stepper,
 };
 use crate::{cell_set::Symmetry, geometry::Cell};
 
@@ -19,11 +20,11 @@ pub(super) struct Canonical {
 }
 
 /// The shortest code over all phases and orientations, and of those the first in ASCII order.
-pub(super) fn canonical(lab: &mut Lab, orbit: &Orbit) -> Attempt<Canonical> {
+pub(super) fn canonical(stepper: &mut Stepper, orbit: &Orbit) -> Attempt<Canonical> {
     let mut best: Option<(String, Vec<Cell>)> = None;
     for phase in &orbit.phases {
         for symmetry in Symmetry::ALL {
-            lab.spend(phase.len())?;
+            stepper.allowance.spend(phase.len())?;
             let cells: Vec<Cell> = phase.iter().filter_map(|&cell| symmetry.apply(cell)).collect();
             let text = spell(&cells);
             if best.as_ref().is_none_or(|(best, _)| (text.len(), &text) < (best.len(), best)) {

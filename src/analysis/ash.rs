@@ -3,10 +3,11 @@
 use std::ops::RangeInclusive;
 
 use super::{
-    cells::{CONTACT, grown},
+    allowance::{Attempt, require},
+    cells::{CONTACT, along_open_axes, grown},
     groups,
-    lab::{Attempt, Lab, along_open_axes, require},
     orbit::{Object, common_period},
+    stepper::Stepper,
 };
 use crate::{
     geometry::{Cell, Rect},
@@ -26,17 +27,17 @@ pub(super) struct Ash {
 
 impl Ash {
     /// Cuts `cells` into groups that stay out of contact for `horizon` generations, and recur within them.
-    pub(super) fn separate(lab: &mut Lab, cells: &[Cell], horizon: u64) -> Attempt<Self> {
-        let mut objects = groups::periodic(lab, cells, horizon)?;
+    pub(super) fn separate(stepper: &mut Stepper, cells: &[Cell], horizon: u64) -> Attempt<Self> {
+        let mut objects = groups::periodic(stepper, cells, horizon)?;
         objects.sort_by_key(|object| object.orbit.velocity);
         let ash = Self { objects };
         // An object at rest has shown every cell that it will ever use. Ships that fly together have not
         // until each phase of one has been seen beside each phase of the other.
-        let grid = lab.rule.grid();
+        let grid = stepper.rule.grid();
         let seen = |period: Option<u64>| period.is_some_and(|period| period <= horizon);
         for fleet in ash.fleets().filter(|fleet| fleet[0].orbit.moves() && !seen(fleet_period(fleet))) {
             for (index, a) in fleet.iter().enumerate() {
-                lab.spend(index / 4)?;
+                stepper.allowance.spend(index / 4)?;
                 require(fleet[..index].iter().all(|b| {
                     meeting(grid, a, b, 1, 0).is_none()
                         || seen(common_period([a.orbit.period(), b.orbit.period()]))
@@ -60,24 +61,24 @@ impl Ash {
     }
 
     /// The first time at which objects interact, or `None` if they never do.
-    pub(super) fn next_clash(&self, lab: &mut Lab) -> Attempt<Option<i64>> {
-        self.nearest_clash(lab, 1, i128::MAX)
+    pub(super) fn next_clash(&self, stepper: &mut Stepper) -> Attempt<Option<i64>> {
+        self.nearest_clash(stepper, 1, i128::MAX)
     }
 
     /// The last time, at most `span` generations ago, at which the objects would have interacted.
-    pub(super) fn last_clash(&self, lab: &mut Lab, span: i64) -> Attempt<Option<i64>> {
-        self.nearest_clash(lab, -1, span.into())
+    pub(super) fn last_clash(&self, stepper: &mut Stepper, span: i64) -> Attempt<Option<i64>> {
+        self.nearest_clash(stepper, -1, span.into())
     }
 
     /// Looks up to `span` generations away, into the future if `sign` is 1 and into the past if it is -1.
-    fn nearest_clash(&self, lab: &mut Lab, sign: i64, mut span: i128) -> Attempt<Option<i64>> {
+    fn nearest_clash(&self, stepper: &mut Stepper, sign: i64, mut span: i128) -> Attempt<Option<i64>> {
         let mut nearest = None;
         for fleet in self.fleets().filter(|fleet| fleet[0].orbit.moves()) {
             let velocity = fleet[0].orbit.velocity;
             let others: Vec<&Object> =
                 self.objects.iter().filter(|other| other.orbit.velocity != velocity).collect();
             for ship in fleet {
-                if let Some(away) = clash_of(lab, ship, &others, sign, span)? {
+                if let Some(away) = clash_of(stepper, ship, &others, sign, span)? {
                     (nearest, span) = (Some(away), away - 1);
                 }
             }
@@ -89,14 +90,14 @@ impl Ash {
 
 /// How many generations away `ship` first interacts with `others`. Past the end of time, any meeting counts.
 fn clash_of(
-    lab: &mut Lab,
+    stepper: &mut Stepper,
     ship: &Object,
     others: &[&Object],
     sign: i64,
     span: i128,
 ) -> Attempt<Option<i128>> {
-    let grid = lab.rule.grid();
-    lab.spend(others.len() / 4)?;
+    let grid = stepper.rule.grid();
+    stepper.allowance.spend(others.len() / 4)?;
     let meetings: Vec<_> =
         others.iter().filter_map(|&other| Some((meeting(grid, ship, other, sign, span)?, other))).collect();
     let next_meeting = |from: i128| {
@@ -104,9 +105,9 @@ fn clash_of(
     };
     let mut from = 0;
     while let Some(away) = next_meeting(from) {
-        lab.spend(meetings.len() / 4)?;
+        stepper.allowance.spend(meetings.len() / 4)?;
         let near = meetings.iter().filter(|(when, _)| when.contains(&away)).map(|&(_, other)| other);
-        if away > END_OF_TIME.into() || interacts(lab, ship, near, sign * away as i64)? {
+        if away > END_OF_TIME.into() || interacts(stepper, ship, near, sign * away as i64)? {
             return Ok(Some(away));
         }
         from = away + 1;
@@ -150,12 +151,12 @@ fn meeting(grid: Grid, a: &Object, b: &Object, sign: i64, span: i128) -> Option<
 ///
 /// All the objects that are near take part at once: three may give a birth that no two of them would.
 fn interacts<'a>(
-    lab: &mut Lab,
+    stepper: &mut Stepper,
     ship: &Object,
     near: impl Iterator<Item = &'a Object>,
     time: i64,
 ) -> Attempt<bool> {
-    let grid = lab.rule.grid();
+    let grid = stepper.rule.grid();
     let reach = grown(ship.hull_at(time), CONTACT);
     let corner = |cell| along_open_axes(grid, cell);
     let reach = Rect::new(corner((reach.left(), reach.top())), corner((reach.right(), reach.bottom())));
@@ -163,31 +164,31 @@ fn interacts<'a>(
     // For each cell: its neighbourhood on the whole board, and how many objects alone would have it live.
     let mut sites: Vec<(Cell, Neighbourhood, u8)> = Vec::new();
     let cells: Vec<Cell> = ship.cells_at(time).collect();
-    lab.spend(cells.len())?;
-    lab.for_each_neighbourhood(&cells, |cell, around| {
-        sites.push((cell, around, lab.rule.lives(around).into()))
+    stepper.allowance.spend(cells.len())?;
+    stepper.for_each_neighbourhood(&cells, |cell, around| {
+        sites.push((cell, around, stepper.rule.lives(around).into()))
     });
     let mut overlap = false;
     for other in near {
         let cells: Vec<Cell> = other.cells_at(time).filter(|&cell| reach.contains(corner(cell))).collect();
-        lab.spend(cells.len() + other.population_at(time) / 16)?;
-        lab.for_each_neighbourhood(&cells, |cell, around| {
+        stepper.allowance.spend(cells.len() + other.population_at(time) / 16)?;
+        stepper.for_each_neighbourhood(&cells, |cell, around| {
             if let Ok(index) = sites.binary_search_by_key(&cell, |site| site.0) {
                 let (_, together, alone) = &mut sites[index];
                 overlap |= *together & around != 0;
                 *together |= around;
-                *alone = alone.saturating_add(lab.rule.lives(around).into());
+                *alone = alone.saturating_add(stepper.rule.lives(around).into());
             }
         });
     }
-    Ok(overlap || sites.iter().any(|&(_, together, alone)| u8::from(lab.rule.lives(together)) != alone))
+    Ok(overlap || sites.iter().any(|&(_, together, alone)| u8::from(stepper.rule.lives(together)) != alone))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::{
-        analysis::{cells::sorted, lab::proven},
+        analysis::{allowance::proven, cells::sorted},
         cell_set::CellSet,
         universe::Universe,
     };
@@ -195,21 +196,21 @@ mod tests {
     #[test]
     fn clashes_in_the_past_and_the_future_are_where_stepping_finds_them() {
         let universe = Universe::new();
-        let mut lab = Lab::new(&universe);
-        let lab = lab.finish();
+        let mut stepper = Stepper::new(&universe);
+        let stepper = stepper.unbounded();
         let mut found = [0; 2];
         for (x, y) in (-9..=9).flat_map(|lane| [(lane - 20, -20), (lane + 20, 20)]) {
             let glider = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
             let cells = sorted(glider.into_iter().chain([(x, y), (x + 1, y), (x + 2, y)]));
-            let ash = proven(Ash::separate(lab, &cells, 4)).unwrap().unwrap();
+            let ash = proven(Ash::separate(stepper, &cells, 4)).unwrap().unwrap();
             let clashes = |&time: &i64| {
                 let mut board: CellSet = ash.cells_at(time).collect();
                 board.step();
                 board != ash.cells_at(time + 1).collect()
             };
             let expected = [(0..200).find(clashes), (-200..0).rfind(clashes)];
-            let actual =
-                [ash.next_clash(lab), ash.last_clash(lab, 200)].map(|time| proven(time).unwrap().unwrap());
+            let actual = [ash.next_clash(stepper), ash.last_clash(stepper, 200)]
+                .map(|time| proven(time).unwrap().unwrap());
             assert_eq!(actual, expected);
             (0..2).for_each(|way| found[way] += u32::from(actual[way].is_some()));
         }

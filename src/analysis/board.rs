@@ -1,9 +1,6 @@
 //! Reading the cells of a universe, replacing them, and recognising them when they come again.
 
-use super::{
-    cells::{REACH, shifted},
-    lab::along_open_axes,
-};
+use super::cells::{REACH, along_open_axes, shifted};
 use crate::{
     error::{Error, ErrorKind, Result},
     geometry::{Cell, Rect},
@@ -11,7 +8,7 @@ use crate::{
 };
 
 /// What a proof needs for each live cell of the board: a few lists, and indices into them.
-const BYTES_A_CELL: usize = 4 * size_of::<Cell>();
+const BYTES_PER_CELL: usize = 4 * size_of::<Cell>();
 
 pub(super) fn population(universe: &Universe) -> u64 {
     universe.population().to_u64().unwrap_or(u64::MAX)
@@ -23,7 +20,7 @@ pub(super) fn read_in(universe: &Universe, areas: &[Rect]) -> Result<Vec<Cell>> 
     for &area in areas {
         universe.source().blocks(area, &mut |block| {
             cells.extend(block.cells());
-            universe.memory_limit().check(cells.len() * BYTES_A_CELL)
+            universe.memory_limit().check(cells.len() * BYTES_PER_CELL)
         })?;
     }
     cells.sort_unstable();
@@ -33,7 +30,7 @@ pub(super) fn read_in(universe: &Universe, areas: &[Rect]) -> Result<Vec<Cell>> 
 /// All the live cells as a sorted list.
 pub(super) fn read(universe: &Universe) -> Result<Vec<Cell>> {
     let len = usize::try_from(population(universe)).unwrap_or(usize::MAX);
-    universe.memory_limit().check(len.saturating_mul(BYTES_A_CELL))?;
+    universe.memory_limit().check(len.saturating_mul(BYTES_PER_CELL))?;
     let cells = read_in(universe, &[Rect::new((-REACH, -REACH), (REACH, REACH))])?;
     if cells.len() == len { Ok(cells) } else { Err(too_wide()) }
 }

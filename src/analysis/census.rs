@@ -3,11 +3,12 @@
 use std::{cmp::Reverse, collections::BTreeMap, fmt, rc::Rc};
 
 use super::{
+    allowance::Attempt,
     apgcode::{self, Canonical},
-    lab::{Attempt, Lab},
     names,
     orbit::{Object, Orbit},
     split,
+    stepper::Stepper,
 };
 use crate::rule::Rule;
 
@@ -38,16 +39,16 @@ impl Census {
         Self { counts: Vec::new(), is_life: rule.is_life() }
     }
 
-    pub(super) fn of(lab: &mut Lab, objects: &[Object]) -> Attempt<Self> {
+    pub(super) fn of(stepper: &mut Stepper, objects: &[Object]) -> Attempt<Self> {
         let mut orbits: Vec<&Rc<Orbit>> = objects.iter().map(|object| &object.orbit).collect();
         orbits.sort_by_key(|orbit| &orbit.phases[0]);
         let mut known: BTreeMap<String, Vec<String>> = BTreeMap::new();
         let mut counts: BTreeMap<String, u64> = BTreeMap::new();
         for same in orbits.chunk_by(|a, b| Rc::ptr_eq(a, b)) {
-            let whole = apgcode::canonical(lab, same[0])?;
+            let whole = apgcode::canonical(stepper, same[0])?;
             let code = whole.code.clone();
             if !known.contains_key(&code) {
-                known.insert(code.clone(), parts(lab, whole, same[0].period())?);
+                known.insert(code.clone(), parts(stepper, whole, same[0].period())?);
             }
             for part in &known[&code] {
                 *counts.entry(part.clone()).or_default() += same.len() as u64;
@@ -55,7 +56,7 @@ impl Census {
         }
         let mut counts: Vec<(String, u64)> = counts.into_iter().collect();
         counts.sort_by_key(|&(_, count)| Reverse(count));
-        Ok(Self { counts, ..Self::empty(&lab.rule) })
+        Ok(Self { counts, ..Self::empty(&stepper.rule) })
     }
 
     /// Each apgcode with its count: the commonest first, and ties in ASCII order.
@@ -83,16 +84,16 @@ impl Census {
 ///
 /// The group is split in its canonical phase and orientation, so that a choice between equally good
 /// partitions does not depend on how it lay on the board.
-fn parts(lab: &mut Lab, whole: Canonical, period: u64) -> Attempt<Vec<String>> {
-    let orbit = Orbit::find(lab, whole.cells, period)?;
-    let parts = split::objects(lab, &orbit)?;
+fn parts(stepper: &mut Stepper, whole: Canonical, period: u64) -> Attempt<Vec<String>> {
+    let orbit = Orbit::find(stepper, whole.cells, period)?;
+    let parts = split::objects(stepper, &orbit)?;
     if parts.len() == 1 {
         return Ok(vec![whole.code]);
     }
     drop(orbit);
     let code = |cells| {
-        let orbit = Orbit::find(lab, cells, period)?;
-        Ok(apgcode::canonical(lab, &orbit)?.code)
+        let orbit = Orbit::find(stepper, cells, period)?;
+        Ok(apgcode::canonical(stepper, &orbit)?.code)
     };
     parts.into_iter().map(code).collect()
 }

@@ -1,14 +1,15 @@
 //! Boards that repeat as a whole: every finite board sooner or later, and objects from the start.
 
 use super::{
+    allowance::{Attempt, proven, require},
     apgcode,
     ash::Ash,
     board::{self, Snapshot, population},
     census::Census,
-    lab::{Attempt, Lab, proven, require},
     lifespan::Moment,
     orbit::Orbit,
     report::Analysis,
+    stepper::Stepper,
 };
 use crate::{error::Result, geometry::Cell, rule::Grid, universe::Universe};
 
@@ -74,25 +75,26 @@ fn identify(
         return Ok((None, Some(Census::empty(universe.rule()))));
     }
     let allowance = limit.max(Analysis::DEFAULT_LIMIT).saturating_mul(CODED_CELLS);
-    let mut lab = Lab::new(universe);
-    let Some(orbit) = proven(orbit_on_the_plane(lab.allow(allowance), &cells, period))? else {
+    let mut stepper = Stepper::new(universe);
+    let Some(orbit) = proven(orbit_on_the_plane(stepper.allow(allowance), &cells, period))? else {
         return Ok((None, None));
     };
     let compact = universe.bounds()?.is_some_and(|area| area.width().max(area.height()) <= WIDEST_CODE);
-    let code = if wanted && compact { proven(apgcode::canonical(lab.finish(), &orbit))? } else { None };
+    let code =
+        if wanted && compact { proven(apgcode::canonical(stepper.unbounded(), &orbit))? } else { None };
     drop(orbit);
-    let census =
-        Ash::separate(lab.allow(u64::MAX), &cells, period).and_then(|ash| Census::of(&mut lab, &ash.objects));
+    let census = Ash::separate(stepper.allow(u64::MAX), &cells, period)
+        .and_then(|ash| Census::of(&mut stepper, &ash.objects));
     Ok((code.map(|canonical| canonical.code), proven(census)?))
 }
 
-/// Moves the lab to the plane. Apgcodes name objects of the plane, so the edges must make no difference.
-fn orbit_on_the_plane(lab: &mut Lab, cells: &[Cell], period: u64) -> Attempt<Orbit> {
-    lab.afford(cells.len(), period)?;
-    let orbit = Orbit::find(lab, cells.to_vec(), period)?;
-    if lab.rule.grid() != Grid::PLANE {
-        lab.rule = lab.rule.on(Grid::PLANE);
-        let free = Orbit::find(lab, cells.to_vec(), period)?;
+/// Moves the stepper to the plane. Apgcodes name objects of the plane, so the edges must make no difference.
+fn orbit_on_the_plane(stepper: &mut Stepper, cells: &[Cell], period: u64) -> Attempt<Orbit> {
+    stepper.allowance.afford(cells.len(), period)?;
+    let orbit = Orbit::find(stepper, cells.to_vec(), period)?;
+    if stepper.rule.grid() != Grid::PLANE {
+        stepper.rule = stepper.rule.on(Grid::PLANE);
+        let free = Orbit::find(stepper, cells.to_vec(), period)?;
         require(free.phases == orbit.phases && free.shift == orbit.shift)?;
     }
     Ok(orbit)

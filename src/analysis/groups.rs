@@ -6,9 +6,10 @@ use hashbrown::HashMap;
 use rustc_hash::FxBuildHasher;
 
 use super::{
-    cells::{bounds, clusters, grown, shifted, sorted},
-    lab::{Attempt, Halt, Lab, along_open_axes, proven},
+    allowance::{Attempt, Halt, proven},
+    cells::{along_open_axes, bounds, clusters, grown, shifted, sorted},
     orbit::{Object, Orbit},
+    stepper::Stepper,
     union_find::UnionFind,
 };
 use crate::{
@@ -23,19 +24,19 @@ use crate::{
 const RETRIES: [(i64, bool); 5] = [(8, false), (64, false), (16, true), (64, true), (i64::MAX, true)];
 
 /// Cuts `cells` into groups that stay out of contact for `horizon` generations, and recur within them.
-pub(super) fn periodic(lab: &mut Lab, cells: &[Cell], horizon: u64) -> Attempt<Vec<Object>> {
-    lab.afford(cells.len(), horizon)?;
+pub(super) fn periodic(stepper: &mut Stepper, cells: &[Cell], horizon: u64) -> Attempt<Vec<Object>> {
+    stepper.allowance.afford(cells.len(), horizon)?;
     let mut known: HashMap<Vec<Cell>, Option<Rc<Orbit>>, FxBuildHasher> = HashMap::default();
     let mut objects: Vec<Object> = Vec::new();
-    let mut groups = by_envelope(lab, cells, horizon)?;
+    let mut groups = by_envelope(stepper, cells, horizon)?;
     let mut retries = RETRIES.into_iter();
     loop {
         let mut failures = Vec::new();
         for group in groups {
-            let origin = along_open_axes(lab.rule.grid(), group[0]);
+            let origin = along_open_axes(stepper.rule.grid(), group[0]);
             let shape: Vec<Cell> = shifted(&group, (-origin.0, -origin.1)).collect();
             if !known.contains_key(&shape) {
-                let orbit = proven(Orbit::find(lab, shape.clone(), horizon))?;
+                let orbit = proven(Orbit::find(stepper, shape.clone(), horizon))?;
                 known.insert(shape.clone(), orbit.map(Rc::new));
             }
             match &known[&shape] {
@@ -49,30 +50,30 @@ pub(super) fn periodic(lab: &mut Lab, cells: &[Cell], horizon: u64) -> Attempt<V
         let (gap, takes_objects) = retries.next().ok_or(Halt::Unproven)?;
         if takes_objects {
             let reach: Vec<Rect> = boxes(&failures).map(|area| grown(area, gap)).collect();
-            lab.spend(reach.len().saturating_mul(objects.len()) / 4)?;
+            stepper.allowance.spend(reach.len().saturating_mul(objects.len()) / 4)?;
             let near =
                 |object: &mut Object| reach.iter().any(|area| area.intersection(object.hull()).is_some());
             failures.extend(objects.extract_if(.., near).map(|object| object.cells_at(0).collect()));
         }
-        groups = joined(lab, failures, gap)?;
+        groups = joined(stepper, failures, gap)?;
     }
 }
 
 /// Groups `cells` by the clusters of their envelope: all the cells that live within `horizon` generations.
 ///
 /// A tube is cut only across, so that a group need not know about the seam.
-fn by_envelope(lab: &mut Lab, cells: &[Cell], horizon: u64) -> Attempt<Vec<Vec<Cell>>> {
-    let grid = lab.rule.grid();
+fn by_envelope(stepper: &mut Stepper, cells: &[Cell], horizon: u64) -> Attempt<Vec<Vec<Cell>>> {
+    let grid = stepper.rule.grid();
     let project = |&cell: &Cell| along_open_axes(grid, cell);
     let mut envelope: CellSet = cells.iter().map(project).collect();
     let mut now = cells.to_vec();
     for _ in 0..horizon {
-        now = lab.step(&now)?;
+        now = stepper.step(&now)?;
         if now == cells {
             break;
         }
         envelope.extend(now.iter().map(project));
-        lab.borrow(envelope.len() * SetSink::BYTES_A_CELL)?;
+        stepper.allowance.fit(envelope.len() * SetSink::BYTES_A_CELL)?;
     }
     let envelope = sorted(envelope);
     let place = |cell: &Cell| envelope.partition_point(|&other| other < project(cell));
@@ -84,11 +85,11 @@ fn boxes(groups: &[Vec<Cell>]) -> impl Iterator<Item = Rect> {
 }
 
 /// Joins the groups whose boxes are at most `gap` apart.
-fn joined(lab: &mut Lab, groups: Vec<Vec<Cell>>, gap: i64) -> Attempt<Vec<Vec<Cell>>> {
+fn joined(stepper: &mut Stepper, groups: Vec<Vec<Cell>>, gap: i64) -> Attempt<Vec<Vec<Cell>>> {
     let boxes: Vec<Rect> = boxes(&groups).collect();
     let mut classes = UnionFind::new(boxes.len());
     for (a, &area) in boxes.iter().enumerate() {
-        lab.spend(a / 4)?;
+        stepper.allowance.spend(a / 4)?;
         let area = grown(area, gap);
         (0..a).filter(|&b| area.intersection(boxes[b]).is_some()).for_each(|b| classes.join(a, b));
     }

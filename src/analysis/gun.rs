@@ -17,13 +17,14 @@
 use std::rc::Rc;
 
 use super::{
+    allowance::{Attempt, Halt, first_proven, proven, require},
     ash::Ash,
     board,
     cells::{CONTACT, bounds, clusters, grown, holds, sorted},
     census::Census,
-    lab::{Attempt, Halt, Lab, first_proven, proven, require},
     orbit::{Object, Orbit, common_period},
     split,
+    stepper::Stepper,
 };
 use crate::{
     geometry::{Cell, Rect},
@@ -63,14 +64,14 @@ impl Convoy {
 /// Proves that `universe` is a gun whose period divides `period`.
 ///
 /// `for_heads` is the part of the allowance for finding the ships, which is where puffers and rakes fail.
-pub(super) fn prove(lab: &mut Lab, universe: &Universe, period: u64, for_heads: u64) -> Attempt<Gun> {
+pub(super) fn prove(stepper: &mut Stepper, universe: &Universe, period: u64, for_heads: u64) -> Attempt<Gun> {
     let before = board::read(universe)?;
     let mut later = universe.clone();
     later.advance(period)?;
     let after = board::read(&later)?;
-    lab.spend(2 * after.len())?;
+    stepper.allowance.spend(2 * after.len())?;
 
-    let heads = lab.within(for_heads, |lab| heads(lab, &before, &after))?;
+    let heads = stepper.within(for_heads, |stepper| heads(stepper, &before, &after))?;
     let period = period as i64;
     let convoys: Vec<Convoy> = heads.into_iter().map(|head| Convoy::behind(head, &after, period)).collect();
     let ships = sorted(convoys.iter().flat_map(|convoy| convoy.cells_at(0, period, false)));
@@ -79,15 +80,18 @@ pub(super) fn prove(lab: &mut Lab, universe: &Universe, period: u64, for_heads: 
     // The box must hold the gun in all its phases, and every place where streams cross.
     for area in (2..40).map(|power| grown(rest, 1 << power)) {
         require(convoys.iter().all(|convoy| convoy.head.hull().intersection(area).is_none()))?;
-        let Some(plan) = proven(Plan::new(lab, &convoys, area, period))? else { continue };
-        match proven(plan.check(lab, &later))? {
+        let Some(plan) = proven(Plan::new(stepper, &convoys, area, period))? else { continue };
+        match proven(plan.check(stepper, &later))? {
             Some(shorter) if shorter < period => {
-                if let Some(gun) = proven(prove(lab, universe, shorter as u64, for_heads))? {
+                if let Some(gun) = proven(prove(stepper, universe, shorter as u64, for_heads))? {
                     return Ok(gun);
                 }
             }
             Some(_) => {
-                return Ok(Gun { period: period as u64, emits: Census::of(lab.finish(), &plan.streams())? });
+                return Ok(Gun {
+                    period: period as u64,
+                    emits: Census::of(stepper.unbounded(), &plan.streams())?,
+                });
             }
             None => {}
         }
@@ -96,7 +100,7 @@ pub(super) fn prove(lab: &mut Lab, universe: &Universe, period: u64, for_heads: 
 }
 
 /// The ships that have reached new ground. Behind them, each ship of a stream has taken the place of another.
-fn heads(lab: &mut Lab, before: &[Cell], after: &[Cell]) -> Attempt<Vec<Object>> {
+fn heads(stepper: &mut Stepper, before: &[Cell], after: &[Cell]) -> Attempt<Vec<Object>> {
     let is_new = |cell: &Cell| !holds(before, *cell);
     let new: Vec<Cell> = after.iter().copied().filter(is_new).collect();
     // A ship that overlaps the old place of a stray is only partly new. Its cluster is whole, unless the
@@ -109,12 +113,12 @@ fn heads(lab: &mut Lab, before: &[Cell], after: &[Cell]) -> Attempt<Vec<Object>>
 
     let horizons = [4, 16, 128, 1024].into_iter();
     let attempts = horizons.flat_map(|horizon| tries.iter().map(move |cells| (horizon, cells)));
-    let ash = first_proven(attempts.map(|(horizon, cells)| Ash::separate(lab, cells, horizon)))?;
+    let ash = first_proven(attempts.map(|(horizon, cells)| Ash::separate(stepper, cells, horizon)))?;
     let mut heads = Vec::new();
     for Object { orbit, origin } in ash.objects {
         require(orbit.moves())?;
-        for cells in split::objects(lab, &orbit)? {
-            heads.push(Object { orbit: Rc::new(Orbit::find(lab, cells, orbit.period())?), origin });
+        for cells in split::objects(stepper, &orbit)? {
+            heads.push(Object { orbit: Rc::new(Orbit::find(stepper, cells, orbit.period())?), origin });
         }
     }
     Ok(heads)
@@ -131,7 +135,7 @@ struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
-    fn new(lab: &mut Lab, convoys: &'a [Convoy], area: Rect, period: i64) -> Attempt<Self> {
+    fn new(stepper: &mut Stepper, convoys: &'a [Convoy], area: Rect, period: i64) -> Attempt<Self> {
         let ship_period = common_period(convoys.iter().map(|convoy| convoy.head.orbit.period()));
         let ship_period = ship_period.filter(|&period| period < 1 << 31).ok_or(Halt::Unproven)? as i64;
         let mut plan = Self { area, period, convoys: Vec::new(), ship_period };
@@ -148,11 +152,11 @@ impl<'a> Plan<'a> {
 
             let mut last_inside = convoy.tail;
             while fed && inside(last_inside + ship_period) {
-                lab.spend(0)?;
+                stepper.allowance.spend(0)?;
                 last_inside += ship_period;
             }
             let lane = Lane::of(ship, last_inside);
-            lab.spend(lanes.len())?;
+            stepper.allowance.spend(lanes.len())?;
             let mut earlier = plan.convoys.iter().zip(&lanes);
             require(
                 earlier
@@ -170,14 +174,14 @@ impl<'a> Plan<'a> {
     }
 
     /// Runs the board against the formula. Returns the first divisor of the period at which the box repeats.
-    fn check(&self, lab: &mut Lab, universe: &Universe) -> Attempt<i64> {
+    fn check(&self, stepper: &mut Stepper, universe: &Universe) -> Attempt<i64> {
         let mut universe = universe.clone();
         let first = board::read_in(&universe, &[self.area])?;
         let beyond = beyond(self.area);
         let mut repeats = false;
         for time in 0..=self.period.max(self.ship_period) {
             let outside = board::read_in(&universe, &beyond)?;
-            lab.spend(outside.len() + first.len() / 16)?;
+            stepper.allowance.spend(outside.len() + first.len() / 16)?;
             let ships =
                 self.convoys.iter().flat_map(|&(convoy, fed)| convoy.cells_at(time, self.period, fed));
             require(sorted(ships.filter(|&cell| !self.area.contains(cell))) == outside)?;

@@ -1,10 +1,6 @@
 //! Going back from a settled board to the generation at which it settled.
 
-use super::{
-    ash::Ash,
-    board::population,
-    lab::{Attempt, Lab},
-};
+use super::{allowance::Attempt, ash::Ash, board::population, stepper::Stepper};
 use crate::{error::Result, universe::Universe};
 
 /// A universe and how many generations it is past the input.
@@ -53,7 +49,7 @@ impl Moment {
 ///
 /// The search begins at the last of `landmarks` that is early enough, or else at `start`.
 pub(super) fn of(
-    lab: &mut Lab,
+    stepper: &mut Stepper,
     ash: &Ash,
     now: u64,
     start: &Universe,
@@ -69,7 +65,7 @@ pub(super) fn of(
     loop {
         let found = early.bisect(now, |moment| Ok(is_ash(moment)))?;
         // A board may look like its ash and still have an encounter to come that leaves no trace.
-        let Some(clash) = ash.last_clash(lab, -time(found))? else { return Ok(found) };
+        let Some(clash) = ash.last_clash(stepper, -time(found))? else { return Ok(found) };
         early.advance(now - clash.unsigned_abs() + 1 - early.generation)?;
     }
 }

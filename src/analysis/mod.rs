@@ -4,13 +4,15 @@
 //! decides nothing: every verdict is checked on the cells. `docs/analysis.md` gives the arguments.
 //!
 //! ```text
-//! search, cycle        run a board with open space, or a finite one, until there is a verdict
+//! stages, cycle        run a board with open space, or a finite one, until there is a verdict
 //! gun, lifespan        prove a gun; find the generation at which the ash took shape
 //! census, split        count the objects of the ash by apgcode
 //! ash, groups, orbit   cut a board into periodic groups, and find their next collision
-//! board, lab, cells    read a universe; step small lists of cells within an allowance
+//! stepper, allowance   step small lists of cells; bound what an attempt at a proof may cost
+//! board, cells         read a universe as a sorted list of cells
 //! ```
 
+mod allowance;
 mod apgcode;
 mod ash;
 mod board;
@@ -19,14 +21,14 @@ mod census;
 mod cycle;
 mod groups;
 mod gun;
-mod lab;
 mod lifespan;
 mod names;
 mod orbit;
 mod report;
 mod rhythm;
-mod search;
 mod split;
+mod stages;
+mod stepper;
 mod union_find;
 
 pub use census::Census;
@@ -72,7 +74,7 @@ impl Universe {
         } else if start.rule().grid().is_finite() {
             cycle::find(&start, generations)
         } else {
-            search::run(&start, generations)
+            stages::run(&start, generations)
         }
     }
 }

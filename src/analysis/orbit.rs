@@ -3,8 +3,9 @@
 use std::rc::Rc;
 
 use super::{
-    cells::{bounds, shifted},
-    lab::{Attempt, Halt, Lab, along_open_axes, require},
+    allowance::{Attempt, Halt, require},
+    cells::{along_open_axes, bounds, shifted},
+    stepper::Stepper,
 };
 use crate::geometry::{Cell, Rect};
 
@@ -54,18 +55,18 @@ pub(super) struct Orbit {
 
 impl Orbit {
     /// Runs `cells` alone until they recur, for at most `horizon` generations.
-    pub(super) fn find(lab: &mut Lab, cells: Vec<Cell>, horizon: u64) -> Attempt<Self> {
+    pub(super) fn find(stepper: &mut Stepper, cells: Vec<Cell>, horizon: u64) -> Attempt<Self> {
         let mut phases = vec![cells];
         let mut bytes = 0;
         loop {
             let (first, last) = (&phases[0], &phases[phases.len() - 1]);
             bytes += size_of::<Vec<Cell>>() + last.capacity() * size_of::<Cell>();
-            lab.borrow(bytes)?;
-            let next = lab.step(last)?;
+            stepper.allowance.fit(bytes)?;
+            let next = stepper.step(last)?;
             let (Some(from), Some(to)) = (first.first(), next.first()) else { return Err(Halt::Unproven) };
-            let shift = along_open_axes(lab.rule.grid(), (to.0 - from.0, to.1 - from.1));
+            let shift = along_open_axes(stepper.rule.grid(), (to.0 - from.0, to.1 - from.1));
             if next.len() == first.len() && shifted(first, shift).eq(next.iter().copied()) {
-                lab.hold(bytes)?;
+                stepper.allowance.hold(bytes)?;
                 return Ok(Self::new(phases, shift));
             }
             require((phases.len() as u64) < horizon)?;

@@ -7,9 +7,9 @@
 use std::collections::BTreeSet;
 
 use super::{
-    cells::for_each_site,
-    lab::{Attempt, Lab},
+    allowance::Attempt,
     orbit::Orbit,
+    stepper::{Stepper, for_each_site},
     union_find::UnionFind,
 };
 use crate::{
@@ -24,19 +24,19 @@ const TRIES: u32 = 1 << 20;
 type Gap = Vec<(usize, Neighbourhood)>;
 
 /// The cells of each object in the first phase of an orbit of the plane.
-pub(super) fn objects(lab: &mut Lab, orbit: &Orbit) -> Attempt<Vec<Vec<Cell>>> {
+pub(super) fn objects(stepper: &mut Stepper, orbit: &Orbit) -> Attempt<Vec<Vec<Cell>>> {
     // The cells of all phases are numbered in order. `starts` has the first number of each phase.
     let mut starts = vec![0];
     orbit.phases.iter().for_each(|phase| starts.push(starts[starts.len() - 1] + phase.len()));
     let total = starts.pop().unwrap_or(0);
-    lab.borrow(2 * total * size_of::<usize>())?;
+    stepper.allowance.fit(2 * total * size_of::<usize>())?;
 
     let mut islands = UnionFind::new(total);
     for (time, phase) in orbit.phases.iter().enumerate() {
-        lab.spend(phase.len())?;
+        stepper.allowance.spend(phase.len())?;
         let mut successor = starts[(time + 1) % starts.len()];
         for_each_site(phase, |site| {
-            let lives = lab.rule.lives(site.around);
+            let lives = stepper.rule.lives(site.around);
             if lives || site.around & CENTRE != 0 {
                 let members =
                     site.live().map(|(_, index)| starts[time] + index).chain(lives.then_some(successor));
@@ -51,7 +51,7 @@ pub(super) fn objects(lab: &mut Lab, orbit: &Orbit) -> Attempt<Vec<Vec<Cell>>> {
 
     let mut gaps = BTreeSet::new();
     for (time, phase) in orbit.phases.iter().enumerate() {
-        lab.spend(phase.len())?;
+        stepper.allowance.spend(phase.len())?;
         for_each_site(phase, |site| {
             let shares = || site.live().map(|(bit, index)| (starts[time] + index, bit));
             let mut roots = shares().map(|(item, _)| islands.root(item));
@@ -61,11 +61,11 @@ pub(super) fn objects(lab: &mut Lab, orbit: &Orbit) -> Attempt<Vec<Vec<Cell>>> {
         });
     }
 
-    let gaps = join_the_inseparable(&lab.rule, &mut islands, gaps.into_iter().collect());
+    let gaps = join_the_inseparable(&stepper.rule, &mut islands, gaps.into_iter().collect());
     let mut tangles = UnionFind::new(if gaps.is_empty() { 0 } else { total });
     gaps.iter().for_each(|gap| gap.iter().for_each(|&(island, _)| tangles.join(gap[0].0, island)));
     for tangle in tangles.group(gaps.into_iter().map(|gap| (gap[0].0, gap))) {
-        join_the_best_partition(lab, &mut islands, &tangle)?;
+        join_the_best_partition(stepper, &mut islands, &tangle)?;
     }
     Ok(islands.group(orbit.phases[0].iter().copied().enumerate()))
 }
@@ -106,7 +106,7 @@ fn join_the_inseparable(rule: &Rule, islands: &mut UnionFind, mut gaps: Vec<Gap>
 }
 
 /// Joins the islands around `gaps` into as many sets as can each live alone, by backtracking.
-fn join_the_best_partition(lab: &mut Lab, islands: &mut UnionFind, gaps: &[Gap]) -> Attempt<()> {
+fn join_the_best_partition(stepper: &mut Stepper, islands: &mut UnionFind, gaps: &[Gap]) -> Attempt<()> {
     let members: Vec<usize> =
         gaps.iter().flatten().map(|share| share.0).collect::<BTreeSet<_>>().into_iter().collect();
     // A gap is checked as soon as the last of its islands has a set.
@@ -122,11 +122,11 @@ fn join_the_best_partition(lab: &mut Lab, islands: &mut UnionFind, gaps: &[Gap])
     for _ in 0..TRIES {
         let Some(&(set, before)) = path.last() else { break };
         let (depth, sets) = (path.len(), before.max(set + 1));
-        lab.spend(due[depth - 1].len())?;
+        stepper.allowance.spend(due[depth - 1].len())?;
         let stays_dead = |gap: &Gap| {
             regrouped(gap.iter().copied(), |member| path[member].0)
                 .iter()
-                .all(|&(_, share)| !lab.rule.lives(share))
+                .all(|&(_, share)| !stepper.rule.lives(share))
         };
         if sets + members.len() - depth > best.0 && due[depth - 1].iter().all(stays_dead) {
             if depth < members.len() {

@@ -6,14 +6,15 @@
 use std::ops::RangeInclusive;
 
 use super::{
+    allowance::{Attempt, first_proven, proven},
     ash::{Ash, END_OF_TIME, fleet_period},
     board::{self, Snapshot, population},
     census::Census,
     cycle, gun,
-    lab::{Attempt, Lab, first_proven, proven},
     lifespan::{self, Moment},
     report::Analysis,
     rhythm,
+    stepper::Stepper,
 };
 use crate::{error::Result, rule::Grid, universe::Universe};
 
@@ -37,10 +38,10 @@ const GROWN_CELLS: u64 = 50_000;
 const LANDMARKS: usize = 4;
 const LANDMARK_CELLS: u64 = 5000;
 
-struct Search<'a> {
+struct Stages<'a> {
     start: &'a Universe,
     now: Moment,
-    lab: Lab<'a>,
+    stepper: Stepper<'a>,
     limit: u64,
     /// The generations that were run, not skipped.
     counted: u64,
@@ -53,10 +54,10 @@ struct Search<'a> {
 }
 
 pub(super) fn run(start: &Universe, limit: u64) -> Result<Analysis> {
-    let mut search = Search {
+    let mut run = Stages {
         start,
         now: Moment::first(start),
-        lab: Lab::new(start),
+        stepper: Stepper::new(start),
         limit,
         counted: 0,
         populations: vec![population(start)],
@@ -69,14 +70,14 @@ pub(super) fn run(start: &Universe, limit: u64) -> Result<Analysis> {
     // Costly attempts wait for the run to double.
     let mut next_thorough = 2 * FIRST_STAGE;
     loop {
-        if let Some(analysis) = search.stage()? {
+        if let Some(analysis) = run.stage()? {
             return Ok(analysis);
         }
-        let (counted, cells) = (search.counted, population(&search.now.universe));
+        let (counted, cells) = (run.counted, population(&run.now.universe));
         cost = cost.saturating_add(cells.saturating_mul(counted - stages[stages.len() - 1].0));
         stages.push((counted, cells));
 
-        let last = counted == limit || cells / 2 > stages[0].1 && cost > search.scaled(GROWN_CELLS);
+        let last = counted == limit || cells / 2 > stages[0].1 && cost > run.scaled(GROWN_CELLS);
         let thorough = last || counted >= next_thorough;
         if thorough {
             next_thorough = counted.saturating_add(counted - counted / 8);
@@ -84,16 +85,16 @@ pub(super) fn run(start: &Universe, limit: u64) -> Result<Analysis> {
         let (_, halfway) = stages[stages.partition_point(|stage| stage.0 <= counted / 2) - 1];
         let growing = cells.saturating_sub(halfway) > halfway / 4 + counted / 64;
         let blind = thorough && !growing && (last || counted >= FIRST_BLIND_ATTEMPT);
-        if let Some(Some(analysis)) = proven(search.attempt(thorough, blind))? {
+        if let Some(Some(analysis)) = proven(run.attempt(thorough, blind))? {
             return Ok(analysis);
         }
         if last {
-            return Ok(Analysis::undecided(search.now.generation));
+            return Ok(Analysis::undecided(run.now.generation));
         }
     }
 }
 
-impl Search<'_> {
+impl Stages<'_> {
     /// `amount` for each generation of the limit. A limit below the default shortens the run and nothing else.
     fn scaled(&self, amount: u64) -> u64 {
         self.limit.max(Analysis::DEFAULT_LIMIT).saturating_mul(amount)
@@ -114,7 +115,10 @@ impl Search<'_> {
             self.lose_track();
         }
         self.counted += length;
-        self.lab.allow(0).borrow((self.populations.len() + watched as usize) * 4 * size_of::<u64>())?;
+        self.stepper
+            .allow(0)
+            .allowance
+            .fit((self.populations.len() + watched as usize) * 4 * size_of::<u64>())?;
         for _ in 0..watched {
             self.now.advance(1)?;
             let cells = population(&self.now.universe);
@@ -148,16 +152,16 @@ impl Search<'_> {
         let allowance = (self.counted + FIRST_STAGE).saturating_mul(400 + cells / 16);
         // The true period may be a multiple of the population's: a phase can be the mirror image of another.
         if thorough
-            && self.lab.rule.grid() == Grid::PLANE
+            && self.stepper.rule.grid() == Grid::PLANE
             && let Some(period) = rhythm::growing(&self.populations)
         {
-            let (lab, for_heads) =
-                (self.lab.allow(allowance), 50_000 + 16 * self.counted + 128 * population(self.start));
+            let (stepper, for_heads) =
+                (self.stepper.allow(allowance), 50_000 + 16 * self.counted + 128 * population(self.start));
             let periods = [1, 2, 4, 12]
                 .map(|times| times * period)
                 .into_iter()
                 .filter(|&period| period <= self.counted);
-            let attempts = periods.map(|period| gun::prove(lab, &self.now.universe, period, for_heads));
+            let attempts = periods.map(|period| gun::prove(stepper, &self.now.universe, period, for_heads));
             if let Some(gun) = proven(first_proven(attempts))? {
                 return Ok(Some(Analysis::gun(gun.period, gun.emits, self.now.generation)));
             }
@@ -176,9 +180,9 @@ impl Search<'_> {
         }
         let cells = board::read(&self.now.universe)?;
         let ash = first_proven(
-            horizons.into_iter().map(|horizon| Ash::separate(self.lab.allow(allowance), &cells, horizon)),
+            horizons.into_iter().map(|horizon| Ash::separate(self.stepper.allow(allowance), &cells, horizon)),
         )?;
-        match ash.next_clash(&mut self.lab)? {
+        match ash.next_clash(&mut self.stepper)? {
             None => self.settled(&ash).map(Some),
             Some(time) => {
                 // A short wait is run, which keeps the populations whole in case it is part of a longer cycle.
@@ -198,10 +202,10 @@ impl Search<'_> {
 
     /// The verdict on a board that is `ash` from now on.
     fn settled(&mut self, ash: &Ash) -> Attempt<Analysis> {
-        let (lab, now) = (self.lab.finish(), self.now.generation);
-        let lifespan = lifespan::of(lab, ash, now, self.start, std::mem::take(&mut self.landmarks))?;
-        let on_plane = lab.rule.grid() == Grid::PLANE;
-        let census = if on_plane { Some(Census::of(lab, &ash.objects)?) } else { None };
+        let (stepper, now) = (self.stepper.unbounded(), self.now.generation);
+        let lifespan = lifespan::of(stepper, ash, now, self.start, std::mem::take(&mut self.landmarks))?;
+        let on_plane = stepper.rule.grid() == Grid::PLANE;
+        let census = if on_plane { Some(Census::of(stepper, &ash.objects)?) } else { None };
 
         // With one velocity the whole board has a cycle, even if it is too long to have been seen.
         let velocity = ash.objects.first().map(|object| object.orbit.velocity);
