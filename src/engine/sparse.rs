@@ -15,7 +15,7 @@ use crate::{
     cell_set::{CellSet, Key, KeyMap},
     error::{Error, Result},
     geometry::Cell,
-    rule::{Edges, Neighbourhood, Rule},
+    rule::{Neighbourhood, Rule},
     transfer::{SetSink, Source},
 };
 
@@ -61,7 +61,7 @@ impl Sparse {
         }
         meter.spend(0, self.memory())?;
         meter.charge(self.step_work());
-        if self.rule.is_life() && self.rule.edges() != Edges::Wrap && self.len() <= UNWATCHED {
+        if self.rule.is_life() && !self.rule.grid().wraps() && self.len() <= UNWATCHED {
             self.cells.step_within(self.rule.grid().area());
         } else {
             self.cells = self.next_by_table(meter)?;

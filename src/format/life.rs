@@ -161,12 +161,11 @@ fn write_band(output: &mut impl Write, band: Band) -> Result<()> {
 
 /// The format's own notation, survival/birth, where that can express the rule.
 fn rule_line(rule: &Rule) -> String {
-    let digits = format!("{}/{}", rule.survivals(), rule.births());
-    if *rule == Rule::LIFE {
-        "#N".into()
-    } else if rule.area().is_none() && digits.len() > 1 && !digits.contains(char::is_alphabetic) {
-        format!("#R {digits}")
-    } else {
-        format!("#R {rule}")
+    let digits = rule.conditions().map(|(births, survivals, suffix)| format!("{survivals}/{births}{suffix}"));
+    let is_plain = |digits: &String| digits.len() > 1 && !digits.contains(char::is_alphabetic);
+    match digits.filter(|digits| rule.area().is_none() && is_plain(digits)) {
+        _ if *rule == Rule::LIFE => "#N".into(),
+        Some(digits) => format!("#R {digits}"),
+        None => format!("#R {rule}"),
     }
 }

@@ -1,8 +1,9 @@
-//! The extent of a board, and what lies past its edges.
+//! The extent of a board, and the kind of surface that it is.
 
 use crate::{
+    cell_set::Symmetry,
     error::{Error, ErrorKind, Result},
-    geometry::{Cell, Rect},
+    geometry::Rect,
 };
 
 /// What lies past the edges of a board.
@@ -15,26 +16,61 @@ pub enum Edges {
     Wrap,
     /// There are no edges: the board is part of the unbounded plane.
     Open,
+    /// The edges are joined in another way: a shifted torus, a Klein bottle, a cross-surface or a sphere.
+    /// Only a rule's notation says which, so this is an answer and cannot be asked for.
+    Twisted,
 }
 
-/// A board centred on the origin. A side of 0 is unbounded, and with two of them the edges are open.
+/// Two opposite edges.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Pair {
+    TopBottom,
+    LeftRight,
+}
+
+/// How the edges are joined. The module `seams` gives each its meaning.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Surface {
+    /// They are not.
+    Plane,
+    Torus,
+    /// The shift is not 0, and is shorter than the edges that it slides along.
+    ShiftedTorus(Pair, i64),
+    /// The pair that is reversed, and whether it is also shifted by one cell.
+    Klein(Pair, bool),
+    Cross,
+    Sphere,
+}
+
+/// A board centred on the origin. On a plane or a plain torus, a side of 0 is unbounded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Grid {
     width: u64,
     height: u64,
-    edges: Edges,
+    surface: Surface,
 }
 
 impl Grid {
-    pub(crate) const PLANE: Self = Self { width: 0, height: 0, edges: Edges::Open };
+    pub(crate) const PLANE: Self = Self { width: 0, height: 0, surface: Surface::Plane };
 
     pub(crate) fn new(width: u64, height: u64, edges: Edges) -> Result<Self> {
-        if edges == Edges::Open || (width, height) == (0, 0) {
+        match edges {
+            Edges::Open => Ok(Self::PLANE),
+            Edges::Dead => Self::with_surface(width, height, Surface::Plane),
+            Edges::Wrap => Self::with_surface(width, height, Surface::Torus),
+            Edges::Twisted => {
+                Err(Error::invalid("twisted edges must be written in the rule, as in B3/S23:K40*,30"))
+            }
+        }
+    }
+
+    pub(super) fn with_surface(width: u64, height: u64, surface: Surface) -> Result<Self> {
+        if (width, height) == (0, 0) {
             Ok(Self::PLANE)
         } else if width.max(height) > 1 << 62 {
             Err(Error::new(ErrorKind::TooLarge, "a side of the rule's grid is past the limit of 2^62 cells"))
         } else {
-            Ok(Self { width, height, edges })
+            Ok(Self { width, height, surface })
         }
     }
 
@@ -46,8 +82,34 @@ impl Grid {
         self.height
     }
 
+    pub(super) fn surface(self) -> Surface {
+        self.surface
+    }
+
     pub(crate) fn edges(self) -> Edges {
-        self.edges
+        match self.surface {
+            _ if self == Self::PLANE => Edges::Open,
+            Surface::Plane => Edges::Dead,
+            Surface::Torus => Edges::Wrap,
+            _ => Edges::Twisted,
+        }
+    }
+
+    /// Whether the edges are joined, in any way.
+    pub(crate) fn wraps(self) -> bool {
+        self.surface != Surface::Plane
+    }
+
+    /// What the grid is called, as in `a Klein bottle`.
+    pub(crate) fn name(self) -> &'static str {
+        match self.surface {
+            Surface::Plane => "a plane",
+            Surface::Torus => "a torus",
+            Surface::ShiftedTorus(..) => "a shifted torus",
+            Surface::Klein(..) => "a Klein bottle",
+            Surface::Cross => "a cross-surface",
+            Surface::Sphere => "a sphere",
+        }
     }
 
     /// Whether both axes are bounded.
@@ -56,6 +118,7 @@ impl Grid {
     }
 
     /// The cells of the board. An unbounded axis spans all of `i64`.
+    #[inline]
     pub(crate) fn area(self) -> Rect {
         let span = |side: u64| match side as i64 {
             0 => (i64::MIN, i64::MAX),
@@ -65,18 +128,31 @@ impl Grid {
         Rect::new((left, top), (right, bottom))
     }
 
-    /// The cell of the board that `cell` stands for, or `None` past a dead edge.
-    pub(crate) fn fold(self, cell: Cell) -> Option<Cell> {
-        let area = self.area();
-        if area.contains(cell) {
-            return Some(cell);
-        }
-        let wrap = |value: i64, first: i64, side: u64| match side {
-            0 => value,
-            _ => first + (value - first).rem_euclid(side as i64),
+    /// The grid that this one becomes when the board is turned within its box.
+    pub(super) fn turned(self, symmetry: Symmetry) -> Result<Self> {
+        // Where one step to the right and two down goes tells which axes are swapped, and which reversed.
+        let (x, y) = symmetry.apply((1, 2)).unwrap_or_default();
+        let swapped = x.abs() == 2;
+        let (width, height) = if swapped { (self.height, self.width) } else { (self.width, self.height) };
+        let turn =
+            |pair| if (pair == Pair::TopBottom) != swapped { Pair::TopBottom } else { Pair::LeftRight };
+        let sign_along = |pair| if pair == Pair::TopBottom { x.signum() } else { y.signum() };
+        let surface = match self.surface {
+            Surface::ShiftedTorus(pair, shift) => {
+                Some(Surface::ShiftedTorus(turn(pair), shift * (x * y).signum()))
+            }
+            // Reversing a shifted edge gives a shift of -1, and turning a sphere moves its poles.
+            Surface::Klein(pair, true) if sign_along(turn(pair)) < 0 => None,
+            Surface::Sphere if x * y < 0 => None,
+            Surface::Klein(pair, shifted) => Some(Surface::Klein(turn(pair), shifted)),
+            same => Some(same),
         };
-        (self.edges == Edges::Wrap)
-            .then(|| (wrap(cell.0, area.left(), self.width), wrap(cell.1, area.top(), self.height)))
+        surface.map(|surface| Self { width, height, surface }).ok_or_else(|| {
+            let name = self.name();
+            let message =
+                format!("the grid {self} is {name} whose seams have no notation once turned this way");
+            Error::new(ErrorKind::Unsupported, message)
+        })
     }
 
     /// Refuses live cells whose box, `bounds`, is not wholly on the board.

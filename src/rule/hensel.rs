@@ -46,12 +46,27 @@ pub(super) fn shapes(count: usize) -> usize {
 
 /// Every turn and mirror image of the `shape`th shape of `count` neighbours, around a dead cell.
 pub(super) fn images(count: usize, shape: usize) -> [Neighbourhood; 8] {
+    /// The bit of a [`Neighbourhood`] for each bit of a [`Ring`].
     const BITS: [u8; 8] = [1, 2, 5, 8, 7, 6, 3, 0];
     let ring = if count <= 4 { SHAPES[count][shape] } else { !SHAPES[8 - count][shape] };
     let mirrored = ring.reverse_bits().rotate_left(1);
     std::array::from_fn(|image| {
         let ring = if image % 2 == 0 { ring } else { mirrored }.rotate_left(image as u32 / 2 * 2);
         (0..8).map(|i| Neighbourhood::from(ring >> i & 1) << BITS[i]).sum()
+    })
+}
+
+/// The letter of 2 to 4 live neighbours among the six of a hexagon: `o` if they are all adjacent, `p` if they
+/// look the same after a third or a half of a turn, and `m` for the rest.
+pub(super) fn hexagonal_letter(cells: Neighbourhood) -> Option<char> {
+    /// The bits of a [`Neighbourhood`] that are hexagonal neighbours, clockwise from north.
+    const BITS: [u8; 6] = [1, 5, 8, 7, 3, 0];
+    let ring: u8 = (0..6).map(|i| ((cells >> BITS[i] & 1) as u8) << i).sum();
+    let turned = |sixths: u8| (ring << sixths | ring >> (6 - sixths)) & 0b11_1111;
+    (2..=4).contains(&ring.count_ones()).then(|| match ring {
+        _ if (ring & !turned(1)).count_ones() == 1 => 'o',
+        _ if ring == turned(2) || ring == turned(3) => 'p',
+        _ => 'm',
     })
 }
 

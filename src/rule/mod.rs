@@ -1,21 +1,46 @@
 //! Rules: which cells live on, and on what grid.
 
+// The engines take up the twisted grids and B0 next.
+#![allow(dead_code, unused_imports)]
+
 mod display;
 mod grid;
 mod hensel;
+mod map;
 mod names;
+mod neighbours;
 mod parse;
+mod parse_grid;
+mod seams;
+mod symmetry;
+mod table;
 
 pub use grid::Edges;
 pub(crate) use grid::Grid;
+pub(crate) use seams::Piece;
+pub(crate) use table::{CENTRE, Neighbourhood};
+
+use table::{FULL, Table};
 
 use crate::{error::Result, geometry::Rect};
 
-/// A cell and its eight neighbours as nine bits in reading order: bit 0 is north-west and bit 8 south-east.
-pub(crate) type Neighbourhood = u16;
+/// What becomes of the empty space around a pattern.
+///
+/// A board stores the cells that differ from this background, so that it stays finite under any rule.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Background {
+    Dead,
+    /// Empty space comes to life (B0) and stays alive (S8). It counts as alive from generation 0.
+    Alive,
+    /// Empty space comes to life and dies again: it is alive in the odd generations.
+    Alternating,
+}
 
-/// The bit of a [`Neighbourhood`] that is the cell itself.
-pub(crate) const CENTRE: Neighbourhood = 1 << 4;
+impl Background {
+    fn is_alive(self, odd: bool) -> bool {
+        self == Self::Alive || self == Self::Alternating && odd
+    }
+}
 
 /// A two-state rule on the eight-cell neighbourhood, and the grid that it runs on.
 ///
@@ -35,31 +60,41 @@ pub(crate) const CENTRE: Neighbourhood = 1 << 4;
 /// ```
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Rule {
-    /// A bit for each neighbourhood. The empty one never gives birth, and symmetric ones agree.
-    table: [u64; 8],
+    /// What becomes of the stored cells in the step from an even generation. Empty space stays empty.
+    table: Table,
+    background: Background,
+    /// A bit for each symmetry of the table.
+    symmetries: u8,
     grid: Grid,
 }
 
 impl Rule {
     /// Conway's Life, `B3/S23`, on the unbounded plane.
-    pub const LIFE: Self = {
-        let mut table = [0; 8];
-        let mut cells: usize = 0;
-        while cells < 512 {
-            if cells.count_ones() == 3 || cells.count_ones() == 4 && cells & CENTRE as usize != 0 {
-                table[cells / 64] |= 1 << (cells % 64);
-            }
-            cells += 1;
-        }
-        Self { table, grid: Grid::PLANE }
-    };
+    pub const LIFE: Self =
+        Self { table: Table::LIFE, background: Background::Dead, symmetries: u8::MAX, grid: Grid::PLANE };
+
+    /// The rule on the plane under which the true cells follow `table`.
+    fn from_table(table: Table) -> Self {
+        let background = match (table.lives(0), table.lives(FULL)) {
+            (false, _) => Background::Dead,
+            (true, true) => Background::Alive,
+            (true, false) => Background::Alternating,
+        };
+        let stored = table.inverted(background.is_alive(false), background.is_alive(true));
+        Self { table: stored, background, symmetries: symmetry::symmetries_of(&table), grid: Grid::PLANE }
+    }
+
+    /// The table that the rule's notation describes.
+    fn true_table(&self) -> Table {
+        self.table.inverted(self.background.is_alive(false), self.background.is_alive(true))
+    }
 
     /// The same rule on a grid of `width` by `height` cells, centred on the origin.
     ///
     /// A size of 0 leaves that axis unbounded, and [`Edges::Open`] gives the whole plane.
     ///
     /// # Errors
-    /// If a side is longer than 2^62.
+    /// If a side is longer than 2^62, or the edges are [`Edges::Twisted`].
     pub fn with_grid(&self, width: u64, height: u64, edges: Edges) -> Result<Self> {
         Ok(self.on(Grid::new(width, height, edges)?))
     }
@@ -75,21 +110,41 @@ impl Rule {
     }
 
     pub(crate) fn on(&self, grid: Grid) -> Self {
-        Self { table: self.table, grid }
+        Self { grid, ..*self }
     }
 
     pub(crate) fn grid(&self) -> Grid {
         self.grid
     }
 
-    /// Whether the centre of `cells` is alive one generation later.
+    /// Whether the centre of `cells` is stored one generation later. If the rule [alternates](Self::alternates),
+    /// this holds for the step from an even generation only.
+    #[inline]
     pub(crate) fn lives(&self, cells: Neighbourhood) -> bool {
-        self.table[usize::from(cells) / 64] >> (cells % 64) & 1 == 1
+        self.table.lives(cells)
     }
 
-    /// Whether this is `B3/S23`, on any grid.
+    /// Whether the stored cells follow `B3/S23` in every generation, on any grid. Under Life's negative,
+    /// `B0123478/S01234678`, they do too.
     pub(crate) fn is_life(&self) -> bool {
-        self.table == Self::LIFE.table
+        self.table == Table::LIFE && !self.alternates()
+    }
+
+    /// Whether the background is alive in the `odd` generations, or in the even ones.
+    pub(crate) fn background_is_alive(&self, odd: bool) -> bool {
+        self.background.is_alive(odd)
+    }
+
+    /// Whether the stored cells follow one rule in even generations and another in odd ones, as they do with B0
+    /// and without S8. Equal cells then have equal futures only if they are an even number of generations apart.
+    pub(crate) fn alternates(&self) -> bool {
+        self.background == Background::Alternating
+    }
+
+    /// The rule without B0 that the stored cells follow in the step from an `odd` generation, or an even one.
+    pub(crate) fn phase(&self, odd: bool) -> Self {
+        let table = if odd && self.alternates() { self.table.inverted(true, true) } else { self.table };
+        Self { table, background: Background::Dead, ..*self }
     }
 }
 

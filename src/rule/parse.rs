@@ -2,7 +2,11 @@
 
 use std::str::FromStr;
 
-use super::{CENTRE, Edges, Grid, Neighbourhood, Rule, hensel, names};
+use super::{
+    CENTRE, Neighbourhood, Rule, hensel, map, names,
+    neighbours::Neighbours,
+    table::{FULL, Table},
+};
 use crate::error::{Error, ErrorKind, Result, quoted};
 
 impl FromStr for Rule {
@@ -14,6 +18,13 @@ impl FromStr for Rule {
     }
 }
 
+/// Why a text gives no table.
+enum Fault {
+    /// It is a rule that is not run. The reason continues "the rule …".
+    Unsupported(&'static str),
+    Invalid(String),
+}
+
 impl Rule {
     /// The births and survivals, and the grid with its colon. Either may be empty.
     pub(crate) fn split_notation(text: &str) -> (&str, &str) {
@@ -21,108 +32,141 @@ impl Rule {
         (transitions.trim(), grid.trim())
     }
 
-    /// Reads births and survivals, or a name, as a rule on the plane.
+    /// Reads a rule's notation or name, without a grid, as a rule on the plane.
     pub(crate) fn parse_transitions(text: &str) -> Result<Self> {
-        let refusal = |why: &str| {
-            let supported = "only two-state rules on the eight-cell neighbourhood, without B0, are supported";
-            Error::new(ErrorKind::Unsupported, format!("the rule {} {why}; {supported}", quoted(text)))
+        let runs = |table: Table| match Self::from_table(table) {
+            rule if rule.is_isotropic() && !table.lives(0) => Ok(rule),
+            _ => Err(Fault::Unsupported("has B0 or is not isotropic")),
         };
-        let malformed =
-            |why: String| Error::invalid(format!("the rule {} is not valid: {why}", quoted(text)));
-        let lower = squeezed(text);
-        let notation = names::notation_of(&lower).unwrap_or(&lower);
-        if let Some(why) = names::foreign_family(notation) {
-            return Err(refusal(why));
-        }
-        let two_states = without_state_count(notation).filter(|_| !ends_in_state_count(text));
-        let notation = two_states.ok_or_else(|| refusal(names::GENERATIONS))?;
-        let Some((births, survivals)) = halves(notation) else {
-            let is_name = lower.chars().take(3).filter(char::is_ascii_alphabetic).count() == 3;
-            return Err(if is_name {
-                refusal("is not a known name, so write it in a form such as B3/S23")
-            } else {
-                malformed("write births and survivals as in B3/S23".into())
-            });
-        };
-        let mut rule = Self { table: [0; 8], grid: Grid::PLANE };
-        rule.add_conditions(births, 0).map_err(malformed)?;
-        rule.add_conditions(survivals, CENTRE).map_err(malformed)?;
-        if rule.lives(0) {
-            return Err(refusal("has B0, which brings all of empty space to life"));
-        }
-        Ok(rule)
-    }
-
-    /// Makes a cell live under conditions such as `2-a34q`. The error is a reason.
-    fn add_conditions(&mut self, mut conditions: &str, centre: Neighbourhood) -> Result<(), String> {
-        let mut seen = [false; 9];
-        while let Some(digit) = conditions.chars().next() {
-            let Some(count) = digit.to_digit(9).map(|count| count as usize) else {
-                return Err(format!("{digit:?} is not a count of neighbours, which runs from 0 to 8"));
-            };
-            if std::mem::replace(&mut seen[count], true) {
-                return Err(format!("the count {count} comes twice"));
+        table_of(text).and_then(runs).map_err(|fault| match fault {
+            Fault::Invalid(why) => Error::invalid(format!("the rule {} is not valid: {why}", quoted(text))),
+            Fault::Unsupported(why) => {
+                let supported = "only two-state rules on the 3×3 neighbourhood are supported";
+                Error::new(ErrorKind::Unsupported, format!("the rule {} {why}; {supported}", quoted(text)))
             }
-            let rest = &conditions[1..];
-            let listed;
-            (listed, conditions) =
-                rest.split_at(rest.find(|c: char| c.is_ascii_digit()).unwrap_or(rest.len()));
-            let (negated, listed) = match listed.strip_prefix('-') {
-                Some("") => return Err(format!("the minus after {count} has no letters")),
-                Some(listed) => (true, listed),
-                None => (listed.is_empty(), listed),
-            };
-            let letters = hensel::letters(count);
-            if let Some(stray) = listed.chars().find(|&letter| !letters.contains(letter)) {
-                let allowed = if letters.is_empty() { "no letter" } else { letters };
-                return Err(format!("{stray:?} cannot follow {count}, which takes {allowed}"));
-            }
-            let is_listed = |shape: usize| letters.chars().nth(shape).is_some_and(|c| listed.contains(c));
-            for shape in (0..hensel::shapes(count)).filter(|&shape| is_listed(shape) != negated) {
-                for cells in hensel::images(count, shape).map(|cells| usize::from(cells | centre)) {
-                    self.table[cells / 64] |= 1 << (cells % 64);
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// Reads a grid such as `:T40,30`. No text is the plane.
-    pub(crate) fn parse_grid(text: &str) -> Result<Grid> {
-        let lower = squeezed(text);
-        let Some(shape) = lower.strip_prefix(':') else { return Ok(Grid::PLANE) };
-        let refusal = |surface: &str| {
-            let supported = "only :P (dead edges) and :T (a plain torus) are supported";
-            let message = format!("the rule's grid {} is {surface}; {supported}", quoted(text));
-            Err(Error::new(ErrorKind::Unsupported, message))
-        };
-        let malformed = || {
-            let help = "write :P40,30 for dead edges or :T40,30 for a torus";
-            Error::invalid(format!("the rule's grid {} is not valid: {help}", quoted(text)))
-        };
-        let (edges, size) = match shape.split_at_checked(1) {
-            Some(("k", _)) => return refusal("a Klein bottle"),
-            Some(("c", _)) => return refusal("a cross-surface"),
-            Some(("s", _)) => return refusal("a sphere"),
-            Some(("t", size)) if size.get(1..).is_some_and(|rest| rest.contains(['+', '-'])) => {
-                return refusal("a shifted torus");
-            }
-            Some(("t", size)) => (Edges::Wrap, size),
-            Some(("p", size)) => (Edges::Dead, size),
-            _ => return Err(malformed()),
-        };
-        // Digits that overflow are past the limit of `Grid::new`, which says so.
-        let side = |digits: &str| is_number(digits).then(|| digits.parse().unwrap_or(u64::MAX));
-        let (width, height) = size.split_once(',').unwrap_or((size, size));
-        Grid::new(side(width).ok_or_else(malformed)?, side(height).ok_or_else(malformed)?, edges)
+        })
     }
 }
 
-fn squeezed(text: &str) -> String {
+fn table_of(text: &str) -> Result<Table, Fault> {
+    let lower = squeezed(text);
+    if lower.starts_with("map") {
+        // Letter case matters in base64, and it has `/`, so nothing else may look at a whole map.
+        let base64: String = text.chars().filter(|c| !c.is_whitespace()).skip("map".len()).collect();
+        if let Some(table) = map::decode(&base64) {
+            return Ok(table);
+        }
+        let ends_in_states = base64
+            .rsplit_once('/')
+            .is_some_and(|(map, states)| is_number(states) && map::decode(map).is_some());
+        return Err(match names::foreign_family(&lower) {
+            _ if ends_in_states => Fault::Unsupported(names::GENERATIONS),
+            Some(why) => Fault::Unsupported(why),
+            None => Fault::Invalid("MAP must be followed by 86, 22 or 6 characters of base64".into()),
+        });
+    }
+    if let Some(digits) = lower.strip_prefix('w').filter(|digits| is_number(digits)) {
+        return match digits.parse() {
+            Ok(number) if number % 2 == 0 => Ok(map::wolfram(number)),
+            Ok(_) => {
+                Err(Fault::Unsupported("is an odd one of Wolfram's rules, which fills whole rows at once"))
+            }
+            Err(_) => Err(Fault::Invalid("Wolfram's rules run from W0 to W254".into())),
+        };
+    }
+    let notation = names::notation_of(&lower).unwrap_or(&lower);
+    if let Some(why) = names::foreign_family(notation) {
+        return Err(Fault::Unsupported(why));
+    }
+    let (notation, suffix) = without_suffix(notation);
+    let two_states = without_state_count(notation).filter(|_| !ends_in_state_count(text));
+    // The suffix may stand on either side of a count of states.
+    let (notation, inner_suffix) = without_suffix(two_states.ok_or(Fault::Unsupported(names::GENERATIONS))?);
+    let Some((births, survivals)) = halves(notation).filter(|_| suffix.and(inner_suffix).is_none()) else {
+        let is_name = lower.chars().take(3).filter(char::is_ascii_alphabetic).count() == 3;
+        return Err(if is_name {
+            Fault::Unsupported("is not a known name, so write it in a form such as B3/S23")
+        } else {
+            Fault::Invalid("write births and survivals as in B3/S23".into())
+        });
+    };
+    let neighbours = suffix.or(inner_suffix).unwrap_or(Neighbours::Moore);
+    let meeting = |conditions| neighbourhoods_meeting(conditions, neighbours).map_err(Fault::Invalid);
+    let (born, survives) = (meeting(births)?, meeting(survivals)?);
+    Ok(Table::from_fn(|cells| if cells & CENTRE == 0 { &born } else { &survives }.lives(cells & !CENTRE)))
+}
+
+/// Takes a final `v` or `h` off a rule in lower case.
+fn without_suffix(notation: &str) -> (&str, Option<Neighbours>) {
+    match (notation.strip_suffix('v'), notation.strip_suffix('h')) {
+        (Some(rest), _) => (rest, Some(Neighbours::VonNeumann)),
+        (_, Some(rest)) => (rest, Some(Neighbours::Hexagonal)),
+        _ => (notation, None),
+    }
+}
+
+/// One count with its letters, such as `2-a`. A bare count is one that leaves out no letter.
+struct Condition<'a> {
+    count: usize,
+    negated: bool,
+    letters: &'a str,
+}
+
+/// The arrangements of neighbours that meet conditions such as `2-a34q`. The error is a reason.
+fn neighbourhoods_meeting(mut text: &str, neighbours: Neighbours) -> Result<Table, String> {
+    let most = neighbours.count(FULL);
+    let mut conditions: Vec<Condition<'_>> = Vec::new();
+    while let Some(digit) = text.chars().next() {
+        let Some(count) = digit.to_digit(most as u32 + 1).map(|count| count as usize) else {
+            return Err(format!("{digit:?} is not a count of neighbours, which runs from 0 to {most}"));
+        };
+        let (rest, listed) = (&text[1..], text[1..].find(|c: char| c.is_ascii_digit()));
+        let letters;
+        (letters, text) = rest.split_at(listed.unwrap_or(rest.len()));
+        let (negated, letters) = match letters.strip_prefix('-') {
+            Some("") => return Err(format!("the minus after {count} has no letters")),
+            Some(letters) => (true, letters),
+            None => (letters.is_empty(), letters),
+        };
+        let allowed = match neighbours {
+            Neighbours::Moore => hensel::letters(count),
+            Neighbours::Hexagonal if (2..=4).contains(&count) => "omp",
+            _ => "",
+        };
+        if let Some(stray) = letters.chars().find(|&letter| !allowed.contains(letter)) {
+            let allowed = if allowed.is_empty() { "no letter" } else { allowed };
+            return Err(format!("{stray:?} cannot follow {count}, which takes {allowed}"));
+        }
+        // `2a2c` is `2ac` to everyone, but programs disagree about `2-a2c` and `22a`.
+        let clashes = |other: &Condition<'_>| {
+            other.count == count
+                && (negated || other.negated)
+                && (other.negated, other.letters) != (negated, letters)
+        };
+        if conditions.iter().any(clashes) {
+            return Err(format!("the count {count} comes twice, in ways that may contradict each other"));
+        }
+        conditions.push(Condition { count, negated, letters });
+    }
+    let meets = |cells: Neighbourhood, condition: &Condition<'_>| {
+        let is_listed = |letter: char| match neighbours {
+            Neighbours::Moore => hensel::letters(condition.count)
+                .find(letter)
+                .is_some_and(|shape| hensel::images(condition.count, shape).contains(&cells)),
+            _ => hensel::hexagonal_letter(cells) == Some(letter),
+        };
+        neighbours.count(cells) == condition.count
+            && condition.letters.chars().any(is_listed) != condition.negated
+    };
+    Ok(Table::from_fn(|cells| conditions.iter().any(|condition| meets(cells, condition))))
+}
+
+/// The text in lower case and without spaces.
+pub(super) fn squeezed(text: &str) -> String {
     text.chars().filter(|c| !c.is_whitespace()).map(|c| c.to_ascii_lowercase()).collect()
 }
 
-fn is_number(text: &str) -> bool {
+pub(super) fn is_number(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 

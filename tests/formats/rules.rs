@@ -48,12 +48,8 @@ fn what_is_not_run_is_refused_by_name() {
         ("B2S345/4", "Generations"),
         ("B2/S345C6", "Generations"),
         ("g4b2s345", "Generations"),
-        ("B2/S013V", "von Neumann"),
-        ("B2o/S2m34H", "hexagonal"),
         ("B45/S34L", "triangular"),
         ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
-        ("W110", "one-dimensional"),
-        ("MAPARYXfhZofugWaH7oaIDogBZofuho", "MAP"),
         ("WireWorld", "WireWorld"),
         ("LifeSuper", "more than two states"),
         ("Banks-I", "Banks-I"),
@@ -70,7 +66,7 @@ fn what_is_not_run_is_refused_by_name() {
 
 #[test]
 fn malformed_rules_are_invalid() {
-    let texts = "|/|b|23|B39/S23|B3/S2z|B33/S23|B3-/S23|B3/B3|S2/S3|B3/S8a|B3/S23:|B3/S23:T|B3/S23:T-4,4|\
+    let texts = "|/|b|23|B39/S23|B3/S2z|B33a/S23|B3-/S23|B3/B3|S2/S3|B3/S8a|B3/S23:|B3/S23:T|B3/S23:T-4,4|\
                  B3/S23:P4,4,4|B3/S23:Q4|B3/S2é|é";
     for text in texts.split('|') {
         assert_eq!(text.parse::<Rule>().unwrap_err().kind(), ErrorKind::Invalid, "{text}");
