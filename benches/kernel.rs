@@ -4,6 +4,8 @@
 
 #![allow(dead_code, unused_imports, unreachable_pub, missing_debug_implementations)]
 
+#[path = "../src/cell_set/mod.rs"]
+mod cell_set;
 #[path = "../src/error.rs"]
 mod error;
 #[path = "../src/geometry.rs"]
