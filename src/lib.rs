@@ -65,6 +65,7 @@ mod count;
 mod error;
 mod geometry;
 mod hints;
+mod threads;
 
 mod budget;
 mod cell_set;

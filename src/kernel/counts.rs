@@ -1,43 +1,41 @@
 //! Circuits for rules that only count their neighbours: adders, and then a test of the sum.
 
-use fearless_simd::{prelude::*, u64x4};
-
-use super::Circuit;
+use super::{Circuit, Rows};
 use crate::rule::{CENTRE, Neighbourhood, Rule};
 
 /// A number from 0 to 3 for each cell.
 #[derive(Clone, Copy)]
-struct Sum<S: Simd> {
-    ones: u64x4<S>,
-    twos: u64x4<S>,
+struct Sum<V: Rows> {
+    ones: V,
+    twos: V,
 }
 
-impl<S: Simd> Sum<S> {
+impl<V: Rows> Sum<V> {
     #[inline(always)]
-    fn of_two(a: u64x4<S>, b: u64x4<S>) -> Self {
+    fn of_two(a: V, b: V) -> Self {
         Self { ones: a ^ b, twos: a & b }
     }
 
     /// Adds a third bit to a sum of two.
     #[inline(always)]
-    fn plus(self, c: u64x4<S>) -> Self {
+    fn plus(self, c: V) -> Self {
         Self { ones: self.ones ^ c, twos: self.twos | (self.ones & c) }
     }
 }
 
 /// A row with its horizontal sums.
 #[derive(Clone, Copy)]
-pub(super) struct Row<S: Simd> {
-    pub(super) cells: u64x4<S>,
+pub(super) struct Row<V: Rows> {
+    pub(super) cells: V,
     /// The cells to the left and right.
-    sides: Sum<S>,
+    sides: Sum<V>,
     /// Those and the cell itself.
-    three: Sum<S>,
+    three: Sum<V>,
 }
 
-impl<S: Simd> Row<S> {
+impl<V: Rows> Row<V> {
     #[inline(always)]
-    fn new(cells: u64x4<S>) -> Self {
+    fn new(cells: V) -> Self {
         let sides = Sum::of_two(cells << 1, cells >> 1);
         Self { cells, sides, three: sides.plus(cells) }
     }
@@ -48,18 +46,21 @@ impl<S: Simd> Row<S> {
 pub(super) struct Life;
 
 impl Circuit for Life {
-    type Row<S: Simd> = Row<S>;
+    type Row<V: Rows> = Row<V>;
 
     #[inline(always)]
-    fn prepare<S: Simd>(cells: u64x4<S>) -> Row<S> {
+    fn prepare<V: Rows>(cells: V) -> Row<V> {
         Row::new(cells)
     }
 
     /// Both results need the sum of the two middle rows, so eight operations boil that down to three bits,
-    /// and eight more for each result bring in its outer row. A search over equivalent circuits found these
-    /// gates, which save by ignoring sums that cannot occur; a test tries them on every input.
+    /// and eight more for each result bring in its outer row.
+    ///
+    /// A search over equivalent circuits found these gates, which save by ignoring sums that cannot occur, so
+    /// they cannot be checked by reading. The two results depend on twelve cells, and
+    /// `cargo test --lib life_and_each_count` compares all 4,096 cases with the rule's table.
     #[inline(always)]
-    fn next<S: Simd>(&self, [above, upper, lower, below]: [&Row<S>; 4]) -> [u64x4<S>; 2] {
+    fn next<V: Rows>(&self, [above, upper, lower, below]: [&Row<V>; 4]) -> [V; 2] {
         let odd = (upper.three.ones ^ lower.three.ones) | (upper.sides.twos & lower.sides.twos);
         let carry = upper.three.ones & !odd;
         let twos = upper.three.twos ^ lower.three.twos ^ carry;
@@ -97,8 +98,8 @@ impl Coefficient {
 
     /// All four for a row. Picking one is then a load, which costs less than the operations that would form it.
     #[inline(always)]
-    pub(super) fn values<S: Simd>(cells: u64x4<S>) -> [u64x4<S>; 4] {
-        let none = u64x4::splat(cells.simd, 0);
+    pub(super) fn values<V: Rows>(cells: V) -> [V; 4] {
+        let none = V::splat(cells.token(), 0);
         [none, !cells, cells, !none]
     }
 }
@@ -110,7 +111,7 @@ pub(super) fn fate(rule: &Rule, neighbours: Neighbourhood) -> u8 {
 
 /// The number of neighbours of each cell of `middle`, lowest bit first.
 #[inline(always)]
-pub(super) fn count<S: Simd>(above: &Row<S>, middle: &Row<S>, below: &Row<S>) -> [u64x4<S>; 4] {
+pub(super) fn count<V: Rows>(above: &Row<V>, middle: &Row<V>, below: &Row<V>) -> [V; 4] {
     let low = Sum::of_two(above.three.ones, middle.sides.ones).plus(below.three.ones);
     let high = Sum::of_two(above.three.twos, middle.sides.twos).plus(below.three.twos);
     let carried = Sum::of_two(low.twos, high.ones);
@@ -139,11 +140,7 @@ impl Counts {
 
     /// The next generation of a row, from its [`count`] and its [`Coefficient::values`].
     #[inline(always)]
-    pub(super) fn apply<S: Simd>(
-        &self,
-        [ones, twos, fours, eights]: [u64x4<S>; 4],
-        choices: &[u64x4<S>; 4],
-    ) -> u64x4<S> {
+    pub(super) fn apply<V: Rows>(&self, [ones, twos, fours, eights]: [V; 4], choices: &[V; 4]) -> V {
         let mut c = [ones; 9];
         for (c, &choice) in c.iter_mut().zip(&self.coefficients) {
             *c = choices[choice as usize];
@@ -155,15 +152,15 @@ impl Counts {
 }
 
 impl Circuit for Counts {
-    type Row<S: Simd> = Row<S>;
+    type Row<V: Rows> = Row<V>;
 
     #[inline(always)]
-    fn prepare<S: Simd>(cells: u64x4<S>) -> Row<S> {
+    fn prepare<V: Rows>(cells: V) -> Row<V> {
         Row::new(cells)
     }
 
     #[inline(always)]
-    fn next<S: Simd>(&self, [a, b, c, d]: [&Row<S>; 4]) -> [u64x4<S>; 2] {
+    fn next<V: Rows>(&self, [a, b, c, d]: [&Row<V>; 4]) -> [V; 2] {
         [
             self.apply(count(a, b, c), &Coefficient::values(b.cells)),
             self.apply(count(b, c, d), &Coefficient::values(c.cells)),

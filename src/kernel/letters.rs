@@ -3,10 +3,8 @@
 //! The B/S rule is run first, and each exception then flips the cells that have its shape. Given the count, a
 //! shape is there if its live cells are, in some orientation. Above four, its dead cells are tested instead.
 
-use fearless_simd::{prelude::*, u64x4};
-
 use super::{
-    Circuit,
+    Circuit, Rows,
     counts::{self, Coefficient, Counts, Row},
 };
 use crate::rule::{Neighbourhood, Rule};
@@ -95,7 +93,7 @@ impl Letters {
     }
 
     #[inline(always)]
-    fn next_row<S: Simd>(&self, above: &Row<S>, middle: &Row<S>, below: &Row<S>) -> u64x4<S> {
+    fn next_row<V: Rows>(&self, above: &Row<V>, middle: &Row<V>, below: &Row<V>) -> V {
         let (count, choices) = (counts::count(above, middle, below), Coefficient::values(middle.cells));
         let mut next = self.base.apply(count, &choices);
         for exception in &self.exceptions {
@@ -111,7 +109,7 @@ impl Letters {
 
 /// Where all the cells of a shape are set, in any orientation. Each shape is compiled to its own few gates.
 #[inline(always)]
-fn has_shape<S: Simd>(shape: u8, ring: &[u64x4<S>; 8]) -> u64x4<S> {
+fn has_shape<V: Rows>(shape: u8, ring: &[V; 8]) -> V {
     macro_rules! any_orientation {
         ($index:literal) => { any_orientation!($index: 0 1 2 3 4 5 6 7) };
         ($index:literal: $($orientation:literal)*) => {
@@ -125,7 +123,7 @@ fn has_shape<S: Simd>(shape: u8, ring: &[u64x4<S>; 8]) -> u64x4<S> {
 }
 
 #[inline(always)]
-fn has_cells<S: Simd>([a, b, c, d]: [usize; 4], ring: &[u64x4<S>; 8]) -> u64x4<S> {
+fn has_cells<V: Rows>([a, b, c, d]: [usize; 4], ring: &[V; 8]) -> V {
     (ring[a] & ring[b]) & (ring[c] & ring[d])
 }
 
@@ -143,15 +141,15 @@ const fn cells_of(mut ring: u8) -> [usize; 4] {
 }
 
 impl Circuit for Letters {
-    type Row<S: Simd> = Row<S>;
+    type Row<V: Rows> = Row<V>;
 
     #[inline(always)]
-    fn prepare<S: Simd>(cells: u64x4<S>) -> Row<S> {
+    fn prepare<V: Rows>(cells: V) -> Row<V> {
         Counts::prepare(cells)
     }
 
     #[inline(always)]
-    fn next<S: Simd>(&self, [a, b, c, d]: [&Row<S>; 4]) -> [u64x4<S>; 2] {
+    fn next<V: Rows>(&self, [a, b, c, d]: [&Row<V>; 4]) -> [V; 2] {
         [self.next_row(a, b, c), self.next_row(b, c, d)]
     }
 }

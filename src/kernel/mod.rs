@@ -1,7 +1,7 @@
-//! Generations of a small bitmap, 256 cells at a time. Both fast engines step their cells here.
+//! Generations of a small bitmap, a vector of rows at a time. Both fast engines step their cells here.
 //!
-//! A window is a stack of rows of 64 cells. It is cut into four horizontal strips, and each lane of a vector
-//! holds one row of one strip. For 64 rows:
+//! A window is a stack of rows of 64 cells. It is cut into as many horizontal strips as the processor's vectors
+//! have lanes (2, 4 or 8), and each lane holds one row of one strip. For 64 rows and four lanes:
 //!
 //! ```text
 //!             lane 0   lane 1   lane 2   lane 3
@@ -16,42 +16,55 @@
 
 mod counts;
 mod letters;
+mod rows;
 mod shapes;
 #[cfg(test)]
 mod tests;
 
-use fearless_simd::{Level, dispatch, prelude::*, u64x2, u64x4};
+use fearless_simd::{Level, dispatch, prelude::*, u64x2, u64x4, u64x8};
 
 use crate::rule::Rule;
+use rows::Rows;
 
 /// The cells that a [`Kernel`] works on: bit x of `rows[y]`.
 ///
 /// Unrelated bitmaps may be stacked in one window, since each spoils only the rows that it loses anyway.
 #[derive(Clone)]
-#[repr(align(64))]
+#[repr(C, align(64))]
 pub(crate) struct Window {
     pub(crate) rows: [u64; Self::HEIGHT],
     /// The rows as pairs of vectors, and a spare pair for those that continue in the next lane.
-    strips: [[[u64; 4]; 2]; Self::HEIGHT / 8 + 1],
+    strips: [u64; Self::HEIGHT + 2 * MOST_LANES],
 }
 
+const MOST_LANES: usize = 8;
+
 impl Window {
-    pub(crate) const HEIGHT: usize = 512;
+    pub(crate) const HEIGHT: usize = 64 * MOST_LANES;
 
     pub(crate) fn new() -> Box<Self> {
-        Box::new(Self { rows: [0; _], strips: [[[0; 4]; 2]; _] })
+        Box::new(Self { rows: [0; _], strips: [0; _] })
     }
+}
+
+/// What to do with a window.
+#[derive(Clone, Copy)]
+struct Task {
+    height: usize,
+    generations: u32,
+    /// Whether each strip is a bitmap of its own, so that the rows which it has lost need no more work.
+    separate_strips: bool,
 }
 
 /// A rule as operations on whole rows of bits.
 trait Circuit: Copy {
     /// What is worked out once for a row, and used for all three rows that it touches.
-    type Row<S: Simd>: Copy;
+    type Row<V: Rows>: Copy;
 
-    fn prepare<S: Simd>(cells: u64x4<S>) -> Self::Row<S>;
+    fn prepare<V: Rows>(cells: V) -> Self::Row<V>;
 
     /// The next generation of the middle two of four rows. Their first and last bits may be anything.
-    fn next<S: Simd>(&self, rows: [&Self::Row<S>; 4]) -> [u64x4<S>; 2];
+    fn next<V: Rows>(&self, rows: [&Self::Row<V>; 4]) -> [V; 2];
 }
 
 #[derive(Clone)]
@@ -101,69 +114,102 @@ impl Kernel {
         } / 8
     }
 
-    /// Advances the first `height` rows, a multiple of 8, by `generations`.
+    /// The rows that the processor steps at once.
+    #[inline]
+    pub(crate) fn lanes(&self) -> usize {
+        fn lanes<S: Simd>(_: S) -> usize {
+            S::u64s::LEN
+        }
+        dispatch!(self.level, simd => lanes(simd))
+    }
+
+    /// Advances the first `height` rows by `generations`. Those after them, up to a multiple of 16, are spoiled.
     ///
     /// Each generation loses a cell on every side, and moves the rest up by a row. So afterwards `rows[y]` is
     /// the future of row `y + generations`, for all but the last `2 * generations` rows, and is right in all
     /// but its first and last `generations` bits.
     #[inline]
     pub(crate) fn advance(&self, window: &mut Window, height: usize, generations: u32) {
+        self.run(window, Task { height, generations, separate_strips: false });
+    }
+
+    /// As [`advance`](Self::advance), for a stack of `count` unrelated bitmaps of one even `height`. It is
+    /// fastest with one for each of the [`lanes`](Self::lanes).
+    #[inline]
+    pub(crate) fn advance_stack(&self, window: &mut Window, count: usize, height: usize, generations: u32) {
+        self.run(
+            window,
+            Task { height: count * height, generations, separate_strips: count == self.lanes() },
+        );
+    }
+
+    #[inline]
+    fn run(&self, window: &mut Window, task: Task) {
         match &self.circuit {
             AnyCircuit::Life => {
-                dispatch!(self.level, simd => advance(simd, &counts::Life, window, height, generations))
+                dispatch!(self.level, simd => at_full_width(simd, &counts::Life, window, task))
             }
             AnyCircuit::Counts(rule) => {
-                dispatch!(self.level, simd => advance(simd, rule, window, height, generations))
+                dispatch!(self.level, simd => at_full_width(simd, rule, window, task))
             }
             AnyCircuit::Letters(rule) => {
-                dispatch!(self.level, simd => advance(simd, rule.as_ref(), window, height, generations))
+                dispatch!(self.level, simd => at_full_width(simd, rule.as_ref(), window, task))
             }
             AnyCircuit::Shapes(rule) => {
-                dispatch!(self.level, simd => advance(simd, rule, window, height, generations))
+                dispatch!(self.level, simd => at_full_width(simd, rule, window, task))
             }
         }
     }
 }
 
 #[inline(always)]
-fn advance<S: Simd, C: Circuit>(simd: S, circuit: &C, window: &mut Window, height: usize, generations: u32) {
-    debug_assert!(height.is_multiple_of(8) && height > 0);
+fn at_full_width<S: Simd, C: Circuit>(simd: S, circuit: &C, window: &mut Window, task: Task) {
+    if const { S::u64s::LEN == 2 } {
+        advance::<u64x2<S>, C, 2>(simd, circuit, window, task);
+    } else if const { S::u64s::LEN == 4 } {
+        advance::<u64x4<S>, C, 4>(simd, circuit, window, task);
+    } else {
+        advance::<u64x8<S>, C, 8>(simd, circuit, window, task);
+    }
+}
+
+#[inline(always)]
+fn advance<V: Rows<Array = [u64; LANES]>, C: Circuit, const LANES: usize>(
+    simd: V::Simd,
+    circuit: &C,
+    window: &mut Window,
+    task: Task,
+) {
     // The copy lets the compiler keep the rule in registers.
     let circuit = *circuit;
     // Rows move in twos, and a strip has `pairs` of those.
-    let pairs = height / 8;
-    let rows: &mut [[u64; 2]] = window.rows[..height].as_chunks_mut().0;
-    let (upper, lower) = rows.split_at_mut(2 * pairs);
-    let ((first, second), (third, fourth)) = (upper.split_at_mut(pairs), lower.split_at_mut(pairs));
-    let lanes = [first, &mut second[..pairs], third, &mut fourth[..pairs]];
-    let strips = &mut window.strips[..pairs + 1];
-    for i in 0..pairs {
-        let even =
-            u64x2::load_array_ref(simd, &lanes[0][i]).combine(u64x2::load_array_ref(simd, &lanes[2][i]));
-        let odd =
-            u64x2::load_array_ref(simd, &lanes[1][i]).combine(u64x2::load_array_ref(simd, &lanes[3][i]));
-        strips[i][0] = u64x4::load_array(simd, [even[0], odd[0], even[2], odd[2]]).to_array();
-        strips[i][1] = u64x4::load_array(simd, [even[1], odd[1], even[3], odd[3]]).to_array();
+    let pairs = task.height.div_ceil(2 * LANES);
+    let rows = &mut window.rows;
+    let strips: &mut [[[u64; LANES]; 2]] =
+        &mut window.strips.as_chunks_mut().0.as_chunks_mut().0[..pairs + 1];
+    for (i, pair) in strips[..pairs].iter_mut().enumerate() {
+        let [upper, lower] = V::gather(simd, rows, i, pairs);
+        *pair = [upper.to_array(), lower.to_array()];
     }
-    for _ in 0..generations {
-        let [a, b] = [u64x4::load_array(simd, strips[0][0]), u64x4::load_array(simd, strips[0][1])];
-        strips[pairs] = [a.rotate_elements_left::<1>().to_array(), b.rotate_elements_left::<1>().to_array()];
+    let mut valid = pairs;
+    for _ in 0..task.generations {
+        let [a, b] = [V::load_array(simd, strips[0][0]), V::load_array(simd, strips[0][1])];
+        if task.separate_strips {
+            valid = valid.saturating_sub(1);
+        } else {
+            strips[pairs] = [a.slide::<1>(a).to_array(), b.slide::<1>(b).to_array()];
+        }
         let (mut a, mut b) = (C::prepare(a), C::prepare(b));
-        for i in 0..pairs {
-            let c = C::prepare(u64x4::load_array(simd, strips[i + 1][0]));
-            let d = C::prepare(u64x4::load_array(simd, strips[i + 1][1]));
+        for i in 0..valid.min(pairs) {
+            let c = C::prepare(V::load_array(simd, strips[i + 1][0]));
+            let d = C::prepare(V::load_array(simd, strips[i + 1][1]));
             let [upper, lower] = circuit.next([&a, &b, &c, &d]);
             strips[i] = [upper.to_array(), lower.to_array()];
             (a, b) = (c, d);
         }
     }
-    for i in 0..pairs {
-        let (upper, lower) =
-            (u64x4::load_array(simd, strips[i][0]).split(), u64x4::load_array(simd, strips[i][1]).split());
-        lanes[0][i] = upper.0.zip_low(lower.0).to_array();
-        lanes[1][i] = upper.0.zip_high(lower.0).to_array();
-        lanes[2][i] = upper.1.zip_low(lower.1).to_array();
-        lanes[3][i] = upper.1.zip_high(lower.1).to_array();
+    for (i, &[upper, lower]) in strips[..valid].iter().enumerate() {
+        V::scatter([V::load_array(simd, upper), V::load_array(simd, lower)], rows, i, pairs);
     }
 }
 

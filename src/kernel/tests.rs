@@ -2,6 +2,99 @@
 
 use super::*;
 
+type Bitmap = [u64; Window::HEIGHT];
+
+/// The instructions that every processor of this family has. Wider vectors are made of several of theirs.
+fn baseline() -> impl Simd {
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    return Level::new().as_sse2().unwrap();
+    #[cfg(target_arch = "aarch64")]
+    return Level::new().as_neon().unwrap();
+    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64", target_arch = "aarch64")))]
+    return fearless_simd::Fallback::new();
+}
+
+/// The result of `task` with vectors of one width.
+fn emulated<V: Rows<Array = [u64; LANES]>, const LANES: usize>(
+    simd: V::Simd,
+    rule: &Rule,
+    rows: &Bitmap,
+    task: Task,
+) -> Bitmap {
+    let mut window = Window::new();
+    window.rows = *rows;
+    match &Kernel::new(rule).circuit {
+        AnyCircuit::Life => advance::<V, _, LANES>(simd, &counts::Life, &mut window, task),
+        AnyCircuit::Counts(rule) => advance::<V, _, LANES>(simd, rule, &mut window, task),
+        AnyCircuit::Letters(rule) => advance::<V, _, LANES>(simd, rule.as_ref(), &mut window, task),
+        AnyCircuit::Shapes(rule) => advance::<V, _, LANES>(simd, rule, &mut window, task),
+    }
+    window.rows
+}
+
+/// The result of `task` at every width, and with every set of instructions that this processor has.
+fn every_way(rule: &Rule, rows: &Bitmap, task: Task) -> Vec<(String, Bitmap)> {
+    let mut results = vec![
+        ("2 lanes".into(), emulated::<u64x2<_>, 2>(baseline(), rule, rows, task)),
+        ("4 lanes".into(), emulated::<u64x4<_>, 4>(baseline(), rule, rows, task)),
+        ("8 lanes".into(), emulated::<u64x8<_>, 8>(baseline(), rule, rows, task)),
+    ];
+    for level in levels() {
+        let mut window = Window::new();
+        window.rows = *rows;
+        Kernel::at_level(rule, level).run(&mut window, task);
+        results.push((format!("{level:?}"), window.rows));
+    }
+    results
+}
+
+fn noise() -> Bitmap {
+    std::array::from_fn(|y| (y as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_pow(3))
+}
+
+/// Life by its table, cell by cell, with the rows moving up as they do in a window.
+fn by_table(rows: &[u64], generations: u32) -> Vec<u64> {
+    let next = |rows: &[u64]| {
+        let cells = |x: u32| (0..3).map(|y| (rows[y] >> (x - 1) & 7) << (3 * y)).sum::<u64>();
+        (1..63).map(|x| u64::from(Rule::LIFE.lives(cells(x) as u16)) << x).sum()
+    };
+    (0..generations).fold(rows.to_vec(), |rows, _| rows.windows(3).map(next).collect())
+}
+
+fn assert_is_future(future: &[u64], rows: &[u64], generations: u32, way: &str) {
+    let valid = u64::MAX >> (2 * generations) << generations;
+    for (y, (found, expected)) in future.iter().zip(by_table(rows, generations)).enumerate() {
+        assert_eq!(found & valid, expected & valid, "{way}: row {y} of {}", rows.len());
+    }
+}
+
+#[test]
+fn every_width_carries_rows_from_strip_to_strip() {
+    for (height, generations) in [(8, 3), (16, 4), (24, 4), (40, 16), (72, 5), (500, 2)] {
+        for (way, future) in
+            every_way(&Rule::LIFE, &noise(), Task { height, generations, separate_strips: false })
+        {
+            assert_is_future(&future, &noise()[..height], generations, &way);
+        }
+    }
+}
+
+#[test]
+fn every_width_steps_a_bitmap_in_each_lane() {
+    for (height, generations) in [(34, 1), (40, 4), (64, 16)] {
+        let task = |lanes: usize| Task { height: lanes * height, generations, separate_strips: true };
+        for (lanes, future) in [
+            (2, emulated::<u64x2<_>, 2>(baseline(), &Rule::LIFE, &noise(), task(2))),
+            (4, emulated::<u64x4<_>, 4>(baseline(), &Rule::LIFE, &noise(), task(4))),
+            (8, emulated::<u64x8<_>, 8>(baseline(), &Rule::LIFE, &noise(), task(8))),
+        ] {
+            for (future, rows) in future.chunks(height).zip(noise().chunks(height)).take(lanes) {
+                assert_is_future(future, rows, generations, &format!("{lanes} lanes"));
+            }
+        }
+    }
+}
+
 /// Steps every patch of three cells by four, which is all that a pair of results depends on.
 fn assert_follows_table(notation: &str) {
     let rule: Rule = notation.parse().unwrap();
@@ -14,17 +107,15 @@ fn assert_follows_table(notation: &str) {
                     ((2048 * half + patch as u64) >> (3 * y) & 7) << (patch % 16 * 4);
             }
         }
-        for level in levels() {
-            let mut window = Window::new();
-            window.rows = start;
-            Kernel::at_level(&rule, level).advance(&mut window, Window::HEIGHT, 1);
-            for (rows, next) in start.windows(3).zip(window.rows) {
+        let task = Task { height: Window::HEIGHT, generations: 1, separate_strips: false };
+        for (level, future) in every_way(&rule, &start, task) {
+            for (rows, next) in start.windows(3).zip(future) {
                 for x in 1..63 {
                     let cells = (0..3).map(|y| (rows[y] >> (x - 1) & 7) << (3 * y)).sum::<u64>();
                     assert_eq!(
                         next >> x & 1 == 1,
                         rule.lives(cells as u16),
-                        "{notation} at {level:?}: {cells:09b}"
+                        "{notation} at {level}: {cells:09b}"
                     );
                 }
             }

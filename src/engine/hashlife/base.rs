@@ -26,7 +26,7 @@ pub(super) fn centres(
     centres: &mut Vec<Id>,
 ) -> Result<u64, Full> {
     let mut work = WORK_A_LEAF * squares.len() as u64;
-    for stack in squares.chunks(STACK) {
+    for stack in squares.chunks(kernel.lanes()) {
         let mut cells: [(Leaf, u64); STACK] = [([0; 32], 0); STACK];
         let cells = &mut cells[..stack.len()];
         work += dispatch!(kernel.level(), _ => advance(store, kernel, window, stack, generations, cells));
@@ -44,30 +44,20 @@ fn advance(
     generations: usize,
     centres: &mut [(Leaf, u64)],
 ) -> u64 {
-    // Only the rows within reach of a centre are gathered, and those that fall out of reach are dropped.
-    let mut height = 32 + 2 * generations;
+    // Only the rows within reach of a centre are gathered.
+    let height = 32 + 2 * generations;
     for (rows, &[nw, ne, sw, se]) in window.rows.chunks_exact_mut(height).zip(stack) {
         let (upper, lower) = rows.split_at_mut(height / 2);
         side_by_side(upper, &store.cells(nw)[16 - generations..], &store.cells(ne)[16 - generations..]);
         side_by_side(lower, store.cells(sw), store.cells(se));
     }
-    let (mut left, mut work) = (generations, 0);
-    while left > 0 {
-        let (now, stacked) = (left.min(4), (height * stack.len()).next_multiple_of(8));
-        kernel.advance(window, stacked, now as u32);
-        work += kernel.work((stacked * now) as u64);
-        left -= now;
-        if left > 0 {
-            let shorter = height - 2 * now;
-            (1..stack.len())
-                .for_each(|i| window.rows.copy_within(i * height..i * height + shorter, i * shorter));
-            height = shorter;
-        }
+    if generations > 0 {
+        kernel.advance_stack(window, stack.len(), height, generations as u32);
     }
     for ((centre, _), rows) in centres.iter_mut().zip(window.rows.chunks_exact(height)) {
         centre.iter_mut().zip(&rows[..32]).for_each(|(cells, row)| *cells = (row >> 16) as u32);
     }
-    work
+    kernel.work((stack.len() * (32 + generations) * generations) as u64)
 }
 
 #[inline(always)]

@@ -22,7 +22,6 @@ mod atlas;
 mod cells;
 mod edges;
 mod sheet;
-#[cfg(feature = "threads")]
 mod threads;
 mod visit;
 
@@ -36,6 +35,7 @@ use crate::{
     error::{Error, ErrorKind, Result},
     kernel::{Kernel, Window},
     rule::Rule,
+    threads::Threads,
 };
 
 /// The most generations in a round, and the width of the halo.
@@ -46,8 +46,7 @@ pub(crate) struct Tiled {
     atlas: Atlas,
     kernel: Kernel,
     window: Box<Window>,
-    #[cfg_attr(not(feature = "threads"), expect(dead_code))]
-    threads: usize,
+    threads: Threads,
     /// The generations in a round, or `None` if the invariant must be established first.
     stride: Option<u32>,
     /// The visits of the last round. The allocation is reused.
@@ -67,7 +66,7 @@ impl Tiled {
             atlas: Atlas::new(rule.grid(), limit),
             kernel,
             window: Window::new(),
-            threads,
+            threads: Threads(threads),
             stride: None,
             visits: Vec::new(),
             visits_since_restart: 0,
@@ -180,9 +179,8 @@ impl Tiled {
             let Atlas { layout, index, links, present, other, alarm, .. } = &mut self.atlas;
             let round = Round { layout: *layout, index, links, present, kernel: &self.kernel, stride };
             let mut all = Share { visits: batch, sheets: other, first_tile: 0 };
-            #[cfg(feature = "threads")]
             if let count @ 2.. = threads::worthwhile(work, self.threads) {
-                threads::visit(&round, all, alarm, &mut self.window, count);
+                threads::visit(&round, all, alarm, &mut self.window, self.threads, count);
                 continue;
             }
             round.visit(&mut all, &mut self.window);

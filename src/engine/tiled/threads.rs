@@ -1,22 +1,18 @@
 //! A round's visits, shared among threads.
 
-use std::sync::{
-    Mutex, PoisonError,
-    atomic::{AtomicUsize, Ordering::Relaxed},
-};
+use std::sync::{Mutex, PoisonError};
 
 use super::{
     alarm::Alarm,
     visit::{Round, Share},
 };
-use crate::kernel::Window;
+use crate::{kernel::Window, threads::Threads};
 
-/// How many threads are worth waking for `work`, up to `allowed`, where 0 allows all cores.
-pub(super) fn worthwhile(work: u64, allowed: usize) -> usize {
-    const WORK_A_THREAD: u64 = 60_000;
-    let wanted = ((work / WORK_A_THREAD) as usize).min(if allowed == 0 { usize::MAX } else { allowed });
-    // Asking rayon starts its threads, which a small run must not pay for.
-    if wanted < 2 { 1 } else { wanted.min(rayon::current_num_threads()) }
+/// How many of `threads` are worth waking for `work`.
+pub(super) fn worthwhile(work: u64, threads: Threads) -> usize {
+    /// Waking a thread takes some tens of microseconds.
+    const WORK_PER_THREAD: u64 = 60_000;
+    threads.available((work / WORK_PER_THREAD) as usize)
 }
 
 /// The threads take small shares in turn, so that one that wakes late delays nobody.
@@ -25,31 +21,23 @@ pub(super) fn visit(
     all: Share<'_>,
     alarm: &mut Alarm,
     window: &mut Window,
-    threads: usize,
+    threads: Threads,
+    count: usize,
 ) {
-    const VISITS_A_SHARE: usize = 96;
-    /// Putting this thread to sleep and waking it costs more than the last shares take.
-    const YIELDS_BEFORE_SLEEP: usize = 200;
+    const VISITS_PER_SHARE: usize = 96;
     let Share { visits, mut sheets, mut first_tile } = all;
-    let shares = Mutex::new(visits.chunks_mut(VISITS_A_SHARE).filter_map(move |visits| {
+    let shares = Mutex::new(visits.chunks_mut(VISITS_PER_SHARE).filter_map(move |visits| {
         let end = visits.last()?.tile as usize + 1;
         let sheets = sheets.split_off_mut(..end - first_tile)?;
         Some(Share { visits, sheets, first_tile: std::mem::replace(&mut first_tile, end) })
     }));
-    let (alarm, working) = (Mutex::new(alarm), AtomicUsize::new(threads));
+    let alarm = Mutex::new(alarm);
     let next = || shares.lock().unwrap_or_else(PoisonError::into_inner).next();
     let work = |window: &mut Window| {
         while let Some(mut share) = next() {
             round.visit(&mut share, window);
             round.ring(share.visits, &mut alarm.lock().unwrap_or_else(PoisonError::into_inner));
         }
-        working.fetch_sub(1, Relaxed);
     };
-    rayon::in_place_scope(|scope| {
-        (1..threads).for_each(|_| scope.spawn(|_| work(&mut Window::new())));
-        work(window);
-        for _ in (0..YIELDS_BEFORE_SLEEP).take_while(|_| working.load(Relaxed) > 0) {
-            std::thread::yield_now();
-        }
-    });
+    threads.run(count, || work(window), |_| work(&mut Window::new()));
 }

@@ -1,0 +1,122 @@
+//! The threads that a piece of work may use. Nothing else in the library starts one.
+//!
+//! The calling thread always takes part, and the others come from a rayon pool: the caller's own if it runs in
+//! one or has set no count, and otherwise one of just the size that was asked for. A pool starts when it is
+//! first of use. If the system refuses its threads, the caller works alone.
+
+/// A bound on threads, the calling one included. 0 stands for all cores.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Threads(pub(crate) usize);
+
+impl Threads {
+    /// How many threads there are for work that could keep `wanted` busy. Wanting one starts none.
+    pub(crate) fn available(self, wanted: usize) -> usize {
+        let wanted = if self.0 == 0 { wanted } else { wanted.min(self.0) };
+        if wanted < 2 { 1 } else { wanted.min(pool::size(self.0)) }
+    }
+
+    /// Runs `lead` on this thread and `help(1)` to `help(count - 1)` on others, and waits for them all. `count`
+    /// is at most what is [`available`](Self::available).
+    ///
+    /// In a busy pool a helper may start only when `lead` has ended, so `lead` must not wait for one to start.
+    pub(crate) fn run<T>(self, count: usize, lead: impl FnOnce() -> T, help: impl Fn(usize) + Sync) -> T {
+        if count < 2 { lead() } else { pool::run(self.0, count, lead, &help) }
+    }
+}
+
+#[cfg(feature = "threads")]
+mod pool {
+    use std::{
+        error::Error,
+        sync::{
+            Arc, Mutex, OnceLock, PoisonError,
+            atomic::{AtomicUsize, Ordering::Relaxed},
+        },
+    };
+
+    use rayon::{Scope, ThreadPool, ThreadPoolBuilder};
+
+    /// Putting a thread to sleep and waking it costs more than the helpers' last pieces of work take.
+    const YIELDS_BEFORE_SLEEP: usize = 200;
+
+    fn uses_callers_pool(bound: usize) -> bool {
+        bound == 0 || rayon::current_thread_index().is_some()
+    }
+
+    /// The threads that can work together under `bound`, the caller included.
+    pub(super) fn size(bound: usize) -> usize {
+        if !uses_callers_pool(bound) {
+            own(bound).map_or(1, |pool| pool.current_num_threads() + 1)
+        } else if rayon::current_thread_index().is_some() || global_pool_works() {
+            rayon::current_num_threads()
+        } else {
+            1
+        }
+    }
+
+    /// Left to start by itself, rayon's global pool panics if it gets no threads. Starting it fails with a cause
+    /// in that case, and without one if the pool is there already.
+    fn global_pool_works() -> bool {
+        static WORKS: OnceLock<bool> = OnceLock::new();
+        *WORKS.get_or_init(|| {
+            ThreadPoolBuilder::new().build_global().err().is_none_or(|error| error.source().is_none())
+        })
+    }
+
+    /// The pool for the helpers under `bound`. Universes with the same bound share it.
+    fn own(bound: usize) -> Option<Arc<ThreadPool>> {
+        static POOLS: Mutex<Vec<(usize, Option<Arc<ThreadPool>>)>> = Mutex::new(Vec::new());
+        let mut pools = POOLS.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, pool)) = pools.iter().find(|(known, _)| *known == bound) {
+            return pool.clone();
+        }
+        let helpers = bound.min(std::thread::available_parallelism().map_or(1, usize::from)) - 1;
+        let pool =
+            (helpers > 0).then(|| ThreadPoolBuilder::new().num_threads(helpers).build().ok()).flatten();
+        pools.push((bound, pool.map(Arc::new)));
+        pools.last()?.1.clone()
+    }
+
+    pub(super) fn run<T>(
+        bound: usize,
+        count: usize,
+        lead: impl FnOnce() -> T,
+        help: &(dyn Fn(usize) + Sync),
+    ) -> T {
+        let working = AtomicUsize::new(count - 1);
+        let help = |number| {
+            help(number);
+            working.fetch_sub(1, Relaxed);
+        };
+        match (!uses_callers_pool(bound)).then(|| own(bound)).flatten() {
+            Some(pool) => pool.in_place_scope(|scope| in_scope(scope, count, lead, &help, &working)),
+            None => rayon::in_place_scope(|scope| in_scope(scope, count, lead, &help, &working)),
+        }
+    }
+
+    fn in_scope<'a, T>(
+        scope: &Scope<'a>,
+        count: usize,
+        lead: impl FnOnce() -> T,
+        help: &'a (dyn Fn(usize) + Sync),
+        working: &AtomicUsize,
+    ) -> T {
+        (1..count).for_each(|number| scope.spawn(move |_| help(number)));
+        let result = lead();
+        for _ in (0..YIELDS_BEFORE_SLEEP).take_while(|_| working.load(Relaxed) > 0) {
+            std::thread::yield_now();
+        }
+        result
+    }
+}
+
+#[cfg(not(feature = "threads"))]
+mod pool {
+    pub(super) fn size(_: usize) -> usize {
+        1
+    }
+
+    pub(super) fn run<T>(_: usize, _: usize, lead: impl FnOnce() -> T, _: &(dyn Fn(usize) + Sync)) -> T {
+        lead()
+    }
+}
