@@ -90,7 +90,9 @@ def main() -> None:
     args = parser.parse_args()
     if min(args.rounds, args.generations, 1 if args.partitions is None else args.partitions) < 1:
         parser.error("--rounds, -n and --partitions must be 1 or more")
-    args.binary = shutil.which(args.binary) or parser.error(f"cannot find {args.binary}: see --binary")
+    found = shutil.which(args.binary) or parser.error(f"cannot find {args.binary}: see --binary")
+    # Spark ships a symbolic link under the name of its target, so the executors must look for that name.
+    args.binary = str(Path(found).resolve())
     with SparkContext(appName="sparselife") as spark:
         run(spark, args)
 
