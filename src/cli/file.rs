@@ -4,14 +4,12 @@ use std::{
     fs,
     io::{self, BufWriter, Write},
     path::{Path, PathBuf},
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
 use anyhow::{Context, Result};
-use atomic_write_file::AtomicWriteFile;
 use flate2::{Compression, write::GzEncoder};
 
-use super::signals;
+use super::replacement::Replacement;
 
 /// A buffered output, to be created before the work starts so that a bad path fails early.
 ///
@@ -20,7 +18,7 @@ use super::signals;
 /// written as it stands. A name that ends in `.gz` is compressed.
 pub struct File {
     path: PathBuf,
-    target: Target,
+    is_ordinary: bool,
     writer: BufWriter<Encoder>,
 }
 
@@ -28,12 +26,13 @@ impl File {
     /// Opens `path` for writing, and changes nothing there yet.
     pub fn create(path: &Path) -> Result<Self> {
         let target = Target::open(path).with_context(|| cannot_write(path))?;
+        let is_ordinary = matches!(target, Target::Ordinary(_));
         let encoder = match is_compressed(path) {
             // On RLE the default level takes several times as long, to save a few percent.
-            true => Encoder::Gzip(Box::new(GzEncoder::new(target.clone(), Compression::new(3)))),
-            false => Encoder::Plain(target.clone()),
+            true => Encoder::Gzip(Box::new(GzEncoder::new(target, Compression::new(3)))),
+            false => Encoder::Plain(target),
         };
-        Ok(Self { path: path.into(), target, writer: BufWriter::with_capacity(1 << 16, encoder) })
+        Ok(Self { path: path.into(), is_ordinary, writer: BufWriter::with_capacity(1 << 16, encoder) })
     }
 
     /// The path as it was given.
@@ -43,19 +42,19 @@ impl File {
 
     /// Whether this is a file that can be read again, and not a stream.
     pub fn is_ordinary(&self) -> bool {
-        matches!(self.target, Target::Temporary(_))
+        self.is_ordinary
     }
 
     /// Puts what was written in place.
     pub fn commit(self) -> Result<()> {
         let finish = || {
-            match self.writer.into_inner()? {
-                Encoder::Plain(mut target) => target.flush()?,
-                Encoder::Gzip(encoder) => encoder.finish()?.flush()?,
-            }
-            match &self.target {
-                Target::Temporary(file) => file.lock().take().ok_or_else(discarded)?.commit(),
-                _ => Ok(()),
+            let target = match self.writer.into_inner()? {
+                Encoder::Plain(target) => target,
+                Encoder::Gzip(encoder) => encoder.finish()?,
+            };
+            match target {
+                Target::Ordinary(replacement) => replacement.commit(),
+                Target::Stream(mut stream) => stream.flush(),
             }
         };
         finish().with_context(|| cannot_write(&self.path))
@@ -115,36 +114,21 @@ impl Write for Encoder {
     }
 }
 
-#[derive(Clone)]
 enum Target {
-    StandardOutput,
-    Stream(Arc<fs::File>),
-    Temporary(Arc<Temporary>),
-}
-
-/// The file that is renamed over the old one. It is shared so that a signal can discard it.
-struct Temporary(Mutex<Option<AtomicWriteFile>>);
-
-impl Temporary {
-    fn lock(&self) -> MutexGuard<'_, Option<AtomicWriteFile>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-fn discarded() -> io::Error {
-    io::Error::other("interrupted")
+    Ordinary(Replacement),
+    Stream(Box<dyn Write + Send>),
 }
 
 impl Target {
     fn open(path: &Path) -> io::Result<Self> {
         if is_standard_output(path) {
-            return Ok(Self::StandardOutput);
+            return Ok(Self::Stream(Box::new(io::stdout())));
         }
         let place = follow_links(path);
         // Opening the old file first refuses a folder or a read-only file, which renaming would not.
         match fs::File::options().append(true).open(path) {
             Ok(file) if is_descriptor(&place) || !file.metadata()?.is_file() => {
-                return Ok(Self::Stream(Arc::new(file)));
+                return Ok(Self::Stream(Box::new(file)));
             }
             Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
             Err(_) if path.to_string_lossy().ends_with(std::path::is_separator) => {
@@ -152,29 +136,24 @@ impl Target {
             }
             _ => {}
         }
-        signals::catch();
-        let file = Arc::new(Temporary(Mutex::new(Some(AtomicWriteFile::open(place)?))));
-        let unfinished = Arc::downgrade(&file);
-        signals::before_exit(move || drop(unfinished.upgrade().and_then(|file| file.lock().take())));
-        Ok(Self::Temporary(file))
+        Replacement::new(place).map(Self::Ordinary)
     }
 
-    fn with<T>(&self, act: impl FnOnce(&mut dyn Write) -> io::Result<T>) -> io::Result<T> {
+    fn writer(&mut self) -> &mut dyn Write {
         match self {
-            Self::StandardOutput => act(&mut io::stdout()),
-            Self::Stream(file) => act(&mut &**file),
-            Self::Temporary(file) => act(file.lock().as_mut().ok_or_else(discarded)?),
+            Self::Ordinary(replacement) => replacement,
+            Self::Stream(stream) => stream,
         }
     }
 }
 
 impl Write for Target {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.with(|out| out.write(bytes))
+        self.writer().write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.with(|out| out.flush())
+        self.writer().flush()
     }
 }
 

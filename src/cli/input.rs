@@ -10,7 +10,7 @@ use anyhow::{Context, Result, anyhow};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use sparselife::{Builder, Edges, Engine, Format, Pattern, Rule, Universe};
 
-use super::{report, units};
+use super::{report, units, watch::Watch};
 
 /// The help of a `PATTERN` argument.
 pub const PATTERN_HELP: &str =
@@ -109,6 +109,17 @@ pub fn load(builder: Builder, pattern: &Path) -> Result<Universe> {
     let universe = builder.read(open(pattern)?).with_context(|| name(pattern))?;
     warn(pattern, universe.warnings());
     Ok(universe)
+}
+
+/// [`load`] under `watch`, whose time limit then holds even while the input is silent.
+pub fn load_watched(builder: Builder, pattern: &Path, watch: &Watch) -> Result<Universe> {
+    let reading = format!("reading {}", name(pattern));
+    watch.or_exit(&reading, &[], || load(watch.attach(builder), pattern)).map_err(|error| {
+        match report::is_cancelled(&error) {
+            true => watch.explain(error).context(format!("stopped while {reading}")),
+            false => error,
+        }
+    })
 }
 
 /// Prints the warnings that reading `pattern` gave.

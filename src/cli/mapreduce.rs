@@ -2,7 +2,6 @@
 
 use std::{
     fs,
-    hash::{BuildHasher, RandomState},
     io::{self, Seek},
     path::PathBuf,
     process::ExitCode,
@@ -116,10 +115,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
 /// A copy of `input` that can be read twice. Its file has no name, so nothing is left behind.
 fn spool(mut input: impl io::Read) -> Result<fs::File> {
     let folder = std::env::temp_dir();
-    let path = folder.join(format!("sparselife-{:016x}", RandomState::new().hash_one(())));
     let mut copy = || {
-        let mut file = fs::File::options().read(true).write(true).create_new(true).open(&path)?;
-        fs::remove_file(&path)?;
+        let mut file = tempfile::tempfile_in(&folder)?;
         io::copy(&mut input, &mut file)?;
         file.rewind().map(|()| file)
     };

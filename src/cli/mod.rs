@@ -1,13 +1,17 @@
 //! The command line: a module for each subcommand, and the few that they share.
 
 // Shared by the subcommands. A module imports only from those above it.
-mod report;
+mod bar;
 mod units;
+
+mod report;
 
 mod signals;
 
-mod file;
+mod replacement;
 mod watch;
+
+mod file;
 
 mod input;
 mod output;
@@ -58,6 +62,7 @@ pub fn main() -> ExitCode {
         Ok(command) => command,
         Err(error) => return report::usage(&error),
     };
+    signals::catch();
     let outcome = match command {
         Command::Run(args) => run::run(args),
         Command::View(args) => view::run(args),
@@ -69,7 +74,10 @@ pub fn main() -> ExitCode {
         Command::Mapreduce(args) => mapreduce::run(args),
         Command::Completions(args) => completions::run(args, Command::command()),
     };
-    outcome.unwrap_or_else(|error| report::error(&error).into())
+    let status = outcome.unwrap_or_else(|error| report::error(&error).into());
+    bar::clear();
+    signals::pass_on_ctrl_c();
+    status
 }
 
 #[cfg(test)]

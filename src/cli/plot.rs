@@ -3,9 +3,10 @@
 use std::io::Write;
 
 use anyhow::Result;
-use indicatif::HumanCount;
 use plotters::prelude::*;
 use sparselife::Count;
+
+use super::units::with_commas;
 
 use super::report::printable;
 
@@ -175,7 +176,7 @@ impl Axis {
 
     fn label(&self, place: u64) -> String {
         if self.dropped == 0 || place == 0 {
-            return HumanCount(place).to_string();
+            return with_commas(&(place).to_string());
         }
         let power = place.ilog10();
         let leading = format!("{:.3}", place as f64 / 10f64.powi(power as i32));

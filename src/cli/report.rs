@@ -11,6 +11,8 @@ use std::{
 
 use sparselife::ErrorKind;
 
+use super::bar;
+
 /// The exit statuses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {
@@ -68,6 +70,11 @@ pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
         .any(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
 }
 
+/// Whether a monitor stopped the work.
+pub fn is_cancelled(error: &anyhow::Error) -> bool {
+    error.downcast_ref().map(sparselife::Error::kind) == Some(ErrorKind::Cancelled)
+}
+
 /// `text` with every character that could command a terminal, or reorder a line, spelled out.
 pub fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
@@ -81,8 +88,9 @@ pub fn printable(text: &str) -> String {
     shown
 }
 
-/// Prints a line on standard error.
+/// Prints a line on standard error, in place of the progress bar.
 pub fn note(message: impl Display) {
+    bar::clear();
     // There is nowhere to report that standard error is closed.
     let _ = io::stderr().write_all((printable(&message.to_string()) + "\n").as_bytes());
 }

@@ -55,6 +55,18 @@ pub fn rounded(number: f64) -> String {
     }
 }
 
+/// `digits` with the thousands marked.
+pub fn with_commas(digits: &str) -> String {
+    digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect::<Vec<_>>().join(",")
+}
+
+/// A size that is read at a glance.
+pub fn rounded_bytes(size: usize) -> String {
+    let power = (size.max(1).ilog2() / 10).min(3);
+    let number = size as f64 / f64::from(1 << (10 * power));
+    format!("{} {}", rounded(number), ["B", "KiB", "MiB", "GiB"][power as usize])
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

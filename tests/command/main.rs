@@ -10,6 +10,7 @@ mod saving;
 mod shell;
 mod soup;
 mod stopping;
+mod terminal;
 
 use std::{fs, path::PathBuf};
 
@@ -22,6 +23,18 @@ struct Folder(tempfile::TempDir);
 
 impl Folder {
     fn new() -> Self {
+        // A test run in the background inherits signals that are ignored, and would pass that on. A signal that
+        // has a handler is back at its default in a child.
+        #[cfg(unix)]
+        {
+            static RESTORED: std::sync::Once = std::sync::Once::new();
+            RESTORED.call_once(|| {
+                for signal in [libc::SIGINT, libc::SIGHUP] {
+                    let always = std::sync::Arc::new(true.into());
+                    signal_hook::flag::register_conditional_default(signal, always).unwrap();
+                }
+            });
+        }
         Self(tempfile::tempdir().unwrap())
     }
 

@@ -93,12 +93,40 @@ fn verbose_names_the_engine_on_standard_error() {
 }
 
 #[test]
-fn no_byte_depends_on_the_engine_or_the_threads() {
+fn no_byte_depends_on_the_engine() {
     let folder = Folder::new();
     let expected = folder.output("run acorn -n 300 -o -");
-    for flags in ["--engine sparse", "--engine tiled --threads 2", "--engine HashLife --memory 64M"] {
+    for flags in ["--engine sparse", "--engine tiled", "--engine HashLife --memory 64M"] {
         assert_eq!(folder.output(&format!("run acorn -n 300 -o - {flags}")), expected);
     }
+}
+
+/// The most threads that Linux shows for the command in `line`, and the file that it saves.
+#[cfg(target_os = "linux")]
+fn threads_and_result(folder: &Folder, line: &str) -> (usize, String) {
+    let mut process = folder.process(&format!("{line} -o result.rle"));
+    let mut child = process.stdout(std::process::Stdio::null()).spawn().unwrap();
+    let mut most = 0;
+    while child.try_wait().unwrap().is_none() {
+        most = most.max(std::fs::read_dir(format!("/proc/{}/task", child.id())).map_or(0, Iterator::count));
+        std::thread::sleep(std::time::Duration::from_millis(1));
+    }
+    assert!(child.wait().unwrap().success());
+    (most, folder.read("result.rle"))
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_large_board_starts_the_threads_asked_for_and_no_byte_depends_on_them() {
+    let folder = Folder::new();
+    folder.output("soup 2048 --seed 1 -o soup.rle");
+    let [(alone, expected), (shared, result)] = [1, 2].map(|threads| {
+        threads_and_result(&folder, &format!("run soup.rle -n 200 --engine tiled --threads {threads}"))
+    });
+    assert_eq!(alone, 2, "one thread works, and one waits for signals");
+    // The main thread may wait while two others work.
+    assert!((3..=4).contains(&shared), "{shared} threads");
+    assert!(result == expected);
 }
 
 #[test]

@@ -83,6 +83,25 @@ fn a_result_that_the_format_cannot_hold_goes_to_a_new_file() {
     assert_eq!(folder.names(), ["far.saved-1.mc", "far.saved-2.mc"]);
 }
 
+#[test]
+fn the_longest_name_can_be_saved_and_replaced() {
+    let (folder, name) = (Folder::new(), "n".repeat(251) + ".rle");
+    for pattern in ["glider", "pulsar"] {
+        folder.output(&format!("convert {pattern} -o {name}"));
+        assert_eq!(folder.read(&name), folder.output(&format!("convert {pattern}")));
+    }
+    assert_eq!(folder.names(), [name]);
+}
+
+#[test]
+fn another_hard_link_keeps_the_old_contents() {
+    let folder = Folder::new();
+    folder.write("a.rle", "old");
+    fs::hard_link(folder.path("a.rle"), folder.path("b.rle")).unwrap();
+    folder.output("convert glider -o a.rle");
+    assert_eq!((folder.read("a.rle"), folder.read("b.rle")), (folder.output("convert glider"), "old".into()));
+}
+
 #[cfg(unix)]
 mod unix {
     use std::os::unix::fs::{FileTypeExt, PermissionsExt, symlink};
@@ -101,6 +120,34 @@ mod unix {
             assert_eq!(folder.read(target), folder.output("convert glider"));
         }
         assert_eq!(fs::metadata(folder.path("real.rle")).unwrap().permissions().mode() & 0o777, 0o640);
+    }
+
+    #[test]
+    fn a_new_file_gets_the_rights_that_the_umask_leaves() {
+        let folder = Folder::new();
+        folder.script("sh", "umask 027; sparselife convert glider -o new.rle").assert().success();
+        assert_eq!(fs::metadata(folder.path("new.rle")).unwrap().permissions().mode() & 0o777, 0o640);
+    }
+
+    #[test]
+    fn a_file_past_the_size_limit_is_an_error_and_leaves_nothing() {
+        let folder = Folder::new();
+        let done =
+            folder.script("sh", "ulimit -f 8; sparselife soup 512 --seed 1 -o big.rle").assert().code(1);
+        assert!(stderr(&done).starts_with("error: cannot write big.rle: "));
+        assert!(folder.names().is_empty());
+    }
+
+    #[test]
+    #[ignore = "needs setfacl, and a file system with access lists"]
+    fn a_file_keeps_its_access_list_and_gains_none_from_its_folder() {
+        let folder = Folder::new();
+        let shell = |script| stdout(&folder.script("sh", script).assert().success());
+        shell("touch listed plain; chmod 640 *; setfacl -m u:12345:rw,g::- listed; setfacl -dm u:23456:rw .");
+        let before = shell("getfacl listed plain");
+        assert!(before.contains("12345"));
+        shell("sparselife convert glider -o listed && sparselife convert glider -o plain");
+        assert_eq!(shell("getfacl listed plain"), before);
     }
 
     #[test]

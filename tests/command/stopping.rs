@@ -66,6 +66,61 @@ fn the_time_limit_holds_when_the_rows_are_all_the_work() {
 }
 
 #[test]
+fn the_time_limit_holds_while_the_input_is_silent() {
+    let folder = Folder::new();
+    for line in ["run -", "run - -o later.rle"] {
+        let mut process = folder.process(&format!("{line} --time-limit 10ms"));
+        let mut child = process.stdin(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let _held_open = child.stdin.take();
+        let done = child.wait_with_output().unwrap();
+        let message = "error: stopped while reading standard input: the time limit of 10ms is up\n";
+        assert_eq!((done.status.code(), str::from_utf8(&done.stderr)), (Some(3), Ok(message)), "{line}");
+    }
+    assert!(folder.names().is_empty());
+}
+
+#[test]
+fn every_resumed_run_makes_progress_however_short_its_time() {
+    let folder = Folder::new();
+    folder.output("soup 256 --seed 1 -o soup.rle");
+    let mut generation = 0;
+    for _ in 0..3 {
+        let line = "run soup.rle --until 1e9 -o soup.rle --engine sparse --time-limit 0.001ms";
+        let next = reached(&stderr(&folder.run(line).code(3)));
+        assert!(next > generation);
+        generation = next;
+    }
+}
+
+#[test]
+fn a_resumed_plot_goes_beside_the_first_part() {
+    let folder = Folder::new();
+    let mut line = format!("{ENDLESS} --every 1e14 --plot p.svg -o gun.rle --time-limit 10ms");
+    for _ in 0..3 {
+        let message = stderr(&folder.run(&line).code(3));
+        line = message.lines().last().unwrap().trim().strip_prefix("sparselife ").unwrap().into();
+    }
+    assert_eq!(folder.names(), ["gun.rle", "p.part-2.svg", "p.part-3.svg", "p.svg"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_printed_command_resumes_a_file_of_any_name() {
+    use std::{ffi::OsStr, os::unix::ffi::OsStrExt};
+
+    for name in [&b"two\nlines.rle"[..], b"-\xff%s\\'$x\x1b7.rle"] {
+        let (folder, name) = (Folder::new(), OsStr::from_bytes(name));
+        let path = folder.path("").join(name);
+        let first = folder.command(&format!("{ENDLESS} --time-limit 10ms -o")).arg(&path);
+        let message = stderr(&first.assert().code(3));
+        let resumed = folder.script("sh", message.lines().last().unwrap()).assert().code(3);
+        let generation = reached(&stderr(&resumed));
+        assert!(generation > reached(&message));
+        assert!(std::fs::read_to_string(path).unwrap().contains(&format!("Gen={generation}\n")));
+    }
+}
+
+#[test]
 fn a_pattern_too_large_to_load_is_a_memory_limit() {
     let done = Folder::new().pipe("1000000000000o!", "run - --memory 16M").code(3);
     assert!(stderr(&done).contains("memory"));
@@ -96,7 +151,7 @@ fn signal(child: &Child, name: &str) {
 #[cfg(unix)]
 #[test]
 fn a_signal_saves_the_state_and_exits_with_130() {
-    for name in ["INT", "TERM"] {
+    for name in ["INT", "TERM", "HUP"] {
         let folder = Folder::new();
         let child = start(&folder, &format!("{ENDLESS} --every 1e14 -o gun.rle"));
         signal(&child, name);
@@ -109,11 +164,11 @@ fn a_signal_saves_the_state_and_exits_with_130() {
 
 #[cfg(unix)]
 #[test]
-fn a_run_under_nohup_outlives_a_hang_up() {
+fn a_signal_that_was_ignored_at_the_start_stays_ignored() {
     let folder = Folder::new();
     // The run cannot end before its rows are read, so the signal comes while it is under way.
     let script = "mkfifo rows; nohup sparselife run glider -n 40000 --every 1 -o g.rle >rows &
-                  { read header; kill -HUP $!; cat >rest; } <rows; wait $!";
+                  { read header; kill -HUP $!; kill -INT $!; cat >rest; } <rows; wait $!";
     folder.script("sh", script).assert().success();
     assert_eq!(folder.read("g.rle"), folder.output("run glider -n 40000 -o -"));
 }
@@ -132,6 +187,33 @@ fn a_signal_before_the_run_leaves_the_old_file_and_nothing_else() {
     signal(&child, "TERM");
     assert_eq!(child.wait().unwrap().code(), Some(130));
     assert_eq!((folder.names(), folder.read("old.rle")), (vec!["old.rle".into()], "old".into()));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_run_that_is_killed_outright_leaves_no_temporary_file() {
+    let folder = Folder::new();
+    let mut child = start(&folder, &format!("{ENDLESS} --every 1e14 -o gun.rle"));
+    child.kill().unwrap();
+    child.wait().unwrap();
+    assert!(folder.names().is_empty());
+}
+
+#[cfg(unix)]
+#[test]
+fn a_failed_rename_leaves_the_result_under_another_name_and_nothing_else() {
+    let folder = Folder::new();
+    let mut child = start(&folder, &format!("{ENDLESS} --every 1 -o gun.rle"));
+    std::fs::create_dir(folder.path("gun.rle")).unwrap();
+    // A few more rows show that the run has something to lose.
+    BufReader::new(child.stdout.as_mut().unwrap()).lines().nth(3);
+    signal(&child, "TERM");
+    assert_saved(
+        &folder,
+        "gun.saved-1.rle",
+        &String::from_utf8(child.wait_with_output().unwrap().stderr).unwrap(),
+    );
+    assert_eq!(folder.names(), ["gun.rle", "gun.saved-1.rle"]);
 }
 
 #[test]

@@ -21,7 +21,7 @@ use super::{
     file, input, output,
     report::{self, Status},
     units,
-    watch::{self, Watch},
+    watch::{self, FirstGeneration, Watch},
 };
 
 const EXAMPLES: &str = "\
@@ -117,8 +117,14 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let mut series = args.every.as_ref().map(|every| Series::open(every, &args)).transpose()?;
     // Rows on the terminal show the progress themselves, and a bar would be drawn through them.
     let quiet = series.is_some() && io::stdout().is_terminal();
-    let watch = Watch::new(watch::Options { time_limit: args.time_limit, verbose: args.verbose, quiet });
-    let mut universe = input::load(watch.attach(args.input.builder()), &args.pattern)?;
+    let first_generation = match output.is_some() {
+        true if resume::is_resumed(&args) => FirstGeneration::Awaited,
+        true => FirstGeneration::AwaitedOnceRead,
+        false => FirstGeneration::AwaitedBriefly,
+    };
+    let Args { time_limit, verbose, .. } = args;
+    let watch = Watch::new(watch::Options { time_limit, first_generation, verbose, quiet });
+    let mut universe = input::load_watched(args.input.builder(), &args.pattern, &watch)?;
     let start = universe.generation();
     let goal = args.goal(&start)?;
 
@@ -142,18 +148,20 @@ pub fn run(args: Args) -> Result<ExitCode> {
     if let Some(error) = saved.as_ref().and_then(|saved| saved.error.as_ref()) {
         status = status.max(report::error(error));
     }
+    let advice = stop.map(|error| resume::advice(&args, saved.as_ref(), &goal, &error)).unwrap_or_default();
     let described = match series {
         Some(series) => series.finish(&input::name(&args.pattern)),
         None if args.prints_pattern() => Ok(()),
-        None if args.json => output::print(summary::json(&universe)),
-        None => summary::text(&universe).and_then(output::print),
+        None => {
+            let summarize =
+                || if args.json { Ok(summary::json(&universe)) } else { summary::text(&universe) };
+            watch.or_exit("counting the cells", &advice, summarize).and_then(output::print)
+        }
     };
     if let Err(error) = described {
         status = status.max(report::error(&error));
     }
-    if let Some(error) = stop {
-        resume::advise(&args, saved.as_ref(), &goal, &error);
-    }
+    advice.iter().for_each(report::note);
     output::abandon(universe);
     Ok(status.into())
 }

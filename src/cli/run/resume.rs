@@ -1,37 +1,45 @@
 //! The command that takes up a stopped run.
 
-use std::path::Path;
+use std::{
+    fmt::Write,
+    fs,
+    path::{Path, PathBuf},
+};
 
 use sparselife::{Count, ErrorKind, Format};
 
-use super::{Args, Saved};
+use super::{Args, Saved, saved};
 use crate::cli::{
-    report::{self, Status},
+    report::{Status, printable},
     units,
 };
 
-/// Says how to go on to `goal` after `error` stopped the run.
-pub fn advise(args: &Args, saved: Option<&Saved>, goal: &Count, error: &anyhow::Error) {
-    if Status::of(error) == Status::Error {
-        return;
-    }
+/// Whether the run takes up a stopped one: it reads the file that it writes, or one that a run was rescued in.
+pub fn is_resumed(args: &Args) -> bool {
+    let [input, output] = [&args.pattern, args.output.path()].map(|path| fs::canonicalize(path).ok());
+    input.is_some() && (input == output || saved::is_rescue(&args.pattern))
+}
+
+/// The lines that say how to go on to `goal` after `error` stopped the run.
+pub fn advice(args: &Args, saved: Option<&Saved>, goal: &Count, error: &anyhow::Error) -> Vec<String> {
     let out_of_memory = error.downcast_ref().map(sparselife::Error::kind) == Some(ErrorKind::MemoryLimit);
     match saved {
+        _ if Status::of(error) == Status::Error => Vec::new(),
         Some(Saved { whole: Some(kept), inherited, .. }) => {
             let unknown_limit = out_of_memory && args.input.resources.memory.is_none();
             let how = if unknown_limit { " with a larger --memory" } else { "" };
-            report::note(format_args!("The state is saved in {}. To resume{how}:", kept.display()));
-            report::note(format_args!("  {}", command(args, kept, *inherited, goal, out_of_memory)));
+            vec![
+                format!("The state is saved in {}. To resume{how}:", kept.display()),
+                format!("  {}", command(args, kept, *inherited, goal, out_of_memory)),
+            ]
         }
-        Some(Saved { error: Some(_), .. }) => {}
-        Some(_) => {
-            report::note(format_args!("To resume, run the pattern that was written with --until {goal}."));
-        }
-        None => report::note("Nothing was saved. With -o FILE, a run that is stopped can be resumed."),
+        Some(Saved { error: Some(_), .. }) => Vec::new(),
+        Some(_) => vec![format!("To resume, run the pattern that was written with --until {goal}.")],
+        None => vec!["Nothing was saved. With -o FILE, a run that is stopped can be resumed.".into()],
     }
 }
 
-/// The rule and the edges are in the saved file. `--plot` is left out, since it would replace the first part.
+/// The rule and the edges need no flags, since they are in the saved file.
 fn command(args: &Args, kept: &Path, inherited: Option<Format>, goal: &Count, out_of_memory: bool) -> String {
     let resources = &args.input.resources;
     let memory = resources.memory.map(|bytes| bytes.saturating_mul(if out_of_memory { 2 } else { 1 }));
@@ -40,6 +48,7 @@ fn command(args: &Args, kept: &Path, inherited: Option<Format>, goal: &Count, ou
         ("-o", args.output.output.as_deref().map(quoted)),
         ("--to", args.output.to.or(inherited).map(|format| format.to_string())),
         ("--every", args.every.as_ref().map(Count::to_string)),
+        ("--plot", args.plot.as_deref().map(|plot| quoted(&next_part(plot)))),
         ("--engine", resources.engine.map(|engine| engine.to_string())),
         ("--threads", resources.threads.map(|threads| threads.to_string())),
         ("--memory", memory.map(units::exact_bytes)),
@@ -47,21 +56,49 @@ fn command(args: &Args, kept: &Path, inherited: Option<Format>, goal: &Count, ou
     ];
     let mut words = vec![format!("sparselife run {}", quoted(kept))];
     words.extend(flags.into_iter().filter_map(|(flag, value)| Some(format!("{flag} {}", value?))));
-    words.extend(args.json.then(|| "--json".into()));
+    let switches = [("--json", args.json), ("--verbose", args.verbose)];
+    words.extend(switches.iter().filter(|switch| switch.1).map(|switch| switch.0.into()));
     words.join(" ")
 }
 
-/// `path` as one word of a shell command, which cannot be taken for a flag.
+/// A new name for the next part of a plot: `p.part-2.svg` after `p.svg`, and then `p.part-3.svg`.
+fn next_part(plot: &Path) -> PathBuf {
+    let mut stem = plot.with_extension("");
+    let part = stem.extension().and_then(|end| end.to_str()?.strip_prefix("part-")?.parse::<u32>().ok());
+    if part.is_some() {
+        stem.set_extension("");
+    }
+    let named = |part: u64| {
+        let mut name = stem.clone().into_os_string();
+        name.push(format!(".part-{part}.svg"));
+        PathBuf::from(name)
+    };
+    (u64::from(part.unwrap_or(1)) + 1..).map(named).find(|name| !name.exists()).expect("some name is free")
+}
+
+/// `path` as one word of a shell command, which is safe to print and cannot be taken for a flag.
 fn quoted(path: &Path) -> String {
-    let mut word = path.to_string_lossy().into_owned();
-    if word.starts_with('-') && word != "-" {
-        word.insert_str(0, "./");
+    let looks_like_flag = path.as_os_str().as_encoded_bytes().starts_with(b"-") && path != Path::new("-");
+    let path = if looks_like_flag { &Path::new(".").join(path) } else { path };
+    match path.to_str().filter(|word| printable(word) == *word) {
+        Some(word) if word.chars().all(|letter| letter.is_alphanumeric() || "-_./:+,@".contains(letter)) => {
+            word.into()
+        }
+        _ if cfg!(windows) => format!("\"{}\"", path.display()),
+        Some(word) => format!("'{}'", word.replace('\'', r"'\''")),
+        None => spelled_out(path.as_os_str().as_encoded_bytes()),
     }
-    if word.chars().all(|character| character.is_alphanumeric() || "-_./:+,@".contains(character)) {
-        word
-    } else if cfg!(windows) {
-        format!("\"{word}\"")
-    } else {
-        format!("'{}'", word.replace('\'', r"'\''"))
+}
+
+/// A word that gives the shell any `bytes`, as in `"$(printf 'two\012lines.rle')"`.
+fn spelled_out(bytes: &[u8]) -> String {
+    let mut escaped = String::new();
+    for &byte in bytes {
+        match byte.is_ascii_alphanumeric() || b"-_./ ".contains(&byte) {
+            true => escaped.push(byte.into()),
+            false => write!(escaped, "\\{byte:03o}").expect("a string takes any text"),
+        }
     }
+    // `$(…)` drops a final newline. `$'…'` keeps it, but the plainest shells lack that form.
+    if bytes.ends_with(b"\n") { format!("$'{escaped}'") } else { format!("\"$(printf '{escaped}')\"") }
 }

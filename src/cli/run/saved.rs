@@ -10,6 +10,9 @@ use crate::cli::{
     report::{self, Status},
 };
 
+/// What the name of a rescued result has before its number, as in `far.saved-1.mc`.
+const RESCUE_MARK: &str = "saved-";
+
 /// What became of a run's result.
 pub struct Saved {
     /// The file that holds all of it, if one does.
@@ -55,6 +58,11 @@ impl Saved {
     }
 }
 
+/// Whether `path` is named as [`rescue`] names its files.
+pub fn is_rescue(path: &Path) -> bool {
+    path.with_extension("").extension().is_some_and(|mark| mark.to_string_lossy().starts_with(RESCUE_MARK))
+}
+
 /// Saves all of `universe` in a new file, next to `beside` or else in the temporary folder, and returns its
 /// path.
 fn rescue(universe: &Universe, beside: Option<&Path>) -> Result<PathBuf> {
@@ -68,7 +76,7 @@ fn rescue(universe: &Universe, beside: Option<&Path>) -> Result<PathBuf> {
     for place in beside.map(uncompressed).into_iter().chain([elsewhere]) {
         for (format, extension) in forms {
             let path = (1..)
-                .map(|n| place.with_extension(format!("saved-{n}.{extension}")))
+                .map(|n| place.with_extension(format!("{RESCUE_MARK}{n}.{extension}")))
                 .find(|path| path.symlink_metadata().is_err())
                 .expect("some name is free");
             match File::create(&path).and_then(|file| Output { file, format: Some(format) }.write(universe)) {

@@ -1,7 +1,6 @@
 //! `sparselife view`: a pattern playing in the terminal.
 
 // A module imports only from those above it.
-mod brake;
 mod saving;
 mod speed;
 mod terminal;
@@ -30,13 +29,17 @@ use anyhow::{Context, Result, ensure};
 use ratatui::crossterm::event;
 
 use self::{
-    brake::Brake,
     screen::Screen,
     terminal::Terminal,
     timeline::Timeline,
     viewer::{Focus, Viewer},
 };
-use super::{input, report::Status};
+use super::{
+    input,
+    report::Status,
+    signals,
+    watch::{self, Watch},
+};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -72,8 +75,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
         io::stdout().is_terminal() && std::env::var_os("TERM").is_none_or(|name| name != "dumb"),
         "`view` needs a terminal: to draw a pattern in a file, use `sparselife render`"
     );
-    let brake = Brake::default();
-    let builder = brake.attach(args.input.builder(), event_waits);
+    let watch = Watch::new(watch::Options { quiet: true, ..Default::default() });
+    let builder = watch.attach(args.input.builder());
     let (universe, title) = match &args.pattern {
         Some(pattern) => {
             let universe = input::load(builder, pattern)?;
@@ -86,7 +89,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let warning = universe.warnings().first().map(|warning| format!("Warning: {warning}"));
     let checkpoint_bytes =
         args.input.resources.memory.map_or(CHECKPOINT_BYTES, |limit| CHECKPOINT_BYTES.min(limit / 4));
-    let timeline = Timeline::new(universe, brake, checkpoint_bytes);
+    let timeline = Timeline::new(universe, watch, event_waits, checkpoint_bytes);
     let status = terminal::take_over(|terminal| {
         let mut viewer = Viewer::new(title, timeline, screen::board_size(terminal.size()?));
         // What was printed on loading is hidden until the viewer ends.
@@ -125,6 +128,7 @@ fn attend(viewer: &mut Viewer, terminal: &mut Terminal) -> io::Result<Status> {
         while !matches!(viewer.focus, Focus::Saving(_) | Focus::Done) && event::poll(wait)? {
             let event = event::read()?;
             if controls::is_interrupt(&event) {
+                signals::record_ctrl_c();
                 return Ok(Status::Interrupted);
             }
             stale |= controls::handle(viewer, &event);

@@ -14,7 +14,10 @@ use super::{
     controls::{self, KEYS},
     viewer::{Focus, Question, Viewer},
 };
-use crate::cli::report::printable;
+use crate::cli::{report::printable, units::with_commas};
+
+/// The most digits of a count that the status line shows in full.
+const LONGEST_COUNT: usize = 13;
 
 /// The hints, with the most needed first, since a narrow screen loses the last.
 const HINTS: &[(&str, &str)] = &[
@@ -124,10 +127,10 @@ fn status(viewer: &Viewer, width: usize) -> Line<'static> {
 /// A count in full with its thousands marked, or its first digits if it is long.
 fn brief(count: &Count) -> String {
     let digits = count.to_string();
-    match count.to_u64() {
-        Some(value) if digits.len() <= 13 => indicatif::HumanCount(value).to_string(),
-        _ => format!("{}.{}e{}", &digits[..1], &digits[1..5], digits.len() - 1),
+    if digits.len() > LONGEST_COUNT {
+        return format!("{}.{}e{}", &digits[..1], &digits[1..5], digits.len() - 1);
     }
+    with_commas(&digits)
 }
 
 fn hints(viewer: &Viewer, lost: bool, width: usize) -> Line<'static> {

@@ -36,7 +36,6 @@ pub fn take_over<T>(view: impl FnOnce(&mut Terminal) -> io::Result<T>) -> io::Re
         std::mem::forget(io::stdout().lock());
         restore();
     });
-    signals::catch();
     let run = || {
         enable_raw_mode()?;
         TAKEN.store(true, SeqCst);

@@ -11,12 +11,12 @@ use ratatui::{
 use sparselife::{CellSet, Pattern, Universe};
 
 use super::{
-    brake::Brake,
     controls,
     screen::{self, Screen},
     timeline::Timeline,
     viewer::{Focus, Viewer},
 };
+use crate::cli::watch::{Options, Watch};
 
 const GLIDER: &str = "x = 3, y = 3\nbo$2bo$3o!";
 
@@ -30,10 +30,10 @@ struct Driver {
 impl Driver {
     /// Every step is interrupted as often as it can be, as if keys never stopped coming.
     fn new(text: &str) -> Self {
-        let brake = Brake::default();
-        let universe = brake.attach(Universe::builder(), || true).read(text.as_bytes()).unwrap();
+        let watch = Watch::new(Options { quiet: true, ..Default::default() });
+        let universe = watch.attach(Universe::builder()).read(text.as_bytes()).unwrap();
         let size = screen::board_size(Size::new(80, 24));
-        let viewer = Viewer::new("title".into(), Timeline::new(universe, brake, 1 << 20), size);
+        let viewer = Viewer::new("title".into(), Timeline::new(universe, watch, || true, 1 << 20), size);
         let terminal = Terminal::new(TestBackend::new(80, 24)).unwrap();
         Self {
             viewer,

@@ -10,7 +10,7 @@ use std::{
 
 use sparselife::{Cell, Count, ErrorKind, Result, Universe};
 
-use super::brake::Brake;
+use crate::cli::watch::Watch;
 
 /// The least work between two checkpoints, and so about what a step back costs.
 const CHECKPOINT_GAP: Duration = Duration::from_millis(50);
@@ -60,12 +60,14 @@ pub struct Timeline {
     checkpoint_bytes: usize,
     /// The work left to do before the next checkpoint is worth its cost.
     checkpoint_due: Duration,
-    brake: Brake,
+    watch: Watch,
+    /// Whether the user has done something, for which work should pause.
+    input_waits: fn() -> bool,
 }
 
 impl Timeline {
-    /// `brake` is attached to `universe`. Checkpoints after the first hold at most `checkpoint_bytes` in all.
-    pub fn new(universe: Universe, brake: Brake, checkpoint_bytes: usize) -> Self {
+    /// `watch` is attached to `universe`. Checkpoints after the first hold at most `checkpoint_bytes` in all.
+    pub fn new(universe: Universe, watch: Watch, input_waits: fn() -> bool, checkpoint_bytes: usize) -> Self {
         let now = Moment { universe, edits: 0 };
         Self {
             checkpoints: vec![Checkpoint { moment: now.clone(), bytes: 0 }],
@@ -77,7 +79,8 @@ impl Timeline {
             edits: Vec::new(),
             checkpoint_bytes,
             checkpoint_due: CHECKPOINT_GAP,
-            brake,
+            watch,
+            input_waits,
         }
     }
 
@@ -133,7 +136,7 @@ impl Timeline {
         Ok(())
     }
 
-    /// Works towards the target for `slice` at most, or less if the brake is applied. An error ends the attempt.
+    /// Works towards the target for `slice` at most, or less if input waits. An error ends the attempt.
     pub fn work(&mut self, slice: Duration) -> Result<()> {
         let Some(target) = self.target.clone() else { return Ok(()) };
         let before = self.universe().generation();
@@ -142,7 +145,8 @@ impl Timeline {
         }
         let started = Instant::now();
         let moment = self.replay.as_mut().unwrap_or(&mut self.now);
-        let outcome = self.brake.until(started + slice, || moment.run_to(&target, &self.edits));
+        let outcome =
+            self.watch.slice(started + slice, self.input_waits, || moment.run_to(&target, &self.edits));
         self.checkpoint_due = self.checkpoint_due.saturating_sub(started.elapsed());
         if self.checkpoint_due.is_zero() {
             self.checkpoint();
@@ -168,7 +172,7 @@ impl Timeline {
 
     /// Keeps a copy of the universe at work, if there is room for one.
     fn checkpoint(&mut self) {
-        let (moment, bytes) = (self.replay.as_ref().unwrap_or(&self.now), self.brake.memory());
+        let (moment, bytes) = (self.replay.as_ref().unwrap_or(&self.now), self.watch.memory());
         let generation = moment.universe.generation();
         let known =
             self.checkpoints.last().is_some_and(|last| last.moment.universe.generation() == generation);
@@ -197,13 +201,15 @@ mod tests {
     use sparselife::{CellSet, Pattern};
 
     use super::*;
+    use crate::cli::watch::Options;
 
     fn acorn(checkpoint_bytes: usize) -> Timeline {
-        let brake = Brake::default();
-        let builder = brake.attach(Universe::builder(), || true);
+        let watch = Watch::new(Options { quiet: true, ..Default::default() });
+        let builder = watch.attach(Universe::builder());
         Timeline::new(
             builder.build_from(Pattern::named("acorn").unwrap().cells()).unwrap(),
-            brake,
+            watch,
+            || true,
             checkpoint_bytes,
         )
     }

@@ -1,0 +1,124 @@
+//! The command on a terminal, with keys pressed.
+
+#![cfg(unix)]
+
+use std::{
+    fs::File,
+    io::{self, Read, Write},
+    os::{
+        fd::FromRawFd,
+        unix::process::{CommandExt, ExitStatusExt},
+    },
+    process::{Child, Command, ExitStatus},
+    ptr::null_mut,
+};
+
+use crate::Folder;
+
+const ENDLESS: &str = "run gosper-gun --engine sparse -n 1e15";
+
+/// A program on a terminal of 80×24, and all that it has printed.
+struct Session {
+    child: Child,
+    terminal: File,
+    printed: Vec<u8>,
+}
+
+impl Session {
+    #[expect(unsafe_code, reason = "the standard library has no terminals")]
+    fn start(mut process: Command) -> Self {
+        let (mut ours, mut theirs) = (0, 0);
+        let mut size = libc::winsize { ws_row: 24, ws_col: 80, ws_xpixel: 0, ws_ypixel: 0 };
+        // SAFETY: the pointers are valid or null, each new descriptor gets one owner, and `login_tty` makes only
+        // system calls, which are allowed between fork and exec.
+        let (terminal, _theirs) = unsafe {
+            assert_eq!(libc::openpty(&mut ours, &mut theirs, null_mut(), null_mut(), &raw mut size), 0);
+            for descriptor in [ours, theirs] {
+                libc::fcntl(descriptor, libc::F_SETFD, libc::FD_CLOEXEC);
+            }
+            process.pre_exec(move || {
+                if libc::login_tty(theirs) == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
+            });
+            (File::from_raw_fd(ours), File::from_raw_fd(theirs))
+        };
+        Self { child: process.env("TERM", "xterm").spawn().unwrap(), terminal, printed: Vec::new() }
+    }
+
+    /// Returns whether the terminal is still open.
+    fn read(&mut self) -> bool {
+        let mut bytes = [0; 4096];
+        let length = self.terminal.read(&mut bytes).unwrap_or(0);
+        self.printed.extend(&bytes[..length]);
+        length > 0
+    }
+
+    fn printed(&self) -> String {
+        String::from_utf8_lossy(&self.printed).into()
+    }
+
+    fn wait_for(&mut self, text: &str) -> &mut Self {
+        while !self.printed().contains(text) {
+            assert!(self.read(), "{text:?} never came: {:?}", self.printed());
+        }
+        self
+    }
+
+    fn press(&mut self, keys: &str) -> &mut Self {
+        self.terminal.write_all(keys.as_bytes()).unwrap();
+        self
+    }
+
+    fn end(&mut self) -> ExitStatus {
+        while self.read() {}
+        self.child.wait().unwrap()
+    }
+
+    /// What stays on the screen, where a carriage return lets later text cover earlier text and long lines wrap.
+    fn screen(&self) -> String {
+        let (mut lines, mut column) = (vec![[' '; 80]], 0);
+        for character in self.printed().chars() {
+            if character == '\n' || column == 80 && character != '\r' {
+                lines.push([' '; 80]);
+            }
+            if matches!(character, '\r' | '\n') {
+                column = 0;
+            } else {
+                lines.last_mut().unwrap()[column % 80] = character;
+                column = column % 80 + 1;
+            }
+        }
+        lines.iter().map(|line| String::from_iter(line).trim_end().to_owned() + "\n").collect()
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+    }
+}
+
+#[test]
+fn ctrl_c_saves_the_run_then_dies_by_the_signal_and_leaves_no_bar() {
+    let folder = Folder::new();
+    let mut session = Session::start(folder.process(&format!("{ENDLESS} -o gun.rle")));
+    assert_eq!(session.wait_for("% generation").press("\x03").end().signal(), Some(libc::SIGINT));
+    assert!(session.screen().starts_with("stopped at generation "), "{}", session.screen());
+    assert!(folder.read("gun.rle").contains("Gen="));
+}
+
+#[test]
+fn ctrl_c_ends_work_that_has_nothing_to_save_and_leaves_no_bar() {
+    let folder = Folder::new();
+    let mut session = Session::start(folder.process("render gosper-gun --engine sparse -n 1e15 -o gun.png"));
+    assert_eq!(session.wait_for("% generation").press("\x03").end().signal(), Some(libc::SIGINT));
+    assert!(!session.screen().contains('%'), "{}", session.screen());
+    assert!(folder.names().is_empty());
+}
+
+#[test]
+fn ctrl_c_in_the_viewer_gives_the_terminal_back_and_dies_by_the_signal() {
+    let folder = Folder::new();
+    let mut session = Session::start(folder.process("view glider"));
+    assert_eq!(session.wait_for("pop").press("\x03").end().signal(), Some(libc::SIGINT));
+    assert!(session.printed().contains("\x1b[?1049l"));
+}
