@@ -6,7 +6,7 @@ use super::{
     orbit::Orbit,
     stepper::Stepper,
 };
-use crate::{cell_set::Symmetry, geometry::Cell};
+use crate::geometry::Cell;
 
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 
@@ -19,11 +19,12 @@ pub(super) struct Canonical {
     pub(super) cells: Vec<Cell>,
 }
 
-/// The shortest code over all phases and orientations, and of those the first in ASCII order.
+/// The shortest code over all phases and the symmetries of the rule, and of those the first in ASCII order.
 pub(super) fn canonical(stepper: &mut Stepper, orbit: &Orbit) -> Attempt<Canonical> {
     let mut best: Option<(String, Vec<Cell>)> = None;
-    for phase in &orbit.phases {
-        for symmetry in Symmetry::ALL {
+    // A code is read as an even generation.
+    for phase in orbit.phases.iter().step_by(1 + usize::from(stepper.rule.alternates())) {
+        for symmetry in stepper.rule.symmetries().collect::<Vec<_>>() {
             stepper.allowance.spend(phase.len())?;
             let cells: Vec<Cell> = phase.iter().filter_map(|&cell| symmetry.apply(cell)).collect();
             let text = spell(&cells);

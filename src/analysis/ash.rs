@@ -161,12 +161,13 @@ fn interacts<'a>(
     let corner = |cell| along_open_axes(grid, cell);
     let reach = Rect::new(corner((reach.left(), reach.top())), corner((reach.right(), reach.bottom())));
 
+    let parity = stepper.parity(time);
     // For each cell: its neighbourhood on the whole board, and how many objects alone would have it live.
     let mut sites: Vec<(Cell, Neighbourhood, u8)> = Vec::new();
     let cells: Vec<Cell> = ship.cells_at(time).collect();
     stepper.allowance.spend(cells.len())?;
     stepper.for_each_neighbourhood(&cells, |cell, around| {
-        sites.push((cell, around, stepper.rule.lives(around).into()))
+        sites.push((cell, around, stepper.lives(around | parity).into()))
     });
     let mut overlap = false;
     for other in near {
@@ -177,11 +178,12 @@ fn interacts<'a>(
                 let (_, together, alone) = &mut sites[index];
                 overlap |= *together & around != 0;
                 *together |= around;
-                *alone = alone.saturating_add(stepper.rule.lives(around).into());
+                *alone = alone.saturating_add(stepper.lives(around | parity).into());
             }
         });
     }
-    Ok(overlap || sites.iter().any(|&(_, together, alone)| u8::from(stepper.rule.lives(together)) != alone))
+    Ok(overlap
+        || sites.iter().any(|&(_, together, alone)| u8::from(stepper.lives(together | parity)) != alone))
 }
 
 #[cfg(test)]

@@ -67,9 +67,9 @@ fn by_envelope(stepper: &mut Stepper, cells: &[Cell], horizon: u64) -> Attempt<V
     let project = |&cell: &Cell| along_open_axes(grid, cell);
     let mut envelope: CellSet = cells.iter().map(project).collect();
     let mut now = cells.to_vec();
-    for _ in 0..horizon {
-        now = stepper.step(&now)?;
-        if now == cells {
+    for time in 0..horizon as i64 {
+        now = stepper.step(&now, time)?;
+        if now == cells && stepper.parity(time + 1) == 0 {
             break;
         }
         envelope.extend(now.iter().map(project));

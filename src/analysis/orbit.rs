@@ -62,10 +62,11 @@ impl Orbit {
             let (first, last) = (&phases[0], &phases[phases.len() - 1]);
             bytes += size_of::<Vec<Cell>>() + last.capacity() * size_of::<Cell>();
             stepper.allowance.fit(bytes)?;
-            let next = stepper.step(last)?;
+            let next = stepper.step(last, phases.len() as i64 - 1)?;
             let (Some(from), Some(to)) = (first.first(), next.first()) else { return Err(Halt::Unproven) };
             let shift = along_open_axes(stepper.rule.grid(), (to.0 - from.0, to.1 - from.1));
-            if next.len() == first.len() && shifted(first, shift).eq(next.iter().copied()) {
+            let same_rule = stepper.parity(phases.len() as i64) == 0;
+            if same_rule && next.len() == first.len() && shifted(first, shift).eq(next.iter().copied()) {
                 stepper.allowance.hold(bytes)?;
                 return Ok(Self::new(phases, shift));
             }

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     geometry::Cell,
-    rule::{CENTRE, Neighbourhood, Rule},
+    rule::{CENTRE, Neighbourhood},
 };
 
 /// The search for the best partition of a tangle of islands keeps the best that it has after this many tries.
@@ -36,7 +36,7 @@ pub(super) fn objects(stepper: &mut Stepper, orbit: &Orbit) -> Attempt<Vec<Vec<C
         stepper.allowance.spend(phase.len())?;
         let mut successor = starts[(time + 1) % starts.len()];
         for_each_site(phase, |site| {
-            let lives = stepper.rule.lives(site.around);
+            let lives = stepper.lives(site.around | stepper.parity(time as i64));
             if lives || site.around & CENTRE != 0 {
                 let members =
                     site.live().map(|(_, index)| starts[time] + index).chain(lives.then_some(successor));
@@ -53,7 +53,8 @@ pub(super) fn objects(stepper: &mut Stepper, orbit: &Orbit) -> Attempt<Vec<Vec<C
     for (time, phase) in orbit.phases.iter().enumerate() {
         stepper.allowance.spend(phase.len())?;
         for_each_site(phase, |site| {
-            let shares = || site.live().map(|(bit, index)| (starts[time] + index, bit));
+            let shares =
+                || site.live().map(|(bit, index)| (starts[time] + index, bit | stepper.parity(time as i64)));
             let mut roots = shares().map(|(item, _)| islands.root(item));
             if roots.next().is_some_and(|first| roots.any(|root| root != first)) {
                 gaps.insert(regrouped(shares(), |item| islands.root(item)));
@@ -61,7 +62,7 @@ pub(super) fn objects(stepper: &mut Stepper, orbit: &Orbit) -> Attempt<Vec<Vec<C
         });
     }
 
-    let gaps = join_the_inseparable(&stepper.rule, &mut islands, gaps.into_iter().collect());
+    let gaps = join_the_inseparable(stepper, &mut islands, gaps.into_iter().collect());
     let mut tangles = UnionFind::new(if gaps.is_empty() { 0 } else { total });
     gaps.iter().for_each(|gap| gap.iter().for_each(|&(island, _)| tangles.join(gap[0].0, island)));
     for tangle in tangles.group(gaps.into_iter().map(|gap| (gap[0].0, gap))) {
@@ -86,14 +87,15 @@ fn regrouped(
 }
 
 /// Joins each pair of islands of which one alone stops a birth by the other. Returns the gaps that leave a choice.
-fn join_the_inseparable(rule: &Rule, islands: &mut UnionFind, mut gaps: Vec<Gap>) -> Vec<Gap> {
+fn join_the_inseparable(stepper: &Stepper, islands: &mut UnionFind, mut gaps: Vec<Gap>) -> Vec<Gap> {
     loop {
         let before = gaps.len();
         gaps.retain_mut(|gap| {
             *gap = regrouped(gap.iter().copied(), |item| islands.root(item));
-            let shares_of =
-                |subset: u32| (0..gap.len()).filter(|i| subset >> i & 1 == 1).map(|i| gap[i].1).sum();
-            let matters = (1..1 << gap.len()).any(|subset| rule.lives(shares_of(subset)));
+            let shares_of = |subset: u32| {
+                (0..gap.len()).filter(|i| subset >> i & 1 == 1).fold(0, |all, i| all | gap[i].1)
+            };
+            let matters = (1..1 << gap.len()).any(|subset| stepper.lives(shares_of(subset)));
             if matters && gap.len() == 2 {
                 islands.join(gap[0].0, gap[1].0);
             }
@@ -126,7 +128,7 @@ fn join_the_best_partition(stepper: &mut Stepper, islands: &mut UnionFind, gaps:
         let stays_dead = |gap: &Gap| {
             regrouped(gap.iter().copied(), |member| path[member].0)
                 .iter()
-                .all(|&(_, share)| !stepper.rule.lives(share))
+                .all(|&(_, share)| !stepper.lives(share))
         };
         if sets + members.len() - depth > best.0 && due[depth - 1].iter().all(stays_dead) {
             if depth < members.len() {

@@ -3,27 +3,38 @@
 //! The engines give only the next generation. Proofs also need each cell's neighbourhood, to see which live
 //! cells a birth comes from and whether two objects affect each other. They run thousands of parts of a few
 //! cells each, for which setting up an engine would cost more than the run.
+//!
+//! Under a rule with B0, the stored cells may follow one rule in even generations and another in odd ones.
+//! Time 0 of a list must then be an even generation.
 
 use super::{
     allowance::{Allowance, Attempt},
-    cells::{grown, sorted},
+    cells::sorted,
 };
 use crate::{
     geometry::Cell,
-    rule::{Edges, Grid, Neighbourhood, Rule},
+    rule::{Neighbourhood, Piece, Rule},
     universe::Universe,
 };
+
+/// The bit that marks a neighbourhood as one of an odd generation. It lies above the nine cells.
+const ODD: Neighbourhood = 1 << 9;
 
 /// Steps lists of cells under a rule, and charges the work to an allowance.
 pub(super) struct Stepper<'a> {
     pub(super) rule: Rule,
     pub(super) allowance: Allowance<'a>,
+    /// The rules of the even and of the odd generations.
+    phases: [Rule; 2],
+    seams: Vec<Piece>,
 }
 
 impl<'a> Stepper<'a> {
     /// A stepper with the rule, the memory limit and the monitor of `host`, and nothing to spend yet.
     pub(super) fn new(host: &'a Universe) -> Self {
-        Self { rule: host.rule().clone(), allowance: Allowance::new(host) }
+        let rule = host.rule().clone();
+        let (phases, seams) = ([rule.phase(false), rule.phase(true)], rule.grid().seams(1));
+        Self { rule, allowance: Allowance::new(host), phases, seams }
     }
 
     /// Starts an attempt that may take `steps` steps of one cell.
@@ -46,11 +57,24 @@ impl<'a> Stepper<'a> {
         result
     }
 
-    pub(super) fn step(&mut self, cells: &[Cell]) -> Attempt<Vec<Cell>> {
+    /// What to add to a neighbourhood at `time` before asking whether it [`lives`](Self::lives).
+    pub(super) fn parity(&self, time: i64) -> Neighbourhood {
+        if time & 1 == 1 && self.rule.alternates() { ODD } else { 0 }
+    }
+
+    /// Whether the centre of `around` is alive one generation later.
+    #[inline]
+    pub(super) fn lives(&self, around: Neighbourhood) -> bool {
+        self.phases[usize::from(around & ODD != 0)].lives(around & !ODD)
+    }
+
+    /// The generation after `cells`, which are those of `time`.
+    pub(super) fn step(&mut self, cells: &[Cell], time: i64) -> Attempt<Vec<Cell>> {
         self.allowance.spend(cells.len())?;
+        let rule = &self.phases[(time & 1) as usize];
         let mut next = Vec::with_capacity(cells.len());
         self.for_each_neighbourhood(cells, |cell, around| {
-            if self.rule.lives(around) {
+            if rule.lives(around) {
                 next.push(cell);
             }
         });
@@ -59,29 +83,26 @@ impl<'a> Stepper<'a> {
 
     /// Visits, in order, each cell of the grid that is alive or has a live neighbour.
     pub(super) fn for_each_neighbourhood(&self, cells: &[Cell], mut visit: impl FnMut(Cell, Neighbourhood)) {
-        let grid = self.rule.grid();
-        let area = grid.area();
+        let area = self.rule.grid().area();
         let on_grid = |site: Site| {
             if area.contains(site.cell) {
                 visit(site.cell, site.around);
             }
         };
-        if grid.edges() == Edges::Wrap {
-            for_each_site(&with_images(cells, grid), on_grid);
+        if self.rule.grid().wraps() {
+            for_each_site(&self.with_images(cells), on_grid);
         } else {
             for_each_site(cells, on_grid);
         }
     }
-}
 
-/// The cells, and their images in the ring around a wrapping grid.
-fn with_images(cells: &[Cell], grid: Grid) -> Vec<Cell> {
-    let ring = grown(grid.area(), 1);
-    let laps = |side: u64| [0, side as i64, -(side as i64)].into_iter().take(if side == 0 { 1 } else { 3 });
-    let images = |&(x, y): &Cell| {
-        laps(grid.width()).flat_map(move |dx| laps(grid.height()).map(move |dy| (x + dx, y + dy)))
-    };
-    sorted(cells.iter().flat_map(images).filter(|&cell| ring.contains(cell)))
+    /// The cells, and their images just across the seams of the grid.
+    fn with_images(&self, cells: &[Cell]) -> Vec<Cell> {
+        let images = self.seams.iter().flat_map(|seam| {
+            cells.iter().filter(|&&cell| seam.source.contains(cell)).map(|&cell| seam.image_of(cell))
+        });
+        sorted(images.chain(cells.iter().copied()))
+    }
 }
 
 /// A cell that is alive or has a live neighbour.
