@@ -131,6 +131,7 @@ impl Quadtree {
 
     /// Drops every other square. Ids change, so none from before may be used again.
     pub(crate) fn collect(&mut self, survivors: &Survivors) {
+        self.cache = Default::default();
         let limit = self.store.limit;
         self.store
             .leaves

@@ -4,6 +4,7 @@
 //! ids. The root is centred as in a macrocell file: its south-east quarter starts at the cell (0, 1).
 
 mod batch;
+mod cache;
 mod collect;
 mod edit;
 mod query;
@@ -16,6 +17,8 @@ pub(crate) use edit::{Patch, locate};
 pub(crate) use query::Sums;
 pub(crate) use store::{Id, LEAF_LEVEL, Leaf, Quarters, Store};
 pub(crate) use table::Full;
+
+use cache::QueryCache;
 
 use crate::{budget::MemoryLimit, geometry::Cell};
 
@@ -36,6 +39,7 @@ pub(crate) struct Quadtree {
     pub(crate) root: Quarters,
     /// The level of the root: above [`LEAF_LEVEL`] and at most [`MAX_LEVEL`].
     pub(crate) level: u32,
+    cache: QueryCache,
 }
 
 /// A square with its place on the board. The place may lie a little beyond `i64`.
@@ -49,7 +53,12 @@ pub(crate) struct Square {
 
 impl Quadtree {
     pub(crate) fn new(limit: MemoryLimit) -> Self {
-        Self { store: Store::new(limit), root: [Id::EMPTY; 4], level: LEAF_LEVEL + 1 }
+        Self {
+            store: Store::new(limit),
+            root: [Id::EMPTY; 4],
+            level: LEAF_LEVEL + 1,
+            cache: QueryCache::default(),
+        }
     }
 
     /// Doubles the side of the root, around the same cells.

@@ -1,10 +1,11 @@
 //! Questions about a tree's cells. Each costs the distinct squares that it touches.
 
-use hashbrown::HashMap;
 use num_bigint::BigUint;
-use rustc_hash::FxBuildHasher;
 
-use super::{ADDRESSED_LEVEL, Id, LEAF_LEVEL, Leaf, Quadtree, Square, Store};
+use super::{
+    ADDRESSED_LEVEL, Id, LEAF_LEVEL, Leaf, Quadtree, Square, Store,
+    cache::{KnownMargins, KnownSums, Side},
+};
 use crate::{
     count::Count,
     error::{Error, Result},
@@ -36,11 +37,7 @@ impl Square {
 pub(crate) struct Sums<'a> {
     store: &'a Store,
     of_leaf: fn(&Leaf) -> u32,
-    /// A map would outweigh the tree itself. So once many nodes have been seen, the sums that fit go here, by
-    /// position, with 0 for unknown.
-    dense: Vec<u32>,
-    small: HashMap<Id, u128, FxBuildHasher>,
-    large: HashMap<Id, BigUint, FxBuildHasher>,
+    known: KnownSums,
 }
 
 impl<'a> Sums<'a> {
@@ -48,7 +45,7 @@ impl<'a> Sums<'a> {
     pub(crate) const SMALL_LEVEL: u32 = 63;
 
     fn new(store: &'a Store, of_leaf: fn(&Leaf) -> u32) -> Self {
-        Self { store, of_leaf, dense: Vec::new(), small: HashMap::default(), large: HashMap::default() }
+        Self { store, of_leaf, known: KnownSums::default() }
     }
 
     pub(crate) fn of_cells(store: &'a Store) -> Self {
@@ -61,9 +58,9 @@ impl<'a> Sums<'a> {
             0
         } else if id.is_leaf() {
             (self.of_leaf)(self.store.cells(id)).into()
-        } else if let Some(&sum @ 1..) = self.dense.get(id.position()) {
+        } else if let Some(&sum @ 1..) = self.known.dense.get(id.position()) {
             sum.into()
-        } else if let Some(&sum) = self.small.get(&id) {
+        } else if let Some(&sum) = self.known.small.get(&id) {
             sum
         } else {
             let sum = self.store.quarters(id).into_iter().map(|quarter| self.small(quarter)).sum();
@@ -73,14 +70,16 @@ impl<'a> Sums<'a> {
     }
 
     fn note(&mut self, id: Id, sum: u128) {
-        let nodes = self.store.nodes.values.len();
-        if self.dense.is_empty() && self.small.len() > nodes / 64 {
-            self.dense = vec![0; nodes];
+        let (KnownSums { dense, small, .. }, nodes) = (&mut self.known, self.store.nodes.values.len());
+        if dense.is_empty() && small.len() > nodes / 64 {
+            *dense = vec![0; nodes];
+        } else if !dense.is_empty() && dense.len() < nodes {
+            dense.resize(nodes, 0);
         }
-        if let (Some(slot), Ok(sum)) = (self.dense.get_mut(id.position()), u32::try_from(sum)) {
+        if let (Some(slot), Ok(sum)) = (dense.get_mut(id.position()), u32::try_from(sum)) {
             *slot = sum;
         } else {
-            self.small.insert(id, sum);
+            small.insert(id, sum);
         }
     }
 
@@ -88,25 +87,31 @@ impl<'a> Sums<'a> {
         if level <= Self::SMALL_LEVEL || id.is_empty() {
             return self.small(id).into();
         }
-        if let Some(sum) = self.large.get(&id) {
+        if let Some(sum) = self.known.large.get(&id) {
             return sum.clone();
         }
         let mut sum = BigUint::ZERO;
         for quarter in self.store.quarters(id) {
             sum += self.large(quarter, level - 1);
         }
-        self.large.insert(id, sum.clone());
+        self.known.large.insert(id, sum.clone());
         sum
     }
 
-    fn total(mut self, tree: &Quadtree) -> Count {
+    fn total(&mut self, tree: &Quadtree) -> Count {
         Count(tree.root.into_iter().map(|quarter| self.large(quarter, tree.level - 1)).sum())
     }
 }
 
 impl Quadtree {
     pub(crate) fn population(&self) -> Count {
-        Sums::of_cells(&self.store).total(self)
+        self.cache.with(self.store.limit, |answers| {
+            let mut sums = Sums::of_cells(&self.store);
+            sums.known = std::mem::take(&mut answers.populations);
+            let population = sums.total(self);
+            answers.populations = sums.known;
+            population
+        })
     }
 
     /// The number of places that hold a leaf with live cells: what the pattern would cost as bitmaps.
@@ -153,32 +158,65 @@ impl Quadtree {
         if self.trimmed().1 > ADDRESSED_LEVEL {
             return Err(Error::beyond_i64());
         }
-        let side =
-            |vertical, last| i64::try_from(self.extreme(vertical, last)).map_err(|_| Error::beyond_i64());
-        Ok(Some(Rect::new(
-            (side(false, false)?, side(true, false)?),
-            (side(false, true)?, side(true, true)?),
-        )))
+        let [left, top, right, bottom] = self.cache.with(self.store.limit, |answers| {
+            [Side::Left, Side::Top, Side::Right, Side::Bottom].map(|side| {
+                i64::try_from(self.outermost(side, &mut answers.margins)).map_err(|_| Error::beyond_i64())
+            })
+        });
+        Ok(Some(Rect::new((left?, top?), (right?, bottom?))))
     }
 
-    /// The first or last live column or row, found by descending with the distinct squares along that side.
-    fn extreme(&self, vertical: bool, last: bool) -> i128 {
-        let start = |square: &Square| if vertical { square.top } else { square.left };
-        let mut front = self.addressed().to_vec();
-        loop {
-            front.retain(|square| !square.id.is_empty());
-            let starts = front.iter().map(start);
-            let outermost = if last { starts.max() } else { starts.min() }.unwrap_or_default();
-            front.retain(|square| start(square) == outermost);
-            front.sort_unstable_by_key(|square| square.id);
-            front.dedup_by_key(|square| square.id);
-            if front[0].level == LEAF_LEVEL {
-                let rows = front.iter().flat_map(|square| self.store.cells(square.id).iter().enumerate());
-                let lines = rows
-                    .fold(0, |all, (y, &row)| all | if vertical { u32::from(row != 0) << y } else { row });
-                return outermost + i128::from(if last { lines.ilog2() } else { lines.trailing_zeros() });
-            }
-            front = front.into_iter().flat_map(|square| self.split(square)).collect();
+    /// The live column or row that is nearest to `side`. There must be one.
+    fn outermost(&self, side: Side, known: &mut KnownMargins) -> i128 {
+        let squares = self.addressed();
+        let Square { level, left, top, .. } = squares[0];
+        let margin = self.margin_of_quarters(squares.map(|square| square.id), level, side, known);
+        let last = (2i128 << level) - 1;
+        match side {
+            Side::Left => left + margin,
+            Side::Top => top + margin,
+            Side::Right => left + last - margin,
+            Side::Bottom => top + last - margin,
         }
+    }
+
+    /// The empty lines along `side` of four squares of `level`, of which at least one has a live cell.
+    fn margin_of_quarters(
+        &self,
+        [nw, ne, sw, se]: [Id; 4],
+        level: u32,
+        side: Side,
+        known: &mut KnownMargins,
+    ) -> i128 {
+        let (near, far) = match side {
+            Side::Left => ([nw, sw], [ne, se]),
+            Side::Top => ([nw, ne], [sw, se]),
+            Side::Right => ([ne, se], [nw, sw]),
+            Side::Bottom => ([sw, se], [nw, ne]),
+        };
+        let (pair, skipped) = if near == [Id::EMPTY; 2] { (far, 1 << level) } else { (near, 0) };
+        let margins =
+            pair.into_iter().filter(|id| !id.is_empty()).map(|id| self.margin(id, level, side, known));
+        skipped + i128::from(margins.min().unwrap_or_default())
+    }
+
+    /// The empty lines along `side` of a square that has a live cell, and a `level` of at most 64.
+    fn margin(&self, id: Id, level: u32, side: Side, known: &mut KnownMargins) -> u64 {
+        if level == LEAF_LEVEL {
+            let rows = self.store.cells(id);
+            let columns = || rows.iter().fold(0, |columns, row| columns | row);
+            return match side {
+                Side::Left => columns().trailing_zeros().into(),
+                Side::Right => columns().leading_zeros().into(),
+                Side::Top => rows.iter().take_while(|&&row| row == 0).count() as u64,
+                Side::Bottom => rows.iter().rev().take_while(|&&row| row == 0).count() as u64,
+            };
+        }
+        if let Some(&margin) = known.get(&(id, side)) {
+            return margin;
+        }
+        let margin = self.margin_of_quarters(self.store.quarters(id), level - 1, side, known) as u64;
+        known.insert((id, side), margin);
+        margin
     }
 }

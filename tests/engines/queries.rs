@@ -82,3 +82,20 @@ fn a_new_grid_takes_effect() {
         assert_eq!(cells(&universe), before, "{engine}");
     }
 }
+
+/// The tree keeps answers from one query to the next, and the small limit makes collections renumber it.
+#[test]
+fn population_and_bounds_stay_right_through_short_steps_and_collections() {
+    let start = soup(40, 40, 3);
+    let mut tiles = on(sparselife::Engine::Tiled, "B3/S23").build_from(&start).unwrap();
+    let mut tree =
+        on(sparselife::Engine::HashLife, "B3/S23").memory_limit(200_000).build_from(&start).unwrap();
+    for _ in 0..1500 {
+        tiles.advance(3).unwrap();
+        tree.advance(3).unwrap();
+        assert_eq!(
+            (tree.population(), tree.bounds().unwrap()),
+            (tiles.population(), tiles.bounds().unwrap())
+        );
+    }
+}

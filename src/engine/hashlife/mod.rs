@@ -18,8 +18,10 @@
 //!
 //! The recursion ends at four leaves, which the kernel takes 16 generations on.
 //!
-//! A step is a power of two, and no longer than all the steps before it. That costs next to nothing, since
-//! the futures of small squares stay valid, and it leaves real progress behind when a run is stopped.
+//! A step is a power of two, and at most twice the longest before it. That costs next to nothing, since the
+//! futures of small squares stay valid, and it leaves real progress behind when a run is stopped. A count is
+//! best taken from its lowest bit up: a short step goes through every level of the tree, so it should come
+//! while the tree is still shallow.
 //!
 //! A step can be abandoned anywhere and begun again at little cost, because finished futures are remembered
 //! and unfinished ones never are. That is how garbage is collected in the middle of a step.
@@ -36,7 +38,7 @@ use crate::{
     error::{Error, ErrorKind, Result},
     geometry::Cell,
     kernel::Kernel,
-    quadtree::{Full, Id, Keep, MAX_LEVEL, Quadtree},
+    quadtree::{Full, Id, Keep, LEAF_LEVEL, MAX_LEVEL, Quadtree},
     rule::{Grid, Rule},
     transfer::Source,
 };
@@ -52,8 +54,6 @@ pub(crate) struct HashLife {
     grid: Grid,
     /// The exponent of the longest step to take next.
     longest: u32,
-    /// Whether the steps so far add up to at least `longest`, so that one more like it doubles them.
-    may_double: bool,
 }
 
 impl HashLife {
@@ -63,20 +63,13 @@ impl HashLife {
     }
 
     pub(crate) fn with_kernel(tree: Quadtree, kernel: Kernel, rule: &Rule) -> Self {
-        Self {
-            tree,
-            kernel,
-            space: Workspace::new(),
-            grid: rule.grid(),
-            longest: FIRST_STEP,
-            may_double: false,
-        }
+        Self { tree, kernel, space: Workspace::new(), grid: rule.grid(), longest: FIRST_STEP }
     }
 
     pub(crate) fn set_rule(&mut self, rule: &Rule) {
         self.tree.store.forget_memos();
         (self.kernel, self.grid) = (Kernel::new(rule), rule.grid());
-        (self.longest, self.may_double) = (FIRST_STEP, false);
+        self.longest = FIRST_STEP;
     }
 
     /// The share of the last step's base cases that gave a leaf never seen before. It is near 1 for chaos, and
@@ -84,6 +77,14 @@ impl HashLife {
     pub(crate) fn novelty(&self) -> f64 {
         let (all, new) = self.space.base_cases;
         new as f64 / (all + 16) as f64
+    }
+
+    /// Forgets the cells, and returns the store as an empty tree that still remembers every future.
+    #[expect(dead_code)]
+    pub(crate) fn into_empty_tree(self) -> Quadtree {
+        let mut tree = self.tree;
+        (tree.root, tree.level) = ([Id::EMPTY; 4], LEAF_LEVEL + 1);
+        tree
     }
 
     /// Gives back all memory but that of the pattern itself.
@@ -113,7 +114,7 @@ impl HashLife {
             let Err(halt) = self.attempt(plan, deadline, meter) else {
                 // Steps grow for as long as memory is not what limits them.
                 if plan.exponent == self.longest && collections <= 1 && !shortened {
-                    self.longest += u32::from(std::mem::replace(&mut self.may_double, true));
+                    self.longest += 1;
                 }
                 return Ok(Some(plan.exponent));
             };

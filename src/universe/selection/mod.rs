@@ -165,7 +165,8 @@ impl Board {
                 let generations = |exponent: u32| 2f64.powi(exponent.min(512) as i32);
                 let allowance =
                     |exponent| if watched { self.pilot.allowance(generations(exponent)) } else { u64::MAX };
-                let exponent = hashlife.step(most.0.bits() as u32 - 1, allowance, meter)?;
+                let exponent =
+                    hashlife.step(most.0.trailing_zeros().unwrap_or(0) as u32, allowance, meter)?;
                 self.pilot.record_hashlife(exponent.map_or(0.0, generations), meter.spent() - start);
                 let Some(exponent) = exponent else { return Ok(Verdict::Overdue) };
                 stint.generations.0.set_bit(exponent.into(), true);
