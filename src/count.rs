@@ -39,8 +39,44 @@ impl Count {
         (self >= other).then(|| Self(&self.0 - &other.0))
     }
 
+    /// The sum, as `&a + &b` gives it.
+    #[must_use]
+    pub fn plus(&self, other: &Self) -> Self {
+        self + other
+    }
+
+    /// The product.
+    ///
+    /// ```
+    /// use sparselife::Count;
+    ///
+    /// let generation = "1e30".parse::<Count>()?.times(&7.into());
+    /// assert_eq!(generation.checked_rem(&30.into()), Some(10.into()));
+    /// # Ok::<(), sparselife::Error>(())
+    /// ```
+    #[must_use]
+    pub fn times(&self, other: &Self) -> Self {
+        Self(&self.0 * &other.0)
+    }
+
+    /// The quotient, rounded down, unless `divisor` is 0.
+    pub fn checked_div(&self, divisor: &Self) -> Option<Self> {
+        (*divisor != 0).then(|| Self(&self.0 / &divisor.0))
+    }
+
+    /// The remainder, unless `divisor` is 0.
+    pub fn checked_rem(&self, divisor: &Self) -> Option<Self> {
+        (*divisor != 0).then(|| Self(&self.0 % &divisor.0))
+    }
+
+    /// The power, unless it has more than 600 digits.
+    pub fn checked_pow(&self, exponent: u32) -> Option<Self> {
+        Self(power(self.0.clone(), &exponent.into()).ok()?).within_limit().ok()
+    }
+
     /// Refuses a count that could not be read back from a saved file.
     pub(crate) fn within_limit(self) -> Result<Self> {
+        // A digit takes more than 3 bits, so most counts need no comparison with the limit itself.
         let small = self.0.bits() < u64::from(3 * MAX_DIGITS);
         if small || self.0 < BigUint::from(10u8).pow(MAX_DIGITS) { Ok(self) } else { Err(too_many_digits()) }
     }
@@ -114,6 +150,7 @@ impl FromStr for Count {
     }
 }
 
+/// Digits and nothing else.
 fn plain(digits: &str) -> Option<BigUint> {
     digits.bytes().all(|byte| byte.is_ascii_digit()).then(|| digits.parse().ok())?
 }
@@ -128,7 +165,7 @@ fn whole(text: &str) -> Option<BigUint> {
     (thousands && opens_with_digit).then(|| plain(&text.replace([',', '_'], "")))?
 }
 
-/// Refuses a huge power before computing it.
+/// Refuses a huge power before computing it. A digit takes less than 4 bits, so no power within the limit is refused.
 fn power(base: BigUint, exponent: &BigUint) -> Result<BigUint> {
     match u32::try_from(exponent) {
         Ok(exponent) if base.bits().saturating_sub(1) * u64::from(exponent) <= u64::from(4 * MAX_DIGITS) => {

@@ -1,5 +1,7 @@
 //! Cells and rectangles.
 
+use crate::error::{Error, ErrorKind, Result};
+
 /// The position `(x, y)` of a cell: x grows to the right and y downwards.
 pub type Cell = (i64, i64);
 
@@ -87,9 +89,23 @@ impl Rect {
         (left <= right && top <= bottom).then_some(Self { left, top, right, bottom })
     }
 
+    /// The same rectangle, `dx` to the right and `dy` down.
+    ///
+    /// # Errors
+    /// If it would leave the range of `i64`.
+    pub fn translated(self, dx: i64, dy: i64) -> Result<Self> {
+        let moved = |(x, y): Cell| x.checked_add(dx).zip(y.checked_add(dy)).ok_or_else(moved_too_far);
+        Ok(Self::new(moved((self.left, self.top))?, moved((self.right, self.bottom))?))
+    }
+
     /// The rectangle between two corners that may lie beyond `i64`, cut off there.
     pub(crate) fn saturating(corner: (i128, i128), opposite: (i128, i128)) -> Self {
         let cut = |value: i128| value.clamp(i64::MIN.into(), i64::MAX.into()) as i64;
         Self::new((cut(corner.0), cut(corner.1)), (cut(opposite.0), cut(opposite.1)))
     }
+}
+
+/// The error for a move whose result has no coordinates.
+pub(crate) fn moved_too_far() -> Error {
+    Error::new(ErrorKind::OutOfRange, "a cell would move beyond 64-bit coordinates")
 }

@@ -88,7 +88,7 @@ pub mod mapreduce;
 
 pub use analysis::{Analysis, Census, PatternKind};
 pub use bounded::{CellInteger, CellValue, game_of_life};
-pub use cell_set::{CellSet, IntoIter, Iter, Symmetry};
+pub use cell_set::{CellSet, Combine, IntoIter, Iter, Symmetry};
 pub use count::Count;
 pub use error::{Error, ErrorKind, Result};
 pub use format::Format;

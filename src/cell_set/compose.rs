@@ -2,61 +2,35 @@
 
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Sub, SubAssign};
 
-use super::CellSet;
+use super::{CellSet, Motion, Symmetry};
 use crate::{
     error::{Error, ErrorKind, Result},
     geometry::Cell,
 };
 
-/// One of the eight ways to turn or mirror the plane about the cell `(0, 0)`.
-///
-/// The names describe the board as it is drawn, with y growing downwards.
+/// A way to make one pattern of two, cell by cell.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum Symmetry {
-    /// `(x, y)` stays where it is.
+pub enum Combine {
+    /// The cells that live in either.
     #[default]
-    Identity,
-    /// A quarter turn that takes right to down: `(x, y)` goes to `(-y, x)`.
-    RotateClockwise,
-    /// A half turn: `(x, y)` goes to `(-x, -y)`.
-    Rotate180,
-    /// A quarter turn that takes right to up: `(x, y)` goes to `(y, -x)`.
-    RotateCounterClockwise,
-    /// Left and right change places: `(x, y)` goes to `(-x, y)`.
-    FlipLeftRight,
-    /// Top and bottom change places: `(x, y)` goes to `(x, -y)`.
-    FlipTopBottom,
-    /// Rows become columns: `(x, y)` goes to `(y, x)`.
-    FlipDiagonal,
-    /// The mirror runs from bottom left to top right: `(x, y)` goes to `(-y, -x)`.
-    FlipAntiDiagonal,
+    Or,
+    /// The cells that live in both.
+    And,
+    /// The cells that live in exactly one: the differences.
+    Xor,
+    /// The cells that live in the first alone.
+    Minus,
 }
 
-impl Symmetry {
-    /// All eight, the identity first.
-    pub const ALL: [Self; 8] = [
-        Self::Identity,
-        Self::RotateClockwise,
-        Self::Rotate180,
-        Self::RotateCounterClockwise,
-        Self::FlipLeftRight,
-        Self::FlipTopBottom,
-        Self::FlipDiagonal,
-        Self::FlipAntiDiagonal,
-    ];
-
-    /// Where `cell` goes, or `None` if that takes the negative of `i64::MIN`.
-    pub(crate) fn apply(self, (x, y): Cell) -> Option<Cell> {
-        Some(match self {
-            Self::Identity => (x, y),
-            Self::RotateClockwise => (y.checked_neg()?, x),
-            Self::Rotate180 => (x.checked_neg()?, y.checked_neg()?),
-            Self::RotateCounterClockwise => (y, x.checked_neg()?),
-            Self::FlipLeftRight => (x.checked_neg()?, y),
-            Self::FlipTopBottom => (x, y.checked_neg()?),
-            Self::FlipDiagonal => (y, x),
-            Self::FlipAntiDiagonal => (y.checked_neg()?, x.checked_neg()?),
+impl Combine {
+    /// Combines two bitmaps of the same place.
+    pub(crate) fn rows<const N: usize>(self, first: &[u32; N], second: &[u32; N]) -> [u32; N] {
+        std::array::from_fn(|y| match self {
+            Self::Or => first[y] | second[y],
+            Self::And => first[y] & second[y],
+            Self::Xor => first[y] ^ second[y],
+            Self::Minus => first[y] & !second[y],
         })
     }
 }
@@ -99,6 +73,53 @@ impl CellSet {
     /// If a cell would leave the range of `i64`, which only a coordinate of `i64::MIN` can.
     pub fn transformed(&self, symmetry: Symmetry) -> Result<Self> {
         self.mapped(|cell| symmetry.apply(cell))
+    }
+
+    /// The same cells, moved so that the top left corner of their box is `(0, 0)`.
+    ///
+    /// # Errors
+    /// If the box is more than 2^63 cells wide or high.
+    pub fn normalized(&self) -> Result<Self> {
+        self.normalized_after(Symmetry::Identity)
+    }
+
+    /// One [normalized](Self::normalized) form for all eight orientations of the cells, wherever they lie.
+    ///
+    /// It is the orientation whose cells, listed in reading order, come first.
+    ///
+    /// ```
+    /// use std::collections::HashSet;
+    /// use sparselife::{CellSet, Symmetry};
+    ///
+    /// let glider: CellSet = "bo$2bo$3o!".parse()?;
+    /// let mut shapes = HashSet::new();
+    /// for symmetry in Symmetry::ALL {
+    ///     shapes.insert(glider.transformed(symmetry)?.canonical()?);
+    /// }
+    /// assert_eq!(shapes.len(), 1);
+    /// # Ok::<(), sparselife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the box is more than 2^63 cells wide or high.
+    pub fn canonical(&self) -> Result<Self> {
+        let mut first: Option<Vec<Cell>> = None;
+        for symmetry in Symmetry::ALL {
+            let cells = self.normalized_after(symmetry)?.sorted();
+            let comes_before =
+                |other: &Vec<Cell>| cells.iter().map(|&(x, y)| (y, x)).lt(other.iter().map(|&(x, y)| (y, x)));
+            if first.as_ref().is_none_or(comes_before) {
+                first = Some(cells);
+            }
+        }
+        Ok(first.into_iter().flatten().collect())
+    }
+
+    /// The cells turned by `symmetry`, with the top left corner of their box at `(0, 0)`.
+    pub(crate) fn normalized_after(&self, symmetry: Symmetry) -> Result<Self> {
+        let Some(bounds) = self.bounds() else { return Ok(Self::new()) };
+        let motion = Motion::placing(bounds, symmetry, (0, 0));
+        self.mapped(|cell| motion.apply(cell))
     }
 
     fn mapped(&self, map: impl Fn(Cell) -> Option<Cell>) -> Result<Self> {

@@ -2,10 +2,13 @@
 
 mod compose;
 mod key;
+mod symmetry;
 mod traits;
 
-pub use compose::Symmetry;
+pub use compose::Combine;
 pub(crate) use key::{Key, KeyMap};
+pub(crate) use symmetry::Motion;
+pub use symmetry::Symmetry;
 pub use traits::{IntoIter, Iter};
 
 use hashbrown::HashSet;
@@ -25,7 +28,8 @@ use crate::geometry::{Cell, Rect};
 /// assert_eq!(blinker, CellSet::from_iter([(1, 0), (1, 1), (1, 2)]));
 /// ```
 ///
-/// For long runs, huge patterns and other rules, see [`Universe`](crate::Universe).
+/// [`advance`](Self::advance) takes many steps at once, and faster. For huge patterns and other rules, see
+/// [`Universe`](crate::Universe).
 #[derive(Default)]
 pub struct CellSet {
     live: HashSet<Key, FxBuildHasher>,
@@ -59,7 +63,7 @@ impl CellSet {
     /// assert_eq!(row, CellSet::from_iter([(1, 0)]));
     /// ```
     pub fn step_within(&mut self, area: Rect) {
-        self.live.retain(|key| area.contains(key.0));
+        self.retain(|cell| area.contains(cell));
         self.count_neighbours();
         self.keep_the_living(area);
     }
@@ -86,7 +90,8 @@ impl CellSet {
         self.release_spare_room();
     }
 
-    /// Walking a table costs its capacity, so the tables shrink after the population has.
+    /// Walking a table costs its capacity, so the tables shrink after the population has. They shrink only when
+    /// they are many times too large, so that a population that swings does not make them shrink and grow.
     fn release_spare_room(&mut self) {
         let room = self.len() + 16;
         if self.tally.capacity() > 32 * room || self.live.capacity() > 16 * room {
@@ -108,6 +113,16 @@ impl CellSet {
     /// Kills `cell`, and tells whether it was alive.
     pub fn remove(&mut self, cell: Cell) -> bool {
         self.live.remove(&Key(cell))
+    }
+
+    /// Kills every cell for which `keep` is false.
+    pub fn retain(&mut self, mut keep: impl FnMut(Cell) -> bool) {
+        self.live.retain(|key| keep(key.0));
+    }
+
+    /// Kills every cell.
+    pub fn clear(&mut self) {
+        self.live.clear();
     }
 
     /// Whether `cell` is alive.

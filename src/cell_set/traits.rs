@@ -1,6 +1,10 @@
 //! The standard traits of a collection, for [`CellSet`].
 
-use std::{fmt, iter::FusedIterator};
+use std::{
+    fmt,
+    hash::{Hash, Hasher},
+    iter::FusedIterator,
+};
 
 use hashbrown::hash_set;
 
@@ -20,6 +24,14 @@ impl PartialEq for CellSet {
 }
 
 impl Eq for CellSet {}
+
+/// Equal sets hash alike, in whatever order their cells were added.
+impl Hash for CellSet {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_usize(self.len());
+        state.write_u64(self.live.iter().map(Key::scrambled).fold(0, u64::wrapping_add));
+    }
+}
 
 impl fmt::Debug for CellSet {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -1,6 +1,11 @@
 //! Changes to a tree's cells. Each rebuilds only the paths to the leaves that it changes.
 
-use super::{Full, LEAF_LEVEL, Leaf, ORIGIN, Quadtree, Quarters};
+mod combine;
+mod crop;
+mod motion;
+mod rebuild;
+
+use super::{Full, Id, LEAF_LEVEL, Leaf, MAX_LEVEL, ORIGIN, Quadtree, Quarters, Square, Store};
 use crate::geometry::Cell;
 
 /// New cells for the leaf at a place, which counts in leaves from the [`ORIGIN`].

@@ -1,6 +1,7 @@
 //! A small bitmap with its place on the board.
 
 use crate::{
+    cell_set::{Motion, Symmetry},
     error::Result,
     geometry::{Cell, Rect},
 };
@@ -36,6 +37,27 @@ impl Block<'_> {
             any |= *kept;
         }
         if any == 0 { Ok(()) } else { visit(Block { x: x as i64, y: y as i64, rows: clipped }) }
+    }
+
+    /// Visits the block as it is after `motion`, which must keep its live cells within `i64`.
+    pub(crate) fn visit_moved(
+        self,
+        motion: Motion,
+        visit: &mut dyn FnMut(Block<'_>) -> Result<()>,
+    ) -> Result<()> {
+        let corner = (i128::from(self.x), i128::from(self.y));
+        if motion.symmetry == Symmetry::Identity {
+            return Self::visit_clipped(motion.apply_wide(corner), self.rows, Rect::ALL, visit);
+        }
+        // The smallest square that holds the block is the quickest to turn.
+        let columns = 64 - self.rows.iter().fold(0, |columns, row| columns | row).leading_zeros();
+        let side = self.rows.len().max(columns as usize).next_power_of_two();
+        let square = &mut [0; 64][..side];
+        square[..self.rows.len()].copy_from_slice(self.rows);
+        motion.symmetry.turn_bitmap(square);
+        let last = side as i128 - 1;
+        let (one, other) = (motion.apply_wide(corner), motion.apply_wide((corner.0 + last, corner.1 + last)));
+        Self::visit_clipped((one.0.min(other.0), one.1.min(other.1)), square, Rect::ALL, visit)
     }
 
     pub(crate) fn population(&self) -> u64 {

@@ -1,14 +1,17 @@
 //! The quadtree as a source and as a sink.
 
-use super::{Block, Sink, Source};
+use super::{Block, Patches, Sink, Source};
 use crate::{
     budget::MemoryLimit,
-    cell_set::{Key, KeyMap},
     count::Count,
     error::Result,
     geometry::Rect,
-    quadtree::{Full, LEAF_LEVEL, Patch, Quadtree, Square, locate},
+    quadtree::{Full, LEAF_LEVEL, Patch, Quadtree, Square},
 };
+
+/// The patches that are gathered before the tree takes them: enough to share most paths, and few enough to stay
+/// in the processor's cache.
+const PATCH_BYTES: usize = 2 << 20;
 
 impl Source for Quadtree {
     fn population(&self) -> Count {
@@ -58,48 +61,6 @@ fn visit_band(
     Ok(())
 }
 
-/// Blocks cut into leaves, to be added to a tree all at once so that few paths are rebuilt.
-#[derive(Default)]
-pub(crate) struct Patches {
-    patches: Vec<Patch>,
-    positions: KeyMap<usize>,
-}
-
-impl Patches {
-    pub(crate) fn add(&mut self, block: Block<'_>) {
-        let (mut top, mut rest) = (i128::from(block.y), block.rows);
-        while !rest.is_empty() {
-            let ((left, y), shift, first) = locate(block.x.into(), top);
-            let (rows, below) = rest.split_at(rest.len().min(32 - first));
-            for across in 0..3 {
-                let part = |row: &u64| (u128::from(*row) << shift >> (32 * across)) as u32;
-                if part(&rows.iter().fold(0, |all, row| all | row)) != 0 {
-                    let place = (left + across, y);
-                    let position = *self.positions.entry(Key(place)).or_insert_with(|| {
-                        self.patches.push((place, [0; 32]));
-                        self.patches.len() - 1
-                    });
-                    let cells = &mut self.patches[position].1[first..];
-                    cells.iter_mut().zip(rows).for_each(|(cells, row)| *cells |= part(row));
-                }
-            }
-            (top, rest) = (top + rows.len() as i128, below);
-        }
-    }
-
-    pub(crate) fn memory(&self) -> usize {
-        size_of_val(self.patches.as_slice())
-    }
-
-    /// Replaces each patched row of `tree` by `combine(old, new)`, and starts afresh.
-    pub(crate) fn apply(&mut self, tree: &mut Quadtree, combine: fn(u32, u32) -> u32) -> Result<(), Full> {
-        tree.patch(&self.patches, combine)?;
-        self.patches.clear();
-        self.positions.clear();
-        Ok(())
-    }
-}
-
 /// Fills a tree, within a memory limit.
 pub(crate) struct TreeSink {
     tree: Quadtree,
@@ -133,7 +94,7 @@ impl TreeSink {
 impl Sink for TreeSink {
     fn block(&mut self, block: Block<'_>) -> Result<()> {
         self.patches.add(block);
-        if self.patches.memory() > 2 << 20 { self.flush() } else { Ok(()) }
+        if self.patches.memory() > PATCH_BYTES { self.flush() } else { Ok(()) }
     }
 
     /// The tree shares equal leaves, but takes them one by one. Refusing what would not fit unshared keeps a

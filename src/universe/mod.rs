@@ -2,12 +2,16 @@
 
 mod advance;
 mod builder;
+mod compose;
 mod cycle;
+mod derive;
+mod edit;
 mod grid;
 mod io;
 mod progress;
 mod raster;
 mod selection;
+mod settings;
 mod soup;
 
 pub use builder::Builder;
@@ -121,6 +125,14 @@ impl Universe {
         Ok(())
     }
 
+    /// Advances by one generation.
+    ///
+    /// # Errors
+    /// As [`advance_to`](Self::advance_to).
+    pub fn step(&mut self) -> Result<()> {
+        self.advance(1)
+    }
+
     /// The rule, with its grid.
     pub fn rule(&self) -> &Rule {
         &self.rule
@@ -213,6 +225,13 @@ impl From<CellSet> for Universe {
     fn from(cells: CellSet) -> Self {
         let settings = Settings::default();
         Self::from_parts(Board::from_set(cells, &settings), Rule::LIFE, settings)
+    }
+}
+
+impl From<&CellSet> for Universe {
+    /// A copy of the cells at generation 0 of Life on the plane.
+    fn from(cells: &CellSet) -> Self {
+        Self::from(cells.clone())
     }
 }
 

@@ -1,0 +1,74 @@
+//! Changing many cells of a universe at once.
+
+use super::Universe;
+use crate::{
+    budget::{Meter, Work},
+    cell_set::{CellSet, Combine},
+    error::{ErrorKind, Result},
+    geometry::Rect,
+    transfer::Source,
+};
+
+/// The work of reading and setting one cell in a set or on tiles.
+const WORK_PER_CELL: u64 = 40;
+
+impl Universe {
+    /// Brings `cells` to life where they are. To paste another universe, see [`combined`](Self::combined).
+    ///
+    /// ```
+    /// use sparselife::{CellSet, Rect, Universe};
+    ///
+    /// let block: CellSet = "2o$2o!".parse()?;
+    /// let mut row = Universe::new();
+    /// for i in 0..10 {
+    ///     row.paste(&block.translated(5 * i, 0)?)?;
+    /// }
+    /// row.clear(Rect::new((0, 0), (24, 1)))?;
+    /// assert_eq!(row.population(), 20);
+    /// # Ok::<(), sparselife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If a cell lies outside a bounded grid, memory runs out, or the monitor stops the work. Nothing has then
+    /// changed.
+    pub fn paste(&mut self, cells: &CellSet) -> Result<()> {
+        let Some(bounds) = cells.bounds() else { return Ok(()) };
+        self.rule.grid().check(bounds)?;
+        if !self.is_tree() {
+            match self.paste_one_by_one(cells) {
+                // What tiles cannot hold may still fit in a tree.
+                Err(error) if error.kind() == ErrorKind::MemoryLimit => {}
+                result => return result,
+            }
+        }
+        let pasted = self.with_blocks(&self.rule, self.is_set(), |visit| cells.blocks(Rect::ALL, visit))?;
+        *self = self.combined(&pasted, Combine::Or)?;
+        Ok(())
+    }
+
+    /// Kills every cell of `area`.
+    ///
+    /// # Errors
+    /// If memory runs out, or the monitor stops the work. Nothing has then changed.
+    pub fn clear(&mut self, area: Rect) -> Result<()> {
+        *self = self.combined(&self.cropped(area)?, Combine::Minus)?;
+        Ok(())
+    }
+
+    /// Costs the pasted cells alone, and leaves settled tiles asleep. After an error the new cells are killed again.
+    fn paste_one_by_one(&mut self, cells: &CellSet) -> Result<()> {
+        let (mut born, mut work) = (Vec::new(), Work::default());
+        let result = cells.iter().try_for_each(|cell| {
+            if !self.get(cell) {
+                self.board.set(cell, true)?;
+                born.push(cell);
+            }
+            Meter::new(&mut work, &mut |memory| self.poll(memory))
+                .spend(WORK_PER_CELL, self.board.cells().memory())
+        });
+        if result.is_err() {
+            born.into_iter().try_for_each(|cell| self.board.set(cell, false))?;
+        }
+        result
+    }
+}
