@@ -1,5 +1,7 @@
 //! Limits on memory, and the count of work by which a long run is watched and cancelled.
 
+mod machine;
+
 use std::{collections::TryReserveError, fmt, sync::OnceLock};
 
 use crate::{
@@ -28,11 +30,11 @@ impl MemoryLimit {
 }
 
 impl Default for MemoryLimit {
-    /// Half of the machine's memory where that is known, and otherwise 2 GiB.
+    /// Half of the memory that the process may have where that is known, and otherwise 2 GiB.
     fn default() -> Self {
         static BYTES: OnceLock<usize> = OnceLock::new();
         Self(*BYTES.get_or_init(|| {
-            let bytes = machine_memory().map_or(2 << 30, |bytes| bytes / 2);
+            let bytes = machine::memory().map_or(2 << 30, |bytes| bytes / 2);
             usize::try_from(bytes).unwrap_or(usize::MAX).min(usize::MAX / 2)
         }))
     }
@@ -47,19 +49,6 @@ impl fmt::Display for MemoryLimit {
             bytes => write!(f, "{bytes} bytes"),
         }
     }
-}
-
-/// Linux only: the memory of the machine, or of the container if that is less.
-fn machine_memory() -> Option<u64> {
-    if !cfg!(target_os = "linux") {
-        return None;
-    }
-    let first_number = |path: &str| -> Option<u64> {
-        std::fs::read_to_string(path).ok()?.split_whitespace().find_map(|word| word.parse().ok())
-    };
-    let total = first_number("/proc/meminfo")?.checked_mul(1024)?;
-    let container = ["/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"];
-    Some(container.into_iter().filter_map(first_number).fold(total, u64::min))
 }
 
 /// Gives a large array the capacity for `wanted` items, where the memory limit allows `most`.
