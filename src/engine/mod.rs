@@ -25,6 +25,11 @@ pub(crate) trait Cells {
     /// Changes a cell of the rule's grid. On an error nothing has changed.
     fn set(&mut self, cell: Cell, alive: bool) -> Result<()>;
 
+    /// Says whether the cells are at an `odd` generation, which matters under a rule that alternates.
+    ///
+    /// An engine starts out even, is even again after a change of rule, and keeps count as it advances.
+    fn set_parity(&mut self, odd: bool);
+
     /// The bytes held.
     fn memory(&self) -> usize;
 

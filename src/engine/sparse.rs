@@ -8,6 +8,8 @@
 //! . . O  ->  in the entry of each of the  ->  8  16  32  ->  the rule's table
 //! O O O      nine cells around it            64 128 256
 //! ```
+//!
+//! A cell on a seam does so again from where it is seen, just outside the grid.
 
 use super::Cells;
 use crate::{
@@ -20,33 +22,35 @@ use crate::{
 };
 
 /// The work of stepping one live cell.
-const WORK_A_CELL: u64 = 60;
+const WORK_PER_CELL: u64 = 60;
 
 /// A set of this size takes a few milliseconds a step. Larger ones must poll as they go.
 const UNWATCHED: usize = 1 << 16;
 
 /// A step holds up to nine entries of the map for each live cell.
-const STEP_BYTES_A_CELL: usize = 10 * SetSink::BYTES_A_CELL;
+const STEP_BYTES_PER_CELL: usize = 10 * SetSink::BYTES_A_CELL;
 
 #[derive(Clone)]
 pub(crate) struct Sparse {
     cells: CellSet,
     rule: Rule,
+    /// Whether the cells are at an odd generation.
+    odd: bool,
     limit: MemoryLimit,
 }
 
 impl Sparse {
     pub(crate) fn new(cells: CellSet, rule: &Rule, limit: MemoryLimit) -> Self {
-        Self { cells, rule: rule.clone(), limit }
+        Self { cells, rule: rule.clone(), odd: false, limit }
     }
 
     pub(crate) fn set_rule(&mut self, rule: &Rule) {
-        self.rule = rule.clone();
+        (self.rule, self.odd) = (rule.clone(), false);
     }
 
     /// The work of a generation.
     pub(crate) fn step_work(&self) -> u64 {
-        WORK_A_CELL * (self.len() as u64 + 1)
+        WORK_PER_CELL * (self.len() as u64 + 1)
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -55,7 +59,7 @@ impl Sparse {
 
     /// Advances one generation, or on an error none.
     pub(crate) fn step(&mut self, meter: &mut Meter<'_>) -> Result<()> {
-        self.limit.check(self.len().saturating_mul(STEP_BYTES_A_CELL))?;
+        self.limit.check(self.len().saturating_mul(STEP_BYTES_PER_CELL))?;
         if self.cells.touches_rim() {
             return Err(Error::beyond_i64());
         }
@@ -66,24 +70,31 @@ impl Sparse {
         } else {
             self.cells = self.next_by_table(meter)?;
         }
+        self.odd = !self.odd;
         Ok(())
     }
 
     fn next_by_table(&self, meter: &mut Meter<'_>) -> Result<CellSet> {
-        let grid = self.rule.grid();
+        let (rule, grid) = (self.rule.phase(self.odd), self.rule.grid());
         let mut seen: KeyMap<Neighbourhood> = KeyMap::default();
         seen.reserve(4 * self.len());
-        for (done, (x, y)) in (1usize..).zip(&self.cells) {
-            if done.is_multiple_of(UNWATCHED) {
-                meter.spend(WORK_A_CELL * UNWATCHED as u64, self.memory())?;
-            }
+        let (area, seams) = (grid.area(), grid.seams(1));
+        let mut mark = |(x, y): Cell| {
             for bit in 0..9 {
-                if let Some(cell) = grid.fold((x + 1 - bit % 3, y + 1 - bit / 3)) {
-                    *seen.entry(Key(cell)).or_default() |= 1 << bit;
+                let neighbour = (x + 1 - bit % 3, y + 1 - bit / 3);
+                if area.contains(neighbour) {
+                    *seen.entry(Key(neighbour)).or_default() |= 1 << bit;
                 }
             }
+        };
+        for (done, cell) in (1usize..).zip(&self.cells) {
+            if done.is_multiple_of(UNWATCHED) {
+                meter.spend(WORK_PER_CELL * UNWATCHED as u64, self.memory())?;
+            }
+            mark(cell);
+            seams.iter().filter(|seam| seam.source.contains(cell)).for_each(|seam| mark(seam.image_of(cell)));
         }
-        Ok(seen.into_iter().filter(|&(_, cells)| self.rule.lives(cells)).map(|(key, _)| key.0).collect())
+        Ok(seen.into_iter().filter(|&(_, cells)| rule.lives(cells)).map(|(key, _)| key.0).collect())
     }
 }
 
@@ -104,6 +115,10 @@ impl Cells for Sparse {
             self.cells.remove(cell);
         }
         Ok(())
+    }
+
+    fn set_parity(&mut self, odd: bool) {
+        self.odd = odd;
     }
 
     fn memory(&self) -> usize {

@@ -66,7 +66,7 @@ impl Options {
             _ => rule.grid(),
         };
         if grid != Grid::PLANE {
-            return rule.with_grid(grid.width(), grid.height(), self.edges.unwrap_or(grid.edges()));
+            return Ok(rule.on(self.edges.map_or(Ok(grid), |edges| grid.with_edges(edges))?));
         }
         match (self.edges.or(file.edges), file.drawn) {
             (None | Some(Edges::Open), _) => Ok(rule),

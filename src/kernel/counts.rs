@@ -1,7 +1,7 @@
 //! Circuits for rules that only count their neighbours: adders, and then a test of the sum.
 
 use super::{Circuit, Rows};
-use crate::rule::{CENTRE, Neighbourhood, Rule};
+use crate::rule::{CENTRE, Neighbourhood, Neighbours, Rule};
 
 /// A number from 0 to 3 for each cell.
 #[derive(Clone, Copy)]
@@ -120,12 +120,12 @@ pub(super) fn count<V: Rows>(above: &Row<V>, middle: &Row<V>, below: &Row<V>) ->
 }
 
 impl Counts {
-    /// `None` if the rule tells apart two neighbourhoods of the same count.
-    pub(super) fn new(rule: &Rule) -> Option<Self> {
+    /// `None` if the rule tells apart two neighbourhoods with the same count of `counted` cells.
+    pub(super) fn new(rule: &Rule, counted: Neighbours) -> Option<Self> {
         let mut fates: [Option<u8>; 9] = [None; 9];
         for neighbours in (0..512).filter(|cells: &Neighbourhood| cells & CENTRE == 0) {
             let fate = fate(rule, neighbours);
-            if *fates[neighbours.count_ones() as usize].get_or_insert(fate) != fate {
+            if *fates[counted.count(neighbours)].get_or_insert(fate) != fate {
                 return None;
             }
         }
@@ -165,5 +165,46 @@ impl Circuit for Counts {
             self.apply(count(a, b, c), &Coefficient::values(b.cells)),
             self.apply(count(b, c, d), &Coefficient::values(c.cells)),
         ]
+    }
+}
+
+/// A B/S rule on the four von Neumann neighbours or the six hexagonal ones.
+#[derive(Clone, Copy)]
+pub(super) struct FewerCounts {
+    counts: Counts,
+    /// All ones if the north-west and the south-east count.
+    diagonals: u64,
+}
+
+impl FewerCounts {
+    /// `None` if the rule counts neither of the two.
+    pub(super) fn new(rule: &Rule) -> Option<Self> {
+        let with = |counted, diagonals| Some(Self { counts: Counts::new(rule, counted)?, diagonals });
+        with(Neighbours::VonNeumann, 0).or_else(|| with(Neighbours::Hexagonal, u64::MAX))
+    }
+
+    #[inline(always)]
+    fn next_row<V: Rows>(&self, above: V, middle: V, below: V) -> V {
+        let diagonals = V::splat(middle.token(), self.diagonals);
+        let upper = Sum::of_two(above, middle << 1).plus((above << 1) & diagonals);
+        let lower = Sum::of_two(below, middle >> 1).plus((below >> 1) & diagonals);
+        let low = Sum::of_two(upper.ones, lower.ones);
+        let high = Sum::of_two(upper.twos, lower.twos).plus(low.twos);
+        let none = V::splat(middle.token(), 0);
+        self.counts.apply([low.ones, high.ones, high.twos, none], &Coefficient::values(middle))
+    }
+}
+
+impl Circuit for FewerCounts {
+    type Row<V: Rows> = V;
+
+    #[inline(always)]
+    fn prepare<V: Rows>(cells: V) -> V {
+        cells
+    }
+
+    #[inline(always)]
+    fn next<V: Rows>(&self, [&a, &b, &c, &d]: [&V; 4]) -> [V; 2] {
+        [self.next_row(a, b, c), self.next_row(b, c, d)]
     }
 }

@@ -61,8 +61,11 @@ pub(super) struct Letters {
 }
 
 impl Letters {
-    /// `None` if the rule is too far from every B/S rule.
+    /// `None` if the rule is not isotropic, or is too far from every B/S rule.
     pub(super) fn new(rule: &Rule) -> Option<Self> {
+        if !rule.is_isotropic() {
+            return None;
+        }
         let fate = |ring: u8| {
             let cells = (0..8).map(|i| Neighbourhood::from(ring >> i & 1) << RING[i]).sum();
             counts::fate(rule, cells)

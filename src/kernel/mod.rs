@@ -13,6 +13,9 @@
 //!
 //! The rows above and below are then simply the previous and the next vector, and the cells to the left and
 //! right are a shift away. The rule is a [`Circuit`] over those bits, chosen once for a run.
+//!
+//! Under a rule that alternates, a board stores the dead cells in odd generations. The circuit runs on the true
+//! cells, so the window is inverted before it starts from an odd generation, and after it ends at one.
 
 mod counts;
 mod letters;
@@ -23,7 +26,7 @@ mod tests;
 
 use fearless_simd::{Level, dispatch, prelude::*, u64x2, u64x4, u64x8};
 
-use crate::rule::Rule;
+use crate::rule::{Neighbours, Rule};
 use rows::Rows;
 
 /// The cells that a [`Kernel`] works on: bit x of `rows[y]`.
@@ -71,6 +74,7 @@ trait Circuit: Copy {
 enum AnyCircuit {
     Life,
     Counts(counts::Counts),
+    FewerCounts(counts::FewerCounts),
     Letters(Box<letters::Letters>),
     Shapes(shapes::Shapes),
 }
@@ -80,6 +84,9 @@ enum AnyCircuit {
 pub(crate) struct Kernel {
     level: Level,
     circuit: AnyCircuit,
+    alternates: bool,
+    /// Whether the rule alternates and the next window holds an odd generation.
+    inverted: bool,
 }
 
 impl Kernel {
@@ -88,16 +95,35 @@ impl Kernel {
     }
 
     pub(crate) fn at_level(rule: &Rule, level: Level) -> Self {
+        let alternates = rule.alternates();
+        let rule = &if alternates { rule.on_true_cells() } else { rule.clone() };
         let circuit = if rule.is_life() {
             AnyCircuit::Life
-        } else if let Some(counts) = counts::Counts::new(rule) {
+        } else if let Some(counts) = counts::Counts::new(rule, Neighbours::Moore) {
             AnyCircuit::Counts(counts)
+        } else if let Some(counts) = counts::FewerCounts::new(rule) {
+            AnyCircuit::FewerCounts(counts)
         } else if let Some(letters) = letters::Letters::new(rule) {
             AnyCircuit::Letters(Box::new(letters))
         } else {
             AnyCircuit::Shapes(shapes::Shapes::new(rule))
         };
-        Self { level, circuit }
+        Self { level, circuit, alternates, inverted: false }
+    }
+
+    /// Says whether the windows to come hold an `odd` generation, and tells whether that changes their futures.
+    pub(crate) fn set_parity(&mut self, odd: bool) -> bool {
+        std::mem::replace(&mut self.inverted, odd && self.alternates) != self.inverted
+    }
+
+    /// Says that the windows to come are `generations` later than those so far.
+    pub(crate) fn pass(&mut self, generations: u64) {
+        self.inverted ^= self.alternates && generations % 2 == 1;
+    }
+
+    /// Whether the rule alternates and the windows to come hold an odd generation.
+    pub(crate) fn is_in_odd_phase(&self) -> bool {
+        self.inverted
     }
 
     pub(crate) fn level(&self) -> Level {
@@ -108,7 +134,7 @@ impl Kernel {
     pub(crate) fn work(&self, rows: u64) -> u64 {
         rows * match &self.circuit {
             AnyCircuit::Life => 4,
-            AnyCircuit::Counts(_) => 7,
+            AnyCircuit::Counts(_) | AnyCircuit::FewerCounts(_) => 7,
             AnyCircuit::Letters(rule) => 8 + 5 * rule.exceptions(),
             AnyCircuit::Shapes(_) => 28,
         } / 8
@@ -130,7 +156,14 @@ impl Kernel {
     /// but its first and last `generations` bits.
     #[inline]
     pub(crate) fn advance(&self, window: &mut Window, height: usize, generations: u32) {
-        self.run(window, Task { height, generations, separate_strips: false });
+        self.run(window, Task { height, generations, separate_strips: false }, self.inverted);
+    }
+
+    /// As [`advance`](Self::advance) by one generation, for a window that is already `elapsed` ahead.
+    #[inline]
+    pub(crate) fn advance_one_after(&self, window: &mut Window, height: usize, elapsed: u32) {
+        let inverted = self.inverted ^ (self.alternates && elapsed % 2 == 1);
+        self.run(window, Task { height, generations: 1, separate_strips: false }, inverted);
     }
 
     /// As [`advance`](Self::advance), for a stack of `count` unrelated bitmaps of one even `height`. It is
@@ -140,16 +173,32 @@ impl Kernel {
         self.run(
             window,
             Task { height: count * height, generations, separate_strips: count == self.lanes() },
+            self.inverted,
         );
     }
 
     #[inline]
-    fn run(&self, window: &mut Window, task: Task) {
+    fn run(&self, window: &mut Window, task: Task, inverted: bool) {
+        let invert = |window: &mut Window| window.rows[..task.height].iter_mut().for_each(|row| *row = !*row);
+        if inverted {
+            invert(window);
+        }
+        self.run_circuit(window, task);
+        if inverted != (self.alternates && task.generations % 2 == 1) {
+            invert(window);
+        }
+    }
+
+    #[inline]
+    fn run_circuit(&self, window: &mut Window, task: Task) {
         match &self.circuit {
             AnyCircuit::Life => {
                 dispatch!(self.level, simd => at_full_width(simd, &counts::Life, window, task))
             }
             AnyCircuit::Counts(rule) => {
+                dispatch!(self.level, simd => at_full_width(simd, rule, window, task))
+            }
+            AnyCircuit::FewerCounts(rule) => {
                 dispatch!(self.level, simd => at_full_width(simd, rule, window, task))
             }
             AnyCircuit::Letters(rule) => {

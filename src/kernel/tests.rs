@@ -26,6 +26,7 @@ fn emulated<V: Rows<Array = [u64; LANES]>, const LANES: usize>(
     match &Kernel::new(rule).circuit {
         AnyCircuit::Life => advance::<V, _, LANES>(simd, &counts::Life, &mut window, task),
         AnyCircuit::Counts(rule) => advance::<V, _, LANES>(simd, rule, &mut window, task),
+        AnyCircuit::FewerCounts(rule) => advance::<V, _, LANES>(simd, rule, &mut window, task),
         AnyCircuit::Letters(rule) => advance::<V, _, LANES>(simd, rule.as_ref(), &mut window, task),
         AnyCircuit::Shapes(rule) => advance::<V, _, LANES>(simd, rule, &mut window, task),
     }
@@ -42,7 +43,7 @@ fn every_way(rule: &Rule, rows: &Bitmap, task: Task) -> Vec<(String, Bitmap)> {
     for level in levels() {
         let mut window = Window::new();
         window.rows = *rows;
-        Kernel::at_level(rule, level).run(&mut window, task);
+        Kernel::at_level(rule, level).run(&mut window, task, false);
         results.push((format!("{level:?}"), window.rows));
     }
     results
@@ -152,4 +153,30 @@ fn rules_of_many_letters_follow_the_table() {
         assert!(matches!(Kernel::new(&notation.parse().unwrap()).circuit, AnyCircuit::Shapes(_)));
         assert_follows_table(notation);
     }
+}
+
+#[test]
+fn each_count_of_fewer_neighbours_follows_the_table() {
+    for (suffix, most) in [("V", 4), ("H", 6)] {
+        for notation in (1..=most).map(|count| format!("B{count}/S{}{suffix}", most - count)) {
+            assert!(matches!(Kernel::new(&notation.parse().unwrap()).circuit, AnyCircuit::FewerCounts(_)));
+            assert_follows_table(&notation);
+        }
+    }
+}
+
+#[test]
+fn rules_that_are_not_isotropic_follow_the_table() {
+    ["W110", "W2", "B2o/S2m34H", "MAPaW3Qqg"].into_iter().for_each(assert_follows_table);
+}
+
+#[test]
+fn a_rule_gets_the_cheapest_circuit_however_it_is_written() {
+    let life_as_a_map =
+        "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA";
+    let circuit = |notation: &str| Kernel::new(&notation.parse().unwrap()).circuit;
+    assert!(matches!(circuit(life_as_a_map), AnyCircuit::Life));
+    assert!(matches!(circuit("B0123478/S01234678"), AnyCircuit::Life));
+    assert!(matches!(circuit("B026/S1"), AnyCircuit::Counts(_)));
+    assert!(matches!(circuit("B012/S1H"), AnyCircuit::FewerCounts(_)));
 }

@@ -37,14 +37,15 @@ pub fn join(
     builder: Builder,
 ) -> Result<Vec<String>> {
     let memory = builder.options().memory;
-    let board = Board::survey(input, memory)?;
-    let (Job { rule, generation, .. }, notes) = (&board.job, &Notes::default());
-    let contents = Contents { source: &board, rule, generation, notes, memory };
-    match (format, board.bounds) {
-        // The usual limit on RLE guards against a tree's cells. These already exist as text.
+    let records = Records::survey(input, memory)?;
+    let (Job { rule, generation, .. }, notes) = (&records.job, &Notes::default());
+    let contents = Contents { source: &records, rule, generation, notes, memory };
+    match (format, records.bounds) {
+        // RLE's limit on the population is there because a small tree can hold more cells than any disk. These
+        // cells are on a disk already, so it does not apply.
         (Format::Rle, Some(bounds)) => {
             let mut writer = RleWriter::new(output, Some(bounds), rule, generation, notes)?;
-            for_each_row(&board, bounds, |y, words| writer.row(y, words))?;
+            for_each_row(&records, bounds, |y, words| writer.row(y, words))?;
             writer.finish()?;
         }
         _ => contents.write(&mut output, format)?,
@@ -53,7 +54,7 @@ pub fn join(
 }
 
 /// The records of a whole job, as a source of cells that reads them again at each visit.
-struct Board<R> {
+struct Records<R> {
     input: RefCell<R>,
     start: u64,
     job: Job,
@@ -62,7 +63,7 @@ struct Board<R> {
     memory: MemoryLimit,
 }
 
-impl<R: Read + Seek> Board<R> {
+impl<R: Read + Seek> Records<R> {
     fn survey(mut input: R, memory: MemoryLimit) -> Result<Self> {
         let start = input.stream_position()?;
         let (mut population, mut bounds) = (0, None);
@@ -76,7 +77,7 @@ impl<R: Read + Seek> Board<R> {
     }
 }
 
-impl<R: Read + Seek> Source for Board<R> {
+impl<R: Read + Seek> Source for Records<R> {
     fn population(&self) -> Count {
         self.population.into()
     }
@@ -89,7 +90,7 @@ impl<R: Read + Seek> Source for Board<R> {
         let mut input = self.input.borrow_mut();
         input.seek(SeekFrom::Start(self.start))?;
         let layout = self.job.layout();
-        // The blocks of a row have their squares at the same heights, which makes these the bands.
+        // All the blocks of a row have their squares at the same heights, so sorting the squares gives bands.
         let mut visit_row = |row: &mut Vec<Record>| {
             let mut tiles: Vec<_> =
                 row.iter().flat_map(|block| block.cells.iter().map(|tile| (block.key, tile))).collect();

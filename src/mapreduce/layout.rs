@@ -6,7 +6,7 @@
 use crate::{
     error::{Error, Result},
     geometry::{Cell, Rect},
-    rule::{Edges, Rule},
+    rule::{Grid, Rule},
 };
 
 /// The place of a block. The order of keys is reading order.
@@ -21,7 +21,8 @@ pub(super) struct Key {
 pub(super) struct Layout {
     x: Axis,
     y: Axis,
-    edges: Edges,
+    /// A plane or a plain torus, whose two axes do not affect each other.
+    grid: Grid,
 }
 
 /// A block that a round lets another one act on.
@@ -35,14 +36,14 @@ pub(super) struct Neighbour {
 
 impl Layout {
     pub(super) fn new(rule: &Rule, block: u32) -> Self {
-        let (grid, edges) = (rule.grid(), rule.edges());
+        let grid = rule.grid();
         let axis = |first: i64, side: u64| Axis {
             first: if side == 0 { 0 } else { first },
             side: side as i64,
             block: block.into(),
-            wraps: side != 0 && edges == Edges::Wrap,
+            wraps: side != 0 && grid.wraps(),
         };
-        Self { x: axis(grid.area().left(), grid.width()), y: axis(grid.area().top(), grid.height()), edges }
+        Self { x: axis(grid.area().left(), grid.width()), y: axis(grid.area().top(), grid.height()), grid }
     }
 
     /// The block that holds a cell of the board.
@@ -79,20 +80,20 @@ impl Layout {
 
     /// `rule` on a grid where the [`window`](Self::window) alone gives the block its true future.
     ///
-    /// That grid has the board's edges where the window meets them. Its other edges are false, but what they
-    /// disturb takes more than `depth` generations to cross the halo.
+    /// That grid has the board's edges where the window meets them. Its other edges do not exist on the
+    /// board, but their effect takes more than `depth` generations to cross the halo.
     pub(super) fn rule_for(self, key: Key, depth: u32, rule: &Rule) -> Result<Rule> {
         rule.with_grid(
             self.x.local_side(key.column, depth.into()),
             self.y.local_side(key.row, depth.into()),
-            self.edges,
+            self.grid.edges(),
         )
     }
 
     /// The blocks, this one among them, whose halo of `depth` cells overlaps this one.
     pub(super) fn neighbours(self, key: Key, depth: u32) -> Result<Vec<Neighbour>> {
-        let (columns, rows) =
-            (self.x.within(key.column, depth.into())?, self.y.within(key.row, depth.into())?);
+        let columns = self.x.within(key.column, depth.into(), |x| Some(self.grid.fold((x, 0))?.0))?;
+        let rows = self.y.within(key.row, depth.into(), |y| Some(self.grid.fold((0, y))?.1))?;
         let neighbour = |&(dx, column, x): &Near, &(dy, row, y): &Near| Neighbour {
             key: Key { row, column },
             direction: (dx, dy),
@@ -158,17 +159,20 @@ impl Axis {
     }
 
     /// The blocks fewer than `depth` cells away. A short last block may leave a second one within reach.
-    fn within(self, index: i64, depth: i64) -> Result<Vec<Near>> {
+    ///
+    /// `fold` gives the position on the board that one just off it stands for, if any.
+    fn within(self, index: i64, depth: i64, fold: impl Fn(i64) -> Option<i64>) -> Result<Vec<Near>> {
         let mut near = vec![(0, index, 0)];
         for sign in [-1, 1] {
             let (mut direction, mut other, mut gap) = (0, index, 0);
             while gap < depth && !self.is_whole() {
                 direction += sign;
                 other = other.checked_add(sign.into()).ok_or_else(Error::beyond_i64)?;
-                if self.wraps {
-                    other = other.rem_euclid(self.last() + 1);
-                } else if !self.contains(other) {
-                    break;
+                if !self.contains(other) {
+                    let Some(position) = fold(self.first + if sign < 0 { -1 } else { self.side }) else {
+                        break;
+                    };
+                    other = self.index_of(position);
                 }
                 let offset = if sign < 0 { self.length(other) + gap } else { -self.length(index) - gap };
                 near.push((direction, other, offset));

@@ -27,7 +27,6 @@
 //! # Ok::<(), sparselife::Error>(())
 //! ```
 
-mod base64;
 mod layout;
 mod tiles;
 

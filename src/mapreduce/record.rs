@@ -5,8 +5,9 @@
 //! ```
 //!
 //! No filter sees every record, and an absent block is an empty one, so a lost line would pass for dead
-//! cells. Hence the shares: those of a job's records add up to its `JOB`, modulo 2^64, at every stage. A
-//! filter deals out again exactly what it has read, and `join` checks the sum.
+//! cells. So each record has a `SHARE`, and the shares of a job's records add up to its `JOB`, modulo 2^64, at
+//! every stage. The shares that a filter writes have the same sum as those that it read, and `join` checks the
+//! total.
 
 use std::{
     fmt,
@@ -17,14 +18,13 @@ use std::{
 
 use super::{
     MAX_BLOCK,
-    base64::padded,
     layout::{Key, Layout},
     tiles::Tiles,
 };
 use crate::{
     count::Count,
     error::{Error, ErrorKind, Result},
-    rule::Rule,
+    rule::{Edges, Rule},
 };
 
 const VERSION: &str = "sl1";
@@ -50,6 +50,18 @@ pub(super) struct Job {
 }
 
 impl Job {
+    /// Refuses a twisted grid, where a block's halo would have to be mirrored or turned.
+    pub(super) fn new(id: u64, rule: Rule, generation: Count, block: u32) -> Result<Self> {
+        if rule.edges() == Edges::Twisted {
+            let (grid, name) = (rule.grid(), rule.grid().name());
+            let message = format!(
+                "the grid {grid} is {name}, but MapReduce takes only planes and plain tori: use `run`"
+            );
+            return Err(Error::new(ErrorKind::Unsupported, message));
+        }
+        Ok(Self { id, rule, generation, block })
+    }
+
     pub(super) fn layout(&self) -> Layout {
         Layout::new(&self.rule, self.block)
     }
@@ -115,13 +127,15 @@ fn parse_key(start: &[u8]) -> Option<Key> {
     Some(Key { row: hexadecimal(row)? as i64 ^ i64::MIN, column: hexadecimal(column)? as i64 ^ i64::MIN })
 }
 
-/// Each step is a bijection, so a change within any one group of eight bytes always shows.
+/// The checksum's hash, which is part of the format. No step maps two sums to one, so a change within one group
+/// of eight bytes always changes the result.
 fn hash(bytes: &[u8]) -> u64 {
     let step = |sum: u64, word: [u8; 8]| {
         (sum ^ u64::from_le_bytes(word)).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29)
     };
     let (words, rest) = bytes.as_chunks();
-    step(words.iter().copied().fold(bytes.len() as u64, step), padded(rest, 0))
+    let padded = std::array::from_fn(|i| rest.get(i).copied().unwrap_or(0));
+    step(words.iter().copied().fold(bytes.len() as u64, step), padded)
 }
 
 /// The end of a line, given the hash of what comes before it.
@@ -216,12 +230,12 @@ impl<R: Read> Reader<R> {
         let job_text = [id, rule, generation, block].join(&b' ');
         if job_text != self.job_text {
             let block = number(block).filter(|block| (1..=MAX_BLOCK).contains(block));
-            let job = Job {
-                id: text(id).and_then(hexadecimal).ok_or_else(malformed)?,
-                rule: text(rule).ok_or_else(malformed)?.parse()?,
-                generation: number(generation).ok_or_else(malformed)?,
-                block: block.ok_or_else(malformed)?,
-            };
+            let job = Job::new(
+                text(id).and_then(hexadecimal).ok_or_else(malformed)?,
+                text(rule).ok_or_else(malformed)?.parse()?,
+                number(generation).ok_or_else(malformed)?,
+                block.ok_or_else(malformed)?,
+            )?;
             same_job(self.job.get_or_insert_with(|| job.clone()), &job)?;
             self.job_text = job_text;
         }
@@ -263,7 +277,7 @@ fn same_job(first: &Job, other: &Job) -> Result<()> {
     Err(Error::invalid(format!("jobs are mixed: this record {difference}")))
 }
 
-/// Writes the records of one job, and deals out its shares.
+/// Writes the records of one job, and gives each its share.
 ///
 /// A record's share is its own hash, except that the last one takes what is left of the total. So each line
 /// is held until the next begins.

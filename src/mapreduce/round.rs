@@ -1,4 +1,4 @@
-//! One round: `map` deals out halos, and `reduce` advances each block inside its own.
+//! One round: `map` sends out halos, and `reduce` advances each block inside its own.
 
 use std::io::{Read, Write};
 
@@ -112,7 +112,7 @@ fn direction_of(piece: &Record, generations: u32) -> Result<(i8, i8), String> {
 fn advance(job: &Job, key: Key, pieces: Vec<Tiles>, generations: u32, builder: Builder) -> Result<Tiles> {
     let layout = job.layout();
     let (window, rule) = (layout.window(key, generations), layout.rule_for(key, generations, &job.rule)?);
-    // A bounded axis has its place fixed by the rule, and the window moves there.
+    // A bounded grid is centred on the origin, so along a bounded axis the window is moved onto it.
     let grid = rule.grid();
     let dx = if grid.width() == 0 { 0 } else { grid.area().left() - window.left() };
     let dy = if grid.height() == 0 { 0 } else { grid.area().top() - window.top() };
@@ -121,6 +121,8 @@ fn advance(job: &Job, key: Key, pieces: Vec<Tiles>, generations: u32, builder: B
             piece.iter().try_for_each(|tile| sink.block(Block { x: tile.x + dx, y: tile.y + dy, ..tile }))
         })
     })?;
+    // Under a rule that alternates, the future depends on the generation.
+    universe.set_generation(&job.generation)?;
     universe.advance(generations.into())?;
 
     let block = layout.window(key, 0);

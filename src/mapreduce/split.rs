@@ -31,7 +31,7 @@ const MAX_LEAVES: u64 = 1 << 40;
 /// generation.
 ///
 /// # Errors
-/// If `block` is not from 1 to 65,536, the pattern cannot be read or lies beyond `i64`, what must be held
+/// If `block` is not from 1 to 65,536, the grid is twisted, the pattern cannot be read or lies beyond `i64`, what must be held
 /// does not fit in the memory limit, or writing fails. [`join`](super::join()) refuses whatever was written
 /// by then.
 pub fn split(input: impl Read, output: impl Write, block: u32, builder: Builder) -> Result<Vec<String>> {
@@ -41,7 +41,7 @@ pub fn split(input: impl Read, output: impl Write, block: u32, builder: Builder)
     let options = builder.options();
     let reader = Reader::open(input, &options)?;
     let (rule, generation) = (reader.header().rule.clone(), reader.header().generation.clone());
-    let job = Job { id: 0, rule, generation, block };
+    let job = Job::new(0, rule, generation, block)?;
     let mut splitter = Splitter {
         layout: job.layout(),
         writer: Writer::new(output, &job),
@@ -100,7 +100,7 @@ impl<W: Write> Splitter<W> {
         std::mem::take(&mut self.strip).iter().try_for_each(|tile| self.cut(tile))
     }
 
-    /// Deals the cells of a square out to the blocks that it overlaps.
+    /// Adds the cells of a square to the blocks that it overlaps.
     fn cut(&mut self, block: Block<'_>) -> Result<()> {
         let Some(bounds) = block.bounds() else { return Ok(()) };
         let layout = self.layout;
@@ -127,7 +127,8 @@ impl<W: Write> Splitter<W> {
             let (key, cells) = first.remove_entry();
             self.tiles -= cells.len();
             let record = Record { key, role: Role::Block, cells };
-            // The first block is all that a stream can name its job by. The shares tell the rest apart.
+            // Every record carries the id, so it can depend on the first block alone. If two jobs with the same
+            // first block are mixed, the sum of the shares still shows it.
             if self.job.id == 0 {
                 self.job.id = fingerprint(&self.job, &record) | 1;
                 self.writer.set_job(&self.job);

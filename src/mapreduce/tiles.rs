@@ -1,9 +1,9 @@
 //! The cells of one record, in memory and as text.
 
+use base64::{Engine, engine::general_purpose::STANDARD_NO_PAD};
 use hashbrown::HashMap;
 use rustc_hash::FxBuildHasher;
 
-use super::base64;
 use crate::{
     error::Result,
     geometry::{Cell, Rect},
@@ -76,8 +76,8 @@ impl Tiles {
         Ok(moved)
     }
 
-    /// Appends the cells to `text`. Masks say which eighths of a square, and which of their bytes, are not
-    /// zero.
+    /// Appends the cells to `text` as base64. Only the bytes that are not zero are written: a square opens with
+    /// a bit for each of its eight bands of eight rows, and each band that has cells with a bit for each byte.
     pub(super) fn encode(&self, text: &mut Vec<u8>) {
         let mut squares: Vec<_> = self.0.iter().collect();
         squares.sort_unstable_by_key(|square| square.0);
@@ -87,17 +87,17 @@ impl Tiles {
             bytes.extend((column as i16).to_le_bytes());
             let present_at = bytes.len();
             bytes.push(0);
-            for (n, eighth) in rows.as_chunks::<8>().0.iter().enumerate() {
-                let mask = u64::from_le_bytes(eighth.map(nonzero_bytes));
+            for (n, band) in rows.as_chunks::<8>().0.iter().enumerate() {
+                let mask = u64::from_le_bytes(band.map(nonzero_bytes));
                 if mask != 0 {
-                    let plain = eighth.map(u64::to_le_bytes);
+                    let plain = band.map(u64::to_le_bytes);
                     bytes[present_at] |= 1 << n;
                     bytes.extend(mask.to_le_bytes());
                     bytes.extend(ones(mask).map(|i| plain.as_flattened()[i]));
                 }
             }
         }
-        base64::encode(&bytes, text);
+        text.extend_from_slice(STANDARD_NO_PAD.encode(bytes).as_bytes());
     }
 
     /// The inverse of [`encode`](Self::encode), or `None` if `text` is malformed.
@@ -105,16 +105,15 @@ impl Tiles {
         fn take<const N: usize>(bytes: &mut &[u8]) -> Option<[u8; N]> {
             bytes.split_off(..N)?.try_into().ok()
         }
-        let bytes = base64::decode(text)?;
+        let bytes = STANDARD_NO_PAD.decode(text).ok()?;
         let (bytes, mut tiles) = (&mut &bytes[..], Self::default());
         while !bytes.is_empty() {
             let key = (i16::from_le_bytes(take(bytes)?).into(), i16::from_le_bytes(take(bytes)?).into());
             let mut plain = [[0; 8]; 64];
             for n in ones(u8::from_le_bytes(take(bytes)?).into()) {
-                let (mask, eighth) =
-                    (u64::from_le_bytes(take(bytes)?), plain[8 * n..][..8].as_flattened_mut());
+                let (mask, band) = (u64::from_le_bytes(take(bytes)?), plain[8 * n..][..8].as_flattened_mut());
                 for (i, &byte) in ones(mask).zip(bytes.split_off(..mask.count_ones() as usize)?) {
-                    eighth[i] = byte;
+                    band[i] = byte;
                 }
             }
             tiles.merge(key, 0, plain.iter().map(|&row| u64::from_le_bytes(row)));
@@ -123,7 +122,7 @@ impl Tiles {
     }
 }
 
-/// The places of the set bits, from the lowest. The length is known, which spares a vector its checks.
+/// The places of the set bits, from the lowest. The iterator knows its length, so `extend` reserves room once.
 fn ones(mut mask: u64) -> impl Iterator<Item = usize> {
     (0..mask.count_ones()).map(move |_| {
         let place = mask.trailing_zeros() as usize % 64;

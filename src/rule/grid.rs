@@ -64,6 +64,11 @@ impl Grid {
         }
     }
 
+    /// The same board with other edges.
+    pub(crate) fn with_edges(self, edges: Edges) -> Result<Self> {
+        if edges == self.edges() { Ok(self) } else { Self::new(self.width, self.height, edges) }
+    }
+
     pub(super) fn with_surface(width: u64, height: u64, surface: Surface) -> Result<Self> {
         if (width, height) == (0, 0) {
             Ok(Self::PLANE)

@@ -1,8 +1,5 @@
 //! Rules: which cells live on, and on what grid.
 
-// The engines take up the twisted grids and B0 next.
-#![allow(dead_code, unused_imports)]
-
 mod display;
 mod grid;
 mod hensel;
@@ -17,6 +14,7 @@ mod table;
 
 pub use grid::Edges;
 pub(crate) use grid::Grid;
+pub(crate) use neighbours::Neighbours;
 pub(crate) use seams::Piece;
 pub(crate) use table::{CENTRE, Neighbourhood};
 
@@ -139,6 +137,12 @@ impl Rule {
     /// and without S8. Equal cells then have equal futures only if they are an even number of generations apart.
     pub(crate) fn alternates(&self) -> bool {
         self.background == Background::Alternating
+    }
+
+    /// A rule whose [`lives`](Self::lives) speaks of the true cells, B0 and all. No board can hold what it does
+    /// to empty space, but a window of the kernel can.
+    pub(crate) fn on_true_cells(&self) -> Self {
+        Self { table: self.true_table(), background: Background::Dead, ..*self }
     }
 
     /// The rule without B0 that the stored cells follow in the step from an `odd` generation, or an even one.

@@ -7,7 +7,7 @@ use super::{
 
 /// The cells around a cell that count as its neighbours.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Neighbours {
+pub(crate) enum Neighbours {
     /// The four orthogonal ones.
     VonNeumann,
     /// All but the north-east and the south-west, which makes the square grid a sheared hexagonal one.
@@ -38,7 +38,7 @@ impl Neighbours {
     }
 
     /// How many of them are alive in `cells`.
-    pub(super) fn count(self, cells: Neighbourhood) -> usize {
+    pub(crate) fn count(self, cells: Neighbourhood) -> usize {
         (cells & self.mask()).count_ones() as usize
     }
 

@@ -34,11 +34,7 @@ impl Rule {
 
     /// Reads a rule's notation or name, without a grid, as a rule on the plane.
     pub(crate) fn parse_transitions(text: &str) -> Result<Self> {
-        let runs = |table: Table| match Self::from_table(table) {
-            rule if rule.is_isotropic() && !table.lives(0) => Ok(rule),
-            _ => Err(Fault::Unsupported("has B0 or is not isotropic")),
-        };
-        table_of(text).and_then(runs).map_err(|fault| match fault {
+        table_of(text).map(Self::from_table).map_err(|fault| match fault {
             Fault::Invalid(why) => Error::invalid(format!("the rule {} is not valid: {why}", quoted(text))),
             Fault::Unsupported(why) => {
                 let supported = "only two-state rules on the 3×3 neighbourhood are supported";

@@ -5,7 +5,7 @@ use super::{
     grid::{Pair, Surface},
     parse::{is_number, squeezed},
 };
-use crate::error::{Error, ErrorKind, Result, quoted};
+use crate::error::{Error, Result, quoted};
 
 /// A width or a height, with what it says of the edges of that length.
 #[derive(Clone, Copy)]
@@ -36,12 +36,7 @@ impl Rule {
         let Some(shape) = lower.strip_prefix(':') else { return Ok(Grid::PLANE) };
         let invalid = |why| Error::invalid(format!("the rule's grid {} is not valid: {why}", quoted(text)));
         let (letter, across, down) = split(shape).ok_or_else(|| invalid(FORMS))?;
-        let grid =
-            Grid::with_surface(across.length, down.length, surface(letter, across, down).map_err(invalid)?)?;
-        if grid.edges() == super::Edges::Twisted && !cfg!(test) {
-            return Err(Error::new(ErrorKind::Unsupported, format!("the rule's grid is {}", grid.name())));
-        }
-        Ok(grid)
+        Grid::with_surface(across.length, down.length, surface(letter, across, down).map_err(invalid)?)
     }
 }
 

@@ -165,21 +165,19 @@ impl Grid {
         }
     }
 
-    /// The up to four strips that make up the part of `area` that is off the board. `area` must meet the board.
+    /// The up to four strips that make up the part of `area` that is off the board.
     #[inline]
     pub(crate) fn off_board(self, area: Rect) -> impl Iterator<Item = Rect> {
-        let board = self.area();
-        let (top, bottom) = (area.top().max(board.top()), area.bottom().min(board.bottom()));
-        [
-            (area.top() < top).then(|| Rect::new((area.left(), area.top()), (area.right(), top - 1))),
-            (area.bottom() > bottom)
-                .then(|| Rect::new((area.left(), bottom + 1), (area.right(), area.bottom()))),
-            (area.left() < board.left()).then(|| Rect::new((area.left(), top), (board.left() - 1, bottom))),
-            (area.right() > board.right())
-                .then(|| Rect::new((board.right() + 1, top), (area.right(), bottom))),
-        ]
-        .into_iter()
-        .flatten()
+        let (left, top, right, bottom) = (area.left(), area.top(), area.right(), area.bottom());
+        let strips = area.intersection(self.area()).map_or([Some(area), None, None, None], |on| {
+            [
+                (top < on.top()).then(|| Rect::new((left, top), (right, on.top() - 1))),
+                (bottom > on.bottom()).then(|| Rect::new((left, on.bottom() + 1), (right, bottom))),
+                (left < on.left()).then(|| Rect::new((left, on.top()), (on.left() - 1, on.bottom()))),
+                (right > on.right()).then(|| Rect::new((on.right() + 1, on.top()), (right, on.bottom()))),
+            ]
+        });
+        strips.into_iter().flatten()
     }
 
     /// The strips that surround the board to a depth of `depth` cells.

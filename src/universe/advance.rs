@@ -62,6 +62,8 @@ impl Universe {
                 .as_mut()
                 .filter(|_| stint.generations != 0)
                 .and_then(|finder| finder.observe(cells, &stint.generations, leaps, self.settings.memory));
+            // Under a rule that alternates, equal cells have equal futures only in the same phase.
+            let found = found.filter(|period| !(self.rule.alternates() && period.0.bit(0)));
             if let Some(period) = found.or(stint.period.map(Count::from)) {
                 remaining.0 %= period.0;
                 self.generation.0 = &generation.0 - &remaining.0;
@@ -78,6 +80,7 @@ impl Universe {
         failed: &mut Failures,
         stint: &mut Stint,
     ) -> Result<()> {
+        self.board.set_parity(self.generation.0.bit(0));
         let engine = self.engine();
         let mut poll = |memory| {
             self.settings.ask(&Progress { generation: &self.generation, memory, engine, reason: None })

@@ -35,6 +35,22 @@ impl Universe {
         Self::builder().rule(rule).build_from(cells.map(|(x, y)| (left + x, top + y)))
     }
 
+    /// Whether empty space is alive at this generation, as it can be under a rule with B0.
+    ///
+    /// A universe holds the cells that differ from this background. So while it is alive, the cells that are
+    /// counted, listed, drawn and saved are the dead ones. Only an m×n board always has the true cells.
+    ///
+    /// ```
+    /// let mut universe: sparselife::Universe = "x = 1, y = 1, rule = B0/S\no!".parse()?;
+    /// universe.advance(1)?;
+    /// assert!(universe.background_is_alive());
+    /// assert_eq!(universe.population(), 9); // the cell and its neighbours are dead
+    /// # Ok::<(), sparselife::Error>(())
+    /// ```
+    pub fn background_is_alive(&self) -> bool {
+        self.rule.background_is_alive(self.generation.0.bit(0))
+    }
+
     /// The whole board if it is bounded, and otherwise the box of the live cells.
     ///
     /// # Errors

@@ -5,7 +5,9 @@ mod bounded;
 mod cell_set;
 mod choice;
 mod limits;
+mod naive;
 mod queries;
+mod rules;
 
 use proptest::test_runner::{Config, RngSeed};
 use sparselife::{Builder, Cell, CellSet, Count, Engine, Universe};

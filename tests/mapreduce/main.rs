@@ -81,7 +81,20 @@ fn assert_agrees(pattern: &str, block: u32, rounds: &[u32], reducers: usize) {
 }
 
 /// Those with B1 and B2 spread at the speed of light, and so need every cell of the halo.
-const RULES: &[&str] = &["B3/S23", "B36/S23", "B2/S", "B1357/S1357", "B2-a/S12", "B3/S2-i34q"];
+const RULES: &[&str] = &[
+    "B3/S23",
+    "B36/S23",
+    "B2/S",
+    "B1357/S1357",
+    "B2-a/S12",
+    "B3/S2-i34q",
+    "B2/S34H",
+    "B13/S01V",
+    "W30",
+    "MAPaW3Qqg",
+    "B026/S1",
+    "B013/S2-a48",
+];
 
 proptest! {
     #![proptest_config(Config {
@@ -104,6 +117,16 @@ proptest! {
         let start = Universe::builder().rule(rule).soup(width, height, 0.4, seed).unwrap();
         let rounds: Vec<u32> = rounds.iter().map(|draw| draw % block + 1).collect();
         assert_agrees(&text(&start, Format::Rle), block, &rounds, reducers);
+    }
+}
+
+#[test]
+fn a_twisted_grid_is_refused_by_name() {
+    for (grid, name) in
+        [("T9+1,9", "shifted torus"), ("K9*,9", "Klein"), ("C9,9", "cross-"), ("S9", "sphere")]
+    {
+        let error = split(&format!("x = 1, y = 1, rule = B3/S23:{grid}\no!"), 4).unwrap_err();
+        assert!(error.kind() == ErrorKind::Unsupported && error.to_string().contains(name), "{error}");
     }
 }
 

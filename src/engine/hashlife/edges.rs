@@ -2,15 +2,17 @@
 //!
 //! While the pattern is far from the edges, a step may be as long as that distance. Near a dead edge a step
 //! is one generation, and what is born outside is removed. Near a seam the cells from across it are copied
-//! in first.
+//! in first, and the step is as long as the copies are deep. If the rule notices that a seam mirrors or turns
+//! them, that too is one generation.
 
 use super::{FIRST_STEP, Halt};
 use crate::{
     budget::Meter,
+    cell_set::Symmetry,
     error::{Error, Result},
     geometry::Rect,
     quadtree::Quadtree,
-    rule::{Edges, Grid},
+    rule::{Grid, Piece, Rule},
     transfer::{Block, Patches, Source},
 };
 
@@ -23,8 +25,8 @@ pub(super) struct Plan {
 }
 
 /// The longest step of at most 2^`most` generations that the edges allow.
-pub(super) fn plan(tree: &Quadtree, grid: Grid, most: u32) -> Result<Plan> {
-    let free = |exponent| Ok(Plan { exponent, edges: None });
+pub(super) fn plan(tree: &Quadtree, rule: &Rule, most: u32) -> Result<Plan> {
+    let (grid, free) = (rule.grid(), |exponent| Ok(Plan { exponent, edges: None }));
     if grid == Grid::PLANE {
         return free(most);
     }
@@ -36,7 +38,8 @@ pub(super) fn plan(tree: &Quadtree, grid: Grid, most: u32) -> Result<Plan> {
     let bounded = axes.into_iter().filter(|&(side, _)| side != 0);
     let (side, gap) =
         bounded.fold((u64::MAX, u64::MAX), |least, axis| (least.0.min(axis.0), least.1.min(axis.1)));
-    let near = most.min(if grid.edges() == Edges::Wrap { side.ilog2().min(FIRST_STEP) } else { 0 });
+    let near =
+        most.min(if grid.wraps() && rule.is_blind_to_seams() { side.ilog2().min(FIRST_STEP) } else { 0 });
     match gap.checked_ilog2() {
         Some(far) if far >= near => free(far.min(most)),
         // The margin is tidied by coordinates, so it must have them along an unbounded axis too.
@@ -46,61 +49,56 @@ pub(super) fn plan(tree: &Quadtree, grid: Grid, most: u32) -> Result<Plan> {
 }
 
 impl Plan {
-    /// Surrounds a torus with copies of its opposite sides, as wide as the step is long.
+    /// Surrounds the grid with what lies across its seams, as deep as the step is long.
     pub(super) fn prepare(self, tree: &mut Quadtree, meter: &mut Meter<'_>) -> Result<(), Halt> {
-        let Some(grid) = self.edges.filter(|grid| grid.edges() == Edges::Wrap) else { return Ok(()) };
-        patch_margin(tree, grid, 1 << self.exponent, Margin::Wrapped, meter)
+        let Some(grid) = self.edges.filter(|grid| grid.wraps()) else { return Ok(()) };
+        let mut images = collect(tree, grid.seams(1 << self.exponent), meter)?;
+        Ok(images.apply(tree, |old, image| old | image)?)
     }
 
-    /// Removes whatever is outside the grid after the step.
+    /// Removes whatever is outside the grid after the step, which may have doubled the margin's depth.
     pub(super) fn finish(self, tree: &mut Quadtree, meter: &mut Meter<'_>) -> Result<(), Halt> {
         let Some(grid) = self.edges else { return Ok(()) };
-        patch_margin(tree, grid, 2 << self.exponent, Margin::Dead, meter)
+        let in_place = |area| Piece { area, source: area, turn: Symmetry::Identity };
+        let mut strays = collect(tree, grid.margin(2 << self.exponent).map(in_place), meter)?;
+        Ok(strays.apply(tree, |old, stray| old & !stray)?)
     }
 }
 
-/// What the cells around the grid should be.
-#[derive(Clone, Copy, PartialEq)]
-enum Margin {
-    /// Copies of the cells on the opposite side.
-    Wrapped,
-    Dead,
-}
-
-/// Makes the eight parts of a ring around the grid, `margin` cells wide, what is `wanted`.
-fn patch_margin(
-    tree: &mut Quadtree,
-    grid: Grid,
-    margin: i64,
-    wanted: Margin,
+/// The live cells of each piece's source, as they are seen in its area.
+fn collect(
+    tree: &Quadtree,
+    pieces: impl IntoIterator<Item = Piece>,
     meter: &mut Meter<'_>,
-) -> Result<(), Halt> {
-    const WORK_A_PATCH: u64 = 1000;
-    let area = grid.area();
-    // For each part of an axis: the span to read, and how far its cells move.
-    let parts = |first: i64, last: i64, side: u64| {
-        let mut parts: Vec<((i64, i64), i64)> = vec![((first, last), 0)];
-        if side != 0 {
-            let shift = if wanted == Margin::Wrapped { side as i64 } else { 0 };
-            parts.push(((first - margin + shift, first - 1 + shift), -shift));
-            parts.push(((last + 1 - shift, last + margin - shift), shift));
-        }
-        parts
-    };
-    let (across, down) =
-        (parts(area.left(), area.right(), grid.width()), parts(area.top(), area.bottom(), grid.height()));
+) -> Result<Patches> {
+    const WORK_PER_PATCH: u64 = 1000;
+    /// The patches may take this share of the memory limit, since applying them stores a leaf and a path for each.
+    const SHARE_OF_MEMORY: usize = 8;
     let mut patches = Patches::default();
-    let all = down.iter().flat_map(|row| across.iter().map(move |column| (*column, *row)));
-    for (((left, right), dx), ((top, bottom), dy)) in all.skip(1) {
-        meter.spend(WORK_A_PATCH, tree.store.memory())?;
-        tree.blocks(Rect::new((left, top), (right, bottom)), &mut |block| {
-            patches.add(Block { x: block.x + dx, y: block.y + dy, ..block });
-            tree.store.limit.check(8 * patches.memory())?;
-            meter.spend(WORK_A_PATCH, tree.store.memory())
+    for piece in pieces {
+        meter.spend(WORK_PER_PATCH, tree.store.memory())?;
+        tree.blocks(piece.source, &mut |block| {
+            add_image(&mut patches, block, &piece);
+            tree.store.limit.check(SHARE_OF_MEMORY * patches.memory())?;
+            meter.spend(WORK_PER_PATCH, tree.store.memory())
         })?;
     }
-    Ok(match wanted {
-        Margin::Wrapped => patches.apply(tree, |old, copied| old | copied),
-        Margin::Dead => patches.apply(tree, |old, found| old & !found),
-    }?)
+    Ok(patches)
+}
+
+fn add_image(patches: &mut Patches, block: Block<'_>, piece: &Piece) {
+    if piece.turn == Symmetry::Identity {
+        let (x, y) = piece.image_of((block.x, block.y));
+        patches.add(Block { x, y, ..block });
+    } else if let Some(live) = block.bounds() {
+        let image = Rect::new(
+            piece.image_of((live.left(), live.top())),
+            piece.image_of((live.right(), live.bottom())),
+        );
+        let mut rows = [0; 64];
+        for (x, y) in block.cells().map(|cell| piece.image_of(cell)) {
+            rows[(y - image.top()) as usize] |= 1 << (x - image.left());
+        }
+        patches.add(Block { x: image.left(), y: image.top(), rows: &rows[..image.height() as usize] });
+    }
 }

@@ -8,7 +8,7 @@ use crate::{
     budget::Meter,
     error::Error,
     kernel::{Kernel, Window},
-    quadtree::{Full, Id, Joins, LEAF_LEVEL, Quarters, Store},
+    quadtree::{Full, Id, Joins, LEAF_LEVEL, MAX_LEVEL, Quarters, Store},
 };
 
 /// Why a step was abandoned.
@@ -114,7 +114,10 @@ impl Recursion<'_, '_> {
 
     /// Sees to it that the memo of each of `squares` is its future.
     fn learn(&mut self, squares: &[Id], level: u32) -> Result<(), Halt> {
-        let question = self.exponent.min(level - 2) as u16 + 1;
+        // Under a rule that alternates, a square has another future in odd generations. All the parts of a step
+        // are an even number of generations apart, so one step is in one phase throughout.
+        let phase = if self.kernel.is_in_odd_phase() { MAX_LEVEL } else { 0 };
+        let question = (self.exponent.min(level - 2) + 1 + phase) as u16;
         let unanswered = &mut self.space.frames[level as usize].unanswered;
         self.store.find_unanswered(squares, question, unanswered);
         if unanswered.is_empty() {

@@ -39,7 +39,7 @@ use crate::{
     geometry::Cell,
     kernel::Kernel,
     quadtree::{Full, Id, Keep, LEAF_LEVEL, MAX_LEVEL, Quadtree},
-    rule::{Grid, Rule},
+    rule::Rule,
     transfer::Source,
 };
 
@@ -51,7 +51,7 @@ pub(crate) struct HashLife {
     tree: Quadtree,
     kernel: Kernel,
     space: Workspace,
-    grid: Grid,
+    rule: Rule,
     /// The exponent of the longest step to take next.
     longest: u32,
 }
@@ -63,12 +63,12 @@ impl HashLife {
     }
 
     pub(crate) fn with_kernel(tree: Quadtree, kernel: Kernel, rule: &Rule) -> Self {
-        Self { tree, kernel, space: Workspace::new(), grid: rule.grid(), longest: FIRST_STEP }
+        Self { tree, kernel, space: Workspace::new(), rule: rule.clone(), longest: FIRST_STEP }
     }
 
     pub(crate) fn set_rule(&mut self, rule: &Rule) {
         self.tree.store.forget_memos();
-        (self.kernel, self.grid) = (Kernel::new(rule), rule.grid());
+        (self.kernel, self.rule) = (Kernel::new(rule), rule.clone());
         self.longest = FIRST_STEP;
     }
 
@@ -108,7 +108,7 @@ impl HashLife {
         self.space.base_cases = (0, 0);
         let (mut collections, mut shortened) = (0, false);
         loop {
-            let plan = edges::plan(&self.tree, self.grid, most.min(self.longest))?;
+            let plan = edges::plan(&self.tree, &self.rule, most.min(self.longest))?;
             let before = (self.tree.root, self.tree.level);
             let deadline = start.saturating_add(allowance(plan.exponent));
             let Err(halt) = self.attempt(plan, deadline, meter) else {
@@ -116,6 +116,7 @@ impl HashLife {
                 if plan.exponent == self.longest && collections <= 1 && !shortened {
                     self.longest += 1;
                 }
+                self.kernel.pass((plan.exponent == 0).into());
                 return Ok(Some(plan.exponent));
             };
             (self.tree.root, self.tree.level) = before;
@@ -189,11 +190,15 @@ impl Cells for HashLife {
         })
     }
 
+    fn set_parity(&mut self, odd: bool) {
+        self.kernel.set_parity(odd);
+    }
+
     fn memory(&self) -> usize {
         self.tree.store.memory()
     }
 
     fn fingerprint(&self) -> u64 {
-        super::hash(self.tree.trimmed())
+        super::hash((self.tree.trimmed(), self.kernel.is_in_odd_phase()))
     }
 }

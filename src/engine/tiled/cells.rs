@@ -3,8 +3,8 @@
 use fearless_simd::dispatch;
 
 use super::{
-    Atlas, Change, Tiled,
-    atlas::{MISSING, Place},
+    Change, TileMap, Tiled,
+    links::{MISSING, Place},
     sheet::{CORE, HALO, SIDE},
 };
 use crate::{
@@ -18,18 +18,17 @@ use crate::{
 impl Tiled {
     /// The place of the tile that holds `cell`, and the cell's column and row in it.
     fn locate(&self, cell: Cell) -> (Place, usize, usize) {
-        let ((across, x), (down, y)) =
-            (self.atlas.layout.x.locate(cell.0), self.atlas.layout.y.locate(cell.1));
+        let ((across, x), (down, y)) = (self.map.layout.x.locate(cell.0), self.map.layout.y.locate(cell.1));
         ((across, down), x, y)
     }
 
     fn edit(&mut self, cell: Cell, alive: bool) -> Result<()> {
         let (place, x, y) = self.locate(cell);
-        let (tile, bit) = (self.atlas.find_or_add(place)?, 1 << (x + HALO));
+        let (tile, bit) = (self.map.find_or_add(place)?, 1 << (x + HALO));
         if self.stride.is_some() {
-            self.atlas.wake_after_edit(tile, Change::in_row(y, bit))?;
+            self.map.wake_after_edit(tile, Change::in_row(y, bit))?;
         }
-        let row = &mut self.atlas.edit(tile).rows_mut()[y];
+        let row = &mut self.map.edit(tile).rows_mut()[y];
         *row = if alive { *row | bit } else { *row & !bit };
         Ok(())
     }
@@ -41,9 +40,9 @@ impl Tiled {
         area: Rect,
         visit: &mut dyn FnMut(Block<'_>) -> Result<()>,
     ) -> Result<()> {
-        let (layout, (across, down)) = (self.atlas.layout, self.atlas.links[tile as usize].place);
+        let (layout, (across, down)) = (self.map.layout, self.map.links[tile as usize].place);
         let corner = (layout.x.start(across) - HALO as i128, layout.y.start(down));
-        Block::visit_clipped(corner, self.atlas.present[tile as usize].rows(), area, visit)
+        Block::visit_clipped(corner, self.map.present[tile as usize].rows(), area, visit)
     }
 }
 
@@ -53,11 +52,11 @@ impl Cells for Tiled {
     }
 
     fn get(&self, cell: Cell) -> bool {
-        if !self.atlas.layout.area.contains(cell) {
+        if !self.map.layout.grid.area().contains(cell) {
             return false;
         }
         let (place, x, y) = self.locate(cell);
-        self.atlas.present[self.atlas.find(place) as usize].rows()[y] >> (x + HALO) & 1 == 1
+        self.map.present[self.map.find(place) as usize].rows()[y] >> (x + HALO) & 1 == 1
     }
 
     fn set(&mut self, cell: Cell, alive: bool) -> Result<()> {
@@ -68,7 +67,13 @@ impl Cells for Tiled {
     }
 
     fn memory(&self) -> usize {
-        self.atlas.memory()
+        self.map.memory()
+    }
+
+    fn set_parity(&mut self, odd: bool) {
+        if self.kernel.set_parity(odd) {
+            self.stride = None;
+        }
     }
 
     /// Only the tiles that changed in the last round count, since the others are periodic already.
@@ -76,21 +81,21 @@ impl Cells for Tiled {
         let changed =
             self.visits.iter().filter(|visit| visit.change.anywhere != 0).map(|visit| visit.tile as usize);
         changed
-            .map(|tile| hash((self.atlas.links[tile].place, self.atlas.present[tile].rows())))
+            .map(|tile| hash((self.map.links[tile].place, self.map.present[tile].rows())))
             .fold(0, u64::wrapping_add)
     }
 }
 
 impl Source for Tiled {
     fn population(&self) -> Count {
-        dispatch!(self.kernel.level(), _ => self.atlas.population()).into()
+        dispatch!(self.kernel.level(), _ => self.map.population()).into()
     }
 
     fn bounds(&self) -> Result<Option<Rect>> {
         let mut bounds: Option<Rect> = None;
         // The tiles that lie within the box so far cannot widen it.
         let mut inside: Option<Rect> = None;
-        for (place, &tile) in &self.atlas.index {
+        for (place, &tile) in &self.map.index {
             if inside.is_none_or(|inside| !inside.contains(place.0)) {
                 self.visit_tile(tile, Rect::ALL, &mut |block| {
                     bounds = bounds.into_iter().chain(block.bounds()).reduce(Rect::union);
@@ -108,16 +113,16 @@ impl Source for Tiled {
     }
 
     fn blocks(&self, area: Rect, visit: &mut dyn FnMut(Block<'_>) -> Result<()>) -> Result<()> {
-        let Some(area) = area.intersection(self.atlas.layout.area) else { return Ok(()) };
+        let Some(area) = area.intersection(self.map.layout.grid.area()) else { return Ok(()) };
         let places =
             Rect::new(self.locate((area.left(), area.top())).0, self.locate((area.right(), area.bottom())).0);
         if places.width() * places.height() <= self.tiles() as u128 {
             let row =
-                |down| (places.left()..=places.right()).map(move |across| self.atlas.find((across, down)));
+                |down| (places.left()..=places.right()).map(move |across| self.map.find((across, down)));
             let mut tiles = (places.top()..=places.bottom()).flat_map(row).filter(|&tile| tile != MISSING);
             return tiles.try_for_each(|tile| self.visit_tile(tile, area, visit));
         }
-        let inside = self.atlas.index.iter().filter(|(place, _)| places.contains(place.0));
+        let inside = self.map.index.iter().filter(|(place, _)| places.contains(place.0));
         let mut tiles: Vec<(i64, i64, u32)> =
             inside.map(|(place, &tile)| (place.0.1, place.0.0, tile)).collect();
         tiles.sort_unstable();
@@ -139,8 +144,8 @@ impl Sink for Tiled {
                 let part =
                     |row: u64| (u128::from(row >> skipped) << (x + HALO) >> (SIDE * across)) as u64 & CORE;
                 if part(any) != 0 {
-                    let tile = self.atlas.find_or_add((left + across as i64, down))?;
-                    let cells = &mut self.atlas.edit(tile).rows_mut()[y..];
+                    let tile = self.map.find_or_add((left + across as i64, down))?;
+                    let cells = &mut self.map.edit(tile).rows_mut()[y..];
                     cells.iter_mut().zip(rows).for_each(|(cells, &row)| *cells |= part(row));
                 }
             }
@@ -161,12 +166,12 @@ impl Sink for Tiled {
             let part = cells << (x + HALO) & CORE;
             // Following the link to the east saves a look-up for every tile but the first.
             let mut tile =
-                if previous == MISSING { MISSING } else { self.atlas.links[previous as usize].around[5] };
+                if previous == MISSING { MISSING } else { self.map.links[previous as usize].around[5] };
             if part != 0 {
                 if tile == MISSING {
-                    tile = self.atlas.find_or_add((across, down))?;
+                    tile = self.map.find_or_add((across, down))?;
                 }
-                self.atlas.edit(tile).rows_mut()[y] |= part;
+                self.map.edit(tile).rows_mut()[y] |= part;
             }
             (previous, across, position, x) = (tile, across + 1, position + SIDE - x, 0);
         }
@@ -175,6 +180,6 @@ impl Sink for Tiled {
 
     fn expect(&self, _cells: u64, squares: u64) -> Result<()> {
         let tiles = usize::try_from(squares).unwrap_or(usize::MAX);
-        self.atlas.limit.check(tiles.saturating_mul(Atlas::BYTES_A_TILE))
+        self.map.limit.check(tiles.saturating_mul(TileMap::BYTES_PER_TILE))
     }
 }

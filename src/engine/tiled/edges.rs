@@ -2,10 +2,13 @@
 
 use std::ops::Range;
 
-use super::sheet::{HALO, SIDE};
+use super::{
+    links::Place,
+    sheet::{HALO, SIDE},
+};
 use crate::{
-    geometry::Rect,
-    rule::{Edges, Grid},
+    geometry::{Cell, Rect},
+    rule::{Grid, Piece},
 };
 
 const TILE: i64 = SIDE as i64;
@@ -16,15 +19,6 @@ pub(super) struct Axis {
     origin: i64,
     /// 0 if unbounded.
     size: i64,
-}
-
-/// A stretch of a window that comes from one tile.
-#[derive(Clone, Copy)]
-pub(super) struct Piece {
-    pub(super) tile: i64,
-    pub(super) in_tile: usize,
-    pub(super) in_window: usize,
-    pub(super) length: usize,
 }
 
 impl Axis {
@@ -40,7 +34,7 @@ impl Axis {
         i128::from(self.origin) + i128::from(tile) * i128::from(TILE)
     }
 
-    pub(super) fn holds(self, tile: i64) -> bool {
+    fn holds(self, tile: i64) -> bool {
         self.size == 0 || tile >= 0 && tile * TILE < self.size
     }
 
@@ -52,26 +46,31 @@ impl Axis {
         }
     }
 
-    /// Where each cell of the tile's window comes from if the axis wraps. A tiny torus repeats many times.
-    ///
-    /// These are also the tiles that see this one, since being near is mutual.
-    pub(super) fn pieces(self, tile: i64) -> impl Iterator<Item = Piece> {
-        let end = (self.on_grid(tile).end + HALO).min(64);
-        let mut in_window = 0;
-        std::iter::from_fn(move || {
-            let wanted = end.checked_sub(in_window).filter(|&wanted| wanted > 0)?;
-            let from_tile = in_window as i64 - HALO as i64;
-            let (tile, in_tile, left) = if self.size == 0 {
-                (tile + from_tile.div_euclid(TILE), from_tile.rem_euclid(TILE), TILE)
-            } else {
-                let offset = (tile * TILE + from_tile).rem_euclid(self.size);
-                (offset / TILE, offset % TILE, self.size - offset)
-            };
-            let length = wanted.min((TILE - in_tile).min(left) as usize);
-            in_window += length;
-            Some(Piece { tile, in_tile: in_tile as usize, in_window: in_window - length, length })
+    /// The first and the last coordinate of the cells `wanted` of the tile's window. Cells more than a halo past
+    /// the grid do not matter, and are left out.
+    #[inline]
+    fn window(self, tile: i64, wanted: Range<usize>) -> Option<(i128, i128)> {
+        let (first, end) = (self.start(tile) - HALO as i128, wanted.end.min(self.on_grid(tile).end + HALO));
+        (wanted.start < end).then(|| (first + wanted.start as i128, first + end as i128 - 1))
+    }
+
+    /// The tiles that hold the coordinates from `first` to `last`, each with its own part of them.
+    #[inline]
+    fn cut(self, first: i64, last: i64) -> impl Iterator<Item = (i64, Range<usize>)> + Clone {
+        let ((first, start), (last, end)) = (self.locate(first), self.locate(last));
+        (first..last + 1).map(move |tile| {
+            (tile, (if tile == first { start } else { 0 })..(if tile == last { end + 1 } else { SIDE }))
         })
     }
+}
+
+/// Cells of one tile that another tile sees across a seam.
+pub(super) struct Part {
+    pub(super) tile: Place,
+    pub(super) columns: Range<usize>,
+    pub(super) rows: Range<usize>,
+    /// Where they are seen.
+    pub(super) piece: Piece,
 }
 
 /// The grid, in terms of tiles.
@@ -79,8 +78,7 @@ impl Axis {
 pub(super) struct Layout {
     pub(super) x: Axis,
     pub(super) y: Axis,
-    pub(super) area: Rect,
-    pub(super) wraps: bool,
+    pub(super) grid: Grid,
 }
 
 impl Layout {
@@ -88,17 +86,40 @@ impl Layout {
         let axis =
             |first: i64, size: u64| Axis { origin: if size == 0 { 0 } else { first }, size: size as i64 };
         let area = grid.area();
-        Self {
-            x: axis(area.left(), grid.width()),
-            y: axis(area.top(), grid.height()),
-            area,
-            wraps: grid.edges() == Edges::Wrap,
-        }
+        Self { x: axis(area.left(), grid.width()), y: axis(area.top(), grid.height()), grid }
+    }
+
+    /// Whether a tile at `place` would be on the grid.
+    pub(super) fn holds(self, place: Place) -> bool {
+        self.x.holds(place.0) && self.y.holds(place.1)
     }
 
     /// Whether the window of the tile at `place` reaches past the grid.
-    pub(super) fn is_edge(self, place: (i64, i64)) -> bool {
+    pub(super) fn is_edge(self, place: Place) -> bool {
         self.x.on_grid(place.0) != (0..64) || self.y.on_grid(place.1) != (0..64)
+    }
+
+    /// The top-left cell of the tile at `place`, which is not at the end of `i64`.
+    #[inline]
+    pub(super) fn corner(self, place: Place) -> Cell {
+        (self.x.start(place.0) as i64, self.y.start(place.1) as i64)
+    }
+
+    /// Visits what the halo around some `bands` of the tile at `place` shows from across the seams.
+    #[inline]
+    pub(super) fn across_seams(&self, place: Place, bands: Range<usize>, visit: &mut impl FnMut(Part)) {
+        let rows = self.y.window(place.1, 4 * bands.start..4 * bands.end + 2 * HALO);
+        let Some(((left, right), (top, bottom))) = self.x.window(place.0, 0..64).zip(rows) else { return };
+        for strip in self.grid.off_board(Rect::saturating((left, top), (right, bottom))) {
+            self.grid.for_each_piece(strip, &mut |piece| {
+                let across = self.x.cut(piece.source.left(), piece.source.right());
+                for (y, rows) in self.y.cut(piece.source.top(), piece.source.bottom()) {
+                    for (x, columns) in across.clone() {
+                        visit(Part { tile: (x, y), columns, rows: rows.clone(), piece });
+                    }
+                }
+            });
+        }
     }
 }
 

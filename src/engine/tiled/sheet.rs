@@ -1,5 +1,7 @@
 //! The cells of one tile at one time, and the record of where they changed.
 
+use std::ops::Range;
+
 use fearless_simd::{prelude::*, u8x32, u64x4};
 
 use super::FULL_STRIDE;
@@ -20,6 +22,17 @@ pub(super) const CORE: u64 = u64::MAX >> (2 * HALO) << HALO;
 pub(super) type Bands = u16;
 
 pub(super) const ALL_BANDS: Bands = (1 << BANDS) - 1;
+
+/// All the bands from the first of `bands` to the last. There is at least one.
+#[inline(always)]
+pub(super) fn span(bands: Bands) -> Range<usize> {
+    bands.trailing_zeros() as usize..(Bands::BITS - bands.leading_zeros()) as usize
+}
+
+/// The bands that hold `rows`, of which there is at least one.
+pub(super) fn bands_of(rows: Range<usize>) -> Bands {
+    (1 << rows.end.div_ceil(4)) - (1 << (rows.start / 4))
+}
 
 /// The cell in column x of row y is bit `x + HALO` of that row.
 #[derive(Clone, PartialEq)]
@@ -50,7 +63,8 @@ impl Sheet {
         new: &[[u64; 4]],
         columns: u64,
     ) -> Change {
-        // A band's bit, in every byte: the low half of `Bands`, then the high half.
+        // Each byte of a row that differs is marked with its band's bit. `Bands` has two bytes, so there are two
+        // sets of marks: one for the bands 0 to 7, and one for the rest.
         const MARKS: [[u64; 2]; BANDS] = {
             let mut marks = [[0; 2]; BANDS];
             let mut band = 0;

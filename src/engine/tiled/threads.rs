@@ -3,7 +3,7 @@
 use std::sync::{Mutex, PoisonError};
 
 use super::{
-    alarm::Alarm,
+    awake::AwakeBands,
     visit::{Round, Share},
 };
 use crate::{kernel::Window, threads::Threads};
@@ -19,7 +19,7 @@ pub(super) fn worthwhile(work: u64, threads: Threads) -> usize {
 pub(super) fn visit(
     round: &Round<'_>,
     all: Share<'_>,
-    alarm: &mut Alarm,
+    awake: &mut AwakeBands,
     window: &mut Window,
     threads: Threads,
     count: usize,
@@ -31,12 +31,12 @@ pub(super) fn visit(
         let sheets = sheets.split_off_mut(..end - first_tile)?;
         Some(Share { visits, sheets, first_tile: std::mem::replace(&mut first_tile, end) })
     }));
-    let alarm = Mutex::new(alarm);
+    let awake = Mutex::new(awake);
     let next = || shares.lock().unwrap_or_else(PoisonError::into_inner).next();
     let work = |window: &mut Window| {
         while let Some(mut share) = next() {
             round.visit(&mut share, window);
-            round.ring(share.visits, &mut alarm.lock().unwrap_or_else(PoisonError::into_inner));
+            round.wake_neighbours(share.visits, &mut awake.lock().unwrap_or_else(PoisonError::into_inner));
         }
     };
     threads.run(count, || work(window), |_| work(&mut Window::new()));

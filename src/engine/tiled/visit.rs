@@ -6,15 +6,16 @@ use fearless_simd::{dispatch, prelude::*, u64x4};
 
 use super::{
     Bands, Change, Sheet,
-    alarm::Alarm,
-    atlas::{Links, MISSING},
-    edges::{Layout, bits},
-    sheet::{BANDS, CORE, HALO, SIDE},
+    awake::AwakeBands,
+    edges::{Layout, Part, bits},
+    links::{Links, MISSING},
+    sheet::{BANDS, CORE, HALO, SIDE, span},
 };
 use crate::{
-    cell_set::{Key, KeyMap},
+    cell_set::{Key, KeyMap, Symmetry},
     hints::prefetch,
     kernel::{Kernel, Window},
+    transfer::Block,
 };
 
 /// A tile to visit, and afterwards the outcome.
@@ -30,9 +31,8 @@ pub(super) struct Visit {
 impl Visit {
     #[inline(always)]
     pub(super) fn new(tile: u32, awake: Bands) -> Self {
-        let first = awake.trailing_zeros();
-        let count = Bands::BITS - awake.leading_zeros() - first;
-        Self { tile, first: first as u8, count: count as u8, change: Change::default() }
+        let Range { start, end } = span(awake);
+        Self { tile, first: start as u8, count: (end - start) as u8, change: Change::default() }
     }
 
     #[inline(always)]
@@ -49,8 +49,13 @@ impl Visit {
 
 /// The work of these visits, with the waking that follows them.
 pub(super) fn work(visits: &[Visit], kernel: &Kernel, stride: u32) -> u64 {
+    /// Finding a tile's neighbours, and waking them.
+    const WORK_PER_VISIT: u64 = 30;
+    /// Gathering a band, and storing it.
+    const WORK_PER_BAND: u64 = 2;
+    // The halo adds a band above and one below.
     let bands: u64 = visits.iter().map(|visit| u64::from(visit.count) + 2).sum();
-    30 * visits.len() as u64 + 2 * bands + kernel.work(4 * bands * u64::from(stride))
+    WORK_PER_VISIT * visits.len() as u64 + WORK_PER_BAND * bands + kernel.work(4 * bands * u64::from(stride))
 }
 
 /// Some visits in the order of their tiles, and the stretch of other sheets that they alone may write.
@@ -77,9 +82,9 @@ impl Round<'_> {
     }
 
     /// Wakes what the changes of finished `visits` can reach.
-    pub(super) fn ring(&self, visits: &[Visit], alarm: &mut Alarm) {
+    pub(super) fn wake_neighbours(&self, visits: &[Visit], awake: &mut AwakeBands) {
         for visit in visits {
-            alarm.ring(visit.tile, &self.links[visit.tile as usize], visit.change);
+            awake.wake_neighbours(visit.tile, &self.links[visit.tile as usize], visit.change);
         }
     }
 
@@ -89,7 +94,9 @@ impl Round<'_> {
         let (mut visits, sheets, first_tile) = (&mut *share.visits, &mut *share.sheets, share.first_tile);
         /// On a board that is too large for the cache, sheets are fetched this many visits early.
         const AHEAD: usize = 8;
-        let large = size_of_val(self.present) > 512 << 10;
+        /// About what the second-level cache holds, beside as many other sheets.
+        const CACHED_BYTES: usize = 512 << 10;
+        let large = size_of_val(self.present) > CACHED_BYTES;
         while let Some(first) = visits.first() {
             let links = &self.links[first.tile as usize];
             let (mut stacked, mut height, mut columns) = (0, 0, CORE);
@@ -128,7 +135,8 @@ impl Round<'_> {
         }
     }
 
-    /// Starts to fetch what a later visit needs and the ones before it did not, if tiles lie in reading order.
+    /// Starts to fetch sheets for a later visit. Tiles mostly lie in reading order, so earlier visits have
+    /// already brought in all but those to the east and south-east, and the one to be written.
     #[inline(always)]
     fn prefetch(&self, visit: &Visit, other: &Sheet) {
         let [_, _, _, _, _, east, _, _, south_east] = self.links[visit.tile as usize].around;
@@ -172,32 +180,43 @@ impl Round<'_> {
                 *row &= if rows.contains(&y) { columns } else { 0 };
             }
         };
-        if self.layout.wraps {
-            self.gather_across_seams(links, window);
-            window.rows.copy_within(4 * first..64, 0);
+        if self.layout.grid.wraps() {
+            self.gather_across_seams(links, visit, window);
             self.kernel.advance(window, height, self.stride);
             crop(window, self.stride);
         } else {
-            for generation in 1..=self.stride {
-                self.kernel.advance(window, height, 1);
-                crop(window, generation);
+            for generation in 0..self.stride {
+                self.kernel.advance_one_after(window, height, generation);
+                crop(window, generation + 1);
             }
         }
         columns & CORE
     }
 
-    /// Fills the whole window, piece by piece.
-    fn gather_across_seams(&self, links: &Links, window: &mut Window) {
-        window.rows[..64].fill(0);
-        for down in self.layout.y.pieces(links.place.1) {
-            for across in self.layout.x.pieces(links.place.0) {
-                let tile = self.index.get(&Key((across.tile, down.tile))).copied().unwrap_or(MISSING);
-                let source = &self.present[tile as usize].rows()[down.in_tile..][..down.length];
-                let mask = bits(0..across.length);
-                for (row, cells) in window.rows[down.in_window..].iter_mut().zip(source) {
-                    *row |= (cells >> (HALO + across.in_tile) & mask) << across.in_window;
+    /// Fills the part of a gathered window that lies past the grid, and so is still empty.
+    fn gather_across_seams(&self, links: &Links, visit: &Visit, window: &mut Window) {
+        let (left, top) = self.layout.corner(links.place);
+        let (left, top) = (left - HALO as i64, top + 4 * i64::from(visit.first) - HALO as i64);
+        self.layout.across_seams(links.place, visit.bands(), &mut |Part { tile, columns, rows, piece }| {
+            let sheet = &self.present[self.index.get(&Key(tile)).copied().unwrap_or(MISSING) as usize];
+            let (x, y) = self.layout.corner(tile);
+            let (x, y) = (x + columns.start as i64, y + rows.start as i64);
+            let mask = bits(0..columns.len());
+            let cells = sheet.rows()[rows].iter().map(|row| row >> (HALO + columns.start) & mask);
+            let in_window = |cell| {
+                let (x, y) = piece.image_of(cell);
+                ((x - left) as usize, (y - top) as usize)
+            };
+            if piece.turn == Symmetry::Identity {
+                let (x, y) = in_window((x, y));
+                window.rows[y..].iter_mut().zip(cells).for_each(|(row, cells)| *row |= cells << x);
+            } else {
+                for (y, cells) in (y..).zip(cells) {
+                    for (x, y) in (Block { x, y, rows: &[cells] }).cells().map(in_window) {
+                        window.rows[y] |= 1 << x;
+                    }
                 }
             }
-        }
+        });
     }
 }

@@ -104,6 +104,11 @@ impl Board {
         self.held.cells_mut().set(cell, alive)
     }
 
+    /// Tells the engine whether the cells are at an `odd` generation. A new engine must be told before it steps.
+    pub(super) fn set_parity(&mut self, odd: bool) {
+        self.held.cells_mut().set_parity(odd);
+    }
+
     /// Advances by at most `most` generations, or changes the engine.
     pub(super) fn stint(&mut self, most: &Count, run: &mut Run<'_, '_>, stint: &mut Stint) -> Result<()> {
         if let Some(reason) = self.first_reason.take() {

@@ -2,26 +2,28 @@
 
 use super::{
     Bands, Change,
-    atlas::{Links, MISSING},
+    links::{Links, MISSING},
     sheet::ALL_BANDS,
 };
 
-/// Set beside a tile's awake bands if its present sheet did not come from a round: once that is the other
-/// sheet it is nobody's future, so the tile must be visited a second time.
+/// Set beside a tile's awake bands if they are to be visited in the next two rounds.
+///
+/// That follows an edit. After one round the edited sheet is the other sheet, and it does not hold the future of
+/// the new present one, as a sleeping row's must. The second visit overwrites it.
 const TWICE: Bands = 1 << 15;
 
 /// The tiles whose bands are tested at once.
 const SCAN: usize = 32;
 
 #[derive(Clone)]
-pub(super) struct Alarm {
+pub(super) struct AwakeBands {
     /// Indexed by tile, and padded to a multiple of [`SCAN`].
     awake: Vec<Bands>,
-    /// Changes that reach tiles which are missing or across a seam, for the atlas to pass on.
+    /// Changes that reach tiles which are missing or across a seam, for the tile map to pass on.
     pub(super) unlinked: Vec<(u32, Change)>,
 }
 
-impl Alarm {
+impl AwakeBands {
     pub(super) fn new() -> Self {
         Self { awake: vec![0; SCAN], unlinked: Vec::new() }
     }
@@ -35,12 +37,12 @@ impl Alarm {
         self.unlinked.clear();
     }
 
-    /// The state of a tile: 0 if it is asleep.
+    /// The awake bands of a tile, with the flag [`TWICE`]. It is 0 if the tile is asleep.
     pub(super) fn of(&self, tile: usize) -> Bands {
         self.awake[tile]
     }
 
-    pub(super) fn is_silent(&self) -> bool {
+    pub(super) fn is_empty(&self) -> bool {
         self.awake[1..].iter().all(|&bands| bands == 0)
     }
 
@@ -48,16 +50,17 @@ impl Alarm {
         self.awake[tile as usize] |= bands;
     }
 
-    /// Has the bands of `tile` that are woken now visited in the round after too.
+    /// Keeps the bands of `tile` that the next round visits awake for one more.
     pub(super) fn repeat(&mut self, tile: u32) {
         self.wake(tile, TWICE);
     }
 
     /// Wakes what a `change` in `tile` can reach.
     #[inline(always)]
-    pub(super) fn ring(&mut self, tile: u32, links: &Links, change: Change) {
+    pub(super) fn wake_neighbours(&mut self, tile: u32, links: &Links, change: Change) {
         let awake = self.awake.as_mut_slice();
-        // Branches on the nine would be unpredictable, so the missing tile takes its share and is asked after.
+        // Testing each neighbour for being missing would be nine unpredictable branches. So all nine are woken,
+        // and if tile 0 is awake afterwards, the change reaches a tile that has yet to be made.
         awake[MISSING as usize] = 0;
         for (neighbour, bands) in links.around.into_iter().zip(change.reach()) {
             awake[neighbour as usize] |= bands;

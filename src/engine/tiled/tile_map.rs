@@ -1,12 +1,13 @@
-//! Which tiles exist, and who their neighbours are.
+//! The tiles that exist: adding, finding and freeing them.
 
 use std::sync::atomic::{AtomicU16, Ordering::Relaxed};
 
 use super::{
     Bands, Change, Sheet,
-    alarm::Alarm,
+    awake::AwakeBands,
     edges::Layout,
-    sheet::{ALL_BANDS, SIDE},
+    links::{Links, MISSING, Place, beside},
+    sheet::{SIDE, bands_of, span},
 };
 use crate::{
     budget::{MemoryLimit, Meter, grow_ahead},
@@ -15,30 +16,15 @@ use crate::{
     rule::Grid,
 };
 
-/// The position of a tile, counted in tiles.
-pub(super) type Place = (i64, i64);
-
-/// Tile 0 stands in for every missing one. It is always empty, and never visited.
-pub(super) const MISSING: u32 = 0;
-
-#[derive(Clone, Copy, Default)]
-#[repr(align(64))]
-pub(super) struct Links {
-    /// The nine tiles around this one, itself included, in reading order. Links never wrap.
-    pub(super) around: [u32; 9],
-    pub(super) is_edge: bool,
-    pub(super) place: Place,
-}
-
 /// The population of a sheet, once someone has asked for it.
 #[derive(Default)]
-struct Census(AtomicU16);
+struct CachedPopulation(AtomicU16);
 
-impl Census {
+impl CachedPopulation {
     const UNKNOWN: u16 = u16::MAX;
 }
 
-impl Clone for Census {
+impl Clone for CachedPopulation {
     fn clone(&self) -> Self {
         Self(self.0.load(Relaxed).into())
     }
@@ -46,24 +32,25 @@ impl Clone for Census {
 
 /// Parallel arrays, indexed by tile.
 #[derive(Clone)]
-pub(super) struct Atlas {
+pub(super) struct TileMap {
     pub(super) layout: Layout,
     pub(super) index: KeyMap<u32>,
     pub(super) links: Vec<Links>,
     pub(super) present: Vec<Sheet>,
     pub(super) other: Vec<Sheet>,
-    present_census: Vec<Census>,
-    other_census: Vec<Census>,
-    pub(super) alarm: Alarm,
+    present_populations: Vec<CachedPopulation>,
+    other_populations: Vec<CachedPopulation>,
+    pub(super) awake: AwakeBands,
     free: Vec<u32>,
     /// How many tiles are within a few of the end of `i64`.
     on_rim: usize,
     pub(super) limit: MemoryLimit,
 }
 
-impl Atlas {
-    /// Two sheets, the links, a visit, and an index that is less than half full and about to be replaced.
-    pub(super) const BYTES_A_TILE: usize = 2 * size_of::<Sheet>() + size_of::<Links>() + 96;
+impl TileMap {
+    /// Two sheets and the links. The other 96 bytes are for a visit, and for the tile's entries in the index at
+    /// the moment when that grows and its old and new tables both exist.
+    pub(super) const BYTES_PER_TILE: usize = 2 * size_of::<Sheet>() + size_of::<Links>() + 96;
 
     pub(super) fn new(grid: Grid, limit: MemoryLimit) -> Self {
         Self::with_layout(Layout::new(grid), limit)
@@ -76,9 +63,9 @@ impl Atlas {
             links: vec![Links::default()],
             present: vec![Sheet::EMPTY],
             other: vec![Sheet::EMPTY],
-            present_census: vec![Census::default()],
-            other_census: vec![Census::default()],
-            alarm: Alarm::new(),
+            present_populations: vec![CachedPopulation::default()],
+            other_populations: vec![CachedPopulation::default()],
+            awake: AwakeBands::new(),
             free: Vec::new(),
             on_rim: 0,
             limit,
@@ -90,7 +77,7 @@ impl Atlas {
     }
 
     pub(super) fn memory(&self) -> usize {
-        self.links.len() * Self::BYTES_A_TILE
+        self.links.len() * Self::BYTES_PER_TILE
     }
 
     pub(super) fn touches_rim(&self) -> bool {
@@ -130,7 +117,7 @@ impl Atlas {
 
     fn extend(&mut self) -> Result<u32> {
         let tile = self.links.len();
-        let most = (self.limit.0 / Self::BYTES_A_TILE).min(u32::MAX as usize);
+        let most = (self.limit.0 / Self::BYTES_PER_TILE).min(u32::MAX as usize);
         if tile >= most {
             return Err(self.limit.exceeded());
         }
@@ -140,9 +127,9 @@ impl Atlas {
         self.present.push(Sheet::EMPTY);
         self.other.push(Sheet::EMPTY);
         self.links.push(Links::default());
-        self.present_census.push(Census::default());
-        self.other_census.push(Census::default());
-        self.alarm.make_room_for(tile);
+        self.present_populations.push(CachedPopulation::default());
+        self.other_populations.push(CachedPopulation::default());
+        self.awake.make_room_for(tile);
         Ok(tile as u32)
     }
 
@@ -151,7 +138,7 @@ impl Atlas {
         for tile in 1..self.links.len() {
             let Links { around, place, .. } = self.links[tile];
             if around[4] != MISSING
-                && self.alarm.of(tile) == 0
+                && self.awake.of(tile) == 0
                 && self.present[tile].is_empty()
                 && self.other[tile].is_empty()
             {
@@ -161,6 +148,7 @@ impl Atlas {
                 self.free.push(tile as u32);
             }
         }
+        // Packing copies every tile, so it waits until it gives back most of the memory, and a useful amount.
         if self.free.len() > 8 * self.len() + 256
             && let Ok(packed) = self.packed()
         {
@@ -170,9 +158,9 @@ impl Atlas {
 
     /// Frees the tiles whose present sheet is empty. That breaks the invariant.
     pub(super) fn drop_empty(&mut self) {
-        self.alarm.clear();
+        self.awake.clear();
         for (tile, _) in self.present.iter().enumerate().filter(|(_, sheet)| sheet.is_empty()) {
-            (self.other[tile], self.other_census[tile]) = (Sheet::EMPTY, Census::default());
+            (self.other[tile], self.other_populations[tile]) = (Sheet::EMPTY, CachedPopulation::default());
         }
         self.sweep();
     }
@@ -185,21 +173,22 @@ impl Atlas {
             let new = packed.add(links.place)? as usize;
             packed.present[new] = self.present[old].clone();
             packed.other[new] = self.other[old].clone();
-            packed.present_census[new] = self.present_census[old].clone();
-            packed.other_census[new] = self.other_census[old].clone();
-            packed.alarm.wake(new as u32, self.alarm.of(old));
+            packed.present_populations[new] = self.present_populations[old].clone();
+            packed.other_populations[new] = self.other_populations[old].clone();
+            packed.awake.wake(new as u32, self.awake.of(old));
         }
         Ok(packed)
     }
 
     /// Establishes the invariant from the present sheets alone, as if the board had been empty until now.
     pub(super) fn restart(&mut self, meter: &mut Meter<'_>) -> Result<()> {
-        const WORK_A_TILE: u64 = 60;
-        self.other_census.fill_with(Census::default);
-        self.alarm.clear();
+        const WORK_PER_TILE: u64 = 60;
+        self.other_populations.fill_with(CachedPopulation::default);
+        self.awake.clear();
         for tile in 1..self.links.len() {
-            // A small board is restarted whole, or a monitor that stops at every call would never let it run.
-            meter.charge(WORK_A_TILE);
+            // Only a huge board polls here. A stop throws the restart away, so with a monitor that stops at
+            // every call a small board would otherwise never advance.
+            meter.charge(WORK_PER_TILE);
             if tile.is_multiple_of(1 << 18) {
                 meter.spend(0, self.memory())?;
             }
@@ -215,37 +204,39 @@ impl Atlas {
     /// The present sheet of a tile, to be changed.
     #[inline]
     pub(super) fn edit(&mut self, tile: u32) -> &mut Sheet {
-        *self.present_census[tile as usize].0.get_mut() = Census::UNKNOWN;
+        *self.present_populations[tile as usize].0.get_mut() = CachedPopulation::UNKNOWN;
         &mut self.present[tile as usize]
     }
 
     /// Keeps the invariant through a `change` of the present sheet.
     pub(super) fn wake_after_edit(&mut self, tile: u32, change: Change) -> Result<()> {
-        self.alarm.repeat(tile);
-        self.alarm.ring(tile, &self.links[tile as usize], change);
+        self.awake.repeat(tile);
+        self.awake.wake_neighbours(tile, &self.links[tile as usize], change);
         self.wake_unlinked()
     }
 
     /// Wakes the tiles that changes reach, but that were missing or are across a seam.
     pub(super) fn wake_unlinked(&mut self) -> Result<()> {
-        let Layout { x, y, wraps, .. } = self.layout;
-        while let Some((tile, change)) = self.alarm.unlinked.pop() {
+        let layout = self.layout;
+        while let Some((tile, change)) = self.awake.unlinked.pop() {
             let Links { around, is_edge, place } = self.links[tile as usize];
-            if is_edge && wraps {
-                for row in y.pieces(place.1) {
-                    for column in x.pieces(place.0) {
-                        let neighbour = self.find_or_add((column.tile, row.tile))?;
-                        self.alarm.wake(neighbour, ALL_BANDS);
-                    }
-                }
-                continue;
-            }
             for (i, bands) in change.reach().into_iter().enumerate() {
                 let place = beside(place, i);
-                if bands != 0 && x.holds(place.0) && y.holds(place.1) {
+                if bands != 0 && layout.holds(place) {
                     let neighbour = if around[i] == MISSING { self.add(place)? } else { around[i] };
-                    self.alarm.wake(neighbour, bands);
+                    self.awake.wake(neighbour, bands);
                 }
+            }
+            if is_edge && layout.grid.wraps() {
+                // Being near is mutual: the cells that the changed bands see across a seam also see them.
+                let mut result = Ok(());
+                layout.across_seams(place, span(change.anywhere), &mut |part| match self
+                    .find_or_add(part.tile)
+                {
+                    Ok(neighbour) => self.awake.wake(neighbour, bands_of(part.rows)),
+                    Err(error) => result = Err(error),
+                });
+                result?;
             }
         }
         Ok(())
@@ -254,8 +245,8 @@ impl Atlas {
     /// Lists the awake tiles, whose other sheets are about to be written, and puts them to sleep.
     #[inline(always)]
     pub(super) fn take_awake(&mut self, mut list: impl FnMut(u32, Bands)) {
-        self.alarm.take(|tile, bands| {
-            *self.other_census[tile as usize].0.get_mut() = Census::UNKNOWN;
+        self.awake.take(|tile, bands| {
+            *self.other_populations[tile as usize].0.get_mut() = CachedPopulation::UNKNOWN;
             list(tile, bands);
         });
     }
@@ -263,18 +254,18 @@ impl Atlas {
     /// Ends a round: the sheets just written become the present.
     pub(super) fn flip(&mut self) {
         std::mem::swap(&mut self.present, &mut self.other);
-        std::mem::swap(&mut self.present_census, &mut self.other_census);
+        std::mem::swap(&mut self.present_populations, &mut self.other_populations);
     }
 
     /// Counts only the sheets that have been written since they were last counted.
     #[inline(always)]
     pub(super) fn population(&self) -> u64 {
         let mut total = 0;
-        for (census, sheet) in self.present_census.iter().zip(&self.present) {
-            let mut population = census.0.load(Relaxed);
-            if population == Census::UNKNOWN {
+        for (cached, sheet) in self.present_populations.iter().zip(&self.present) {
+            let mut population = cached.0.load(Relaxed);
+            if population == CachedPopulation::UNKNOWN {
                 population = sheet.rows().iter().map(|row| row.count_ones()).sum::<u32>() as u16;
-                census.0.store(population, Relaxed);
+                cached.0.store(population, Relaxed);
             }
             total += u64::from(population);
         }
@@ -282,11 +273,7 @@ impl Atlas {
     }
 }
 
-/// The place of entry `i` of [`Links::around`].
-fn beside((x, y): Place, i: usize) -> Place {
-    (x + i as i64 % 3 - 1, y + i as i64 / 3 - 1)
-}
-
+/// Whether a tile is so near the end of `i64` that its halo or its neighbours have no coordinates.
 fn is_on_rim((x, y): Place) -> bool {
     x.abs().max(y.abs()) >= i64::MAX / SIDE as i64 - 1
 }
