@@ -57,6 +57,7 @@
 //! | Feature | Adds |
 //! | --- | --- |
 //! | `gzip` | Reading compressed files |
+//! | `search` | Catagolue's soups, and censuses of many of them |
 //! | `threads` | Stepping large boards on all cores |
 //! | `cli` | The `sparselife` command. A library user turns it off |
 
@@ -86,6 +87,9 @@ mod universe;
 mod analysis;
 pub mod mapreduce;
 
+#[cfg(feature = "search")]
+mod search;
+
 pub use analysis::{Analysis, Census, PatternKind};
 pub use bounded::{CellInteger, CellValue, game_of_life};
 pub use cell_set::{CellSet, Combine, IntoIter, Iter, Symmetry};
@@ -95,6 +99,8 @@ pub use format::Format;
 pub use geometry::{Cell, Rect};
 pub use patterns::Pattern;
 pub use rule::{Edges, Rule};
+#[cfg(feature = "search")]
+pub use search::{SoupCensus, SoupSymmetry};
 pub use universe::{Builder, Engine, Progress, Raster, Universe};
 
 /// The README's examples, which run as tests.

@@ -121,7 +121,13 @@ pub(super) fn fleet_period(fleet: &[Object]) -> Option<u64> {
 }
 
 /// How many generations away, in the direction `sign` and up to `span`, the hulls of two objects are in contact.
-fn meeting(grid: Grid, a: &Object, b: &Object, sign: i64, span: i128) -> Option<RangeInclusive<i128>> {
+pub(super) fn meeting(
+    grid: Grid,
+    a: &Object,
+    b: &Object,
+    sign: i64,
+    span: i128,
+) -> Option<RangeInclusive<i128>> {
     let (u, v) = (a.orbit.velocity, b.orbit.velocity);
     let (a, b) = (a.hull(), grown(b.hull(), CONTACT));
     let axes = [

@@ -2,6 +2,9 @@
 
 use std::{cmp::Reverse, collections::BTreeMap, fmt, rc::Rc};
 
+use hashbrown::HashMap;
+use rustc_hash::FxBuildHasher;
+
 use super::{
     allowance::Attempt,
     apgcode::{self, Canonical},
@@ -10,7 +13,13 @@ use super::{
     split,
     stepper::Stepper,
 };
-use crate::rule::Rule;
+use crate::{
+    geometry::Cell,
+    rule::{Grid, Rule},
+};
+
+/// What a remembered list costs beyond its items: the allocator's header, and its share of a table that has grown.
+pub(super) const BYTES_BESIDE_A_LIST: usize = 128;
 
 /// How many there are of each still life, oscillator and spaceship.
 ///
@@ -30,33 +39,34 @@ use crate::rule::Rule;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Census {
     counts: Vec<(String, u64)>,
-    /// The same apgcode may be another object in another rule, so only Life has names.
-    is_life: bool,
+    /// The rule on the plane. The same apgcode may be another object in another rule, so names depend on it.
+    rule: Rule,
 }
 
 impl Census {
     pub(super) fn empty(rule: &Rule) -> Self {
-        Self { counts: Vec::new(), is_life: rule.is_life() }
+        Self::from_counts(rule, [])
+    }
+
+    /// The census with these counts of distinct apgcodes.
+    pub(crate) fn from_counts(rule: &Rule, counts: impl IntoIterator<Item = (String, u64)>) -> Self {
+        let mut counts: Vec<(String, u64)> = counts.into_iter().collect();
+        counts.sort_unstable_by(|a, b| (Reverse(a.1), &a.0).cmp(&(Reverse(b.1), &b.0)));
+        Self { counts, rule: rule.on(Grid::PLANE) }
     }
 
     pub(super) fn of(stepper: &mut Stepper, objects: &[Object]) -> Attempt<Self> {
-        let mut orbits: Vec<&Rc<Orbit>> = objects.iter().map(|object| &object.orbit).collect();
-        orbits.sort_by_key(|orbit| &orbit.phases[0]);
-        let mut known: BTreeMap<String, Vec<String>> = BTreeMap::new();
-        let mut counts: BTreeMap<String, u64> = BTreeMap::new();
-        for same in orbits.chunk_by(|a, b| Rc::ptr_eq(a, b)) {
-            let whole = apgcode::canonical(stepper, same[0])?;
-            let code = whole.code.clone();
-            if !known.contains_key(&code) {
-                known.insert(code.clone(), parts(stepper, whole, same[0].period())?);
-            }
-            for part in &known[&code] {
-                *counts.entry(part.clone()).or_default() += same.len() as u64;
+        let mut apgcodes = Apgcodes::default();
+        let mut counts: BTreeMap<Rc<str>, u64> = BTreeMap::new();
+        for object in objects {
+            for code in apgcodes.of(stepper, &object.orbit)? {
+                *counts.entry(Rc::clone(code)).or_default() += 1;
             }
         }
-        let mut counts: Vec<(String, u64)> = counts.into_iter().collect();
-        counts.sort_by_key(|&(_, count)| Reverse(count));
-        Ok(Self { counts, ..Self::empty(&stepper.rule) })
+        Ok(Self::from_counts(
+            &stepper.rule,
+            counts.into_iter().map(|(code, count)| (code.to_string(), count)),
+        ))
     }
 
     /// Each apgcode with its count: the commonest first, and ties in ASCII order.
@@ -69,9 +79,10 @@ impl Census {
         self.iter().find(|&(code, _)| code == apgcode).map_or(0, |(_, count)| count)
     }
 
-    /// The usual name of the object with this apgcode, if the rule is Life and the object is well known.
+    /// The usual name of the object with this apgcode, if it is well known in Life and does the same in this
+    /// rule, phase for phase.
     pub fn name(&self, apgcode: &str) -> Option<&'static str> {
-        names::in_life(apgcode).filter(|_| self.is_life)
+        names::in_rule(apgcode, &self.rule)
     }
 
     /// Whether there is no object.
@@ -80,20 +91,54 @@ impl Census {
     }
 }
 
-/// The apgcodes of the objects in a group.
-///
-/// The group is split in its canonical phase and orientation, so that a choice between equally good
-/// partitions does not depend on how it lay on the board.
-fn parts(stepper: &mut Stepper, whole: Canonical, period: u64) -> Attempt<Vec<String>> {
+/// The apgcodes of the objects in a group, remembered for each group that has been asked about.
+#[derive(Default)]
+pub(super) struct Apgcodes {
+    /// By the cells of the group's first phase, as it lay on the board.
+    by_cells: HashMap<Vec<Cell>, Rc<[Rc<str>]>, FxBuildHasher>,
+    /// By the apgcode of the whole group, which all its phases and orientations share.
+    by_code: HashMap<String, Rc<[Rc<str>]>, FxBuildHasher>,
+    bytes: usize,
+}
+
+impl Apgcodes {
+    pub(super) fn of(&mut self, stepper: &mut Stepper, orbit: &Orbit) -> Attempt<&[Rc<str>]> {
+        let cells = &orbit.phases[0];
+        if !self.by_cells.contains_key(cells) {
+            let whole = apgcode::canonical(stepper, orbit)?;
+            let codes = match self.by_code.get(&whole.code) {
+                Some(codes) => Rc::clone(codes),
+                None => {
+                    let code = whole.code.clone();
+                    let codes = codes_of_parts(stepper, whole, orbit.period())?;
+                    self.bytes += 2 * code.len() + (1 + codes.len()) * BYTES_BESIDE_A_LIST;
+                    Rc::clone(self.by_code.entry(code).or_insert(codes))
+                }
+            };
+            self.bytes += size_of_val(cells.as_slice()) + BYTES_BESIDE_A_LIST;
+            self.by_cells.insert(cells.clone(), codes);
+        }
+        Ok(&self.by_cells[cells])
+    }
+
+    /// About how much memory this holds.
+    pub(super) fn bytes(&self) -> usize {
+        self.bytes
+    }
+}
+
+/// Splits a group in its canonical phase and orientation, so that a choice between equally good partitions does
+/// not depend on how it lay on the board.
+fn codes_of_parts(stepper: &mut Stepper, whole: Canonical, period: u64) -> Attempt<Rc<[Rc<str>]>> {
     let orbit = Orbit::find(stepper, whole.cells, period)?;
     let parts = split::objects(stepper, &orbit)?;
     if parts.len() == 1 {
-        return Ok(vec![whole.code]);
+        return Ok([whole.code.into()].into());
     }
     drop(orbit);
     let code = |cells| {
         let orbit = Orbit::find(stepper, cells, period)?;
-        Ok(apgcode::canonical(stepper, &orbit)?.code)
+        Ok(apgcode::canonical(stepper, &orbit)?.code.into())
     };
     parts.into_iter().map(code).collect()
 }

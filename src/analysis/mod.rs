@@ -4,6 +4,7 @@
 //! decides nothing: every verdict is checked on the cells. `docs/analysis.md` gives the arguments.
 //!
 //! ```text
+//! quick                settle a small pattern, such as a soup, on a bitmap
 //! stages, cycle        run a board with open space, or a finite one, until there is a verdict
 //! gun, lifespan        prove a gun; find the generation at which the ash took shape
 //! census, split        count the objects of the ash by apgcode
@@ -24,6 +25,7 @@ mod gun;
 mod lifespan;
 mod names;
 mod orbit;
+mod quick;
 mod report;
 mod rhythm;
 mod split;
@@ -32,6 +34,8 @@ mod stepper;
 mod union_find;
 
 pub use census::Census;
+#[cfg(feature = "search")]
+pub(crate) use quick::Settler;
 pub use report::{Analysis, PatternKind};
 
 use crate::{error::Result, universe::Universe};
@@ -73,6 +77,8 @@ impl Universe {
             Ok(Analysis::empty(start.rule()))
         } else if start.rule().grid().is_finite() {
             cycle::find(&start, generations)
+        } else if let Some(analysis) = quick::analyze(&start, generations)? {
+            Ok(analysis)
         } else {
             stages::run(&start, generations)
         }

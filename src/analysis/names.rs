@@ -1,5 +1,18 @@
 //! The usual names of well-known objects of Life, as the Life Lexicon (Stephen Silver and others) gives them.
 
+use super::{
+    allowance::{Attempt, Halt, require},
+    apgcode,
+    cells::sorted,
+    orbit::Orbit,
+    stepper::{Stepper, for_each_site},
+};
+use crate::{cell_set::CellSet, rule::Rule, universe::Universe};
+
+/// No object below has a longer period, or a longer apgcode in any phase and orientation.
+const LONGEST_PERIOD: u64 = 30;
+const LONGEST_CODE: usize = 80;
+
 const NAMES: &[(&str, &str)] = &[
     ("xs4_33", "block"),
     ("xs6_696", "beehive"),
@@ -91,14 +104,41 @@ const NAMES: &[(&str, &str)] = &[
     ("xq7_7dfxg88gxfd7zw123u2222u321", "weekender"),
 ];
 
-pub(super) fn in_life(apgcode: &str) -> Option<&'static str> {
+/// The name of the object that `apgcode` spells, if it has one in Life and goes through the same phases in `rule`.
+pub(super) fn in_rule(apgcode: &str, rule: &Rule) -> Option<&'static str> {
+    if rule.is_life() {
+        return in_life(apgcode);
+    }
+    // A rule with fewer symmetries may spell an object in another orientation than Life does.
+    let may_be_known =
+        if rule.is_isotropic() { in_life(apgcode).is_some() } else { apgcode.len() <= LONGEST_CODE };
+    if !may_be_known || rule.alternates() {
+        return None;
+    }
+    in_life(&code_in_life(apgcode, rule).ok()?)
+}
+
+fn in_life(apgcode: &str) -> Option<&'static str> {
     NAMES.iter().find(|(code, _)| *code == apgcode).map(|&(_, name)| name)
+}
+
+/// Life's apgcode for the cells of `apgcode`, if they are periodic in Life and `rule` never treats them otherwise.
+fn code_in_life(apgcode: &str, rule: &Rule) -> Attempt<String> {
+    let cells: CellSet = apgcode.parse().map_err(|_| Halt::Unproven)?;
+    let life = Universe::new();
+    let mut stepper = Stepper::new(&life);
+    let orbit = Orbit::find(stepper.unbounded(), sorted(cells), LONGEST_PERIOD)?;
+    let mut agree = true;
+    for phase in &orbit.phases {
+        for_each_site(phase, |site| agree &= rule.lives(site.around) == Rule::LIFE.lives(site.around));
+    }
+    require(agree)?;
+    Ok(apgcode::canonical(&mut stepper, &orbit)?.code)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::universe::Universe;
 
     #[test]
     fn every_name_belongs_to_the_canonical_code_of_one_object() {

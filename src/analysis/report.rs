@@ -116,7 +116,8 @@ impl Analysis {
         self.apgcode.as_deref()
     }
 
-    /// The usual name of a well-known still life, oscillator or spaceship of Life.
+    /// The usual name of a well-known still life, oscillator or spaceship of Life, in any rule in which it goes
+    /// through the same phases.
     pub fn name(&self) -> Option<&'static str> {
         self.name
     }
@@ -165,7 +166,7 @@ impl Analysis {
             (_, (0, 0)) => PatternKind::Oscillator,
             _ => PatternKind::Spaceship,
         };
-        let name = apgcode.as_deref().and_then(names::in_life).filter(|_| rule.is_life());
+        let name = apgcode.as_deref().and_then(|apgcode| names::in_rule(apgcode, rule));
         Self { kind, period: Some(period), displacement: Some(shift), apgcode, name, ..Self::undecided(0) }
     }
 

@@ -16,6 +16,10 @@ use super::{report, units, watch::Watch};
 pub const PATTERN_HELP: &str =
     "A file, - for standard input, a built-in name such as gosper-gun, or an apgcode";
 
+/// The help of `--symmetry`.
+pub const SYMMETRY_HELP: &str = "Catagolue's symmetry: C1, C2_1, C2_2, C2_4, C4_1, C4_4, D2_+1, D2_+2, D2_x, \
+    D4_+1, D4_+2, D4_+4, D4_x1, D4_x4, D8_1 or D8_4 [default: C1]";
+
 /// How a pattern is read and run.
 #[derive(clap::Args, Clone)]
 #[group(skip)]

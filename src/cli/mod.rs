@@ -6,6 +6,7 @@ mod units;
 
 mod report;
 
+mod quoting;
 mod signals;
 
 mod replacement;
@@ -26,6 +27,7 @@ mod mapreduce;
 mod patterns;
 mod render;
 mod run;
+mod search;
 mod soup;
 mod view;
 
@@ -51,6 +53,7 @@ enum Command {
     Render(render::Args),
     Convert(convert::Args),
     Soup(soup::Args),
+    Search(search::Args),
     Patterns(patterns::Args),
     Mapreduce(mapreduce::Args),
     Completions(completions::Args),
@@ -70,6 +73,7 @@ pub fn main() -> ExitCode {
         Command::Render(args) => render::run(args),
         Command::Convert(args) => convert::run(args),
         Command::Soup(args) => soup::run(args),
+        Command::Search(args) => search::run(args),
         Command::Patterns(args) => patterns::run(args),
         Command::Mapreduce(args) => mapreduce::run(args),
         Command::Completions(args) => completions::run(args, Command::command()),

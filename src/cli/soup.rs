@@ -1,19 +1,20 @@
-//! `sparselife soup`: a rectangle of random cells.
+//! `sparselife soup`: a rectangle of random cells, or one of Catagolue's soups.
 
 use std::{
     hash::{BuildHasher, RandomState},
     process::ExitCode,
 };
 
-use anyhow::Result;
-use sparselife::{Count, Edges, Format, Rule};
+use anyhow::{Context, Result};
+use sparselife::{Count, Edges, Format, Rule, SoupSymmetry};
 
-use super::{input, output, report};
+use super::{input, output, quoting, report};
 
 const EXAMPLES: &str = "\
 Examples:
   sparselife soup 1024x1024 --seed 7 -o soup.rle
-  sparselife soup 64x32 --density 0.3 --edges wrap | sparselife run - -n 100";
+  sparselife soup 64x32 --density 0.3 --edges wrap | sparselife run - -n 100
+  sparselife soup --id k_example7 --symmetry D8_1 | sparselife analyze -";
 
 /// Make a random pattern
 #[derive(clap::Args)]
@@ -22,8 +23,15 @@ Examples:
 #[command(mut_arg("edges", |edges| edges.help("Put the soup on a grid of its own size, with these edges")))]
 pub struct Args {
     /// Width and height, as in 1024x768; one number gives a square
-    #[arg(value_parser = size)]
-    size: (u64, u64),
+    #[arg(value_parser = size, required_unless_present = "id")]
+    size: Option<(u64, u64)>,
+
+    /// Make the soup with this id, as `search` and Catagolue name it
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["size", "seed", "density"])]
+    id: Option<String>,
+
+    #[arg(long, value_name = "NAME", conflicts_with = "size", help = input::SYMMETRY_HELP)]
+    symmetry: Option<SoupSymmetry>,
 
     /// A seed always gives the same cells [default: a new one, which is printed]
     #[arg(long, value_name = "N")]
@@ -51,16 +59,27 @@ fn density(text: &str) -> Result<f64, &'static str> {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let Args { size: (width, height), density, .. } = args;
     let output = args.output.open()?;
     let as_board = output.format.is_some_and(output::is_board);
+    let builder = |size| rule(&args, size, as_board).map(|rule| args.input.builder().rule(rule));
     let seed = args.seed.unwrap_or_else(|| RandomState::new().hash_one(()) >> 32);
-    let mut soup = args.input.builder().rule(rule(&args, as_board)?).soup(width, height, density, seed)?;
+    let (mut soup, flags) = match (&args.id, args.size) {
+        (Some(id), _) => {
+            let symmetry = args.symmetry.unwrap_or_default();
+            let soup = builder(symmetry.size())?.build_from(symmetry.soup(id))?;
+            (soup, format!("--id {} --symmetry {symmetry}", quoting::word(id)))
+        }
+        (None, size) => {
+            let ((width, height), density) = (size.context("a size or --id is needed")?, args.density);
+            let soup = builder((width, height))?.soup(width, height, density, seed)?;
+            (soup, format!("{width}x{height} --seed {seed} --density {density}"))
+        }
+    };
     if !as_board && output.format != Some(Format::Life106) {
-        soup.set_comments([format!("sparselife soup {width}x{height} --seed {seed} --density {density}")]);
+        soup.set_comments([format!("sparselife soup {flags}")]);
     }
     output.save(&soup)?;
-    if args.seed.is_none() {
+    if args.seed.is_none() && args.id.is_none() {
         report::note(format_args!("seed {seed}"));
     }
     output::abandon(soup);
@@ -68,14 +87,14 @@ pub fn run(args: Args) -> Result<ExitCode> {
 }
 
 /// The rule with its grid. A soup that is saved as a board has one, so that it keeps any dead margin.
-fn rule(args: &Args, as_board: bool) -> sparselife::Result<Rule> {
+fn rule(args: &Args, (width, height): (u64, u64), as_board: bool) -> sparselife::Result<Rule> {
     let rule = args.input.rule.clone().unwrap_or_default();
     // An unbounded axis spans more than a `u64` holds, and is written as 0.
     let side = |cells: u128| u64::try_from(cells).unwrap_or(0);
     match (rule.area(), args.input.edges) {
         (Some(grid), Some(edges)) => rule.with_grid(side(grid.width()), side(grid.height()), edges),
-        (None, Some(edges)) => rule.with_grid(args.size.0, args.size.1, edges),
-        (None, None) if as_board => rule.with_grid(args.size.0, args.size.1, Edges::Dead),
+        (None, Some(edges)) => rule.with_grid(width, height, edges),
+        (None, None) if as_board => rule.with_grid(width, height, Edges::Dead),
         (_, None) => Ok(rule),
     }
 }

@@ -17,7 +17,7 @@ use super::{
 };
 
 /// A run shorter than this shows no bar. The bar is then redrawn as often.
-const REDRAW: Duration = Duration::from_millis(200);
+pub const REDRAW: Duration = Duration::from_millis(200);
 /// How long past the time limit a run waits for its first generation. A stop is promised within a second.
 const OVERTIME: Duration = Duration::from_millis(800);
 /// How long past a stop [`Watch::or_exit`] waits. It is more than `OVERTIME`, so that an orderly stop comes first.

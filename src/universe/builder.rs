@@ -88,6 +88,22 @@ impl Builder {
         self
     }
 
+    /// The bound on threads, and the memory limit.
+    #[cfg(feature = "search")]
+    pub(crate) fn limits(&self) -> (crate::threads::Threads, MemoryLimit) {
+        (crate::threads::Threads(self.settings.threads), self.settings.memory)
+    }
+
+    /// Stops a run once `is_stopped`, as well as when the monitor says so.
+    #[cfg(feature = "search")]
+    pub(crate) fn also_stopped_by(self, is_stopped: impl Fn() -> bool + Send + 'static) -> Self {
+        let settings = self.settings.clone();
+        self.monitor(move |progress| match is_stopped() || settings.ask(progress).is_err() {
+            true => ControlFlow::Break(()),
+            false => ControlFlow::Continue(()),
+        })
+    }
+
     /// A universe with no live cells.
     ///
     /// # Errors

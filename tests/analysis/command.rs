@@ -23,7 +23,7 @@ fn json_has_the_fields_that_apply() {
         (
             "2o$2o!",
             "--rule B36/S23",
-            r#""still_life","period":1,"dx":0,"dy":0,"apgcode":"xs4_33","census":{"xs4_33":1}"#,
+            r#""still_life","period":1,"dx":0,"dy":0,"apgcode":"xs4_33","name":"block","census":{"xs4_33":1}"#,
         ),
         (GOSPER_GUN, "", r#""gun","period":30,"emits":{"xq4_153":1}"#),
         ("4o!", "", r#""settles","lifespan":2,"final_population":6,"census":{"xs6_696":1}"#),

@@ -51,10 +51,21 @@ fn speeds_are_written_in_lowest_terms() {
 }
 
 #[test]
-fn only_life_has_names() {
-    assert_eq!(analyze(at(BLOCK, 0, 0)).name(), Some("block"));
-    let other = universe("B36/S23", &at(BLOCK, 0, 0)).analyze().unwrap();
-    assert_eq!((other.name(), other.census().unwrap().name("xs4_33")), (None, None));
+fn an_object_has_its_name_in_every_rule_that_gives_it_the_phases_of_life() {
+    let name = |rule, rle| {
+        let analysis = universe(rule, &at(rle, 0, 0)).analyze().unwrap();
+        assert_eq!(analysis.census().unwrap().name(analysis.apgcode().unwrap()), analysis.name());
+        analysis.name()
+    };
+    assert_eq!(name("B3/S23", BLOCK), Some("block"));
+    assert_eq!(name("B36/S23", BLOCK), Some("block"));
+    assert_eq!(name("B36/S23", GLIDER), Some("glider"));
+    let highlife = universe("B36/S23", &at(BLOCK, 0, 0)).analyze().unwrap();
+    assert_eq!(
+        highlife.census().unwrap().name("xp15_4r4z4r4"),
+        None,
+        "the pentadecathlon does not work here"
+    );
 }
 
 #[test]

@@ -1,7 +1,6 @@
 //! The command that takes up a stopped run.
 
 use std::{
-    fmt::Write,
     fs,
     path::{Path, PathBuf},
 };
@@ -9,10 +8,7 @@ use std::{
 use sparselife::{Count, ErrorKind, Format};
 
 use super::{Args, Saved, saved};
-use crate::cli::{
-    report::{Status, printable},
-    units,
-};
+use crate::cli::{quoting, report::Status, units};
 
 /// Whether the run takes up a stopped one: it reads the file that it writes, or one that a run was rescued in.
 pub fn is_resumed(args: &Args) -> bool {
@@ -45,16 +41,16 @@ fn command(args: &Args, kept: &Path, inherited: Option<Format>, goal: &Count, ou
     let memory = resources.memory.map(|bytes| bytes.saturating_mul(if out_of_memory { 2 } else { 1 }));
     let flags = [
         ("--until", Some(goal.to_string())),
-        ("-o", args.output.output.as_deref().map(quoted)),
+        ("-o", args.output.output.as_deref().map(quoting::path)),
         ("--to", args.output.to.or(inherited).map(|format| format.to_string())),
         ("--every", args.every.as_ref().map(Count::to_string)),
-        ("--plot", args.plot.as_deref().map(|plot| quoted(&next_part(plot)))),
+        ("--plot", args.plot.as_deref().map(|plot| quoting::path(&next_part(plot)))),
         ("--engine", resources.engine.map(|engine| engine.to_string())),
         ("--threads", resources.threads.map(|threads| threads.to_string())),
         ("--memory", memory.map(units::exact_bytes)),
         ("--time-limit", args.time_limit.map(|limit| format!("{}s", limit.as_secs_f64()))),
     ];
-    let mut words = vec![format!("sparselife run {}", quoted(kept))];
+    let mut words = vec![format!("sparselife run {}", quoting::path(kept))];
     words.extend(flags.into_iter().filter_map(|(flag, value)| Some(format!("{flag} {}", value?))));
     let switches = [("--json", args.json), ("--verbose", args.verbose)];
     words.extend(switches.iter().filter(|switch| switch.1).map(|switch| switch.0.into()));
@@ -74,31 +70,4 @@ fn next_part(plot: &Path) -> PathBuf {
         PathBuf::from(name)
     };
     (u64::from(part.unwrap_or(1)) + 1..).map(named).find(|name| !name.exists()).expect("some name is free")
-}
-
-/// `path` as one word of a shell command, which is safe to print and cannot be taken for a flag.
-fn quoted(path: &Path) -> String {
-    let looks_like_flag = path.as_os_str().as_encoded_bytes().starts_with(b"-") && path != Path::new("-");
-    let path = if looks_like_flag { &Path::new(".").join(path) } else { path };
-    match path.to_str().filter(|word| printable(word) == *word) {
-        Some(word) if word.chars().all(|letter| letter.is_alphanumeric() || "-_./:+,@".contains(letter)) => {
-            word.into()
-        }
-        _ if cfg!(windows) => format!("\"{}\"", path.display()),
-        Some(word) => format!("'{}'", word.replace('\'', r"'\''")),
-        None => spelled_out(path.as_os_str().as_encoded_bytes()),
-    }
-}
-
-/// A word that gives the shell any `bytes`, as in `"$(printf 'two\012lines.rle')"`.
-fn spelled_out(bytes: &[u8]) -> String {
-    let mut escaped = String::new();
-    for &byte in bytes {
-        match byte.is_ascii_alphanumeric() || b"-_./ ".contains(&byte) {
-            true => escaped.push(byte.into()),
-            false => write!(escaped, "\\{byte:03o}").expect("a string takes any text"),
-        }
-    }
-    // `$(…)` drops a final newline. `$'…'` keeps it, but the plainest shells lack that form.
-    if bytes.ends_with(b"\n") { format!("$'{escaped}'") } else { format!("\"$(printf '{escaped}')\"") }
 }

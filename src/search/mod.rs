@@ -1,0 +1,132 @@
+//! Running many random soups, and counting what they leave.
+//!
+//! There is no census of its own here. Each soup goes through the analysis, which a search only lets remember
+//! objects from one soup to the next, and skip the lifespans that cannot be records.
+//!
+//! ```text
+//! batches, worker   share the soups among threads; analyze one
+//! results, json     the census of a search; its saved form
+//! tally, ranges     what was found; in which soups
+//! soup              the cells for an id
+//! ```
+
+mod batches;
+mod json;
+mod ranges;
+mod results;
+mod soup;
+mod tally;
+mod worker;
+
+pub use results::SoupCensus;
+pub use soup::SoupSymmetry;
+
+use std::{
+    ops::{ControlFlow, Range},
+    sync::Arc,
+};
+
+use crate::{
+    error::{Error, ErrorKind, Result, quoted},
+    threads::Threads,
+    universe::Builder,
+};
+
+/// A rule is taken to explode if this many soups in a row pass this population within this many generations. Few
+/// soups of Life ever have a fifth of it.
+const PROBED_SOUPS: usize = 32;
+const EXPLODED_CELLS: u64 = 10_000;
+const PROBED_GENERATIONS: u64 = 8192;
+
+/// So few soups are analyzed even if they all explode, since that takes only seconds.
+const FEW_SOUPS: u64 = 4;
+
+impl SoupCensus {
+    /// Analyzes the soups whose ids are `prefix` followed by each of `numbers`, on all cores, and adds them.
+    ///
+    /// ```
+    /// use sparselife::{Rule, SoupCensus, SoupSymmetry};
+    ///
+    /// let mut found = SoupCensus::new(Rule::LIFE, SoupSymmetry::C1);
+    /// found.search("k_example", 0..100)?;
+    /// let census = found.census();
+    /// let (rarest, _) = census.iter().last().unwrap();
+    /// let id = found.samples(rarest).next().unwrap();
+    /// println!("{rarest} comes from\n{}", SoupSymmetry::C1.soup(&id));
+    /// # Ok::<(), sparselife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the census has one of these soups already, the prefix has a space or a control character in it, a soup
+    /// does not fit on the rule's grid, or memory runs out. After an error the census is exact for the
+    /// [`ranges`](Self::ranges) that it reports, which have gained the first few of `numbers`.
+    ///
+    /// A rule whose first soups all explode is refused with [`ErrorKind::Unsupported`], unless the census has a
+    /// [limit](Self::with_limit).
+    pub fn search(&mut self, prefix: &str, numbers: Range<u64>) -> Result<()> {
+        self.search_with(prefix, numbers, Builder::default(), |_| ControlFlow::Continue(()))
+    }
+
+    /// As [`search`](Self::search), with the threads, the memory limit and the monitor of `builder`, for the search
+    /// as a whole. The rule is that of the census.
+    ///
+    /// `observer` sees the census so far about every 10 ms, or after each soup that takes longer. It is called on
+    /// any of the threads, and the others soon wait for it.
+    ///
+    /// # Errors
+    /// As [`search`](Self::search), and [`ErrorKind::Cancelled`] if the monitor or the observer breaks.
+    pub fn search_with(
+        &mut self,
+        prefix: &str,
+        mut numbers: Range<u64>,
+        builder: Builder,
+        mut observer: impl FnMut(&Self) -> ControlFlow<()> + Send,
+    ) -> Result<()> {
+        if prefix.contains(|letter: char| letter.is_whitespace() || letter.is_control()) {
+            let message = format!("the prefix {} has a space or a control character in it", quoted(prefix));
+            return Err(Error::invalid(message));
+        }
+        self.refuse_overlap(prefix, &numbers)?;
+        let (prefix, builder) = (Arc::from(prefix), builder.rule(self.rule.clone()));
+        self.refuse_explosions(&prefix, &numbers, &builder)?;
+        let threads = builder.limits().0;
+        while !numbers.is_empty() {
+            match batches::run(self, &prefix, &mut numbers, (&builder, threads), &mut observer) {
+                // The next soup may have needed more than one thread's share, so it gets all the memory.
+                Err(error) if error.kind() == ErrorKind::MemoryLimit && !numbers.is_empty() => {
+                    let mut next = numbers.start..numbers.start + 1;
+                    batches::run(self, &prefix, &mut next, (&builder, Threads(1)), &mut observer)?;
+                    numbers.start = next.end;
+                }
+                outcome => outcome?,
+            }
+        }
+        Ok(())
+    }
+
+    /// Each soup that explodes takes seconds to be called undecided, so a search of them would only seem to hang.
+    fn refuse_explosions(&self, prefix: &str, numbers: &Range<u64>, builder: &Builder) -> Result<()> {
+        let has_settled_soups = self.soups() > self.tally.unsettled.len() as u64;
+        if self.limit.is_some() || has_settled_soups || numbers.end.saturating_sub(numbers.start) <= FEW_SOUPS
+        {
+            return Ok(());
+        }
+        let probed = numbers.clone().take(PROBED_SOUPS);
+        for number in probed.clone() {
+            let mut soup = builder.clone().build_from(self.symmetry.soup(&format!("{prefix}{number}")))?;
+            let mut generation = 0;
+            while soup.population() <= EXPLODED_CELLS {
+                if generation >= PROBED_GENERATIONS {
+                    return Ok(());
+                }
+                let stage = generation / 2 + PROBED_GENERATIONS / 128;
+                soup.advance(stage)?;
+                generation += stage;
+            }
+        }
+        let (rule, soups) = (&self.rule, probed.count());
+        let message =
+            format!("soups explode in {rule}: each of the first {soups} grew past {EXPLODED_CELLS} cells");
+        Err(Error::new(ErrorKind::Unsupported, message))
+    }
+}
