@@ -65,7 +65,7 @@
 mod count;
 mod error;
 mod geometry;
-mod hints;
+mod raw;
 mod threads;
 
 mod budget;

@@ -6,7 +6,7 @@ use std::{collections::TryReserveError, fmt, sync::OnceLock};
 
 use crate::{
     error::{Error, ErrorKind, Result},
-    hints::prefer_huge_pages,
+    raw::prefer_huge_pages,
 };
 
 /// The most bytes that a universe may hold.

@@ -7,7 +7,7 @@
 use super::Id;
 use crate::{
     budget::{MemoryLimit, grow_ahead},
-    hints::{prefer_huge_pages, prefetch},
+    raw::{prefer_huge_pages, prefetch},
 };
 
 /// A value that a [`Table`] can hold. Its default is the empty square, which is at position 0.

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     cell_set::{Key, KeyMap, Symmetry},
-    hints::prefetch,
+    raw::prefetch,
     kernel::{Kernel, Window},
     transfer::Block,
 };
