@@ -58,6 +58,7 @@
 //! | --- | --- |
 //! | `gzip` | Reading compressed files |
 //! | `search` | Catagolue's soups, and censuses of many of them |
+//! | `render` | PNG pictures and GIF animations, in the module `render` |
 //! | `threads` | Stepping large boards on all cores |
 //! | `cli` | The `sparselife` command. A library user turns it off |
 
@@ -86,6 +87,9 @@ mod universe;
 
 mod analysis;
 pub mod mapreduce;
+
+#[cfg(feature = "render")]
+pub mod render;
 
 #[cfg(feature = "search")]
 mod search;

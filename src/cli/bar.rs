@@ -28,8 +28,8 @@ pub fn show(share: Option<f64>, text: &str) {
     if !is_possible() {
         return;
     }
-    let bar = share.map_or(String::new(), |share| {
-        let done = "=".repeat((share.clamp(0.0, 1.0) * (LENGTH - 1) as f64) as usize) + ">";
+    let bar = share.filter(|share| (0.0..=1.0).contains(share)).map_or(String::new(), |share| {
+        let done = "=".repeat((share * (LENGTH - 1) as f64) as usize) + ">";
         format!("[{done:LENGTH$}] {:>2}% ", (share * 100.0) as u8)
     });
     let columns = crossterm::terminal::size().ok().filter(|size| size.0 > 0).map_or(80, |size| size.0.into());

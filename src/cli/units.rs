@@ -1,6 +1,8 @@
-//! Sizes and times, as they are written in flags and in messages.
+//! Sizes, times and rectangles, as they are written in flags and in messages.
 
 use std::time::Duration;
+
+use sparselife::Rect;
 
 /// Splits `1.5G` into 1.5 and `g`.
 fn quantity(text: &str) -> Option<(f64, String)> {
@@ -44,6 +46,26 @@ pub fn duration(text: &str) -> Result<Duration, &'static str> {
         _ => return Err(EXPECTED),
     };
     Ok(Duration::try_from_secs_f64(number * seconds).unwrap_or(Duration::MAX))
+}
+
+/// Parses `X,Y,WIDTH,HEIGHT`, where the first two name the top-left cell.
+pub fn rectangle(text: &str) -> Result<Rect, &'static str> {
+    const EXPECTED: &str =
+        "write four whole numbers: the top-left cell, a width and a height, as in -20,-10,40,20";
+    let numbers: Result<Vec<i128>, _> = text.split(',').map(|number| number.trim().parse()).collect();
+    let Ok(&[x, y, width, height]) = numbers.as_deref() else { return Err(EXPECTED) };
+    if width.min(height) < 1 {
+        return Err("the width and the height, which come last, must be above zero");
+    }
+    let cell = |x: i128, y: i128| Some((x.try_into().ok()?, y.try_into().ok()?));
+    let corners = cell(x, y).zip(cell(x.saturating_add(width - 1), y.saturating_add(height - 1)));
+    let (corner, opposite) = corners.ok_or("the rectangle reaches beyond 64-bit coordinates")?;
+    Ok(Rect::new(corner, opposite))
+}
+
+/// The text that [`rectangle`] reads as `area`.
+pub fn exact_rectangle(area: Rect) -> String {
+    format!("{},{},{},{}", area.left(), area.top(), area.width(), area.height())
 }
 
 /// A number that is read at a glance: whole below ten million, and in scientific notation from there.

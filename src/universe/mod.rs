@@ -101,6 +101,12 @@ impl Universe {
         self.settings.memory
     }
 
+    /// The bytes that the engine holds.
+    #[cfg(feature = "render")]
+    pub(crate) fn memory(&self) -> usize {
+        self.board.cells().memory()
+    }
+
     /// Asks the monitor whether to go on with other work on this universe, which holds `memory` bytes.
     pub(crate) fn poll(&self, memory: usize) -> Result<()> {
         self.settings.ask(&Progress {

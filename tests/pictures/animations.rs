@@ -2,7 +2,7 @@
 
 use sparselife::CellSet;
 
-use crate::{Picture, WHITE, evolved, render, shape};
+use crate::{Picture, WHITE, evolved, listed, render, reported, shape};
 
 /// The frames as a player shows them, and their delays in hundredths of a second.
 fn play(bytes: &[u8]) -> (Vec<Picture>, Vec<u16>) {
@@ -61,10 +61,42 @@ fn with_no_frame_count_a_cycle_loops_once() {
         ("pentadecathlon --step 1e30", 3),
         ("glider --rule B3/S23:T8,8", 32),
         ("diehard", 100),
-        ("gosper-gun", 100),
+        ("gosper-gun", 30),
+        ("gosper-gun --step 4", 15),
+        ("gosper-gun --follow", 100),
     ] {
         assert_eq!(frames(&format!("{line} --cell-size 1")).len(), count, "{line}");
     }
+}
+
+#[test]
+fn a_gun_loops_without_a_jump_and_its_stream_crosses_the_edge() {
+    for (gun, period) in [("gosper-gun", 30), ("gosper-gun -n 17", 30), ("simkin-gun", 120)] {
+        let line = format!("{gun} --cell-size 1 --to gif");
+        let (first, window) = (reported(&line, "generations"), reported(&line, "--window"));
+        let name = gun.split(' ').next().unwrap();
+        let longer =
+            frames(&format!("{name} -n {first} --window {window} --cell-size 1 --frames {}", period + 1));
+        assert!(
+            frames(&format!("{gun} --cell-size 1")) == longer[..period] && longer[period] == longer[0],
+            "{gun}"
+        );
+        let at_edge = |frame: &Picture| {
+            let (right, bottom) = (frame.width as i64 - 1, frame.height as i64 - 1);
+            frame.cells(1).iter().any(|(x, y)| x == 0 || y == 0 || x == right || y == bottom)
+        };
+        assert!(longer.iter().any(at_edge), "{gun}");
+    }
+}
+
+#[test]
+fn a_gun_that_is_yet_to_form_is_drawn_from_its_start() {
+    // Far more cells than the gun has die at once, so the start is nothing like the loop.
+    let sparks = (0..100).map(|x| (3 * x, -50));
+    let file =
+        render("- --cell-size 1 --to gif", &listed(evolved("gosper-gun", 0).into_iter().chain(sparks)));
+    let frames = play(&file).0;
+    assert_eq!((frames.len(), frames[0].cells(1).len()), (100, 136));
 }
 
 #[test]

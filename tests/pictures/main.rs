@@ -3,6 +3,7 @@
 #![cfg(feature = "cli")]
 
 mod animations;
+mod library;
 mod refusals;
 mod stills;
 
@@ -23,6 +24,17 @@ fn command(line: &str) -> Command {
 /// What `render` writes for the words of `line`, where the pattern `-` is `input`.
 fn render(line: &str, input: &str) -> Vec<u8> {
     command(&format!("render {line} -o -")).stdin(input).assert().success().get_output().stdout.clone()
+}
+
+/// What `render` says on standard error for the words of `line`.
+fn report(line: &str) -> String {
+    let done = command(&format!("render {line} -o -")).assert().success();
+    String::from_utf8(done.get_output().stderr.clone()).unwrap()
+}
+
+/// The word of that report that follows `label`.
+fn reported(line: &str, label: &str) -> String {
+    report(line).split_whitespace().skip_while(|word| *word != label).nth(1).unwrap().into()
 }
 
 /// A built-in pattern after some generations, by the plain set.

@@ -21,6 +21,9 @@ fn a_refusal_names_its_cause_and_leaves_the_old_file() {
         ("a.gif", "--frames 0", 2, "from 1 to"),
         ("a.gif", "--frames 1e12", 2, "from 1 to"),
         ("a.gif", "--step 0", 2, "at least 1"),
+        ("a.png", "--cell-size 0", 2, "above zero"),
+        ("a.png", "-n 1e15 --engine sparse --time-limit 10ms", 3, "the time limit of 10ms is up"),
+        ("a.gif", "--frames 1e5 --size 2000 --time-limit 10ms", 3, "the time limit of 10ms is up"),
         ("a.gif", "--fps nan", 2, "from 0.01 to 50"),
     ] {
         let folder = tempfile::tempdir().unwrap();

@@ -2,7 +2,7 @@
 
 use sparselife::CellSet;
 
-use crate::{Picture, WHITE, brightness, command, evolved, listed, render, shape};
+use crate::{Picture, WHITE, brightness, command, evolved, listed, render, report, reported, shape};
 
 #[test]
 fn a_fitted_picture_has_every_cell_of_the_generation() {
@@ -28,6 +28,33 @@ fn a_size_is_kept_to_the_pixel() {
         let picture = Picture::png(&format!("acorn -n 500 --size {size}"), "");
         assert_eq!((picture.width, picture.height), expected);
         assert!(picture.pixels.iter().any(|&colour| colour != WHITE));
+    }
+}
+
+#[test]
+fn the_window_that_is_printed_draws_the_same_picture() {
+    for line in ["acorn -n 100", "acorn -n 5206", "gosper-gun -n 2^40", "glider --rule B3/S23:T8,8"] {
+        let window = reported(line, "--window");
+        assert!(render(&format!("{line} --window {window}"), "") == render(line, ""), "{line}");
+    }
+    for line in ["pulsar --size 333x200", "acorn -n 5206 --size 300x200"] {
+        let again = format!("{line} --window {}", reported(line, "--window"));
+        assert_eq!(reported(&again, "pixels,"), reported(line, "pixels,"), "{line}");
+    }
+    assert_eq!(reported("glider --window -7,3,20,10", "--window"), "-7,3,20,10");
+}
+
+#[test]
+fn a_window_without_a_live_cell_is_warned_of() {
+    assert!(report("glider --window 100,100,5,5").starts_with("warning: the window holds no live cell\n"));
+    assert!(!report("glider --window 5,5,5,5 --frames 30").contains("warning"));
+}
+
+#[test]
+fn a_picture_of_one_pixel_is_little_wider_than_the_pattern() {
+    for (pattern, side) in [("glider", 7), ("gosper-gun", 40), ("acorn -n 5206", 2600)] {
+        let cells: u64 = reported(&format!("{pattern} --size 1"), "each").parse().unwrap();
+        assert!((side * 9 / 10..3 * side).contains(&cells), "{pattern}: {cells}");
     }
 }
 

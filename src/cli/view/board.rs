@@ -5,16 +5,12 @@ use ratatui::{
     layout::{Position, Rect},
     style::{Color, Modifier, Style},
 };
-use sparselife::Result;
+use sparselife::{
+    Result,
+    render::{Camera, Exposure},
+};
 
-use super::{
-    viewer::Viewer,
-    viewport::{DOTS, first_dot},
-};
-use crate::cli::render::{
-    camera::{Camera, Exposure},
-    region::{self, Region, add},
-};
+use super::{cells, viewer::Viewer, viewport::dots_of};
 
 // Named colours follow the terminal's own theme, light or dark.
 const LIVE: Style = Style::new().fg(Color::Cyan);
@@ -49,19 +45,19 @@ impl Board {
 
     /// Fills `area`, which is at the top left of the screen and of the viewport's size.
     pub fn draw(&self, viewer: &Viewer, area: Rect, buffer: &mut Buffer) {
-        let grid = region::board(viewer.timeline.universe()).map(|cells| self.camera.place(cells));
-        let cursor = viewer.cursor.map(|cell| self.camera.place(Region::at(cell)));
+        let grid = viewer.timeline.universe().rule().area().map(|area| self.camera.pixels_of(area));
+        let cursor = viewer.cursor.map(|cell| self.camera.pixels_of(cells::only(cell)));
         // The dots help in counting cells, and distract from their motion.
         let ruled = viewer.viewport.is_close() && !viewer.playing;
         for position in area.positions() {
-            let first = first_dot(position);
-            let dots = Region { min: first, max: add(first, DOTS.map(|dots| dots as i128 - 1)) };
+            let dots = dots_of(position);
+            let meets = |area: sparselife::Rect| area.intersection(dots).is_some();
             let (symbol, style) = match self.live(position) {
-                live if cursor.is_some_and(|cursor| cursor.meets(dots)) => {
+                live if cursor.is_some_and(meets) => {
                     (if live.is_some() { '█' } else { '░' }, Style::new().fg(Color::Yellow))
                 }
                 Some(live) => live,
-                None if grid.is_some_and(|grid| !grid.meets(dots)) => ('░', FAINT),
+                None if grid.is_some_and(|grid| !meets(grid)) => ('░', FAINT),
                 None if ruled && self.opens_cell(dots) => ('·', FAINT),
                 None => continue,
             };
@@ -69,13 +65,14 @@ impl Board {
         }
     }
 
-    fn opens_cell(&self, dots: Region) -> bool {
-        self.camera.place(self.camera.cells_at(dots.min)).min == dots.min
+    fn opens_cell(&self, dots: sparselife::Rect) -> bool {
+        let cell = self.camera.cells_at(dots.left() as usize, dots.top() as usize);
+        cell.is_some_and(|cell| cells::corners(self.camera.pixels_of(cell))[0] == cells::corners(dots)[0])
     }
 
     /// How a character looks, if it has a live cell.
     fn live(&self, position: Position) -> Option<(char, Style)> {
-        let [left, top] = first_dot(position).map(|dot| dot as usize);
+        let [left, top] = [dots_of(position).left(), dots_of(position).top()].map(|dot| dot as usize);
         let (mut bits, mut densest) = (0, 0f32);
         for (row, row_bits) in BRAILLE_BITS.iter().enumerate() {
             for (column, bit) in row_bits.iter().enumerate() {
@@ -84,7 +81,7 @@ impl Board {
                 densest = densest.max(density);
             }
         }
-        let symbol = match (self.camera.scale.pixels_a_cell(), bits) {
+        let symbol = match (self.camera.pixels_per_cell(), bits) {
             (_, 0) => return None,
             (1, _) => char::from_u32(0x2800 + bits)?,
             (_, 0xff) => '█',
@@ -95,7 +92,7 @@ impl Board {
         let crowded = bits.count_ones() > 4;
         let style = match densest / self.peak {
             ..0.25 if crowded => LIVE.fg(Color::Blue),
-            _ if self.camera.scale.pixels_a_cell() == 1 => LIVE.add_modifier(Modifier::BOLD),
+            _ if self.camera.pixels_per_cell() == 1 => LIVE.add_modifier(Modifier::BOLD),
             _ => LIVE,
         };
         Some((symbol, style))

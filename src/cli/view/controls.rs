@@ -6,14 +6,13 @@ use ratatui::{
     },
     layout::Position,
 };
-use sparselife::Count;
+use sparselife::{Cell, Count};
 
 use super::{
+    cells::{self, Offset},
     saving,
     viewer::{Focus, Grip, Question, Viewer},
-    viewport,
 };
-use crate::cli::render::region::{Point, Region, add};
 
 /// The help: keys, and what they do.
 pub const KEYS: &[(&str, &str)] = &[
@@ -144,7 +143,8 @@ fn command(viewer: &mut Viewer, code: KeyCode) {
 /// A cursor that cannot be seen must not toggle cells.
 pub fn drop_hidden_cursor(viewer: &mut Viewer) {
     let viewport = viewer.viewport;
-    viewer.cursor = viewer.cursor.filter(|&cursor| viewport.is_close() && viewport.shows(Region::at(cursor)));
+    viewer.cursor =
+        viewer.cursor.filter(|&cursor| viewport.is_close() && viewport.shows(cells::only(cursor)));
 }
 
 fn ask(viewer: &mut Viewer, question: Question) {
@@ -159,26 +159,26 @@ pub fn edit(viewer: &mut Viewer) {
     viewer.cursor = Some(viewer.viewport.centre());
 }
 
-fn steer(viewer: &mut Viewer, direction: Point) {
+fn steer(viewer: &mut Viewer, direction: Offset) {
     viewer.tracking = false;
     let Some(cursor) = &mut viewer.cursor else { return viewer.viewport.nudge(direction) };
-    *cursor = viewport::addressable(add(*cursor, direction));
-    if !viewer.viewport.shows(Region::at(add(*cursor, direction))) {
-        viewer.viewport.look_at(add(viewer.viewport.centre(), direction));
+    *cursor = cells::moved(*cursor, direction);
+    if !viewer.viewport.shows(cells::only(cells::moved(*cursor, direction))) {
+        viewer.viewport.look_at(cells::moved(viewer.viewport.centre(), direction));
     }
 }
 
-fn zoom(viewer: &mut Viewer, levels: i32, fixed: Point) {
+fn zoom(viewer: &mut Viewer, levels: i32, fixed: Cell) {
     viewer.tracking = false;
     viewer.viewport.zoom(levels, fixed);
 }
 
 fn point(viewer: &mut Viewer, mouse: MouseEvent) {
     let position = Position::new(mouse.column, mouse.row);
-    let under = viewer.viewport.point_at(position);
+    let under = viewer.viewport.cell_at(position);
     match (mouse.kind, viewer.grip) {
-        (MouseEventKind::ScrollUp, _) => zoom(viewer, 1, under),
-        (MouseEventKind::ScrollDown, _) => zoom(viewer, -1, under),
+        (MouseEventKind::ScrollUp, _) => zoom(viewer, 1, under.unwrap_or(viewer.viewport.centre())),
+        (MouseEventKind::ScrollDown, _) => zoom(viewer, -1, under.unwrap_or(viewer.viewport.centre())),
         (MouseEventKind::Down(MouseButton::Left), _) if position.y < viewer.viewport.size.height => {
             viewer.message = None;
             viewer.grip = Some(Grip { from: position, viewport: viewer.viewport, dragged: false });
@@ -192,10 +192,10 @@ fn point(viewer: &mut Viewer, mouse: MouseEvent) {
         }
         (MouseEventKind::Up(_), Some(grip)) => {
             viewer.grip = None;
-            match (grip.dragged, viewer.viewport.is_close()) {
-                (true, _) => {}
-                (false, true) => viewer.toggle(under),
-                (false, false) => {
+            match (under.filter(|_| !grip.dragged), viewer.viewport.is_close()) {
+                (None, _) => {}
+                (Some(under), true) => viewer.toggle(under),
+                (Some(under), false) => {
                     viewer.viewport.look_at(under);
                     zoom(viewer, 2, viewer.viewport.centre());
                 }

@@ -1,12 +1,13 @@
 //! `sparselife view`: a pattern playing in the terminal.
 
 // A module imports only from those above it.
+mod cells;
 mod saving;
 mod speed;
 mod terminal;
-mod viewport;
 
 mod timeline;
+mod viewport;
 
 mod viewer;
 
@@ -52,6 +53,8 @@ Space plays and pauses, ? lists the keys, and q quits.";
 /// The most memory for the copies that make a step back quick.
 const CHECKPOINT_BYTES: usize = 256 << 20;
 const SHORT_SAVE: Duration = Duration::from_millis(500);
+/// The shortest wait for a key. With no time at all, crossterm does not look for one.
+const GLANCE: Duration = Duration::from_micros(50);
 /// How long to wait for a key when nothing else is due.
 const IDLE: Duration = Duration::from_secs(3600);
 
@@ -105,7 +108,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
 
 /// An error counts as an event, so that the next read reports it.
 fn event_waits() -> bool {
-    event::poll(Duration::ZERO).unwrap_or(true)
+    event::poll(GLANCE).unwrap_or(true)
 }
 
 /// Draws, answers and computes by turns, until the user has had enough.
@@ -123,7 +126,7 @@ fn attend(viewer: &mut Viewer, terminal: &mut Terminal) -> io::Result<Status> {
             viewer.save(|| now.elapsed() > SHORT_SAVE && event_waits() && cancels());
             continue;
         }
-        let mut wait = viewer.due(now).map_or(IDLE, |due| due - now);
+        let mut wait = viewer.due(now).map_or(IDLE, |due| due - now).max(GLANCE);
         stale = false;
         while !matches!(viewer.focus, Focus::Saving(_) | Focus::Done) && event::poll(wait)? {
             let event = event::read()?;
@@ -132,7 +135,7 @@ fn attend(viewer: &mut Viewer, terminal: &mut Terminal) -> io::Result<Status> {
                 return Ok(Status::Interrupted);
             }
             stale |= controls::handle(viewer, &event);
-            wait = Duration::ZERO;
+            wait = GLANCE;
         }
         // The answer to a key is drawn before any more work is done.
         stale = stale || viewer.tick(Instant::now());

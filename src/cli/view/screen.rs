@@ -99,14 +99,14 @@ fn fitted(parts: impl IntoIterator<Item = Line<'static>>, width: usize) -> Line<
 
 fn status(viewer: &Viewer, width: usize) -> Line<'static> {
     let universe = viewer.timeline.universe();
-    let scale = viewer.viewport.camera().scale;
+    let camera = viewer.viewport.camera();
     let state = match (viewer.lagging, viewer.playing) {
         (true, _) => "working",
         (_, true) => "playing",
         _ => "paused ",
     };
-    let zoom = match scale.cells_a_pixel().ilog2() {
-        0 => format!("{}:1", scale.pixels_a_cell()),
+    let zoom = match camera.cells_per_pixel().ilog2() {
+        0 => format!("{}:1", camera.pixels_per_cell()),
         power @ ..=12 => format!("1:{}", 1 << power),
         power => format!("1:2^{power}"),
     };
@@ -116,7 +116,7 @@ fn status(viewer: &Viewer, width: usize) -> Line<'static> {
         Some(state.into()),
         Some(viewer.speed.to_string().into()),
         Some(universe.rule().to_string().into()),
-        viewer.cursor.map(|[x, y]| format!("cell {x},{y}").into()),
+        viewer.cursor.map(|(x, y)| format!("cell {x},{y}").into()),
         viewer.tracking.then(|| "tracking".into()),
         Some(format!("zoom {zoom}").into()),
         Some(printable(&viewer.title).into()),

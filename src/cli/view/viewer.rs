@@ -2,23 +2,11 @@
 
 use std::time::{Duration, Instant};
 
-use anyhow::Context;
 use ratatui::layout::{Position, Size};
-use sparselife::Count;
+use sparselife::{Cell, Count, Rect, render};
 
-use super::{
-    saving,
-    speed::Speed,
-    timeline::Timeline,
-    viewport::{self, Viewport},
-};
-use crate::cli::{
-    render::{
-        region::{self, Point, Region},
-        subject,
-    },
-    report,
-};
+use super::{cells, saving, speed::Speed, timeline::Timeline, viewport::Viewport};
+use crate::cli::report;
 
 /// How long a step may keep the screen waiting, at first.
 const SLICE: Duration = Duration::from_millis(100);
@@ -62,7 +50,7 @@ pub struct Viewer {
     /// Whether the view follows the pattern as it grows and moves.
     pub tracking: bool,
     /// The cell that the arrow keys move, while editing.
-    pub cursor: Option<Point>,
+    pub cursor: Option<Cell>,
     pub grip: Option<Grip>,
     pub focus: Focus,
     /// Shown until the next key.
@@ -184,33 +172,26 @@ impl Viewer {
     fn track(&mut self) {
         let Some(cells) = self.whole_pattern() else { return };
         let mut roomy = self.viewport;
-        roomy.fit(cells.grown(cells.longer_side() / 4));
-        let span = |viewport: &Viewport| viewport.camera().cells().longer_side();
+        roomy.fit(cells::grown(cells, cells::longer_side(cells) / 4));
+        let span = |viewport: &Viewport| cells::longer_side(viewport.camera().area());
         if !self.viewport.shows(cells) || span(&roomy) < span(&self.viewport) {
             self.viewport.fit(cells);
         }
     }
 
-    fn whole_pattern(&mut self) -> Option<Region> {
-        let universe = self.timeline.universe();
-        let board = region::board(universe);
-        let (live, cut_off) =
-            subject::live_cells(universe).map_err(|error| self.complain(&error.into())).ok()?;
-        if cut_off {
-            self.message = Some(subject::CUT_OFF.into());
+    fn whole_pattern(&mut self) -> Option<Rect> {
+        if self.timeline.universe().bounds().is_err() {
+            self.message = Some("Part of the pattern lies beyond 64-bit coordinates, out of sight".into());
         }
-        Some(subject::framed(live, board))
+        render::default_window(self.timeline.universe()).map_err(|error| self.complain(&error.into())).ok()
     }
 
-    /// Brings the cell at `point` to life or kills it, and pauses so that it stays that way.
-    pub fn toggle(&mut self, point: Point) {
+    /// Brings `cell` to life or kills it, and pauses so that it stays that way.
+    pub fn toggle(&mut self, cell: Cell) {
         self.play(false);
-        let toggled = viewport::cell_at(point)
-            .context("that cell is beyond 64-bit coordinates")
-            .and_then(|cell| Ok(self.timeline.toggle(cell)?));
-        match toggled {
+        match self.timeline.toggle(cell) {
             Ok(()) => self.unsaved = true,
-            Err(error) => self.complain(&error),
+            Err(error) => self.complain(&error.into()),
         }
     }
 

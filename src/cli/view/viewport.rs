@@ -5,25 +5,22 @@
 use std::array;
 
 use ratatui::layout::{Position, Size};
-use sparselife::Cell;
+use sparselife::{Cell, Rect, render::Camera};
 
-use crate::cli::render::{
-    camera::{Camera, MAX_ZOOM, Scale},
-    region::{Point, Region, add, subtract},
-};
+use super::cells::{self, Offset};
 
 /// The dots of a character.
-pub const DOTS: [usize; 2] = [2, 4];
+const DOTS: [u16; 2] = [2, 4];
 
 /// The level at which a cell is two whole characters, and so can be pointed at.
 const EDITING: i32 = 2;
 const CLOSEST: i32 = 3;
-const FURTHEST: i32 = -(MAX_ZOOM as i32);
+const FURTHEST: i32 = -63;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Viewport {
     /// The cell in the middle. Zooming out and in again comes back to it.
-    centre: Point,
+    centre: Cell,
     /// A cell is 2^`level` dots wide.
     level: i32,
     /// In characters.
@@ -32,23 +29,16 @@ pub struct Viewport {
 
 impl Viewport {
     pub fn new(size: Size) -> Self {
-        Self { centre: [0, 0], level: EDITING, size }
+        Self { centre: (0, 0), level: EDITING, size }
     }
 
     pub fn camera(&self) -> Camera {
-        let scale = match self.level {
-            0.. => Scale::magnified(1 << self.level),
-            _ => Scale::reduced(1, self.level.unsigned_abs()),
-        };
-        let characters = [self.size.width, self.size.height];
-        let size: [usize; 2] = array::from_fn(|axis| usize::from(characters[axis].max(1)) * DOTS[axis]);
-        let middle = scale.pixels_of(Region::at(self.centre)).min;
-        // Characters keep to a fixed lattice, so that a large cell fills whole ones.
-        let corner = array::from_fn(|axis| (middle[axis] - size[axis] as i128 / 2) & -(DOTS[axis] as i128));
-        Camera { scale, corner, size }
+        let dots = |characters: u16, axis: usize| characters.max(1).saturating_mul(DOTS[axis]);
+        Camera::new(self.centre, -self.level, dots(self.size.width, 0), dots(self.size.height, 1))
+            .aligned(DOTS[0], DOTS[1])
     }
 
-    pub fn centre(&self) -> Point {
+    pub fn centre(&self) -> Cell {
         self.centre
     }
 
@@ -57,31 +47,32 @@ impl Viewport {
         self.level >= EDITING
     }
 
-    /// The cell in the middle of a character.
-    pub fn point_at(&self, position: Position) -> Point {
-        self.camera().cells_at(first_dot(position)).centre()
+    /// The cell at the top left of a character, unless that is off the board or beyond `i64`.
+    pub fn cell_at(&self, position: Position) -> Option<Cell> {
+        let dots = dots_of(position);
+        self.camera().cells_at(dots.left() as usize, dots.top() as usize).map(cells::centre)
     }
 
-    /// Takes the closest view of all of `cells`, short of the very largest cells.
-    pub fn fit(&mut self, cells: Region) {
-        self.look_at(cells.centre());
+    /// Takes the closest view of all of `area`, short of the very largest cells.
+    pub fn fit(&mut self, area: Rect) {
+        self.look_at(cells::centre(area));
         self.level = EDITING;
-        while self.level > FURTHEST && !self.shows(cells) {
+        while self.level > FURTHEST && !self.shows(area) {
             self.level -= 1;
         }
     }
 
-    pub fn shows(&self, cells: Region) -> bool {
-        let seen = self.camera().cells();
-        seen.union(cells) == seen
+    pub fn shows(&self, area: Rect) -> bool {
+        let seen = self.camera().area();
+        seen.union(area) == seen
     }
 
     /// Zooms in by a factor of 2^`levels`, and keeps `fixed` where it is on the screen.
-    pub fn zoom(&mut self, levels: i32, fixed: Point) {
+    pub fn zoom(&mut self, levels: i32, fixed: Cell) {
         let level = (self.level + levels).clamp(FURTHEST, CLOSEST);
-        self.look_at(add(
+        self.look_at(cells::moved(
             fixed,
-            subtract(self.centre, fixed).map(|offset| scaled(offset, self.level - level)),
+            cells::offset(fixed, self.centre).map(|offset| scaled(offset, self.level - level)),
         ));
         self.level = level;
     }
@@ -92,19 +83,19 @@ impl Viewport {
     }
 
     /// Moves the view right and down by so many characters.
-    pub fn pan(&mut self, characters: Point) {
-        let cells = array::from_fn(|axis| scaled(characters[axis] * DOTS[axis] as i128, -self.level));
-        self.look_at(add(self.centre, cells));
+    pub fn pan(&mut self, characters: Offset) {
+        let by = array::from_fn(|axis| scaled(characters[axis] * i128::from(DOTS[axis]), -self.level));
+        self.look_at(cells::moved(self.centre, by));
     }
 
     /// Moves the view by about an eighth of itself.
-    pub fn nudge(&mut self, direction: Point) {
+    pub fn nudge(&mut self, direction: Offset) {
         let rows = i128::from(self.size.height / 8).max(2);
         self.pan([direction[0] * rows * 4, direction[1] * rows]);
     }
 
-    pub fn look_at(&mut self, centre: Point) {
-        self.centre = addressable(centre);
+    pub fn look_at(&mut self, centre: Cell) {
+        self.centre = centre;
     }
 }
 
@@ -113,17 +104,9 @@ fn scaled(value: i128, power: i32) -> i128 {
     if power >= 0 { value << power } else { value / (1 << -power) }
 }
 
-/// The top-left dot of a character.
-pub fn first_dot(position: Position) -> Point {
-    [i128::from(position.x) * DOTS[0] as i128, i128::from(position.y) * DOTS[1] as i128]
-}
-
-/// The nearest point that has coordinates.
-pub fn addressable(point: Point) -> Point {
-    point.map(|value| value.clamp(i64::MIN.into(), i64::MAX.into()))
-}
-
-/// The cell at `point`, if it has coordinates.
-pub fn cell_at(point: Point) -> Option<Cell> {
-    Some((point[0].try_into().ok()?, point[1].try_into().ok()?))
+/// The dots of a character, counted from the top left of the screen.
+pub fn dots_of(position: Position) -> Rect {
+    let [across, down] = DOTS.map(i64::from);
+    let (left, top) = (i64::from(position.x) * across, i64::from(position.y) * down);
+    Rect::new((left, top), (left + across - 1, top + down - 1))
 }

@@ -13,8 +13,8 @@ use super::{
 };
 use crate::{
     cell_set::{Key, KeyMap, Symmetry},
-    raw::prefetch,
     kernel::{Kernel, Window},
+    raw::prefetch,
     transfer::Block,
 };
 

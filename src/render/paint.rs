@@ -1,12 +1,10 @@
 //! From densities to colours: cells, grid lines, shades and the border of a board.
 
-use clap::ValueEnum;
-use sparselife::{Edges, Result, Universe};
-
 use super::{
     camera::{Camera, Exposure},
     region::{self, Region},
 };
+use crate::{error::Result, universe::Universe};
 
 // A pixel is an index into the palette, which suits both formats and keeps their files small.
 const DEAD: u8 = 0;
@@ -15,23 +13,31 @@ const OUTSIDE: u8 = 2;
 const BORDER: u8 = 3;
 const HALO: u8 = 4;
 /// Never painted: an animation uses it for a pixel that is as it was.
-pub const UNCHANGED: u8 = 5;
+pub(super) const UNCHANGED: u8 = 5;
 /// The shades run from here, for the least density above 0, to a live cell.
 const FAINTEST: u8 = 6;
 const LIVE: u8 = 31;
 
 /// The smallest cell, in pixels, that has grid lines.
 const SMALLEST_RULED_CELL: u32 = 6;
+// The dashes of a border and the gaps between them, in pixels.
+const DASH: i128 = 7;
+const GAP: i128 = 5;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+/// The colours of a picture.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Theme {
+    /// Dark cells on white.
+    #[default]
     Light,
+    /// Bright cells on near black.
     Dark,
 }
 
 impl Theme {
     /// The red, green and blue of each index.
-    pub fn palette(self) -> Vec<u8> {
+    pub(super) fn palette(self) -> Vec<u8> {
         let ([dead, grid, outside, border, halo], shades) = match self {
             Self::Light => {
                 ([0xffffff, 0xe9edf2, 0xdde2e9, 0x66758a, 0x6b9fdb], [0x86b1e3, 0x2a66b8, 0x10233f])
@@ -55,38 +61,43 @@ impl Theme {
 
 /// Palette indices in rows.
 #[derive(Debug)]
-pub struct Image {
-    pub size: [usize; 2],
-    pub pixels: Vec<u8>,
+pub(super) struct Image {
+    pub(super) size: [usize; 2],
+    pub(super) pixels: Vec<u8>,
 }
 
 /// Paints one picture, or the frames of one animation.
 #[derive(Debug)]
-pub struct Painter {
+pub(super) struct Painter {
     grid_lines: bool,
     /// The density that gets the strongest shade. It never falls, so that an animation does not flicker.
     peak: f32,
 }
 
 impl Painter {
-    pub fn new(grid_lines: bool) -> Self {
+    pub(super) fn new(grid_lines: bool) -> Self {
         Self { grid_lines, peak: 0.0 }
     }
 
-    pub fn paint(&mut self, universe: &Universe, camera: &Camera) -> Result<Image> {
+    pub(super) fn paint(&mut self, universe: &Universe, camera: &Camera) -> Result<Image> {
         let exposure = camera.expose(universe)?;
         self.peak = self.peak.max(exposure.peak());
         let mut image = self.shade(&exposure, camera.size);
-        if camera.scale.cells_a_pixel() > 1 {
+        if camera.scale.cells_per_pixel() > 1 {
             image.highlight_specks();
-        } else if self.grid_lines && camera.scale.pixels_a_cell() >= SMALLEST_RULED_CELL {
-            image.rule(camera);
+        } else if self.grid_lines && camera.scale.pixels >= SMALLEST_RULED_CELL {
+            image.draw_grid(camera);
         }
         if let Some(board) = region::board(universe) {
-            let thickness = (camera.scale.pixels_a_cell() / 2).clamp(1, 2).into();
-            image.enclose(camera.place(board), thickness, universe.rule().edges() == Edges::Wrap);
+            let thickness = (camera.scale.pixels / 2).clamp(1, 2).into();
+            image.enclose(camera.place(board), thickness, universe.rule().grid().wraps());
         }
         Ok(image)
+    }
+
+    /// Whether nothing painted so far had a live cell.
+    pub(super) fn is_blank(&self) -> bool {
+        self.peak == 0.0
     }
 
     fn shade(&self, exposure: &Exposure, size: [usize; 2]) -> Image {
@@ -112,6 +123,7 @@ impl Image {
 
     /// Gives full strength and a halo to anything small and alone, since one faint pixel cannot be seen.
     fn highlight_specks(&mut self) {
+        // The pixels of empty space that a speck has around it.
         const CLEARING: usize = 12;
         // A glider may straddle four pixels.
         const LARGEST_SPECK: usize = 4;
@@ -128,8 +140,8 @@ impl Image {
     }
 
     /// Draws a line along the right and the bottom of every cell.
-    fn rule(&mut self, camera: &Camera) {
-        let side = camera.scale.pixels_a_cell() as usize;
+    fn draw_grid(&mut self, camera: &Camera) {
+        let side = camera.scale.pixels as usize;
         let [first_x, first_y] = camera.corner.map(|pixel| (-1 - pixel).rem_euclid(side as i128) as usize);
         for (y, row) in self.pixels.chunks_mut(self.size[0]).enumerate() {
             if y % side == first_y {
@@ -145,7 +157,7 @@ impl Image {
         let border = board.grown(thickness);
         for (y, row) in (0..).zip(self.pixels.chunks_mut(self.size[0])) {
             for (x, pixel) in (0..).zip(row).filter(|&(x, _)| !board.contains([x, y])) {
-                let gap = dashed && (x + y) % 12 >= 7;
+                let gap = dashed && (x + y) % (DASH + GAP) >= DASH;
                 *pixel = if border.contains([x, y]) && !gap { BORDER } else { OUTSIDE };
             }
         }

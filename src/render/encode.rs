@@ -1,14 +1,13 @@
-//! Images as PNG and GIF files.
+//! Images as PNG and GIF files. No side is longer than a `u16` holds, by the limits of `framing`.
 
-use std::io::Write;
-
-use anyhow::Result;
+use std::io::{self, Write};
 
 use super::paint::{Image, Theme, UNCHANGED};
+use crate::error::{Error, Result};
 
-pub fn png(image: &Image, theme: Theme) -> Result<Vec<u8>> {
+pub(super) fn png(image: &Image, theme: Theme) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, image.size[0].try_into()?, image.size[1].try_into()?);
+    let mut encoder = png::Encoder::new(&mut bytes, image.size[0] as u32, image.size[1] as u32);
     encoder.set_color(png::ColorType::Indexed);
     encoder.set_palette(theme.palette());
     // Filters predict smooth colours, and only scramble indices.
@@ -20,42 +19,50 @@ pub fn png(image: &Image, theme: Theme) -> Result<Vec<u8>> {
 }
 
 /// A looping GIF, written a frame at a time. It holds the last frame alone.
-pub struct Gif<W: Write> {
+pub(super) struct Gif<W: Write> {
     encoder: gif::Encoder<W>,
-    frames_a_second: f64,
+    frames_per_second: f64,
     written: u64,
     last: Option<Image>,
 }
 
 impl<W: Write> Gif<W> {
-    pub fn new(size: [usize; 2], theme: Theme, frames_a_second: f64, out: W) -> Result<Self> {
-        let mut encoder = gif::Encoder::new(out, size[0].try_into()?, size[1].try_into()?, &theme.palette())?;
-        encoder.set_repeat(gif::Repeat::Infinite)?;
-        Ok(Self { encoder, frames_a_second, written: 0, last: None })
+    pub(super) fn new(size: [usize; 2], theme: Theme, frames_per_second: f64, out: W) -> Result<Self> {
+        let mut encoder =
+            gif::Encoder::new(out, size[0] as u16, size[1] as u16, &theme.palette()).map_err(failure)?;
+        encoder.set_repeat(gif::Repeat::Infinite).map_err(failure)?;
+        Ok(Self { encoder, frames_per_second, written: 0, last: None })
     }
 
-    pub fn push(&mut self, image: Image) -> Result<()> {
+    pub(super) fn push(&mut self, image: Image) -> Result<()> {
         let mut frame = match &self.last {
             Some(last) => changes(last, &image),
             None => gif::Frame {
-                width: image.size[0].try_into()?,
-                height: image.size[1].try_into()?,
+                width: image.size[0] as u16,
+                height: image.size[1] as u16,
                 buffer: image.pixels.as_slice().into(),
                 ..Default::default()
             },
         };
         // A GIF counts in hundredths of a second. Rounding the clock, not each delay, keeps the rate true.
-        let clock = |frames: u64| (frames as f64 * 100.0 / self.frames_a_second).round();
+        let clock = |frames: u64| (frames as f64 * 100.0 / self.frames_per_second).round();
         frame.delay = (clock(self.written + 1) - clock(self.written)) as u16;
-        self.encoder.write_frame(&frame)?;
+        self.encoder.write_frame(&frame).map_err(failure)?;
         self.written += 1;
         self.last = Some(image);
         Ok(())
     }
 
-    pub fn finish(self) -> Result<()> {
-        self.encoder.into_inner()?;
-        Ok(())
+    pub(super) fn finish(self) -> Result<()> {
+        Ok(self.encoder.into_inner().map_err(failure)?.flush()?)
+    }
+}
+
+/// Keeps the output's own error, whose kind tells a closed pipe from a full disk.
+fn failure(error: gif::EncodingError) -> Error {
+    match error {
+        gif::EncodingError::Io(error) => error.into(),
+        error => io::Error::other(error).into(),
     }
 }
 

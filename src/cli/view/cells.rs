@@ -1,0 +1,37 @@
+//! Arithmetic on cells and rectangles, which stops at the ends of `i64`.
+
+use sparselife::{Cell, Rect};
+
+/// A distance right and down. That between two cells may not fit in an `i64`.
+pub type Offset = [i128; 2];
+
+pub fn moved(cell: Cell, by: Offset) -> Cell {
+    let sum = |value: i64, by: i128| (i128::from(value) + by).clamp(i64::MIN.into(), i64::MAX.into()) as i64;
+    (sum(cell.0, by[0]), sum(cell.1, by[1]))
+}
+
+pub fn offset(from: Cell, to: Cell) -> Offset {
+    [i128::from(to.0) - i128::from(from.0), i128::from(to.1) - i128::from(from.1)]
+}
+
+/// The rectangle of one cell.
+pub fn only(cell: Cell) -> Rect {
+    Rect::new(cell, cell)
+}
+
+pub fn corners(area: Rect) -> [Cell; 2] {
+    [(area.left(), area.top()), (area.right(), area.bottom())]
+}
+
+pub fn centre(area: Rect) -> Cell {
+    moved((area.left(), area.top()), [area.width(), area.height()].map(|side| (side / 2) as i128))
+}
+
+pub fn longer_side(area: Rect) -> i128 {
+    area.width().max(area.height()) as i128
+}
+
+pub fn grown(area: Rect, margin: i128) -> Rect {
+    let [first, last] = corners(area);
+    Rect::new(moved(first, [-margin; 2]), moved(last, [margin; 2]))
+}

@@ -1,0 +1,259 @@
+//! The choices for a picture, the calls that draw it, and what they report.
+
+use std::io;
+
+use super::{
+    animation::{self, Animation},
+    camera::Camera,
+    encode::{self, Gif},
+    framing::{self, Framing, Size},
+    paint::{Painter, Theme},
+    region, subject,
+};
+use crate::{
+    count::Count,
+    error::{Error, Result},
+    geometry::Rect,
+    universe::Universe,
+};
+
+// The longest side of a picture whose size is not set.
+const PNG_SIDE: usize = 1200;
+const GIF_SIDE: usize = 800;
+const MOST_FRAMES: u64 = 100_000;
+
+impl Universe {
+    /// A PNG file that shows all the live cells. A [`Picture`] offers choices.
+    ///
+    /// # Errors
+    /// As [`Picture::write_png`].
+    pub fn to_png(&self) -> Result<Vec<u8>> {
+        let mut file = Vec::new();
+        Picture::new().write_png(self, &mut file).map(|_| file)
+    }
+
+    /// A GIF file that shows one loop of the pattern, or else its next 100 generations.
+    ///
+    /// # Errors
+    /// As [`Picture::write_gif`].
+    pub fn to_gif(&self) -> Result<Vec<u8>> {
+        let mut file = Vec::new();
+        Picture::new().write_gif(self, &mut file).map(|_| file)
+    }
+}
+
+/// How to draw a universe. Every choice has a default, and a PNG ignores those that concern frames.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Picture {
+    framing: Framing,
+    theme: Theme,
+    grid_lines: bool,
+    animation: animation::Options,
+    frames_per_second: f64,
+}
+
+impl Default for Picture {
+    fn default() -> Self {
+        Self {
+            framing: Framing::default(),
+            theme: Theme::default(),
+            grid_lines: true,
+            animation: animation::Options { frames: None, step: 1.into(), follow: false },
+            frames_per_second: 10.0,
+        }
+    }
+}
+
+impl Picture {
+    /// The defaults.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The cells to draw. The default is all that live, with a margin.
+    pub fn window(mut self, cells: Rect) -> Self {
+        self.framing.window = Some(cells.into());
+        self
+    }
+
+    /// The exact size in pixels, in place of a [`cell_size`](Self::cell_size). The window is centred in it.
+    ///
+    /// By default no side is longer than 1200 pixels, or 800 for a GIF.
+    ///
+    /// # Errors
+    /// If a side is 0 or above 16,384, or there would be more than 2^26 pixels.
+    pub fn size(mut self, width: usize, height: usize) -> Result<Self> {
+        self.framing.size = Size::Exact(framing::allowed([width as u128, height as u128])?);
+        Ok(self)
+    }
+
+    /// The side of a cell in pixels, in place of a [`size`](Self::size). The default is the most that fit, up to 24.
+    ///
+    /// # Errors
+    /// If it is 0 or above 16,384.
+    pub fn cell_size(mut self, pixels: u32) -> Result<Self> {
+        framing::allowed([pixels.into(), 1])?;
+        self.framing.size = Size::OfCell(pixels);
+        Ok(self)
+    }
+
+    /// The colours.
+    pub fn theme(mut self, theme: Theme) -> Self {
+        self.theme = theme;
+        self
+    }
+
+    /// Whether cells of 6 pixels or more have lines between them, as they do by default.
+    pub fn grid_lines(mut self, drawn: bool) -> Self {
+        self.grid_lines = drawn;
+        self
+    }
+
+    /// The number of frames.
+    ///
+    /// By default a still life, an oscillator, a spaceship or a gun gets the fewest that loop without a jump, if
+    /// those are at most 1,000. Anything else gets 100.
+    ///
+    /// # Errors
+    /// If it is 0 or above 100,000.
+    pub fn frames(mut self, frames: u64) -> Result<Self> {
+        if !(1..=MOST_FRAMES).contains(&frames) {
+            return Err(Error::invalid(format!("an animation has from 1 to {MOST_FRAMES} frames")));
+        }
+        self.animation.frames = Some(frames);
+        Ok(self)
+    }
+
+    /// The generations from one frame to the next. The default is 1.
+    ///
+    /// # Errors
+    /// If it is 0.
+    pub fn step(mut self, generations: &Count) -> Result<Self> {
+        if *generations == 0 {
+            return Err(Error::invalid("a step is at least 1 generation"));
+        }
+        self.animation.step = generations.clone();
+        Ok(self)
+    }
+
+    /// The speed of the animation. The default is 10.
+    ///
+    /// # Errors
+    /// If it is not from 0.01 to 50. Browsers slow down any GIF that is faster.
+    pub fn frames_per_second(mut self, rate: f64) -> Result<Self> {
+        if !(0.01..=50.0).contains(&rate) {
+            return Err(Error::invalid("an animation has from 0.01 to 50 frames a second"));
+        }
+        self.frames_per_second = rate;
+        Ok(self)
+    }
+
+    /// Whether the window moves with the pattern. By default it does so only for one loop of a spaceship.
+    pub fn follow(mut self, follow: bool) -> Self {
+        self.animation.follow = follow;
+        self
+    }
+
+    /// Writes the present generation as a PNG, and flushes the output.
+    ///
+    /// # Errors
+    /// If the cell size makes the picture too large, memory runs out or the output fails.
+    pub fn write_png(&self, universe: &Universe, mut output: impl io::Write) -> Result<Drawing> {
+        let live =
+            if self.framing.window.is_some() { Default::default() } else { subject::live_cells(universe)? };
+        let camera = self.framing.camera(subject::framed(live.cells, region::board(universe)), PNG_SIDE)?;
+        let mut painter = Painter::new(self.grid_lines);
+        output.write_all(&encode::png(&painter.paint(universe, &camera)?, self.theme)?)?;
+        output.flush()?;
+        let generations = [universe.generation(), universe.generation()];
+        let warnings = self.warnings(live.is_cut_off, &painter);
+        Ok(Drawing { camera, frames: 1, loop_frames: None, generations, warnings })
+    }
+
+    /// Writes an animation as a GIF, a frame at a time, and flushes the output. The universe does not change.
+    ///
+    /// It starts at the present generation. A gun's loop starts some periods on, when its stream leaves the window.
+    ///
+    /// # Errors
+    /// As [`write_png`](Self::write_png), and if the universe cannot be advanced or its monitor stops the work.
+    pub fn write_gif(&self, universe: &Universe, output: impl io::Write) -> Result<Drawing> {
+        let animation = Animation::plan(&self.animation, universe)?;
+        let (cells, is_cut_off) = match self.framing.window {
+            Some(window) => (window, false),
+            None => animation.window(universe)?,
+        };
+        let camera = self.framing.camera(cells, GIF_SIDE)?;
+        let mut universe = animation.first_frame(universe, &camera)?;
+        let first = universe.generation();
+        let mut gif = Gif::new(camera.size, self.theme, self.frames_per_second, output)?;
+        let mut painter = Painter::new(self.grid_lines);
+        animation
+            .film(&mut universe, camera, |universe, camera| gif.push(painter.paint(universe, camera)?))?;
+        gif.finish()?;
+        Ok(Drawing {
+            camera,
+            frames: animation.frames,
+            loop_frames: animation.loop_frames,
+            generations: [first, universe.generation()],
+            warnings: self.warnings(is_cut_off, &painter),
+        })
+    }
+
+    fn warnings(&self, is_cut_off: bool, painter: &Painter) -> Vec<String> {
+        let blank = match self.framing.window {
+            Some(_) => "the window holds no live cell",
+            None => "there is no live cell to draw",
+        };
+        let cut_off = "part of the pattern lies beyond 64-bit coordinates, and cannot be drawn";
+        let warnings = [is_cut_off.then_some(cut_off), painter.is_blank().then_some(blank)];
+        warnings.into_iter().flatten().map(String::from).collect()
+    }
+}
+
+/// What a [`Picture`] drew.
+#[derive(Clone, Debug)]
+pub struct Drawing {
+    camera: Camera,
+    frames: u64,
+    loop_frames: Option<u64>,
+    generations: [Count; 2],
+    warnings: Vec<String>,
+}
+
+impl Drawing {
+    /// The size and the scale of the picture, and where its first frame lies.
+    pub fn camera(&self) -> &Camera {
+        &self.camera
+    }
+
+    /// The cells that the first frame shows whole. As a [`Picture::window`] they give the same scale again.
+    pub fn window(&self) -> Rect {
+        self.camera.whole_cells().saturated()
+    }
+
+    /// The number of frames, which is 1 for a PNG.
+    pub fn frames(&self) -> u64 {
+        self.frames
+    }
+
+    /// The frames that one loop takes, if a period was looked for and found. They may be more than were drawn.
+    pub fn loop_frames(&self) -> Option<u64> {
+        self.loop_frames
+    }
+
+    /// The generation of the first frame.
+    pub fn first_generation(&self) -> Count {
+        self.generations[0].clone()
+    }
+
+    /// The generation of the last frame.
+    pub fn last_generation(&self) -> Count {
+        self.generations[1].clone()
+    }
+
+    /// What the person who looks at it should know: that it shows no live cell, or that some lie beyond `i64`.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+}
