@@ -1,11 +1,6 @@
 //! Changes to a tree's cells. Each rebuilds only the paths to the leaves that it changes.
 
-mod combine;
-mod crop;
-mod motion;
-mod rebuild;
-
-use super::{Full, Id, LEAF_LEVEL, Leaf, MAX_LEVEL, ORIGIN, Quadtree, Quarters, Square, Store};
+use super::{Full, LEAF_LEVEL, Leaf, ORIGIN, Quadtree, Quarters};
 use crate::geometry::Cell;
 
 /// New cells for the leaf at a place, which counts in leaves from the [`ORIGIN`].

@@ -6,8 +6,12 @@
 mod batch;
 mod cache;
 mod collect;
+mod combine;
+mod crop;
 mod edit;
+mod motion;
 mod query;
+pub(crate) mod rebuild;
 mod store;
 mod table;
 
@@ -26,7 +30,7 @@ use crate::{budget::MemoryLimit, geometry::Cell};
 pub(crate) const MAX_LEVEL: u32 = 2048;
 
 /// The level of the smallest root that holds every cell with `i64` coordinates.
-const ADDRESSED_LEVEL: u32 = 65;
+pub(crate) const ADDRESSED_LEVEL: u32 = 65;
 
 /// The cell at the top left of the root's south-east quarter. Every square is aligned to it.
 pub(crate) const ORIGIN: Cell = (0, 1);
