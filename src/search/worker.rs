@@ -62,17 +62,16 @@ impl<'a> Worker<'a> {
 
     /// Does what an analysis does first, and lists the objects if that is enough.
     ///
-    /// The lifespan takes a second run, so it is given as 0 if it cannot be a record.
+    /// The lifespan takes more work, so it is given as 0 if it cannot be a record.
     fn settle_quickly(&mut self) -> Result<Option<u64>> {
         let Some(settler) = &mut self.settler else { return Ok(None) };
-        let Some(settled) = settler.settle(&self.cells, self.limit.unwrap_or(u64::MAX))? else {
-            return Ok(None);
-        };
+        let (limit, long_lived) = (self.limit.unwrap_or(u64::MAX), self.records.shortest_record());
+        let Some(settled) = settler.settle(&self.cells, limit, long_lived)? else { return Ok(None) };
         self.apgcodes.clear();
         if settler.list(&settled, &mut self.apgcodes)?.is_none() {
             return Ok(None);
         }
-        if settled.generation < self.records.shortest_record() {
+        if settled.generation < long_lived {
             return Ok(Some(0));
         }
         settler.lifespan(&universe(self.builder, &self.cells)?, &self.cells, &settled)

@@ -149,18 +149,24 @@ impl Bitmap {
         }
     }
 
-    /// The live cells, in no particular order.
-    pub(super) fn cells(&self) -> impl Iterator<Item = Cell> {
-        let stretches =
-            self.used.iter().flat_map(|(column, bands)| runs(bands).map(move |run| (column, run)));
-        stretches.flat_map(|(column, (first, end))| self.cells_in(column, first, end))
+    /// Calls `visit` with each live cell, in no particular order.
+    pub(super) fn for_each_cell(&self, mut visit: impl FnMut(Cell)) {
+        for (column, bands) in self.used.iter() {
+            for (first, end) in runs(bands) {
+                for (y, row) in (first * BAND..).zip(self.columns[column].0[first..end].as_flattened()) {
+                    ones(row >> BAND).for_each(|x| visit(((column * WIDTH + x) as i64, y as i64)));
+                }
+            }
+        }
     }
 
-    /// The live cells in the bands `first..end` of a column, from the top.
+    /// The topmost live cell in the bands `first..end` of a column.
     #[inline(always)]
-    pub(super) fn cells_in(&self, column: usize, first: usize, end: usize) -> impl Iterator<Item = Cell> {
-        let rows = (first * BAND..).zip(self.columns[column].0[first..end].as_flattened());
-        rows.flat_map(move |(y, row)| ones(row >> BAND).map(move |x| ((column * WIDTH + x) as i64, y as i64)))
+    pub(super) fn first_cell_in(&self, column: usize, first: usize, end: usize) -> Option<Cell> {
+        let rows = self.columns[column].0[first..end].as_flattened();
+        let y = rows.iter().position(|&row| row != 0)?;
+        let x = rows[y].trailing_zeros() as usize - BAND;
+        Some(((column * WIDTH + x) as i64, (first * BAND + y) as i64))
     }
 
     /// The smallest rectangle around the live cells of `area`.
@@ -170,15 +176,13 @@ impl Bitmap {
         let mut found: Option<Rect> = None;
         for (column, mask) in slices(area) {
             let rows = self.columns[column].rows(area);
-            let (mut all, mut above, mut bottom) = (0, 0, 0);
-            for (y, row) in (area.top()..).zip(rows) {
-                all |= row & mask;
-                above += i64::from(all == 0);
-                bottom = std::hint::select_unpredictable(row & mask != 0, y, bottom);
-            }
+            let all = rows.iter().fold(0, |all, row| all | row) & mask;
             if all != 0 {
                 let x = |bit: u32| (column * WIDTH + bit as usize - BAND) as i64;
-                let part = Rect::new((x(all.trailing_zeros()), area.top() + above), (x(all.ilog2()), bottom));
+                let is_empty = |row: &&u64| *row & mask == 0;
+                let top = area.top() + rows.iter().take_while(is_empty).count() as i64;
+                let bottom = area.bottom() - rows.iter().rev().take_while(is_empty).count() as i64;
+                let part = Rect::new((x(all.trailing_zeros()), top), (x(all.ilog2()), bottom));
                 found = Some(found.map_or(part, |found| found.union(part)));
             }
         }

@@ -6,34 +6,34 @@
 //! the same test for a later collision makes it a proof. Whatever does not end so is left to the staged run.
 //!
 //! ```text
-//! ships    spaceships that fly by formula       shapes   remembered orbits
-//! rounds   stepping, eight generations a time   bitmap   the cells
+//! departures, ships   recognise spaceships; fly them by formula
+//! still, shapes       cut up the ash; remember what a shape is
+//! rounds, bitmap      step eight generations at a time; hold the cells
 //! ```
 
 mod bitmap;
+mod departures;
 mod rounds;
 mod shapes;
 mod ships;
+mod still;
 #[cfg(test)]
 mod tests;
 
-use std::hash::BuildHasher;
-
-use bitmap::{Bitmap, MIDDLE, WIDTH, runs};
+use bitmap::{Bitmap, MIDDLE};
+use departures::Departures;
 use rounds::{Rounds, STRIDE, has_room_for};
-use rustc_hash::FxBuildHasher;
 use shapes::{Shapes, moved};
-use ships::{CLEARANCE, Ships};
+use ships::Ships;
+use still::StillAsh;
 
 use super::{
     allowance::{Attempt, Halt, proven, require},
     ash::Ash,
     board,
-    cells::{CONTACT, bounds, shifted, sorted},
+    cells::{bounds, sorted},
     census::{Apgcodes, Census},
-    groups,
     lifespan::{self, Moment},
-    orbit::{Object, Orbit},
     report::Analysis,
     stepper::Stepper,
 };
@@ -51,19 +51,10 @@ const MOST_GENERATIONS: u64 = 1 << 16;
 /// The generations between looks for ships and for a cycle. A look costs about as much as two rounds.
 const BETWEEN_LOOKS: i64 = 64;
 
-/// The dead cells round a shape that is tried as a ship. With fewer it would be put back at once.
-const ISOLATION: i64 = CLEARANCE + 4;
-
-/// A shape no wider or taller than this is tried as a ship at first sight. Larger ones are mostly chaos that will
-/// never be seen again, so they are tried only when they turn up in a second place.
-const SMALL: usize = 7;
-
-/// The longest periods that are looked for in small ships and in the others.
-const SMALL_SHIP_PERIOD: u64 = 8;
-const LARGE_SHIP_PERIOD: u64 = 128;
-
-/// Most patterns have settled less than this many generations before the proof, which waits for their ships to leave.
-const LOOK_BACK: i64 = 3 * BETWEEN_LOOKS;
+/// The lifespan is searched for from one of the last few boards that were kept. Most patterns have settled less than
+/// one such gap before the proof, which waits for their ships to leave.
+const BETWEEN_KEPT_BOARDS: i64 = 128;
+const KEPT_BOARDS: usize = 4;
 
 /// A wider or taller input is more likely a machine than a soup, and running it here first would be wasted.
 const WIDEST_INPUT: u128 = 64;
@@ -71,13 +62,15 @@ const WIDEST_INPUT: u128 = 64;
 /// The steps of one cell that cutting up unusual ash, or looking for its next collision, may take.
 const PROOF_STEPS: u64 = 2_000_000;
 
-/// The most that is remembered between patterns. After a million soups of Life it is about a third of this.
+/// The most that is remembered between patterns. Beyond it, all is forgotten and soon learned again.
 const MOST_REMEMBERED_BYTES: usize = 64 << 20;
 
 /// A pattern that is `ash` from `generation` on. Its lifespan is no more than that.
 pub(crate) struct Settled {
     ash: Ash,
     pub(crate) generation: u64,
+    /// Some of the last generations before that, in order, each with its live cells.
+    earlier: Vec<(i64, Vec<Cell>)>,
 }
 
 /// Settles one small pattern after another, and remembers the objects that it has seen.
@@ -88,16 +81,10 @@ pub(crate) struct Settler<'a> {
     board: Rounds,
     ships: Ships,
     now: i64,
-    envelope: Bitmap,
-    /// The rows of the shape that is being looked up.
-    shape: Vec<u64>,
-    /// The hash, the place and the generation of each large isolated shape of this pattern.
-    sightings: Vec<(u64, Cell, i64)>,
     /// The board's fingerprint at each look.
     fingerprints: Vec<u64>,
-    still_or_blinking: Shapes,
-    small_ships: Shapes,
-    large_ships: Shapes,
+    departures: Departures,
+    still: StillAsh,
     apgcodes: Apgcodes,
     most_remembered: usize,
 }
@@ -120,28 +107,27 @@ impl<'a> Settler<'a> {
             board: Rounds::new(host.rule()),
             ships: Ships::default(),
             now: 0,
-            envelope: Bitmap::new(),
-            shape: Vec::new(),
-            sightings: Vec::new(),
             fingerprints: Vec::new(),
-            still_or_blinking: Shapes::new(|stepper, cells| groups::periodic(stepper, &cells, 2)),
-            small_ships: Shapes::new(|stepper, cells| ship(stepper, cells, SMALL_SHIP_PERIOD)),
-            large_ships: Shapes::new(|stepper, cells| ship(stepper, cells, LARGE_SHIP_PERIOD)),
+            departures: Departures::new(),
+            still: StillAsh::new(),
             apgcodes: Apgcodes::default(),
             most_remembered: bytes.min(MOST_REMEMBERED_BYTES),
         }
     }
 
     /// The ash of `cells`, if it is proven within `limit` generations. `None` says nothing about the pattern.
-    pub(crate) fn settle(&mut self, cells: &[Cell], limit: u64) -> Result<Option<Settled>> {
-        let shapes = [&mut self.still_or_blinking, &mut self.small_ships, &mut self.large_ships];
+    ///
+    /// Its [`lifespan`](Self::lifespan) will be quick to find if that is at least `long_lived`.
+    pub(crate) fn settle(&mut self, cells: &[Cell], limit: u64, long_lived: u64) -> Result<Option<Settled>> {
+        let shapes =
+            [&mut self.still.shapes, &mut self.departures.small_ships, &mut self.departures.large_ships];
         if shapes.iter().map(|shapes| shapes.bytes()).sum::<usize>() + self.apgcodes.bytes()
             > self.most_remembered
         {
             shapes.into_iter().for_each(Shapes::forget);
             self.apgcodes = Apgcodes::default();
         }
-        proven(self.run(cells, limit.min(MOST_GENERATIONS) as i64))
+        proven(self.run(cells, limit.min(MOST_GENERATIONS) as i64, long_lived))
     }
 
     /// Adds the apgcode of each object of the ash to `codes`.
@@ -158,17 +144,22 @@ impl<'a> Settler<'a> {
         }))
     }
 
-    fn run(&mut self, cells: &[Cell], limit: i64) -> Attempt<Settled> {
+    fn run(&mut self, cells: &[Cell], limit: i64, long_lived: u64) -> Attempt<Settled> {
         let back = self.start(cells)?;
         // No proof is tried before this generation: the last one foresaw a collision, or failed.
         let mut next_proof = 0;
+        let mut earlier = Vec::new();
         while self.now + STRIDE <= limit {
             let cycle = self.round()?;
+            if self.now % BETWEEN_KEPT_BOARDS == 0 && (self.now + BETWEEN_KEPT_BOARDS) as u64 >= long_lived {
+                earlier.drain(..earlier.len().saturating_sub(KEPT_BOARDS - 1));
+                earlier.push((self.now, self.cells(back)));
+            }
             if let Some(horizon) = cycle.filter(|_| self.now >= next_proof) {
                 match proven(self.ash(horizon))? {
                     Some((ash, None)) => {
                         let objects = ash.objects.into_iter().map(|object| moved(object, back)).collect();
-                        return Ok(Settled { ash: Ash { objects }, generation: self.now as u64 });
+                        return Ok(Settled { ash: Ash { objects }, generation: self.now as u64, earlier });
                     }
                     Some((_, Some(wait))) => next_proof = self.now + wait + 1,
                     None => next_proof = 2 * self.now,
@@ -182,7 +173,7 @@ impl<'a> Settler<'a> {
     fn start(&mut self, cells: &[Cell]) -> Attempt<Cell> {
         self.board.clear();
         self.ships.clear();
-        self.sightings.clear();
+        self.departures.restart();
         self.fingerprints.clear();
         self.now = 0;
         let area = bounds(cells.iter().copied()).ok_or(Halt::Unproven)?;
@@ -205,56 +196,25 @@ impl<'a> Settler<'a> {
         if self.now % BETWEEN_LOOKS != 0 {
             return Ok(None);
         }
-        self.take_off_ships()?;
+        self.departures.look(&mut self.stepper, &mut self.board, &mut self.ships, self.now)?;
         let fingerprint = self.board.fingerprint();
         let looks_ago = self.fingerprints.iter().rev().position(|&earlier| earlier == fingerprint);
         self.fingerprints.push(fingerprint);
         Ok(looks_ago.map(|looks| (looks as u64 + 1) * BETWEEN_LOOKS as u64))
     }
 
-    fn take_off_ships(&mut self) -> Attempt<()> {
-        let seeds: Vec<Cell> = self.board.active_cells().collect();
-        let mut found = Vec::new();
-        for seed in seeds {
-            let Some(area) = self.board.cells.isolate(seed, ISOLATION, WIDTH) else { continue };
-            let corner = (area.left(), area.top());
-            self.shape.clear();
-            self.shape.extend(self.board.cells.rows(area));
-            let is_small = area.width().max(area.height()) <= SMALL as u128;
-            if !(is_small && self.small_ships.identify(&mut self.stepper, &self.shape, corner, &mut found)?)
-                && self.record_sighting(corner)
-            {
-                self.large_ships.identify(&mut self.stepper, &self.shape, corner, &mut found)?;
-            }
-            if let Some(ship) = found.pop()
-                && self.ships.add(&mut self.stepper, &ship, self.now)?
-            {
-                self.board.remove(area);
-            }
-        }
-        Ok(())
-    }
-
-    /// Notes that the present shape is at `corner`, and returns whether it was somewhere else at an earlier look.
-    fn record_sighting(&mut self, corner: Cell) -> bool {
-        let hash = FxBuildHasher.hash_one(&self.shape);
-        match self.sightings.iter().find(|sighting| sighting.0 == hash) {
-            Some(&(_, place, generation)) => place != corner && generation < self.now,
-            None => {
-                self.sightings.push((hash, corner, self.now));
-                false
-            }
-        }
-    }
-
     /// The whole board as periodic objects, and the generations until they next collide.
     fn ash(&mut self, horizon: u64) -> Attempt<(Ash, Option<i64>)> {
-        let common = if self.board.is_asleep() { proven(self.still_or_blinking())? } else { None };
-        let mut objects = match common {
+        let mut still = None;
+        if self.board.is_asleep() {
+            still = proven(self.still.objects(&mut self.stepper, &mut self.board))?;
+        }
+        let mut objects = match still {
             Some(objects) => objects,
             None => {
-                Ash::separate(self.stepper.allow(PROOF_STEPS), &sorted(self.board.cells.cells()), horizon)?
-                    .objects
+                let mut cells = Vec::new();
+                self.board.cells.for_each_cell(|cell| cells.push(cell));
+                Ash::separate(self.stepper.allow(PROOF_STEPS), &sorted(cells), horizon)?.objects
             }
         };
         // A ship on the bitmap has not been shown to keep clear of those that fly beside it.
@@ -268,37 +228,11 @@ impl<'a> Settler<'a> {
         Ok((ash, clash))
     }
 
-    /// Cuts the bitmap into groups that stay out of contact for two generations, and recur within them.
-    fn still_or_blinking(&mut self) -> Attempt<Vec<Object>> {
-        require(self.board.extent().is_some_and(has_room_for))?;
-        self.board.envelope(&mut self.envelope);
-        let mut objects = Vec::with_capacity(32);
-        for (column, bands) in self.envelope.used.clone().iter() {
-            for (mut first, end) in runs(bands) {
-                while let Some(seed) = { self.envelope.cells_in(column, first, end).next() } {
-                    first = seed.1 as usize / bitmap::BAND;
-                    let area = self.envelope.isolate(seed, CONTACT, WIDTH).ok_or(Halt::Unproven)?;
-                    // The area may enclose an earlier group, which has left the envelope.
-                    let rows = self.board.cells.rows(area).zip(self.envelope.rows(area));
-                    self.shape.clear();
-                    self.shape.extend(rows.map(|(cells, envelope)| cells & envelope));
-                    self.envelope.erase(area);
-                    let corner = (area.left(), area.top());
-                    require(self.still_or_blinking.identify(
-                        &mut self.stepper,
-                        &self.shape,
-                        corner,
-                        &mut objects,
-                    )?)?;
-                }
-            }
-        }
-        Ok(objects)
-    }
-
-    /// The live cells, those of the ships included.
-    fn cells(&self) -> Vec<Cell> {
-        self.board.cells.cells().chain(self.ships.cells_at(self.now)).collect()
+    /// The live cells, those of the ships included, moved by `shift`.
+    fn cells(&self, (dx, dy): Cell) -> Vec<Cell> {
+        let mut cells: Vec<Cell> = self.ships.cells_at(self.now).map(|(x, y)| (x + dx, y + dy)).collect();
+        self.board.cells.for_each_cell(|(x, y)| cells.push((x + dx, y + dy)));
+        cells
     }
 
     /// The exact lifespan of `start`, whose live cells are `cells`.
@@ -308,24 +242,18 @@ impl<'a> Settler<'a> {
         cells: &[Cell],
         settled: &Settled,
     ) -> Result<Option<u64>> {
-        let mut find = || {
-            // The run is made again as far as a little before its end, and the engines take it from there.
-            let back = self.start(cells)?;
-            while self.now + LOOK_BACK <= settled.generation as i64 {
-                self.round()?;
-            }
-            let mut landmark = Moment { universe: renumbered(start, self.now)?, generation: self.now as u64 };
-            board::replace(&mut landmark.universe, cells, shifted(&self.cells(), back))?;
-            landmark.universe.poll(Self::BYTES)?;
-            lifespan::of(
-                self.stepper.allow(u64::MAX),
-                &settled.ash,
-                settled.generation,
-                start,
-                vec![landmark],
-            )
+        let Settled { ash, generation, earlier } = settled;
+        let mut landmarks = Vec::new();
+        let is_not_ash = |(then, board): &&(i64, Vec<Cell>)| {
+            board.len() as u64 != ash.population_at(then - *generation as i64)
         };
-        proven(find())
+        if let Some((then, board)) = earlier.iter().rfind(is_not_ash).or(earlier.first()) {
+            let mut universe = renumbered(start, *then)?;
+            universe.poll(Self::BYTES)?;
+            board::replace(&mut universe, cells, board.iter().copied())?;
+            landmarks.push(Moment { universe, generation: *then as u64 });
+        }
+        proven(lifespan::of(self.stepper.allow(u64::MAX), ash, *generation, start, landmarks))
     }
 }
 
@@ -336,13 +264,6 @@ fn renumbered(start: &Universe, later: i64) -> Result<Universe> {
     Ok(copy)
 }
 
-/// `cells` as one spaceship, if they come back in another place within `horizon` generations.
-fn ship(stepper: &mut Stepper, cells: Vec<Cell>, horizon: u64) -> Attempt<Vec<Object>> {
-    let orbit = Orbit::find(stepper, cells, horizon)?;
-    require(orbit.moves())?;
-    Ok(vec![Object { orbit: orbit.into(), origin: (0, 0) }])
-}
-
 /// The verdict on `start`, if it is small and settles within `limit` generations without being periodic already.
 pub(super) fn analyze(start: &Universe, limit: u64) -> Result<Option<Analysis>> {
     let is_small = start.bounds()?.is_some_and(|area| area.width().max(area.height()) <= WIDEST_INPUT);
@@ -350,7 +271,7 @@ pub(super) fn analyze(start: &Universe, limit: u64) -> Result<Option<Analysis>> 
         return Ok(None);
     }
     let (cells, mut settler) = (board::read(start)?, Settler::new(start, usize::MAX));
-    let Some(settled) = settler.settle(&cells, limit)? else { return Ok(None) };
+    let Some(settled) = settler.settle(&cells, limit, 0)? else { return Ok(None) };
     let Some(lifespan @ 1..) = settler.lifespan(start, &cells, &settled)? else { return Ok(None) };
     let population = settled.ash.population_at(lifespan as i64 - settled.generation as i64);
     let census = proven(Census::of(settler.stepper.allow(u64::MAX), &settled.ash.objects))?;

@@ -211,11 +211,12 @@ impl Rounds {
         }
     }
 
-    /// One live cell from each run of changed bands.
-    pub(super) fn active_cells(&self) -> impl Iterator<Item = Cell> {
-        self.changed.iter().flat_map(move |(column, bands)| {
-            runs(bands).filter_map(move |(first, end)| self.cells.cells_in(column, first, end).next())
-        })
+    /// Makes `cells` one live cell from each run of changed bands.
+    pub(super) fn list_active_cells(&self, cells: &mut Vec<Cell>) {
+        cells.clear();
+        for (column, bands) in self.changed.iter() {
+            cells.extend(runs(bands).filter_map(|(first, end)| self.cells.first_cell_in(column, first, end)));
+        }
     }
 
     /// A hash of the changed bands. It suggests that the board has come back, and proves nothing.

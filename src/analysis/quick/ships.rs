@@ -68,9 +68,8 @@ impl Ships {
                 if reach.and_then(|reach| reach.intersection(ship.course)).is_none() {
                     return ship.encounter < now + STRIDE;
                 }
-                let hull = ship.object.hull_at(now);
-                ship.course = course(&ship.object, hull);
-                let swept = hull.union(ship.object.hull_at(now + STRIDE));
+                let swept = swept(&ship.object, now);
+                ship.course = course(&ship.object, swept);
                 ship.encounter < now + STRIDE || board.cells.bounds_in(grown(swept, CLEARANCE)).is_some()
             };
             // A ship that is put back may be near another, so all are looked at again.
@@ -88,6 +87,16 @@ impl Ships {
     pub(super) fn cells_at(&self, now: i64) -> impl Iterator<Item = Cell> {
         self.0.iter().flat_map(move |ship| ship.object.cells_at(now))
     }
+}
+
+/// A box that holds `ship` through the whole periods that overlap the round from `now`.
+fn swept(ship: &Object, now: i64) -> Rect {
+    let (hull, period, (dx, dy)) = (ship.hull(), ship.orbit.period(), ship.orbit.shift);
+    let after = |laps: u64| {
+        let (dx, dy) = (laps as i64 * dx, laps as i64 * dy);
+        Rect::new((hull.left() + dx, hull.top() + dy), (hull.right() + dx, hull.bottom() + dy))
+    };
+    after(now as u64 / period).union(after(((now + STRIDE) as u64).div_ceil(period)))
 }
 
 /// `hull` and everything ahead of it, along each axis on which `ship` moves.

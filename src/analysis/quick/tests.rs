@@ -36,7 +36,7 @@ proptest! {
         while settler.now < 640 && proven(settler.round()).unwrap().is_some() {}
         prop_assert!(settler.now >= 64);
         universe.advance(settler.now as u64).unwrap();
-        prop_assert_eq!(sorted(shifted(&settler.cells(), back)), board::read(&universe).unwrap());
+        prop_assert_eq!(sorted(settler.cells(back)), board::read(&universe).unwrap());
     }
 
     #[test]
@@ -65,7 +65,7 @@ fn a_ship_that_was_taken_off_still_collides() {
     {
         let start = Universe::from(target.translated(150 + lane, 150).unwrap() | &glider);
         let cells = board::read(&start).unwrap();
-        let settled = settler.settle(&cells, 20_000).unwrap().expect("it settles on the bitmap");
+        let settled = settler.settle(&cells, 20_000, 0).unwrap().expect("it settles on the bitmap");
         let expected = stages::run(&start, Analysis::DEFAULT_LIMIT).unwrap();
         assert_eq!(
             settler.lifespan(&start, &cells, &settled).unwrap(),

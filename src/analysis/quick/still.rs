@@ -1,0 +1,59 @@
+//! Cutting up the usual kind of ash, in which nothing on the bitmap has a period above 2.
+//!
+//! The argument is that of [`groups`], with boxes for groups: those whose cells are out of contact in both phases
+//! run as they would alone. Only a box that has not been seen before is handed to `groups` itself.
+
+use super::{
+    bitmap::{BAND, Bitmap, WIDTH, runs},
+    rounds::{Rounds, has_room_for},
+    shapes::Shapes,
+};
+use crate::analysis::{
+    allowance::{Attempt, Halt, require},
+    cells::CONTACT,
+    groups,
+    orbit::Object,
+    stepper::Stepper,
+};
+
+pub(super) struct StillAsh {
+    pub(super) shapes: Shapes,
+    /// The cells of both phases that are in no box yet.
+    envelope: Bitmap,
+    /// The rows of the present box. The allocation is reused.
+    shape: Vec<u64>,
+}
+
+impl StillAsh {
+    pub(super) fn new() -> Self {
+        let shapes = Shapes::new(|stepper, cells| groups::periodic(stepper, &cells, 2));
+        Self { shapes, envelope: Bitmap::new(), shape: Vec::new() }
+    }
+
+    /// Cuts `board` into groups that stay out of contact for two generations, and recur within them.
+    pub(super) fn objects(&mut self, stepper: &mut Stepper, board: &mut Rounds) -> Attempt<Vec<Object>> {
+        require(board.extent().is_some_and(has_room_for))?;
+        board.envelope(&mut self.envelope);
+        let mut objects = Vec::new();
+        for (column, bands) in self.envelope.used.clone().iter() {
+            for (mut first, end) in runs(bands) {
+                while let Some(seed) = self.envelope.first_cell_in(column, first, end) {
+                    first = seed.1 as usize / BAND;
+                    let area = self.envelope.isolate(seed, CONTACT, WIDTH).ok_or(Halt::Unproven)?;
+                    // The box may enclose an earlier one, whose cells have left the envelope.
+                    let rows = board.cells.rows(area).zip(self.envelope.rows(area));
+                    self.shape.clear();
+                    self.shape.extend(rows.map(|(cells, envelope)| cells & envelope));
+                    self.envelope.erase(area);
+                    require(self.shapes.identify(
+                        stepper,
+                        &self.shape,
+                        (area.left(), area.top()),
+                        &mut objects,
+                    )?)?;
+                }
+            }
+        }
+        Ok(objects)
+    }
+}
