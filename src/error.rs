@@ -94,6 +94,37 @@ pub(crate) fn quoted(text: &str) -> String {
     }
 }
 
+/// Implements `Display` and `FromStr` for an enum that has `ALL` and `name`. `$what` is what an error calls a value.
+macro_rules! by_name {
+    ($Enum:ty, $what:literal) => {
+        /// Writes the [name](Self::name).
+        impl std::fmt::Display for $Enum {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.pad(self.name())
+            }
+        }
+
+        /// Reads the [name](Self::name) of one of [`ALL`](Self::ALL), in either case.
+        impl std::str::FromStr for $Enum {
+            type Err = $crate::error::Error;
+
+            fn from_str(text: &str) -> $crate::error::Result<Self> {
+                let all = Self::ALL.iter().copied();
+                all.clone().find(|value| value.name().eq_ignore_ascii_case(text.trim())).ok_or_else(|| {
+                    let (text, names) =
+                        ($crate::error::quoted(text), all.map(Self::name).collect::<Vec<_>>());
+                    $crate::error::Error::invalid(format!(
+                        "{text} is not {}: write one of {}",
+                        $what,
+                        names.join(", ")
+                    ))
+                })
+            }
+        }
+    };
+}
+pub(crate) use by_name;
+
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (self.0.line, self.0.column) {

@@ -48,6 +48,8 @@
 //!
 //! It also [reads](Universe::read) and [writes](Universe::write) pattern files, says
 //! [what a pattern is](Universe::analyze), and gives [pictures](Universe::raster) at any scale.
+//! At any size it can be [moved](Universe::translated), [cropped](Universe::cropped),
+//! [combined](Universe::combined) with another and [searched](Universe::find).
 //! [`Universe::builder`] sets a rule, a memory limit and a monitor that can stop a run.
 //!
 //! # Features
@@ -86,6 +88,7 @@ mod patterns;
 mod universe;
 
 mod analysis;
+mod find;
 pub mod mapreduce;
 
 #[cfg(feature = "render")]
@@ -99,6 +102,7 @@ pub use bounded::{CellInteger, CellValue, game_of_life};
 pub use cell_set::{CellSet, Combine, IntoIter, Iter, Symmetry};
 pub use count::Count;
 pub use error::{Error, ErrorKind, Result};
+pub use find::Match;
 pub use format::Format;
 pub use geometry::{Cell, Rect};
 pub use patterns::Pattern;

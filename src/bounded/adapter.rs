@@ -1,6 +1,6 @@
 //! Conversions between the m×n array and the set of live cells.
 
-use super::{CellValue, check_row};
+use super::{CellValue, check_row, flat::check_size};
 use crate::{
     budget::MemoryLimit,
     cell_set::CellSet,
@@ -72,10 +72,6 @@ pub(crate) fn live_cells<'a, T: CellValue + 'a>(
 pub(crate) fn blank_grid<T: CellValue>(rows: u128, cols: u128, limit: MemoryLimit) -> Result<Vec<Vec<T>>> {
     // The allocator adds a header of its own to each row.
     let row_bytes = cols * size_of::<T>() as u128 + 2 * size_of::<Vec<T>>() as u128;
-    if rows.saturating_mul(row_bytes) > limit.0 as u128 {
-        let message =
-            format!("an array of {rows} rows and {cols} columns is past the memory limit of {limit}");
-        return Err(Error::new(ErrorKind::MemoryLimit, message));
-    }
+    check_size(rows, cols, row_bytes, limit)?;
     Ok((0..rows).map(|_| vec![T::DEAD; cols as usize]).collect())
 }

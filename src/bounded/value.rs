@@ -12,12 +12,13 @@ mod sealed {
     pub trait TwoStates: Copy + PartialEq + super::Display {
         const DEAD: Self;
         const ALIVE: Self;
-    }
 
-    pub trait SpareBit {
         fn to_bits(self) -> u8;
         fn from_bits(bits: u8) -> Self;
     }
+
+    /// The type keeps bit 1 of `from_bits` as well as bit 0.
+    pub trait SpareBit {}
 }
 
 impl CellValue for bool {}
@@ -25,6 +26,16 @@ impl CellValue for bool {}
 impl sealed::TwoStates for bool {
     const DEAD: Self = false;
     const ALIVE: Self = true;
+
+    #[inline]
+    fn to_bits(self) -> u8 {
+        self.into()
+    }
+
+    #[inline]
+    fn from_bits(bits: u8) -> Self {
+        bits & 1 == 1
+    }
 }
 
 macro_rules! integers {
@@ -33,12 +44,12 @@ macro_rules! integers {
 
         impl CellInteger for $integer {}
 
+        impl sealed::SpareBit for $integer {}
+
         impl sealed::TwoStates for $integer {
             const DEAD: Self = 0;
             const ALIVE: Self = 1;
-        }
 
-        impl sealed::SpareBit for $integer {
             #[inline]
             fn to_bits(self) -> u8 {
                 self as u8

@@ -4,7 +4,7 @@ use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, S
 
 use super::{CellSet, Motion, Symmetry};
 use crate::{
-    error::{Error, ErrorKind, Result},
+    error::{Error, ErrorKind, Result, by_name},
     geometry::Cell,
 };
 
@@ -23,7 +23,22 @@ pub enum Combine {
     Minus,
 }
 
+by_name!(Combine, "a way to combine");
+
 impl Combine {
+    /// Every way.
+    pub const ALL: &[Self] = &[Self::Or, Self::And, Self::Xor, Self::Minus];
+
+    /// `or`, `and`, `xor` or `minus`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Or => "or",
+            Self::And => "and",
+            Self::Xor => "xor",
+            Self::Minus => "minus",
+        }
+    }
+
     /// Combines two bitmaps of the same place.
     pub(crate) fn rows<const N: usize>(self, first: &[u32; N], second: &[u32; N]) -> [u32; N] {
         std::array::from_fn(|y| match self {

@@ -1,7 +1,7 @@
 //! The eight symmetries of the square, and motions: a symmetry followed by a shift.
 
 use crate::{
-    error::Result,
+    error::{Result, by_name},
     geometry::{Cell, Rect, moved_too_far},
 };
 
@@ -30,6 +30,8 @@ pub enum Symmetry {
     FlipAntiDiagonal,
 }
 
+by_name!(Symmetry, "a symmetry");
+
 impl Symmetry {
     /// All eight, the identity first.
     pub const ALL: [Self; 8] = [
@@ -42,6 +44,21 @@ impl Symmetry {
         Self::FlipDiagonal,
         Self::FlipAntiDiagonal,
     ];
+
+    /// The name that the command uses: `identity`, `cw`, `180`, `ccw`, `left-right`, `top-bottom`, `diagonal` or
+    /// `anti-diagonal`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Identity => "identity",
+            Self::RotateClockwise => "cw",
+            Self::Rotate180 => "180",
+            Self::RotateCounterClockwise => "ccw",
+            Self::FlipLeftRight => "left-right",
+            Self::FlipTopBottom => "top-bottom",
+            Self::FlipDiagonal => "diagonal",
+            Self::FlipAntiDiagonal => "anti-diagonal",
+        }
+    }
 
     /// Where `cell` goes, or `None` if that takes the negative of `i64::MIN`.
     ///

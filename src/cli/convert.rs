@@ -7,9 +7,10 @@ use super::{input, output, transform};
 const EXAMPLES: &str = "\
 Examples:
   sparselife convert gun.rle -o gun.mc.gz
-  sparselife convert glider --to plaintext";
+  sparselife convert glider --to plaintext
+  sparselife convert far.mc --crop 0,0,100,100 --rotate cw -o corner.rle";
 
-/// Save a pattern in another format
+/// Save a pattern in another format, and crop, turn or move it
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {

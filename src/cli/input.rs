@@ -3,7 +3,7 @@
 use std::{
     fs::File,
     io::{self, Cursor, IsTerminal, Read},
-    path::Path,
+    path::{Path, PathBuf},
 };
 
 use anyhow::{Context, Result, anyhow};
@@ -30,7 +30,7 @@ pub struct Options {
     pub rule: Option<Rule>,
 
     /// What lies past the edges of a board or a bounded grid
-    #[arg(long, display_order = 100, ignore_case = true, value_parser = one_of(&EDGES))]
+    #[arg(long, display_order = 100, ignore_case = true, value_parser = named(Edges::ALL, Edges::name))]
     pub edges: Option<Edges>,
 
     #[command(flatten)]
@@ -43,7 +43,7 @@ pub struct Options {
 #[command(about = None, long_about = None)]
 pub struct Resources {
     /// Pin one engine; the result is the same on all [default: auto]
-    #[arg(long, display_order = 101, ignore_case = true, value_parser = one_of(&ENGINES))]
+    #[arg(long, display_order = 101, ignore_case = true, value_parser = named(Engine::ALL, Engine::name))]
     pub engine: Option<Engine>,
 
     /// The most threads to use [default: one for each core]
@@ -55,24 +55,34 @@ pub struct Resources {
     pub memory: Option<usize>,
 }
 
-const EDGES: [(&str, Edges); 3] = [("dead", Edges::Dead), ("wrap", Edges::Wrap), ("open", Edges::Open)];
-
-const ENGINES: [(&str, Engine); 4] = [
-    ("auto", Engine::Auto),
-    ("sparse", Engine::Sparse),
-    ("tiled", Engine::Tiled),
-    ("hashlife", Engine::HashLife),
-];
-
 /// Parses a flag's value by a table of names, which the help and the completions then list.
-pub fn one_of<T: Copy + Send + Sync>(table: &'static [(&str, T)]) -> impl TypedValueParser<Value = T> {
-    PossibleValuesParser::new(table.iter().map(|entry| entry.0)).try_map(|name| {
+pub fn one_of<T: Copy + Send + Sync + 'static>(
+    table: &[(&'static str, T)],
+) -> impl TypedValueParser<Value = T> + use<T> {
+    let table = table.to_vec();
+    PossibleValuesParser::new(table.iter().map(|entry| entry.0)).try_map(move |name| {
         table
             .iter()
             .find(|entry| entry.0.eq_ignore_ascii_case(&name))
             .map(|entry| entry.1)
             .ok_or("unknown name")
     })
+}
+
+/// As [`one_of`], for `values` that the library has names for.
+pub fn named<T: Copy + Send + Sync + 'static>(
+    values: &[T],
+    name: fn(T) -> &'static str,
+) -> impl TypedValueParser<Value = T> + use<T> {
+    one_of(&values.iter().map(|&value| (name(value), value)).collect::<Vec<_>>())
+}
+
+/// Refuses `patterns` if more than one of them is `-`.
+pub fn check_standard_input<'a>(patterns: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
+    if patterns.into_iter().filter(|pattern| *pattern == Path::new("-")).count() > 1 {
+        return Err(report::Status::Usage.because("standard input can be read only once"));
+    }
+    Ok(())
 }
 
 impl Resources {

@@ -21,8 +21,10 @@ mod transform;
 
 // The subcommands.
 mod analyze;
+mod combine;
 mod completions;
 mod convert;
+mod find;
 mod mapreduce;
 mod patterns;
 mod render;
@@ -52,6 +54,8 @@ enum Command {
     Analyze(analyze::Args),
     Render(render::Args),
     Convert(convert::Args),
+    Combine(combine::Args),
+    Find(find::Args),
     Soup(soup::Args),
     Search(search::Args),
     Patterns(patterns::Args),
@@ -72,6 +76,8 @@ pub fn main() -> ExitCode {
         Command::Analyze(args) => analyze::run(args),
         Command::Render(args) => render::run(args),
         Command::Convert(args) => convert::run(args),
+        Command::Combine(args) => combine::run(args),
+        Command::Find(args) => find::run(args),
         Command::Soup(args) => soup::run(args),
         Command::Search(args) => search::run(args),
         Command::Patterns(args) => patterns::run(args),

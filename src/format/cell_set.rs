@@ -8,12 +8,38 @@ use crate::{
     cell_set::CellSet,
     count::Count,
     error::{Error, ErrorKind, Result},
+    geometry::Rect,
     rule::{Edges, Rule},
     transfer::SetSink,
 };
 
 /// The longest side of a set that is displayed as a picture.
 const PICTURE_SIDE: u128 = 256;
+
+impl CellSet {
+    /// The cells alone as RLE on one line, without a header and so without their position.
+    ///
+    /// ```
+    /// use sparselife::CellSet;
+    ///
+    /// let glider = CellSet::from([(11, 0), (12, 1), (10, 2), (11, 2), (12, 2)]);
+    /// assert_eq!(glider.to_rle(), "bo$2bo$3o!");
+    /// assert_eq!(glider.to_rle().parse::<CellSet>()?, glider.normalized()?);
+    /// # Ok::<(), sparselife::Error>(())
+    /// ```
+    pub fn to_rle(&self) -> String {
+        if self.is_empty() {
+            // A lone `!` would be read as a comment of plaintext.
+            return "b!".into();
+        }
+        format!("{self:#}").lines().skip_while(|line| line.starts_with(['#', 'x'])).collect()
+    }
+
+    /// Whether cells with these `bounds` are displayed as a picture.
+    pub(crate) fn is_drawn_within(bounds: Option<Rect>) -> bool {
+        bounds.is_none_or(|area| area.width().max(area.height()) <= PICTURE_SIDE)
+    }
+}
 
 /// Reads a pattern in any [`Format`], or an apgcode. A board's top left cell is `(0, 0)`.
 ///
@@ -63,8 +89,11 @@ impl FromStr for CellSet {
 /// ```
 impl fmt::Display for CellSet {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let is_large = self.bounds().is_some_and(|area| area.width().max(area.height()) > PICTURE_SIDE);
-        let format = if f.alternate() || is_large { Format::Rle } else { Format::Plaintext };
+        let format = if f.alternate() || !Self::is_drawn_within(self.bounds()) {
+            Format::Rle
+        } else {
+            Format::Plaintext
+        };
         let (generation, notes) = (&Count::default(), &Notes::default());
         let contents =
             Contents { source: self, rule: &Rule::LIFE, generation, notes, memory: MemoryLimit::default() };

@@ -2,7 +2,7 @@
 
 use crate::{
     cell_set::Symmetry,
-    error::{Error, ErrorKind, Result},
+    error::{Error, ErrorKind, Result, by_name},
     geometry::Rect,
 };
 
@@ -19,6 +19,23 @@ pub enum Edges {
     /// The edges are joined in another way: a shifted torus, a Klein bottle, a cross-surface or a sphere.
     /// Only a rule's notation says which, so this is an answer and cannot be asked for.
     Twisted,
+}
+
+by_name!(Edges, "a kind of edges");
+
+impl Edges {
+    /// Every kind that can be asked for.
+    pub const ALL: &[Self] = &[Self::Dead, Self::Wrap, Self::Open];
+
+    /// `dead`, `wrap`, `open` or `twisted`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Dead => "dead",
+            Self::Wrap => "wrap",
+            Self::Open => "open",
+            Self::Twisted => "twisted",
+        }
+    }
 }
 
 /// Two opposite edges.

@@ -110,12 +110,17 @@ impl Universe {
     /// # Ok::<(), sparselife::Error>(())
     /// ```
     ///
+    /// Under a rule with B0, it is the cells that differ from the background that are combined.
+    ///
     /// # Errors
-    /// If the two have different grids, memory runs out, or the monitor stops the work.
+    /// If the two have different grids or backgrounds, memory runs out, or the monitor stops the work.
     pub fn combined(&self, other: &Self, how: Combine) -> Result<Self> {
         if self.rule.grid() != other.rule.grid() {
             let (first, second) = (&self.rule, &other.rule);
             return Err(Error::invalid(format!("the patterns lie on different grids: {first} and {second}")));
+        }
+        if self.background_is_alive() != other.background_is_alive() {
+            return Err(Error::invalid("one pattern lies on a live background, and the other on a dead one"));
         }
         if self.is_tree() || other.is_tree() {
             let combined = self.with_tree_of(self, |first| {
@@ -136,7 +141,9 @@ impl Universe {
     /// # Errors
     /// If memory runs out, or the monitor stops the work.
     pub fn same_cells(&self, other: &Self) -> Result<bool> {
-        if !(self.is_tree() && other.is_tree()) && self.population() != other.population() {
+        if self.background_is_alive() != other.background_is_alive()
+            || self.population() != other.population()
+        {
             Ok(false)
         } else if self.is_tree() || other.is_tree() {
             self.with_tree_of(self, |first| {

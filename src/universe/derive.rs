@@ -1,13 +1,14 @@
 //! Making one universe from another: the same generation, notes and settings, with other cells.
 
-use super::{Engine, Universe, selection::Board};
+use super::{Engine, Settings, Universe, selection::Board};
 use crate::{
     budget::{Meter, Work},
+    cell_set::CellSet,
     error::Result,
     geometry::Rect,
     quadtree::Quadtree,
-    rule::Rule,
-    transfer::{Block, Patches, SetSink, Sink, TreeSink},
+    rule::{Grid, Rule},
+    transfer::{Block, Patches, SetSink, Sink, Source, TreeSink},
 };
 
 /// The work of reading a block and writing it somewhere else.
@@ -61,6 +62,13 @@ impl Universe {
         set.board.set_rule(rule, &self.settings)?;
         set.rule = rule.clone();
         Ok(self.hand_on_to(set))
+    }
+
+    /// This universe with `cells` in place of its own, on the plane, and on whichever engine suits them.
+    pub(crate) fn on_the_plane_with(&self, cells: &CellSet) -> Result<Self> {
+        let settings = Settings { engine: Engine::Auto, ..self.settings.clone() };
+        let (new, ()) = Self::load(self.rule.on(Grid::PLANE), settings, |sink| cells.pour(sink))?;
+        Ok(self.hand_on_to(new))
     }
 
     fn with_cells(&self, rule: &Rule, fill: impl FnOnce(&mut dyn Sink) -> Result<()>) -> Result<Self> {

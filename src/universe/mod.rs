@@ -1,11 +1,14 @@
 //! The board for long runs and huge patterns: one type in front of three engines.
 
 mod advance;
+mod boards;
 mod builder;
+mod cell_set;
 mod compose;
 mod cycle;
 mod derive;
 mod edit;
+mod flat;
 mod grid;
 mod io;
 mod progress;
@@ -13,6 +16,8 @@ mod raster;
 mod selection;
 mod settings;
 mod soup;
+mod text;
+mod visit;
 
 pub use builder::Builder;
 pub use progress::Progress;

@@ -113,6 +113,13 @@ impl Raster {
         self.populations[row * self.width + column] / (1u128 << (2 * self.zoom)) as f64
     }
 
+    /// The [`density`](Self::density) of every pixel, row after row.
+    pub fn to_flat(&self) -> Vec<f64> {
+        (0..self.height)
+            .flat_map(|row| (0..self.width).map(move |column| self.density(column, row)))
+            .collect()
+    }
+
     fn locate(&self, cell: (i128, i128)) -> Option<(usize, usize)> {
         let (x, y) = lattice(cell, self.zoom);
         let (column, row) =

@@ -1,6 +1,6 @@
 //! The public names of the engines.
 
-use std::fmt;
+use crate::error::by_name;
 
 /// A way of storing and stepping cells. All give the same results.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -17,14 +17,19 @@ pub enum Engine {
     HashLife,
 }
 
-impl fmt::Display for Engine {
-    /// Writes `auto`, `sparse`, `tiled` or `hashlife`.
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
+by_name!(Engine, "an engine");
+
+impl Engine {
+    /// Every choice of engine.
+    pub const ALL: &[Self] = &[Self::Auto, Self::Sparse, Self::Tiled, Self::HashLife];
+
+    /// `auto`, `sparse`, `tiled` or `hashlife`.
+    pub fn name(self) -> &'static str {
+        match self {
             Self::Auto => "auto",
             Self::Sparse => "sparse",
             Self::Tiled => "tiled",
             Self::HashLife => "hashlife",
-        })
+        }
     }
 }

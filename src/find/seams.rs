@@ -1,0 +1,110 @@
+//! The matches that reach across the joined edges of a grid.
+//!
+//! The scan takes everything off the board for dead. So near a seam it misses some matches and mistakes others,
+//! and there each live cell is tried again as the first cell of each shape.
+
+use hashbrown::HashSet;
+use rustc_hash::FxBuildHasher;
+
+use super::{
+    Match,
+    shapes::{Shape, Shapes},
+};
+use crate::{
+    cell_set::CellSet,
+    error::Result,
+    geometry::{Cell, Rect},
+    universe::Universe,
+};
+
+/// The work of trying one shape at one cell, where most fail after a few look-ups.
+const WORK_PER_TRY: u64 = 100;
+
+/// How the matches on a grid differ from those on the plane.
+#[derive(Default)]
+pub(super) struct Corrections {
+    pub(super) missed: Vec<Match>,
+    pub(super) mistaken: HashSet<Match, FxBuildHasher>,
+}
+
+impl Corrections {
+    pub(super) fn on(universe: &Universe, shapes: &Shapes) -> Result<Self> {
+        let mut corrections = Self::default();
+        let grid = universe.rule().grid();
+        if !grid.wraps() {
+            return Ok(corrections);
+        }
+        let board = grid.area();
+        // The corner of each box is on the plane, so a place on the board is a sum that may pass `i64`.
+        let on_plane = |(x, y): (i128, i128)| Some((x.try_into().ok()?, y.try_into().ok()?));
+        let on_grid = |point| grid.fold_wide(point);
+        let is_clear_of_seams = |bounds: Rect| {
+            let across = grid.width() == 0 || bounds.left() > board.left() && bounds.right() < board.right();
+            across && (grid.height() == 0 || bounds.top() > board.top() && bounds.bottom() < board.bottom())
+        };
+        let mut seen: HashSet<CellSet, FxBuildHasher> = HashSet::default();
+        let near_seams = cells_near_seams(universe, shapes.longest_side)?;
+        universe.metered(|meter| {
+            for (x, y) in near_seams.sorted() {
+                for shape in &shapes.all {
+                    meter.spend(WORK_PER_TRY, 0)?;
+                    let position = x.checked_sub(shape.alive[0].0).zip(y.checked_sub(shape.alive[0].1));
+                    let Some(found) = position.and_then(|position| shape.at(position).ok()) else { continue };
+                    if is_clear_of_seams(found.bounds) {
+                        continue;
+                    }
+                    if matched_cells(universe, shape, found.position(), on_plane).is_some() {
+                        corrections.mistaken.insert(found);
+                    }
+                    // A needle in several pieces can have the same cells as a match that is clear of the seams.
+                    let is_new = |cells: &CellSet| {
+                        !(cells.bounds().is_some_and(is_clear_of_seams) && shapes.include(cells))
+                    };
+                    let cells = matched_cells(universe, shape, found.position(), on_grid).filter(is_new);
+                    if cells.is_some_and(|cells| seen.insert(cells)) {
+                        corrections.missed.push(found);
+                    }
+                }
+            }
+            Ok(corrections)
+        })
+    }
+}
+
+/// The live cells that are at most `reach` cells from a joined edge.
+fn cells_near_seams(universe: &Universe, reach: u64) -> Result<CellSet> {
+    let grid = universe.rule().grid();
+    let (board, reach) = (grid.area(), reach as i64);
+    let (left, top, right, bottom) = (board.left(), board.top(), board.right(), board.bottom());
+    let mut cells = CellSet::new();
+    if grid.width() != 0 {
+        cells |= universe.cells_in(Rect::new((left, top), (left + reach, bottom)))?;
+        cells |= universe.cells_in(Rect::new((right - reach, top), (right, bottom)))?;
+    }
+    if grid.height() != 0 {
+        cells |= universe.cells_in(Rect::new((left, top), (right, top + reach)))?;
+        cells |= universe.cells_in(Rect::new((left, bottom - reach), (right, bottom)))?;
+    }
+    Ok(cells)
+}
+
+/// The cells of `shape` at `position`, if it matches there. `locate` gives the cell that a point stands for.
+fn matched_cells(
+    universe: &Universe,
+    shape: &Shape,
+    position: Cell,
+    locate: impl Fn((i128, i128)) -> Option<Cell>,
+) -> Option<CellSet> {
+    let live_cell = |&(x, y): &Cell| {
+        let point = (i128::from(position.0) + i128::from(x), i128::from(position.1) + i128::from(y));
+        locate(point).filter(|&cell| universe.get(cell))
+    };
+    if !shape.alive.iter().all(|cell| live_cell(cell).is_some())
+        || shape.border.iter().any(|cell| live_cell(cell).is_some())
+    {
+        return None;
+    }
+    // On a grid that is smaller than the needle, two of its cells can fall on one.
+    Some(shape.alive.iter().filter_map(live_cell).collect::<CellSet>())
+        .filter(|cells| cells.len() == shape.alive.len())
+}

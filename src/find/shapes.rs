@@ -1,0 +1,133 @@
+//! The needle in each of its phases and orientations.
+
+use hashbrown::HashSet;
+use rustc_hash::FxBuildHasher;
+
+use super::{Match, stencil::Stencil};
+use crate::{
+    cell_set::{CellSet, Symmetry},
+    error::{Error, ErrorKind, Result},
+    geometry::{Cell, Rect},
+    transfer::SetSink,
+    universe::Universe,
+};
+
+// A needle that never comes back is run until one of these three limits ends the wait. They keep that wait to
+// milliseconds in Life, and to about a second where the needle is huge or the rule explodes.
+const LONGEST_PERIOD: usize = 4096;
+const MOST_GROWTH: u128 = 512;
+const MOST_CELLS_IN_ALL_PHASES: usize = 1 << 24;
+
+/// The longest side of a needle. With its border, every offset within it fits in `i64`.
+const LONGEST_SIDE: u128 = 1 << 62;
+
+/// A live cell has up to eight bordering ones, and each is kept in a set and in a stencil.
+const BYTES_PER_CELL: usize = 9 * (SetSink::BYTES_A_CELL + 2);
+
+/// One phase of the needle in one orientation, with the top left corner of its box at `(0, 0)`.
+pub(super) struct Shape {
+    pub(super) alive: Vec<Cell>,
+    /// The dead cells that touch a live one, by a side or a corner.
+    pub(super) border: Vec<Cell>,
+    pub(super) stencil: Stencil,
+    bounds: Rect,
+    symmetry: Symmetry,
+    phase: u32,
+}
+
+impl Shape {
+    fn new(cells: &CellSet, bounds: Rect, symmetry: Symmetry, phase: u32) -> Self {
+        let around = |(x, y): Cell| (0..9).map(move |i| (x + i % 3 - 1, y + i / 3 - 1));
+        let border: CellSet = cells.iter().flat_map(around).filter(|&cell| !cells.contains(cell)).collect();
+        let (alive, border) = (cells.sorted(), border.sorted());
+        Self { stencil: Stencil::new(&alive, &border), alive, border, bounds, symmetry, phase }
+    }
+
+    /// The match with this shape at `position`, or an error if it reaches beyond `i64`.
+    pub(super) fn at(&self, position: Cell) -> Result<Match> {
+        let bounds = self.bounds.translated(position.0, position.1)?;
+        Ok(Match { bounds, symmetry: self.symmetry, phase: self.phase })
+    }
+}
+
+/// The different shapes of a needle.
+pub(super) struct Shapes {
+    pub(super) all: Vec<Shape>,
+    /// The longest side of any shape, without its border.
+    pub(super) longest_side: u64,
+    known: HashSet<CellSet, FxBuildHasher>,
+}
+
+impl Shapes {
+    /// The shapes that `needle` has under the rule of `haystack`, within its memory limit.
+    pub(super) fn of(needle: &CellSet, haystack: &Universe) -> Result<Self> {
+        let bounds = needle.bounds().ok_or_else(|| Error::invalid("the needle has no live cells"))?;
+        if longest_side(bounds) > LONGEST_SIDE {
+            return Err(Error::new(
+                ErrorKind::TooLarge,
+                "the needle is past the limit of 2^62 cells on a side",
+            ));
+        }
+        let start = needle.normalized()?;
+        let mut shapes = Self { all: Vec::new(), longest_side: 0, known: HashSet::default() };
+        let mut needle = haystack.on_the_plane_with(&start)?;
+        let period = period(needle.clone(), &start)?.unwrap_or(1);
+        let mut memory = 0;
+        for phase in 0..period {
+            if phase > 0 {
+                needle.step()?;
+            }
+            if needle.background_is_alive() != haystack.background_is_alive() {
+                continue;
+            }
+            let cells = needle.to_cell_set()?;
+            for symmetry in haystack.rule().symmetries() {
+                haystack.memory_limit().check(memory + cells.len() * BYTES_PER_CELL)?;
+                memory += shapes.add(cells.normalized_after(symmetry)?, symmetry, phase);
+                haystack.poll(memory)?;
+            }
+        }
+        Ok(shapes)
+    }
+
+    /// Adds a shape unless it is known, and returns about how many bytes that took.
+    fn add(&mut self, cells: CellSet, symmetry: Symmetry, phase: u32) -> usize {
+        let Some(bounds) = cells.bounds().filter(|_| !self.known.contains(&cells)) else { return 0 };
+        let shape = Shape::new(&cells, bounds, symmetry, phase);
+        let memory = (shape.alive.len() + shape.border.len()) * SetSink::BYTES_A_CELL;
+        self.all.push(shape);
+        self.longest_side = self.longest_side.max(longest_side(bounds) as u64);
+        self.known.insert(cells);
+        memory
+    }
+
+    /// Whether `cells`, wherever they lie, have one of the shapes.
+    pub(super) fn include(&self, cells: &CellSet) -> bool {
+        cells.normalized().is_ok_and(|cells| self.known.contains(&cells))
+    }
+}
+
+fn longest_side(area: Rect) -> u128 {
+    area.width().max(area.height())
+}
+
+/// The generations after which `needle`, whose cells are `start`, has that shape again.
+fn period(mut needle: Universe, start: &CellSet) -> Result<Option<u32>> {
+    let size = |bounds: Option<Rect>| bounds.map_or((0, 0), |bounds| (bounds.width(), bounds.height()));
+    let (first, background) = (size(start.bounds()), needle.background_is_alive());
+    for period in 1..=LONGEST_PERIOD.min(MOST_CELLS_IN_ALL_PHASES / start.len()) {
+        needle.step()?;
+        let now = size(needle.bounds()?);
+        if now.0 > first.0 + MOST_GROWTH || now.1 > first.1 + MOST_GROWTH {
+            break;
+        }
+        let looks_alike = now == first && needle.population() == start.len() as u64;
+        if looks_alike
+            && needle.background_is_alive() == background
+            && needle.to_cell_set()?.normalized()? == *start
+        {
+            return Ok(Some(period as u32));
+        }
+    }
+    Ok(None)
+}

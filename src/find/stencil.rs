@@ -1,0 +1,111 @@
+//! One shape with its border, tried at 32×32 places at once.
+//!
+//! A place is where the top left corner of the *border's* box would be. Shifting a row of the board by a cell's
+//! column lines that cell up with all 32 places of a row, so each cell of the shape costs one shift and one AND.
+
+use std::collections::BTreeMap;
+
+use crate::{geometry::Cell, quadtree::Leaf};
+
+/// The cells of two by two leaves.
+pub(super) struct Bitmap {
+    rows: [u64; 64],
+    /// A bit for each row that has a live cell.
+    occupied: u64,
+}
+
+impl Bitmap {
+    pub(super) fn new(leaves: [&Leaf; 4]) -> Self {
+        let rows: [u64; 64] = std::array::from_fn(|y| {
+            let (west, y) = (y / 32 * 2, y % 32);
+            u64::from(leaves[west][y]) | u64::from(leaves[west + 1][y]) << 32
+        });
+        Self {
+            rows,
+            occupied: rows.iter().rev().fold(0, |occupied, &row| occupied << 1 | u64::from(row != 0)),
+        }
+    }
+}
+
+/// The places that may still hold a match: bit x of row y.
+pub(super) struct Places {
+    rows: Leaf,
+    /// A bit for each row that has any. The other rows mean nothing.
+    open: u32,
+}
+
+impl Places {
+    pub(super) const ALL: Self = Self { rows: [u32::MAX; 32], open: u32::MAX };
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.open == 0
+    }
+
+    /// The column and row of each place.
+    pub(super) fn iter(&self) -> impl Iterator<Item = (u32, u32)> {
+        ones(self.open).flat_map(|y| ones(self.rows[y as usize]).map(move |x| (x, y)))
+    }
+}
+
+/// The positions of the set bits.
+fn ones(mut bits: u32) -> impl Iterator<Item = u32> {
+    std::iter::from_fn(move || {
+        let first = (bits != 0).then(|| bits.trailing_zeros())?;
+        bits &= bits - 1;
+        Some(first)
+    })
+}
+
+/// The part of a stencil that lies in one square of 32×32 cells.
+#[derive(Default)]
+pub(super) struct Part {
+    /// Where the square is in the stencil, counted in leaves.
+    pub(super) offset: Cell,
+    /// The column and row of each cell that must be alive, and of each that must be dead.
+    alive: Vec<(u8, u8)>,
+    dead: Vec<(u8, u8)>,
+}
+
+impl Part {
+    /// Drops the `places` at which this part does not match. The bitmap starts at the first place.
+    #[inline]
+    pub(super) fn narrow(&self, places: &mut Places, bitmap: &Bitmap) {
+        let possible =
+            self.alive.iter().fold(places.open, |rows, &(_, y)| rows & (bitmap.occupied >> y) as u32);
+        places.open = 0;
+        for top in ones(possible) {
+            let cell = |&(x, y): &(u8, u8)| (bitmap.rows[(top as usize + usize::from(y)) % 64] >> x) as u32;
+            let mut tests = self.alive.iter().map(cell).chain(self.dead.iter().map(|dead| !cell(dead)));
+            let passed = tests
+                .try_fold(places.rows[top as usize], |row, test| Some(row & test).filter(|&row| row != 0));
+            if let Some(row) = passed {
+                places.rows[top as usize] = row;
+                places.open |= 1 << top;
+            }
+        }
+    }
+}
+
+/// A shape and its border, cut into parts. The first part has a live cell.
+pub(super) struct Stencil {
+    pub(super) parts: Vec<Part>,
+}
+
+impl Stencil {
+    /// The cells are counted from the corner of the shape's box, so the border starts at -1.
+    pub(super) fn new(alive: &[Cell], border: &[Cell]) -> Self {
+        let mut parts: BTreeMap<Cell, Part> = BTreeMap::new();
+        for (cells, must_live) in [(alive, true), (border, false)] {
+            for (x, y) in cells.iter().map(|&(x, y)| (x + 1, y + 1)) {
+                let offset = (x / 32, y / 32);
+                let part = parts.entry(offset).or_insert_with(|| Part { offset, ..Part::default() });
+                let list = if must_live { &mut part.alive } else { &mut part.dead };
+                list.push(((x % 32) as u8, (y % 32) as u8));
+            }
+        }
+        // The part with the most live cells rules out the most places.
+        let mut parts: Vec<Part> = parts.into_values().collect();
+        parts.sort_by_key(|part| std::cmp::Reverse(part.alive.len()));
+        Self { parts }
+    }
+}

@@ -1,0 +1,98 @@
+//! A universe to and from one slice of cells, row after row.
+
+use super::{Builder, Universe};
+use crate::{
+    bounded::{CellValue, check_flat, filled_flat, flat_index, pack},
+    error::{Error, ErrorKind, Result},
+    geometry::Rect,
+    rule::{Edges, Rule},
+    transfer::Block,
+};
+
+impl Builder {
+    /// A universe of an array that lies row after row in one slice, placed as by [`Universe::from_grid`].
+    ///
+    /// The board has this builder's [`edges`](Self::edges), or else those of its rule's grid, or else dead ones.
+    ///
+    /// # Errors
+    /// If the slice is not a whole number of rows, a cell is neither 0 nor 1, the rule has a grid of another size,
+    /// or it has B0 and the edges are not joined.
+    pub fn build_from_flat<T: CellValue>(self, cells: &[T], width: usize) -> Result<Universe> {
+        let height = check_flat(cells, width)?;
+        let rule = self.rule_for_board(width, height)?;
+        let (left, top) = rule.area().map_or((0, 0), |area| (area.left(), area.top()));
+        let is_inverted = rule.background_is_alive(false);
+        self.rule(rule).fill(|sink| {
+            let mut rows = Vec::with_capacity(64);
+            for (y, band) in (top..).step_by(64).zip(cells.chunks(width.max(1).saturating_mul(64))) {
+                for start in (0..width).step_by(64) {
+                    let end = width.min(start + 64);
+                    let inversion = if is_inverted { u64::MAX >> (64 - (end - start)) } else { 0 };
+                    rows.clear();
+                    rows.extend(band.chunks(width).map(|row| pack(&row[start..end]) ^ inversion));
+                    sink.block(Block { x: left + start as i64, y, rows: &rows })?;
+                }
+            }
+            Ok(())
+        })
+    }
+
+    /// The rule, with the grid that an array of this size gets. One without cells lies on the plane.
+    pub(super) fn rule_for_board(&self, width: usize, height: usize) -> Result<Rule> {
+        let (rule, edges) = (self.rule.clone().unwrap_or_default(), self.options().edges);
+        let (size, grid) = ((width as u64, height as u64), rule.grid());
+        let rule = if width == 0 || height == 0 {
+            rule.with_grid(0, 0, Edges::Open)?
+        } else if rule.area().is_none() {
+            rule.with_grid(size.0, size.1, edges.unwrap_or(Edges::Dead))?
+        } else if size != (grid.width(), grid.height()) {
+            let message = format!(
+                "an array of {height} rows and {width} columns is not the size of the grid of {rule}"
+            );
+            return Err(Error::invalid(message));
+        } else {
+            edges.map_or(Ok(rule.clone()), |edges| rule.with_grid(size.0, size.1, edges))?
+        };
+        if rule.background_is_alive(true) && !rule.grid().wraps() {
+            let message =
+                format!("under {rule} the space around a board comes to life, so its edges must be joined");
+            return Err(Error::new(ErrorKind::Unsupported, message));
+        }
+        Ok(rule)
+    }
+}
+
+impl Universe {
+    /// As [`from_grid`](Self::from_grid), for an array that lies row after row in one slice.
+    ///
+    /// ```
+    /// use sparselife::{Edges, Universe};
+    ///
+    /// let mut board = Universe::from_flat(&[0, 1, 0, 0, 1, 0, 0, 1, 0], 3, Edges::Dead)?;
+    /// board.step()?;
+    /// assert_eq!(board.to_flat::<u8>(board.rule().area().unwrap())?, [0, 0, 0, 1, 1, 1, 0, 0, 0]);
+    /// # Ok::<(), sparselife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the slice is not a whole number of rows, or a cell is neither 0 nor 1.
+    pub fn from_flat<T: CellValue>(cells: &[T], width: usize, edges: Edges) -> Result<Self> {
+        Self::builder().edges(edges).build_from_flat(cells, width)
+    }
+
+    /// The cells of `area`, row after row. Like every array it holds the true cells, also where a rule with B0 has
+    /// brought the background to life.
+    ///
+    /// # Errors
+    /// If the array would not fit in the memory limit, or the monitor stops the work.
+    pub fn to_flat<T: CellValue>(&self, area: Rect) -> Result<Vec<T>> {
+        let (background, stored) =
+            if self.background_is_alive() { (T::ALIVE, T::DEAD) } else { (T::DEAD, T::ALIVE) };
+        let mut flat = filled_flat(background, area, self.settings.memory)?;
+        self.watch_blocks(|visit| self.source().blocks(area, visit), &mut |block| {
+            block.cells().for_each(|cell| flat[flat_index(cell, area)] = stored);
+            Ok(())
+        })?;
+        Ok(flat)
+    }
+}

@@ -1,0 +1,64 @@
+//! A universe from a path, and as text to print.
+
+use std::{fmt, fs::File, io, path::Path};
+
+use super::{Builder, Universe};
+use crate::{cell_set::CellSet, error::Result, format::Format};
+
+/// The most cells that are displayed as RLE. Macrocell costs the distinct squares instead.
+const MOST_CELLS_AS_RLE: u64 = 1_000_000;
+
+impl Builder {
+    /// [Reads](Self::read) the file at `path`.
+    ///
+    /// # Errors
+    /// As [`read`](Self::read), and if the file cannot be opened.
+    pub fn open(self, path: impl AsRef<Path>) -> Result<Universe> {
+        let path = path.as_ref();
+        let named = |error: io::Error| io::Error::new(error.kind(), format!("{}: {error}", path.display()));
+        self.read(File::open(path).map_err(named)?)
+    }
+}
+
+impl Universe {
+    /// [Reads](Self::read) the file at `path`. Its content decides the format, and its name plays no part.
+    ///
+    /// # Errors
+    /// As [`read`](Self::read), and if the file cannot be opened.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        Self::builder().open(path)
+    }
+
+    /// What `{}` shows, or with `whole` what `{:#}` does.
+    fn text(&self, whole: bool) -> Result<String> {
+        let bounds = self.bounds().ok().filter(|_| self.population() <= MOST_CELLS_AS_RLE);
+        if !whole && bounds.is_some_and(CellSet::is_drawn_within) {
+            return Ok(self.to_cell_set()?.to_string());
+        }
+        let mut text = Vec::new();
+        self.write(&mut text, if bounds.is_some() { Format::Rle } else { Format::Macrocell })?;
+        Ok(String::from_utf8_lossy(&text).trim_end().into())
+    }
+}
+
+/// Draws the box of the live cells with `.` and `O`, as a [`CellSet`] does.
+///
+/// With `{:#}`, or if a side is longer than 256 cells, it writes a file that keeps everything and parses back: RLE,
+/// or above a million cells macrocell. If memory runs out or the monitor stops the work, it writes as `{:?}` does.
+///
+/// ```
+/// let mut blinker: sparselife::Universe = "3o!".parse()?;
+/// blinker.step()?;
+/// assert_eq!(blinker.to_string(), "O\nO\nO");
+/// assert_eq!(format!("{blinker:#}"), "#CXRLE Pos=1,-1 Gen=1\nx = 1, y = 3, rule = B3/S23\no$o$o!");
+/// # Ok::<(), sparselife::Error>(())
+/// ```
+impl fmt::Display for Universe {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.text(f.alternate()) {
+            Ok(text) => f.write_str(&text),
+            // An error here would make `to_string` panic.
+            Err(_) => write!(f, "{self:?}"),
+        }
+    }
+}

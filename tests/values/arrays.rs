@@ -1,0 +1,158 @@
+//! Flat arrays in and out, batches of boards, and the other ways to get at the cells.
+
+use std::collections::HashSet;
+
+use proptest::{prelude::*, sample::select};
+use sparselife::{Cell, CellSet, Edges, Error, ErrorKind, Rect, Result, Rule, Symmetry, Universe};
+
+use super::{ENGINES, cells, clouds, pattern, seeded, universe};
+
+/// One generation of a board under the rule with these counts for birth and survival.
+fn naive_step(board: &[u8], width: usize, (birth, survival): (&str, &str), edges: Edges) -> Vec<u8> {
+    let (width, height) = (width as i64, (board.len() / width) as i64);
+    let at = |x: i64, y: i64| {
+        let is_inside = (0..width).contains(&x) && (0..height).contains(&y);
+        u8::from(is_inside || edges == Edges::Wrap)
+            * board[(y.rem_euclid(height) * width + x.rem_euclid(width)) as usize]
+    };
+    let next = |x: i64, y: i64| {
+        let neighbours = (0..9).map(|i| at(x + i % 3 - 1, y + i / 3 - 1)).sum::<u8>() - at(x, y);
+        u8::from([birth, survival][usize::from(at(x, y))].contains(char::from(b'0' + neighbours)))
+    };
+    (0..width * height).map(|i| next(i % width, i / width)).collect()
+}
+
+/// A width, a height, and some boards of that size.
+fn boards() -> impl Strategy<Value = (usize, usize, Vec<u8>)> {
+    let size = prop_oneof![
+        (1..130usize, 1..8usize, 1..4usize),
+        (1..5usize, 1..600usize, 1..3usize),
+        (3..5usize, 3..5usize, 400..500usize)
+    ];
+    size.prop_flat_map(|(width, height, count)| {
+        (Just(width), Just(height), prop::collection::vec(0..2u8, width * height * count))
+    })
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn a_batch_equals_each_board_stepped_alone(
+        (width, height, start) in boards(),
+        counts in select(&[("3", "23"), ("36", "23"), ("1", "1")][..]),
+        edges in select(&[Edges::Dead, Edges::Wrap][..]),
+        generations in prop_oneof![4 => 0..6u64, 1 => 99..102u64],
+    ) {
+        let step = |board: &[u8]| (0..generations).fold(board.to_vec(), |board, _| naive_step(&board, width, counts, edges));
+        let expected: Vec<u8> = start.chunks(width * height).flat_map(step).collect();
+        let builder = Universe::builder().rule(format!("B{}/S{}", counts.0, counts.1).parse().unwrap()).edges(edges);
+        let (mut bools, mut wide): (Vec<bool>, Vec<i64>) = start.iter().map(|&cell| (cell == 1, i64::from(cell))).unzip();
+        prop_assert_eq!(builder.step_boards(&mut bools, width, height, generations).unwrap(), 0);
+        prop_assert_eq!(builder.step_boards(&mut wide, width, height, generations).unwrap(), 0);
+        prop_assert!(bools.iter().map(|&cell| u8::from(cell)).eq(expected.iter().copied()));
+        prop_assert!(wide.iter().map(|&cell| cell as u8).eq(expected));
+    }
+
+    #[test]
+    fn a_flat_array_is_its_rows((width, _, flat) in boards()) {
+        let rows: Vec<&[u8]> = flat.chunks(width).collect();
+        let set = CellSet::from_flat(&flat, width).unwrap();
+        prop_assert_eq!(&set, &CellSet::from_grid(&rows).unwrap());
+        let window = Rect::new((0, 0), (width as i64 - 1, rows.len() as i64 - 1));
+        prop_assert_eq!(&set.to_flat::<u8>(window).unwrap(), &flat);
+        for (engine, &edges) in ENGINES.into_iter().zip(Edges::ALL.iter().cycle()) {
+            let board = Universe::builder().engine(engine).edges(edges).build_from_flat(&flat, width).unwrap();
+            let by_rows = Universe::from_grid(&rows, edges).unwrap();
+            prop_assert_eq!((board.rule(), cells(&board)), (by_rows.rule(), cells(&by_rows)));
+            prop_assert_eq!(&board.to_flat::<u8>(board.rule().area().unwrap_or(window)).unwrap(), &flat);
+        }
+    }
+
+    #[test]
+    fn cells_are_visited_in_reading_order(start in clouds()) {
+        let mut expected: Vec<Cell> = start.iter().collect();
+        expected.sort_by_key(|&(x, y)| (y, x));
+        for engine in ENGINES {
+            let mut visited = Vec::new();
+            universe(engine, "Life", &start).for_each_cell(|cell| visited.push(cell)).unwrap();
+            prop_assert_eq!(&visited, &expected);
+        }
+    }
+
+    #[test]
+    fn a_set_advances_as_it_steps(start in prop::collection::vec((0..12i64, 0..12i64), 0..70), generations in 0..200u64) {
+        let (mut advanced, mut stepped) = (CellSet::from_iter(start.clone()), CellSet::from_iter(start));
+        advanced.advance(generations).unwrap();
+        (0..generations).for_each(|_| stepped.step());
+        prop_assert_eq!(advanced, stepped);
+    }
+}
+
+#[test]
+fn a_bad_batch_is_refused_whole() {
+    let mut boards = [0, 1, 0, 0, 1, 0, 0, 1, 0].repeat(3);
+    boards[23] = -1;
+    let before = boards.clone();
+    let mut message = |rule: &str, width, height| {
+        let builder = Universe::builder().rule(rule.parse().unwrap());
+        builder.step_boards(&mut boards[..], width, height, 1).unwrap_err().to_string()
+    };
+    assert_eq!(message("Life", 3, 3), "board 2, row 1, column 2 holds -1, but a cell is 0 or 1");
+    assert_eq!(message("Life", 2, 3), "27 cells are not a whole number of boards of 3 rows and 2 columns");
+    assert_eq!(message("Life", 0, 3), "27 cells are not a whole number of boards of 3 rows and 0 columns");
+    assert_eq!(boards, before);
+    let torus = Universe::builder().rule(Rule::LIFE.with_grid(4, 3, Edges::Wrap).unwrap());
+    assert!(
+        torus.step_boards(&mut [0; 9], 3, 3, 1).unwrap_err().to_string().contains("not the size of the grid")
+    );
+    assert_eq!(CellSet::from_flat(&[0; 4], 3).unwrap_err().kind(), ErrorKind::Invalid);
+    assert!(CellSet::from_flat::<u8>(&[], 0).unwrap().is_empty());
+}
+
+#[test]
+fn cells_that_leave_an_open_board_come_back_or_are_reported() -> Result<()> {
+    let (open, mut rows) = (Universe::builder().edges(Edges::Open), [1, 1, 1, 0, 0, 0]);
+    assert_eq!((open.step_boards(&mut rows, 3, 1, 2)?, rows), (0, [1, 1, 1, 0, 0, 0]));
+    assert_eq!((open.step_boards(&mut rows, 3, 1, 1)?, rows), (1, [0, 1, 0, 0, 0, 0]));
+    Ok(())
+}
+
+#[test]
+fn a_visitor_stops_a_walk_that_would_never_end() -> Result<()> {
+    let mut gun = Universe::from(pattern("gosper-gun"));
+    gun.advance(1 << 40)?;
+    let stopped =
+        gun.try_for_each_cell(
+            |(_, y)| if y < 100 { Ok(()) } else { Err(Error::from(std::io::Error::other("far"))) },
+        );
+    assert_eq!(stopped.unwrap_err().to_string(), "far");
+    assert_eq!(gun.to_flat::<u8>(gun.bounds()?.unwrap()).unwrap_err().kind(), ErrorKind::MemoryLimit);
+    assert!(gun.to_string().parse::<Universe>()?.same_cells(&gun)?);
+    Ok(())
+}
+
+#[test]
+fn a_set_that_cannot_advance_is_left_as_it_was() {
+    let mut glider = pattern("glider").translated(i64::MAX - 10, 0).unwrap();
+    let before = glider.clone();
+    assert_eq!((glider.advance(100).unwrap_err().kind(), glider), (ErrorKind::OutOfRange, before));
+}
+
+#[test]
+fn sets_hash_by_their_cells_and_have_one_canonical_form() -> Result<()> {
+    let square = |bits: u32| (0..16).filter(move |i| bits >> i & 1 == 1).map(|i| (i % 4, i / 4));
+    let hasher = std::hash::RandomState::new();
+    let hash = |cells: CellSet| std::hash::BuildHasher::hash_one(&hasher, cells);
+    assert_eq!((0..1 << 16).map(|bits| hash(square(bits).collect())).collect::<HashSet<_>>().len(), 1 << 16);
+    let mut roomy: CellSet = (0..999).map(|x| (x, 9)).chain(square(0xbeef).rev()).collect();
+    roomy.retain(|(_, y)| y != 9);
+    assert_eq!(hash(roomy), hash(square(0xbeef).collect()));
+
+    let glider = pattern("glider").translated(-7, 9)?;
+    for symmetry in Symmetry::ALL {
+        assert_eq!(glider.transformed(symmetry)?.canonical()?.to_rle(), "3o$o$bo!");
+    }
+    assert_eq!(CellSet::new().canonical()?.to_rle().parse::<CellSet>()?, CellSet::new());
+    Ok(())
+}
