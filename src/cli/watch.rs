@@ -142,9 +142,9 @@ impl Watch {
     ///
     /// A stopped universe keeps its progress, so the viewer can compute and answer keys by turns in one thread.
     pub fn slice<T>(&self, deadline: Instant, is_wanted: fn() -> bool, work: impl FnOnce() -> T) -> T {
-        lock(&self.0).slice = Some((deadline, is_wanted));
+        let outer = lock(&self.0).slice.replace((deadline, is_wanted));
         let outcome = work();
-        lock(&self.0).slice = None;
+        lock(&self.0).slice = outer;
         outcome
     }
 

@@ -116,6 +116,29 @@ fn ctrl_c_ends_work_that_has_nothing_to_save_and_leaves_no_bar() {
 }
 
 #[test]
+fn the_viewer_takes_a_paste_with_brackets_or_without_and_copies_to_the_terminal() {
+    let rle = "#N Gosper glider gun\rx = 3, y = 1\r3o!\r";
+    for text in [format!("\x1b[200~{rle}\x1b[201~"), rle.into()] {
+        let folder = Folder::new();
+        let mut session = Session::start(folder.process("view"));
+        session.wait_for("\x1b[?2004h").wait_for("pop").press(&text).wait_for("paste");
+        // This is "#CXRLE Pos=-1,0\nx = 3, y = 1, rule = B3/S23\n3o!\n" in base 64.
+        session
+            .press("\rc")
+            .wait_for("\x1b]52;c;I0NYUkxFIFBvcz0tMSwwCnggPSAzLCB5ID0gMSwgcnVsZSA9IEIzL1MyMwozbyEK\x07");
+        assert!(session.press("qy").end().success());
+        assert!(session.printed().contains("\x1b[?2004l") && folder.names().is_empty());
+    }
+}
+
+#[test]
+fn the_viewer_answers_keys_in_the_middle_of_a_step_that_would_never_end() {
+    let folder = Folder::new();
+    let mut session = Session::start(folder.process("view gosper-gun --engine sparse --paused"));
+    assert!(session.wait_for("pop").press("g1e15\r").wait_for("working").press("q").end().success());
+}
+
+#[test]
 fn ctrl_c_in_the_viewer_gives_the_terminal_back_and_dies_by_the_signal() {
     let folder = Folder::new();
     let mut session = Session::start(folder.process("view glider"));

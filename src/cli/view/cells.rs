@@ -35,3 +35,16 @@ pub fn grown(area: Rect, margin: i128) -> Rect {
     let [first, last] = corners(area);
     Rect::new(moved(first, [-margin; 2]), moved(last, [margin; 2]))
 }
+
+pub fn area_moved(area: Rect, by: Offset) -> Rect {
+    let [first, last] = corners(area);
+    Rect::new(moved(first, by), moved(last, by))
+}
+
+/// The cells of a straight line, each touching the one before. Both ends are included.
+pub fn line(from: Cell, to: Cell) -> impl Iterator<Item = Cell> {
+    let span = offset(from, to);
+    let steps = span[0].abs().max(span[1].abs());
+    let nearest = move |length: i128, step: i128| (2 * length * step + steps).div_euclid(2 * steps.max(1));
+    (0..=steps).map(move |step| moved(from, span.map(|length| nearest(length, step))))
+}

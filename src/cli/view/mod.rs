@@ -2,18 +2,25 @@
 
 // A module imports only from those above it.
 mod cells;
+mod change;
+mod events;
 mod saving;
 mod speed;
 mod terminal;
 
+mod mode;
 mod timeline;
 mod viewport;
 
 mod viewer;
 
 mod board;
-mod controls;
+mod editing;
 
+mod keys;
+mod mouse;
+
+mod controls;
 mod screen;
 
 #[cfg(test)]
@@ -27,7 +34,6 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use ratatui::crossterm::event;
 
 use self::{
     screen::Screen,
@@ -48,13 +54,10 @@ Examples:
   sparselife view big.mc --paused
   sparselife view                    An empty board to draw on
 
-Space plays and pauses, ? lists the keys, and q quits.";
+Space plays and pauses, ? lists the keys, and q quits. A pattern can be pasted in as text.";
 
 /// The most memory for the copies that make a step back quick.
 const CHECKPOINT_BYTES: usize = 256 << 20;
-const SHORT_SAVE: Duration = Duration::from_millis(500);
-/// The shortest wait for a key. With no time at all, crossterm does not look for one.
-const GLANCE: Duration = Duration::from_micros(50);
 /// How long to wait for a key when nothing else is due.
 const IDLE: Duration = Duration::from_secs(3600);
 
@@ -92,23 +95,21 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let warning = universe.warnings().first().map(|warning| format!("Warning: {warning}"));
     let checkpoint_bytes =
         args.input.resources.memory.map_or(CHECKPOINT_BYTES, |limit| CHECKPOINT_BYTES.min(limit / 4));
-    let timeline = Timeline::new(universe, watch, event_waits, checkpoint_bytes);
+    let builder = watch.attach(args.input.resources.builder());
+    let timeline = Timeline::new(universe, watch, events::is_waiting, checkpoint_bytes);
     let status = terminal::take_over(|terminal| {
-        let mut viewer = Viewer::new(title, timeline, screen::board_size(terminal.size()?));
+        let mut viewer =
+            Viewer::new(title, timeline, builder, events::is_cancelled, screen::board_size(terminal.size()?));
         // What was printed on loading is hidden until the viewer ends.
         viewer.message = viewer.message.take().or(warning);
         match *viewer.timeline.population() == 0 {
-            true => controls::edit(&mut viewer),
+            true => viewer.start_drawing(),
             false => viewer.play(!args.paused),
         }
+        events::listen()?;
         attend(&mut viewer, terminal)
     });
     Ok(status.context("cannot use the terminal")?.into())
-}
-
-/// An error counts as an event, so that the next read reports it.
-fn event_waits() -> bool {
-    event::poll(GLANCE).unwrap_or(true)
 }
 
 /// Draws, answers and computes by turns, until the user has had enough.
@@ -119,23 +120,21 @@ fn attend(viewer: &mut Viewer, terminal: &mut Terminal) -> io::Result<Status> {
         if stale {
             terminal.draw(|frame| screen.draw(viewer, frame))?;
         }
-        let now = Instant::now();
-        if let Focus::Saving(_) = viewer.focus {
-            // Looking for the key that cancels uses up the others, so a short save leaves them waiting.
-            let cancels = || event::read().is_ok_and(|event| controls::is_cancel(&event));
-            viewer.save(|| now.elapsed() > SHORT_SAVE && event_waits() && cancels());
-            continue;
+        if let Some(text) = viewer.for_system_clipboard.take() {
+            terminal::copy_to_clipboard(terminal, &text)?;
         }
-        let mut wait = viewer.due(now).map_or(IDLE, |due| due - now).max(GLANCE);
-        stale = false;
-        while !matches!(viewer.focus, Focus::Saving(_) | Focus::Done) && event::poll(wait)? {
-            let event = event::read()?;
-            if controls::is_interrupt(&event) {
+        stale = controls::finish_task(viewer);
+        let now = Instant::now();
+        let mut wait = if stale { Duration::ZERO } else { viewer.due(now).map_or(IDLE, |due| due - now) };
+        while !matches!(viewer.focus, Focus::Busy(_) | Focus::Done)
+            && let Some(input) = events::next(wait)?
+        {
+            if input.is_interrupt() {
                 signals::record_ctrl_c();
                 return Ok(Status::Interrupted);
             }
-            stale |= controls::handle(viewer, &event);
-            wait = GLANCE;
+            controls::handle(viewer, &input);
+            (stale, wait) = (true, Duration::ZERO);
         }
         // The answer to a key is drawn before any more work is done.
         stale = stale || viewer.tick(Instant::now());

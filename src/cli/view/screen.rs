@@ -11,10 +11,14 @@ use sparselife::Count;
 
 use super::{
     board::Board,
-    controls::{self, KEYS},
-    viewer::{Focus, Question, Viewer},
+    keys::HELP,
+    mode::Mode,
+    viewer::{Focus, Question, Task, Viewer},
 };
-use crate::cli::{report::printable, units::with_commas};
+use crate::cli::{
+    report::printable,
+    units::{exact_rectangle, with_commas},
+};
 
 /// The most digits of a count that the status line shows in full.
 const LONGEST_COUNT: usize = 13;
@@ -30,12 +34,26 @@ const HINTS: &[(&str, &str)] = &[
     ("f", "fit"),
     ("arrows", "pan"),
     ("e", "edit"),
+    ("v", "select"),
     ("s", "save"),
 ];
-const EDITING_HINTS: &[(&str, &str)] = &[
+const SELECTING_HINTS: &[(&str, &str)] = &[
+    ("arrows, drag", "select"),
+    ("c", "copy"),
+    ("x", "cut"),
+    ("d", "delete"),
+    ("p", "paste"),
+    ("a", "analyze"),
+    ("esc", "done"),
+];
+const FLOATING_HINTS: &[(&str, &str)] =
+    &[("enter", "place"), ("arrows, drag", "move"), ("T", "turn"), ("F", "flip"), ("esc", "cancel")];
+const DRAWING_HINTS: &[(&str, &str)] = &[
     ("enter", "toggle"),
     ("arrows", "move"),
+    ("drag", "draw"),
     ("esc", "done"),
+    ("u", "undo"),
     ("space", "play/pause"),
     ("s", "save"),
     ("?", "help"),
@@ -60,13 +78,11 @@ impl Screen {
     pub fn draw(&mut self, viewer: &mut Viewer, frame: &mut Frame<'_>) {
         let area = frame.area();
         viewer.viewport.size = board_size(area.as_size());
-        controls::drop_hidden_cursor(viewer);
+        viewer.drop_hidden_cursor();
         let board_area = Rect { height: viewer.viewport.size.height, ..area };
-        self.board =
-            Board::of(viewer, self.board.take()).map_err(|error| viewer.complain(&error.into())).ok();
-        if let Some(board) = &self.board {
-            board.draw(viewer, board_area, frame.buffer_mut());
-        }
+        let drawn = Board::of(viewer, self.board.take())
+            .and_then(|board| board.draw(viewer, board_area, frame.buffer_mut()).map(|()| board));
+        self.board = drawn.map_err(|error| viewer.complain(&error.into())).ok();
         let mut lines = area.rows().skip(board_area.height.into());
         if let Some(line) = lines.next() {
             frame.render_widget(status(viewer, line.width.into()).reversed(), line);
@@ -110,13 +126,18 @@ fn status(viewer: &Viewer, width: usize) -> Line<'static> {
         power @ ..=12 => format!("1:{}", 1 << power),
         power => format!("1:2^{power}"),
     };
+    let place = match &viewer.mode {
+        Mode::Draw((x, y)) => Some(format!("cell {x},{y}")),
+        Mode::Float(floating) => Some(format!("paste {}", exact_rectangle(floating.area()))),
+        mode => mode.selected().map(|area| format!("selected {}", exact_rectangle(area))),
+    };
     let parts = [
         Some(format!("gen {}", brief(&universe.generation())).bold()),
         Some(format!("pop {}", brief(viewer.timeline.population())).bold()),
         Some(state.into()),
         Some(viewer.speed.to_string().into()),
         Some(universe.rule().to_string().into()),
-        viewer.cursor.map(|(x, y)| format!("cell {x},{y}").into()),
+        place.map(Span::from),
         viewer.tracking.then(|| "tracking".into()),
         Some(format!("zoom {zoom}").into()),
         Some(printable(&viewer.title).into()),
@@ -134,7 +155,12 @@ fn brief(count: &Count) -> String {
 }
 
 fn hints(viewer: &Viewer, lost: bool, width: usize) -> Line<'static> {
-    let keys = if viewer.cursor.is_some() { EDITING_HINTS } else { HINTS };
+    let keys = match viewer.mode {
+        Mode::Look => HINTS,
+        Mode::Draw(_) => DRAWING_HINTS,
+        Mode::Select(_) => SELECTING_HINTS,
+        Mode::Float(_) => FLOATING_HINTS,
+    };
     let rescue = lost.then_some(&("f", "finds the pattern, which is out of sight"));
     let hint =
         |&(key, action): &(&'static str, &str)| Line::from(vec![key.bold(), format!(" {action}").dim()]);
@@ -149,7 +175,9 @@ fn notice(viewer: &Viewer) -> Option<String> {
         }
         Focus::Prompt(Question::Generation, text) => format!("Go to generation (esc cancels): {text}█"),
         Focus::ConfirmReplace(name) => format!("Replace {name}? (y/n)"),
-        Focus::Saving(name) => format!("Saving {name} (esc cancels)"),
+        Focus::Prompt(Question::Rule, text) => format!("Rule (as in B36/S23; esc cancels): {text}█"),
+        Focus::Busy(Task::Save(name)) => format!("Saving {name} (esc cancels)"),
+        Focus::Busy(Task::Analyze) => "Analyzing (esc cancels)".into(),
         Focus::ConfirmQuit => "Quit without saving your edits? (y/n)".into(),
         _ => return viewer.message.clone(),
     })
@@ -174,7 +202,7 @@ fn draw_notice(text: &str, frame: &mut Frame<'_>) {
 }
 
 fn draw_help(scroll: &mut u16, frame: &mut Frame<'_>) {
-    let lines: Vec<Line<'_>> = KEYS
+    let lines: Vec<Line<'_>> = HELP
         .iter()
         .map(|&(keys, action)| Line::from(vec![format!("{keys:8}").bold(), action.into()]))
         .collect();

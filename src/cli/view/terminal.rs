@@ -6,15 +6,15 @@ use std::{
     sync::atomic::{AtomicBool, Ordering::SeqCst},
 };
 
-use ratatui::{
-    backend::CrosstermBackend,
-    crossterm::{
-        cursor::Show,
-        event::{DisableMouseCapture, EnableMouseCapture},
-        execute,
-        terminal::{EnterAlternateScreen, LeaveAlternateScreen, disable_raw_mode, enable_raw_mode},
-    },
+use base64::{Engine, prelude::BASE64_STANDARD};
+use crossterm::{
+    cursor::Show,
+    event::{DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture},
+    execute,
+    style::Print,
+    terminal::{EnterAlternateScreen, LeaveAlternateScreen, disable_raw_mode, enable_raw_mode},
 };
+use ratatui::backend::CrosstermBackend;
 
 use crate::cli::signals;
 
@@ -40,6 +40,8 @@ pub fn take_over<T>(view: impl FnOnce(&mut Terminal) -> io::Result<T>) -> io::Re
         enable_raw_mode()?;
         TAKEN.store(true, SeqCst);
         execute!(io::stdout(), EnterAlternateScreen, EnableMouseCapture)?;
+        // An old console has no such mode, and its pastes come as bursts of keys.
+        let _ = execute!(io::stdout(), EnableBracketedPaste);
         // A frame that goes out in one write does not tear.
         view(&mut Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(1 << 18, io::stdout())))?)
     };
@@ -48,9 +50,15 @@ pub fn take_over<T>(view: impl FnOnce(&mut Terminal) -> io::Result<T>) -> io::Re
     outcome
 }
 
+/// Asks the terminal to put `text` on the system's clipboard. The sequence, OSC 52, also works over SSH.
+pub fn copy_to_clipboard(terminal: &mut Terminal, text: &[u8]) -> io::Result<()> {
+    execute!(terminal.backend_mut(), Print(format!("\x1b]52;c;{}\x07", BASE64_STANDARD.encode(text))))
+}
+
 fn restore() {
     if TAKEN.swap(false, SeqCst) {
         // If these fail the terminal has gone, and there is no one to tell.
+        let _ = execute!(io::stdout(), DisableBracketedPaste);
         let _ = execute!(io::stdout(), DisableMouseCapture, LeaveAlternateScreen, Show);
         let _ = disable_raw_mode();
     }

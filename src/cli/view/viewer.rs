@@ -1,13 +1,19 @@
 //! The viewer's state, and what can be done to it. It knows neither the keys nor the terminal.
 
-use std::time::{Duration, Instant};
+use std::{
+    rc::Rc,
+    time::{Duration, Instant},
+};
 
+use anyhow::Result;
 use ratatui::layout::{Position, Size};
-use sparselife::{Cell, Count, Rect, render};
+use sparselife::{Builder, Cell, Count, Rect, Universe, render};
 
-use super::{cells, saving, speed::Speed, timeline::Timeline, viewport::Viewport};
-use crate::cli::report;
+use super::{cells, mode::Mode, saving, speed::Speed, timeline::Timeline, viewport::Viewport};
+use crate::cli::{report, watch::Watch};
 
+/// A deadline for work that only the user may stop.
+const NEVER: Duration = Duration::from_secs(1 << 25);
 /// How long a step may keep the screen waiting, at first.
 const SLICE: Duration = Duration::from_millis(100);
 
@@ -21,8 +27,8 @@ pub enum Focus {
     Prompt(Question, String),
     /// A save that would replace this file.
     ConfirmReplace(String),
-    /// A save to this file, which begins once the screen says so.
-    Saving(String),
+    /// A task that begins once the screen says so.
+    Busy(Task),
     ConfirmQuit,
     Done,
 }
@@ -31,14 +37,35 @@ pub enum Focus {
 pub enum Question {
     FileName,
     Generation,
+    Rule,
 }
 
-/// A press of the mouse button, which becomes a click or a drag.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Task {
+    /// To the file of this name.
+    Save(String),
+    Analyze,
+}
+
+/// What the mouse does while its button is down.
 #[derive(Clone, Copy, Debug)]
-pub struct Grip {
-    pub from: Position,
-    pub viewport: Viewport,
-    pub dragged: bool,
+pub enum Drag {
+    /// Moves the view from how it was at the press. If it never `has_moved`, the press is a click.
+    Pan {
+        from: Position,
+        viewport: Viewport,
+        has_moved: bool,
+    },
+    /// Draws or erases.
+    Stroke {
+        last: Cell,
+        alive: bool,
+    },
+    Select,
+    /// Moves the floating pattern.
+    Carry {
+        last: Cell,
+    },
 }
 
 pub struct Viewer {
@@ -49,32 +76,51 @@ pub struct Viewer {
     pub playing: bool,
     /// Whether the view follows the pattern as it grows and moves.
     pub tracking: bool,
-    /// The cell that the arrow keys move, while editing.
-    pub cursor: Option<Cell>,
-    pub grip: Option<Grip>,
+    pub mode: Mode,
+    pub drag: Option<Drag>,
+    /// The last copy.
+    pub clipboard: Option<Universe>,
+    /// RLE that is yet to be sent to the terminal.
+    pub for_system_clipboard: Option<Vec<u8>>,
+    /// Reads pasted text, within the same limits as the pattern.
+    pub builder: Builder,
     pub focus: Focus,
     /// Shown until the next key.
     pub message: Option<String>,
-    /// Whether a cell has been edited since the last save.
+    /// Whether anything has been edited since the last save.
     pub unsaved: bool,
     /// Whether a step has outlasted its slice, so that it is worth saying.
     pub lagging: bool,
     next_frame: Instant,
     slice: Duration,
+    watch: Rc<Watch>,
+    /// Whether the user has called off the work in hand.
+    is_cancelled: fn() -> bool,
 }
 
 impl Viewer {
     /// A paused viewer with the whole pattern in a board of `size` characters.
-    pub fn new(title: String, timeline: Timeline, size: Size) -> Self {
+    pub fn new(
+        title: String,
+        timeline: Timeline,
+        builder: Builder,
+        is_cancelled: fn() -> bool,
+        size: Size,
+    ) -> Self {
         let mut viewer = Self {
             title,
+            watch: timeline.watch(),
             timeline,
+            builder,
+            is_cancelled,
             viewport: Viewport::new(size),
             speed: Speed::default(),
             playing: false,
             tracking: false,
-            cursor: None,
-            grip: None,
+            mode: Mode::Look,
+            drag: None,
+            clipboard: None,
+            for_system_clipboard: None,
             focus: Focus::Board,
             message: None,
             unsaved: false,
@@ -126,6 +172,12 @@ impl Viewer {
         self.next_frame = Instant::now();
     }
 
+    /// Pauses, and gives the keyboard to `focus`.
+    pub fn pause_for(&mut self, focus: Focus) {
+        self.play(false);
+        self.focus = focus;
+    }
+
     fn halt(&mut self) {
         self.timeline.stop();
         (self.lagging, self.slice) = (false, SLICE);
@@ -162,6 +214,22 @@ impl Viewer {
         self.timeline.seek(generation);
     }
 
+    /// Zooms in by 2^`levels` about `fixed`, or else about what the arrows move if that is in sight.
+    pub fn zoom(&mut self, levels: i32, fixed: Option<Cell>) {
+        let handle = self.mode.handle().filter(|&handle| self.viewport.shows(cells::only(handle)));
+        self.tracking = false;
+        self.viewport.zoom(levels, fixed.or(handle).unwrap_or(self.viewport.centre()));
+    }
+
+    /// A cursor that cannot be seen must not toggle cells.
+    pub fn drop_hidden_cursor(&mut self) {
+        if let Mode::Draw(cursor) = self.mode
+            && !(self.viewport.is_close() && self.viewport.shows(cells::only(cursor)))
+        {
+            self.mode = Mode::Look;
+        }
+    }
+
     pub fn fit(&mut self) {
         if let Some(cells) = self.whole_pattern() {
             self.viewport.fit(cells);
@@ -186,27 +254,20 @@ impl Viewer {
         render::default_window(self.timeline.universe()).map_err(|error| self.complain(&error.into())).ok()
     }
 
-    /// Brings `cell` to life or kills it, and pauses so that it stays that way.
-    pub fn toggle(&mut self, cell: Cell) {
-        self.play(false);
-        match self.timeline.toggle(cell) {
-            Ok(()) => self.unsaved = true,
-            Err(error) => self.complain(&error.into()),
+    /// Does `work` unless the user calls it off, and shows its error if it has one.
+    pub fn attempt(&mut self, work: impl FnOnce(&mut Self) -> Result<()>) {
+        match Rc::clone(&self.watch).slice(Instant::now() + NEVER, self.is_cancelled, || work(self)) {
+            Err(_) if (self.is_cancelled)() => self.message = Some("Cancelled".into()),
+            Err(error) => self.complain(&error),
+            Ok(()) => {}
         }
     }
 
-    /// Carries out the save that has been asked for, if one has.
-    pub fn save(&mut self, cancelled: impl FnMut() -> bool) {
-        let Focus::Saving(name) = self.focus.clone() else { return };
-        self.focus = Focus::Board;
-        match saving::save(self.timeline.universe(), &saving::path(&name), cancelled) {
-            Ok(loss) => {
-                self.unsaved = false;
-                self.message =
-                    Some(loss.map_or(format!("Saved {name}"), |loss| format!("Saved {name}, but {loss}")));
-            }
-            Err(error) => self.complain(&error),
-        }
+    pub fn save(&mut self, name: &str) -> Result<()> {
+        let loss = saving::save(self.timeline.universe(), &saving::path(name), self.is_cancelled)?;
+        self.unsaved = false;
+        self.message = Some(loss.map_or(format!("Saved {name}"), |loss| format!("Saved {name}, but {loss}")));
+        Ok(())
     }
 
     pub fn complain(&mut self, error: &anyhow::Error) {

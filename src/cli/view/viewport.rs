@@ -15,6 +15,7 @@ const DOTS: [u16; 2] = [2, 4];
 /// The level at which a cell is two whole characters, and so can be pointed at.
 const EDITING: i32 = 2;
 const CLOSEST: i32 = 3;
+/// The end of the camera's range.
 const FURTHEST: i32 = -63;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,16 +48,49 @@ impl Viewport {
         self.level >= EDITING
     }
 
-    /// The cell at the top left of a character, unless that is off the board or beyond `i64`.
+    /// The cells under a character, unless it is off the board or they lie beyond `i64`.
+    pub fn cells_at(&self, position: Position) -> Option<Rect> {
+        let camera = self.camera();
+        let [first, last] =
+            cells::corners(dots_of(position)).map(|(x, y)| camera.cells_at(x as usize, y as usize));
+        first.into_iter().chain(last).reduce(Rect::union)
+    }
+
+    /// The cell in the middle of a character.
     pub fn cell_at(&self, position: Position) -> Option<Cell> {
-        let dots = dots_of(position);
-        self.camera().cells_at(dots.left() as usize, dots.top() as usize).map(cells::centre)
+        self.cells_at(position).map(cells::centre)
+    }
+
+    /// The fewest cells that make a move of a whole character across, or of a whole cell.
+    pub fn step(&self) -> i128 {
+        scaled(DOTS[0].into(), -self.level).max(1)
+    }
+
+    /// A camera for cells that are drawn `offset` away from their own coordinates, and the dot of its picture that
+    /// is at the top left of the screen.
+    pub fn camera_behind(&self, offset: Offset) -> (Camera, [usize; 2]) {
+        let (front, centre) = (self.camera(), cells::moved(self.centre, offset.map(|cells| -cells)));
+        // The margin makes up for the front camera's alignment, which is less than a character.
+        let [width, height] =
+            [front.width(), front.height()].map(|dots| (dots as u16).saturating_add(2 * DOTS[1]));
+        let behind = Camera::new(centre, -self.level, width, height);
+        let first_dot = |camera: &Camera, cell| cells::corners(camera.pixels_of(cells::only(cell)))[0];
+        (
+            behind,
+            cells::offset(first_dot(&front, self.centre), first_dot(&behind, centre))
+                .map(|dots| dots as usize),
+        )
     }
 
     /// Takes the closest view of all of `area`, short of the very largest cells.
     pub fn fit(&mut self, area: Rect) {
-        self.look_at(cells::centre(area));
         self.level = EDITING;
+        self.zoom_out_to(area);
+    }
+
+    /// Looks at the middle of `area`, and zooms out until all of it is in sight.
+    pub fn zoom_out_to(&mut self, area: Rect) {
+        self.look_at(cells::centre(area));
         while self.level > FURTHEST && !self.shows(area) {
             self.level -= 1;
         }

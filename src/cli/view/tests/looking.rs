@@ -1,151 +1,12 @@
-//! The viewer as a user meets it: keys and the mouse in, a screen out.
+//! Playing, looking and saving.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use ratatui::{
-    Terminal,
-    backend::TestBackend,
-    crossterm::event::{Event, KeyCode, KeyModifiers, MouseButton, MouseEvent, MouseEventKind},
-    layout::Size,
-};
-use sparselife::{CellSet, Pattern, Universe};
+use crossterm::event::{MouseButton, MouseEventKind};
+use sparselife::{CellSet, Universe};
 
-use super::{
-    controls,
-    screen::{self, Screen},
-    timeline::Timeline,
-    viewer::{Focus, Viewer},
-};
-use crate::cli::watch::{Options, Watch};
-
-const GLIDER: &str = "x = 3, y = 3\nbo$2bo$3o!";
-
-struct Driver {
-    viewer: Viewer,
-    screen: Screen,
-    terminal: Terminal<TestBackend>,
-    clock: Instant,
-}
-
-impl Driver {
-    /// Every step is interrupted as often as it can be, as if keys never stopped coming.
-    fn new(text: &str) -> Self {
-        let watch = Watch::new(Options { quiet: true, ..Default::default() });
-        let universe = watch.attach(Universe::builder()).read(text.as_bytes()).unwrap();
-        let size = screen::board_size(Size::new(80, 24));
-        let viewer = Viewer::new("title".into(), Timeline::new(universe, watch, || true, 1 << 20), size);
-        let terminal = Terminal::new(TestBackend::new(80, 24)).unwrap();
-        Self {
-            viewer,
-            screen: Screen::default(),
-            terminal,
-            clock: Instant::now() + Duration::from_secs(3600),
-        }
-    }
-
-    fn named(name: &str) -> Self {
-        let mut text = Vec::new();
-        Universe::from(Pattern::named(name).unwrap().cells())
-            .write(&mut text, sparselife::Format::Rle)
-            .unwrap();
-        Self::new(str::from_utf8(&text).unwrap())
-    }
-
-    fn press(&mut self, keys: &str) -> &mut Self {
-        for key in keys.chars() {
-            let code = match key {
-                '\n' => KeyCode::Enter,
-                '\x1b' => KeyCode::Esc,
-                '\x08' => KeyCode::Backspace,
-                '←' => KeyCode::Left,
-                '→' => KeyCode::Right,
-                '↑' => KeyCode::Up,
-                '↓' => KeyCode::Down,
-                _ => KeyCode::Char(key),
-            };
-            controls::handle(&mut self.viewer, &Event::Key(code.into()));
-            self.viewer.save(|| false);
-        }
-        self
-    }
-
-    fn mouse(&mut self, kind: MouseEventKind, (column, row): (u16, u16)) -> &mut Self {
-        let event = MouseEvent { kind, column, row, modifiers: KeyModifiers::NONE };
-        controls::handle(&mut self.viewer, &Event::Mouse(event));
-        self
-    }
-
-    fn click(&mut self, at: (u16, u16)) -> &mut Self {
-        self.mouse(MouseEventKind::Down(MouseButton::Left), at)
-            .mouse(MouseEventKind::Up(MouseButton::Left), at)
-    }
-
-    /// Finishes the step in hand.
-    fn settle(&mut self) -> &mut Self {
-        while self.viewer.timeline.target().is_some() {
-            self.viewer.tick(self.clock);
-        }
-        self
-    }
-
-    fn wait(&mut self, milliseconds: u32) -> &mut Self {
-        for _ in 0..milliseconds {
-            self.viewer.tick(self.clock);
-            self.settle().clock += Duration::from_millis(1);
-        }
-        self
-    }
-
-    fn lines(&mut self) -> Vec<String> {
-        let frame = self.terminal.draw(|frame| self.screen.draw(&mut self.viewer, frame)).unwrap();
-        let line = |y| (0..frame.area.width).map(|x| frame.buffer[(x, y)].symbol()).collect();
-        (0..frame.area.height).map(line).collect()
-    }
-
-    #[track_caller]
-    fn says(&mut self, text: &str) -> &mut Self {
-        let screen = self.lines().join("\n");
-        assert!(screen.contains(text), "{text:?} is not on the screen:\n{screen}");
-        self
-    }
-
-    /// The dots that the board's characters light.
-    fn dots(&mut self) -> CellSet {
-        let mut dots = CellSet::new();
-        for (y, line) in (0..22).zip(self.lines()) {
-            for (x, symbol) in (0..).zip(line.chars()) {
-                let bits = match symbol {
-                    '█' => 0xff,
-                    '▀' => 0x1b,
-                    '▄' => 0xe4,
-                    '⠀'..='⣿' => symbol as u32 - 0x2800,
-                    _ => 0,
-                };
-                let places = [(0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3)];
-                let lit = places.iter().enumerate().filter(|(bit, _)| bits >> bit & 1 == 1);
-                dots.extend(lit.map(|(_, (across, down))| (2 * x + across, 4 * y + down)));
-            }
-        }
-        dots
-    }
-
-    /// The column and row of the first character with a live cell.
-    fn first_live(&mut self) -> (u16, u16) {
-        let (y, x) = self.dots().iter().map(|(x, y)| (y, x)).min().unwrap();
-        (x as u16 / 2, y as u16 / 4)
-    }
-
-    fn cells(&self) -> CellSet {
-        self.viewer.timeline.universe().to_cell_set().unwrap()
-    }
-}
-
-/// `cells` moved to the origin, with each made `side` wide.
-fn shape(cells: &CellSet, side: i64) -> CellSet {
-    let bounds = cells.bounds().unwrap();
-    let corners = cells.iter().map(|(x, y)| ((x - bounds.left()) * side, (y - bounds.top()) * side));
-    corners.flat_map(|(x, y)| (0..side * side).map(move |dot| (x + dot % side, y + dot / side))).collect()
-}
+use super::{Driver, EMPTY, GLIDER, shape};
+use crate::cli::view::{keys, viewer::Focus};
 
 #[test]
 fn the_screen_shows_the_cells_from_large_blocks_to_braille() {
@@ -253,7 +114,7 @@ fn a_click_toggles_the_cell_under_it_and_from_afar_zooms_in() {
 
 #[test]
 fn the_cursor_draws_and_a_rewind_keeps_the_drawing() {
-    let mut driver = Driver::new("x = 0, y = 0\n!");
+    let mut driver = Driver::new(EMPTY);
     let blinker = CellSet::from([(0, 0), (1, 0), (2, 0)]);
     assert_eq!(driver.press("e\n→\n→x").says("cell 2,0").cells(), blinker);
     assert_eq!(driver.press("nnn").settle().press("↓↓\nr").settle().cells(), blinker);
@@ -306,10 +167,7 @@ fn a_cancelled_save_leaves_the_old_file() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("old.rle");
     std::fs::write(&path, "old").unwrap();
-    let mut driver = Driver::new(GLIDER);
-    driver.viewer.focus = Focus::Saving(path.display().to_string());
-    driver.says("Saving").viewer.save(|| true);
-    driver.says("Error: cannot write");
+    Driver::cancelling(GLIDER, || true).press(&format!("s{}\ny", path.display())).says("Cancelled");
     assert_eq!(std::fs::read_to_string(&path).unwrap(), "old");
     assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
 }
@@ -328,7 +186,7 @@ fn a_bad_answer_is_explained_and_changes_nothing() {
 fn the_help_lists_every_key_and_scrolls_when_it_must() {
     let mut driver = Driver::new(GLIDER);
     driver.press("?");
-    for (_, action) in controls::KEYS {
+    for (_, action) in keys::HELP {
         driver.says(action);
     }
     driver.terminal.backend_mut().resize(60, 6);
@@ -341,7 +199,7 @@ fn every_key_works_in_a_window_of_any_size() {
     for (width, height) in [(0, 0), (1, 1), (2, 1), (1, 30), (30, 1), (30, 2), (5, 8), (300, 90)] {
         let mut driver = Driver::new(GLIDER);
         driver.terminal.backend_mut().resize(width, height);
-        for key in "?↓\x1bf+++--→↓tnbe→\n\n\x1bs界x\x1bg4\nf".chars() {
+        for key in "?↓\x1bf+++--→↓tnbe→\n\nv→cpTF\nuuuAxua\x1bs界x\x1bg4\nf".chars() {
             driver.press(&key.to_string()).settle().lines();
         }
         driver.terminal.backend_mut().resize(80, 24);

@@ -2,24 +2,37 @@
 //!
 //! Life cannot be run backwards. To go back, the timeline runs forwards again from a checkpoint, and repeats
 //! the edits on the way. The first checkpoint is the pattern as it was loaded; the others only save time.
+//!
+//! Undoing is the same journey, to the moment before an edit. An edit that has been undone, or gone back past,
+//! can be redone until a new one is made.
 
 use std::{
     cell::OnceCell,
+    rc::Rc,
     time::{Duration, Instant},
 };
 
 use sparselife::{Cell, Count, ErrorKind, Result, Universe};
 
+use super::change::Change;
 use crate::cli::watch::Watch;
 
 /// The least work between two checkpoints, and so about what a step back costs.
 const CHECKPOINT_GAP: Duration = Duration::from_millis(50);
 const MOST_CHECKPOINTS: usize = 64;
+/// The work between two checkpoints is at least this many times that of making one.
+const WORK_PER_COPY: u32 = 10;
 
 struct Edit {
     generation: Count,
-    cell: Cell,
-    alive: bool,
+    change: Change,
+}
+
+/// A generation, and how many of the edits have been made by then.
+#[derive(Clone, PartialEq)]
+struct Target {
+    generation: Count,
+    edits: usize,
 }
 
 /// A universe, and how many of the edits it has had.
@@ -30,13 +43,38 @@ struct Moment {
 }
 
 impl Moment {
-    fn run_to(&mut self, target: &Count, edits: &[Edit]) -> Result<()> {
-        for edit in edits[self.edits..].iter().take_while(|edit| edit.generation <= *target) {
+    fn place(&self) -> Target {
+        Target { generation: self.universe.generation(), edits: self.edits }
+    }
+
+    /// Whether running on, and making edits on the way, leads to `target`.
+    fn precedes(&self, target: &Target, edits: &[Edit]) -> bool {
+        let generation = self.universe.generation();
+        let to_make = edits.get(self.edits..target.edits);
+        to_make.is_some_and(|to_make| {
+            generation <= *to_make.first().map_or(&target.generation, |edit| &edit.generation)
+        })
+    }
+
+    /// Whether taking back edits of the present generation leads to `target`.
+    fn reverts_to(&self, target: &Target, edits: &[Edit]) -> bool {
+        let first = edits.get(target.edits).filter(|_| target.edits < self.edits);
+        let generation = self.universe.generation();
+        first.is_some_and(|edit| edit.generation == generation && target.generation == generation)
+    }
+
+    /// Goes to a `target` that it precedes or reverts to. After an error it is still a moment on the way.
+    fn go_to(&mut self, target: &Target, edits: &[Edit]) -> Result<()> {
+        while self.edits > target.edits {
+            edits[self.edits - 1].change.revert(&mut self.universe)?;
+            self.edits -= 1;
+        }
+        for edit in &edits[self.edits..target.edits] {
             self.universe.advance_to(&edit.generation)?;
-            self.universe.set(edit.cell, edit.alive)?;
+            edit.change.apply(&mut self.universe)?;
             self.edits += 1;
         }
-        self.universe.advance_to(target)
+        self.universe.advance_to(&target.generation)
     }
 }
 
@@ -51,16 +89,17 @@ pub struct Timeline {
     population: OnceCell<Count>,
     /// Changes whenever `now` does.
     revision: u64,
-    target: Option<Count>,
+    target: Option<Target>,
     /// The run towards an earlier target, which stays out of sight until it arrives.
     replay: Option<Moment>,
+    /// In order of generation. Those that `now` has not had can be redone.
     edits: Vec<Edit>,
-    /// In order of generation, and never empty.
+    /// Oldest first, and never empty.
     checkpoints: Vec<Checkpoint>,
     checkpoint_bytes: usize,
     /// The work left to do before the next checkpoint is worth its cost.
     checkpoint_due: Duration,
-    watch: Watch,
+    watch: Rc<Watch>,
     /// Whether the user has done something, for which work should pause.
     input_waits: fn() -> bool,
 }
@@ -79,7 +118,7 @@ impl Timeline {
             edits: Vec::new(),
             checkpoint_bytes,
             checkpoint_due: CHECKPOINT_GAP,
-            watch,
+            watch: Rc::new(watch),
             input_waits,
         }
     }
@@ -90,6 +129,10 @@ impl Timeline {
 
     pub fn population(&self) -> &Count {
         self.population.get_or_init(|| self.universe().population())
+    }
+
+    pub fn watch(&self) -> Rc<Watch> {
+        Rc::clone(&self.watch)
     }
 
     pub fn revision(&self) -> u64 {
@@ -103,22 +146,44 @@ impl Timeline {
 
     /// The generation that [`work`](Self::work) is heading for, if it has not arrived.
     pub fn target(&self) -> Option<&Count> {
-        self.target.as_ref()
+        self.target.as_ref().map(|target| &target.generation)
     }
 
     /// The target, or else the present.
     pub fn destination(&self) -> Count {
-        self.target.clone().unwrap_or_else(|| self.universe().generation())
+        self.heading().generation
+    }
+
+    fn heading(&self) -> Target {
+        self.target.clone().unwrap_or_else(|| self.now.place())
     }
 
     /// Heads for `generation`, or for the start if that is later. Edits made after it are undone on arrival.
     pub fn seek(&mut self, generation: Count) {
         let generation = generation.max(self.start());
+        let edits = self.edits[..self.heading().edits].partition_point(|edit| edit.generation <= generation);
+        self.head_for(Target { generation, edits });
+    }
+
+    /// Heads for the moment before the last edit, and returns whether there is one.
+    pub fn undo(&mut self) -> bool {
+        let Some(edits) = self.heading().edits.checked_sub(1) else { return false };
+        self.head_for(Target { generation: self.edits[edits].generation.clone(), edits });
+        true
+    }
+
+    /// Heads for the moment after the edit that was last undone, and returns whether there is one.
+    pub fn redo(&mut self) -> bool {
+        let made = self.heading().edits;
+        let Some(edit) = self.edits.get(made) else { return false };
+        self.head_for(Target { generation: edit.generation.clone(), edits: made + 1 });
+        true
+    }
+
+    fn head_for(&mut self, target: Target) {
         self.stop();
-        if generation < self.universe().generation() {
-            self.checkpoints.retain(|checkpoint| checkpoint.moment.universe.generation() <= generation);
-        }
-        self.target = Some(generation);
+        self.checkpoints.retain(|checkpoint| checkpoint.moment.precedes(&target, &self.edits));
+        self.target = Some(target);
     }
 
     /// Gives up the target, and stays where the universe is.
@@ -126,36 +191,54 @@ impl Timeline {
         (self.target, self.replay) = (None, None);
     }
 
-    pub fn toggle(&mut self, cell: Cell) -> Result<()> {
+    /// Makes an edit at the present generation. After an error nothing has changed.
+    pub fn edit(&mut self, change: Change) -> Result<()> {
         self.stop();
-        let alive = !self.universe().get(cell);
-        self.now.universe.set(cell, alive)?;
-        self.edits.push(Edit { generation: self.universe().generation(), cell, alive });
+        change.apply(&mut self.now.universe)?;
+        let here = self.now.place();
+        self.checkpoints.retain(|checkpoint| checkpoint.moment.precedes(&here, &self.edits));
+        self.edits.truncate(here.edits);
+        self.edits.push(Edit { generation: here.generation, change });
         self.now.edits += 1;
         self.changed();
+        Ok(())
+    }
+
+    /// Toggles `cells` as part of the last edit if that toggled cells too, so that one undo takes back both.
+    pub fn extend_stroke(&mut self, cells: Vec<Cell>) -> Result<()> {
+        self.edit(Change::Cells(cells))?;
+        if let [.., earlier, later] = &mut self.edits[..]
+            && let (Change::Cells(stroke), Change::Cells(more)) = (&mut earlier.change, &mut later.change)
+            && earlier.generation == later.generation
+        {
+            stroke.append(more);
+            self.edits.pop();
+            self.now.edits -= 1;
+            self.checkpoints.retain(|checkpoint| checkpoint.moment.edits < self.now.edits);
+        }
         Ok(())
     }
 
     /// Works towards the target for `slice` at most, or less if input waits. An error ends the attempt.
     pub fn work(&mut self, slice: Duration) -> Result<()> {
         let Some(target) = self.target.clone() else { return Ok(()) };
-        let before = self.universe().generation();
-        if target < before && self.replay.is_none() {
+        let before = self.now.place();
+        let is_direct = self.now.precedes(&target, &self.edits) || self.now.reverts_to(&target, &self.edits);
+        if !is_direct && self.replay.is_none() {
             self.replay = self.checkpoints.last().map(|checkpoint| checkpoint.moment.clone());
         }
         let started = Instant::now();
         let moment = self.replay.as_mut().unwrap_or(&mut self.now);
         let outcome =
-            self.watch.slice(started + slice, self.input_waits, || moment.run_to(&target, &self.edits));
+            self.watch.slice(started + slice, self.input_waits, || moment.go_to(&target, &self.edits));
         self.checkpoint_due = self.checkpoint_due.saturating_sub(started.elapsed());
         if self.checkpoint_due.is_zero() {
             self.checkpoint();
         }
         if let Some(arrived) = self.replay.take_if(|_| outcome.is_ok()) {
-            self.edits.truncate(arrived.edits);
             self.now = arrived;
         }
-        if self.universe().generation() != before {
+        if self.now.place() != before {
             self.changed();
         }
         if outcome.as_ref().is_err_and(|error| error.kind() == ErrorKind::Cancelled) {
@@ -173,9 +256,7 @@ impl Timeline {
     /// Keeps a copy of the universe at work, if there is room for one.
     fn checkpoint(&mut self) {
         let (moment, bytes) = (self.replay.as_ref().unwrap_or(&self.now), self.watch.memory());
-        let generation = moment.universe.generation();
-        let known =
-            self.checkpoints.last().is_some_and(|last| last.moment.universe.generation() == generation);
+        let known = self.checkpoints.last().is_some_and(|last| last.moment.place() == moment.place());
         if known || bytes > self.checkpoint_bytes {
             return;
         }
@@ -191,72 +272,9 @@ impl Timeline {
         }
         let started = Instant::now();
         self.checkpoints.push(Checkpoint { moment: moment.clone(), bytes });
-        self.checkpoint_due = CHECKPOINT_GAP.max(10 * started.elapsed());
+        self.checkpoint_due = CHECKPOINT_GAP.max(WORK_PER_COPY * started.elapsed());
     }
 }
 
 #[cfg(test)]
-mod tests {
-    use proptest::{prelude::*, test_runner::RngSeed};
-    use sparselife::{CellSet, Pattern};
-
-    use super::*;
-    use crate::cli::watch::Options;
-
-    fn acorn(checkpoint_bytes: usize) -> Timeline {
-        let watch = Watch::new(Options { quiet: true, ..Default::default() });
-        let builder = watch.attach(Universe::builder());
-        Timeline::new(
-            builder.build_from(Pattern::named("acorn").unwrap().cells()).unwrap(),
-            watch,
-            || true,
-            checkpoint_bytes,
-        )
-    }
-
-    /// Goes to `generation`, stopped at every poll and leaving a checkpoint at every stop.
-    fn go(timeline: &mut Timeline, generation: usize) {
-        timeline.seek((generation as u64).into());
-        while timeline.target().is_some() {
-            timeline.checkpoint_due = Duration::ZERO;
-            timeline.work(Duration::ZERO).unwrap();
-        }
-    }
-
-    proptest! {
-        #![proptest_config(ProptestConfig { cases: 24, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Default::default() })]
-
-        #[test]
-        fn any_journey_with_edits_agrees_with_a_record_of_every_generation(
-            moves in prop::collection::vec((0..200usize, prop::option::of((-4..8i64, -4..8i64))), 1..16),
-            checkpoint_bytes in prop::sample::select(vec![0, 40_000, usize::MAX]),
-        ) {
-            let mut timeline = acorn(checkpoint_bytes);
-            let mut record: Vec<CellSet> = vec![timeline.universe().to_cell_set().unwrap()];
-            for (generation, edit) in moves {
-                go(&mut timeline, generation);
-                record.truncate(generation + 1);
-                while record.len() <= generation {
-                    record.push(record[record.len() - 1].clone());
-                    record.last_mut().unwrap().step();
-                }
-                if let Some(cell) = edit {
-                    timeline.toggle(cell).unwrap();
-                    if !record[generation].remove(cell) {
-                        record[generation].insert(cell);
-                    }
-                }
-                prop_assert_eq!(&timeline.universe().to_cell_set().unwrap(), &record[generation]);
-                prop_assert_eq!(timeline.population(), &Count::from(record[generation].len() as u64));
-            }
-        }
-    }
-
-    #[test]
-    fn checkpoints_are_thinned_and_the_start_is_kept() {
-        let mut timeline = acorn(usize::MAX);
-        (1..=300).for_each(|generation| go(&mut timeline, generation));
-        assert!((MOST_CHECKPOINTS / 2..=MOST_CHECKPOINTS).contains(&timeline.checkpoints.len()));
-        assert_eq!(timeline.start(), 0);
-    }
-}
+mod tests;
