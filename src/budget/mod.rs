@@ -1,6 +1,9 @@
 //! Limits on memory, and the count of work by which a long run is watched and cancelled.
 
 mod machine;
+mod stopwatch;
+
+pub(crate) use stopwatch::Stopwatch;
 
 use std::{collections::TryReserveError, fmt, sync::OnceLock};
 
@@ -77,11 +80,11 @@ pub(crate) fn grow_ahead<T: Clone>(
 
 /// Counts work, and now and then asks whether to go on.
 ///
-/// A unit of work is about a nanosecond on a desktop processor. Work is counted and never timed, so a run
-/// makes the same choices on every machine.
+/// A unit of work is about a nanosecond on a desktop processor. A [`Stopwatch`] tells what it is here.
 pub(crate) struct Meter<'a> {
     spent: &'a mut Work,
     poll: &'a mut dyn FnMut(usize) -> Result<()>,
+    stopwatch: Stopwatch,
 }
 
 /// The work done so far. It outlives a [`Meter`], so that many short calls are polled like one long one.
@@ -93,12 +96,31 @@ pub(crate) struct Work {
 
 impl Work {
     const BETWEEN_POLLS: u64 = 1_000_000;
+
+    pub(crate) fn total(self) -> u64 {
+        self.total
+    }
 }
 
 impl<'a> Meter<'a> {
     /// `poll` is given the bytes in use, and stops the work by returning an error.
     pub(crate) fn new(spent: &'a mut Work, poll: &'a mut dyn FnMut(usize) -> Result<()>) -> Self {
-        Self { spent, poll }
+        Self { spent, poll, stopwatch: Stopwatch::default() }
+    }
+
+    /// Does `work` under `stopwatch`, and returns the nanoseconds that it stands for too.
+    pub(crate) fn timed<T>(
+        &mut self,
+        stopwatch: &mut Stopwatch,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> (T, f64) {
+        let start = self.spent();
+        self.stopwatch = *stopwatch;
+        self.stopwatch.start(start);
+        let result = work(self);
+        self.stopwatch.read(self.spent());
+        *stopwatch = std::mem::take(&mut self.stopwatch);
+        (result, stopwatch.nanoseconds(self.spent() - start))
     }
 
     pub(crate) fn spent(&self) -> u64 {
@@ -117,6 +139,7 @@ impl<'a> Meter<'a> {
             return Ok(());
         }
         self.spent.polled_at = self.spent.total;
+        self.stopwatch.read(self.spent.total);
         (self.poll)(memory)
     }
 }

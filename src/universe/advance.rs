@@ -1,9 +1,9 @@
 //! Moving a universe through time.
 
 use super::{
-    Engine, Progress, Universe,
-    cycle::CycleFinder,
-    selection::{Failures, Run, Stint},
+    Engine, Universe,
+    cycle::{CycleFinder, Sample},
+    selection::{Run, Stint},
 };
 use crate::{
     budget::Meter,
@@ -11,8 +11,9 @@ use crate::{
     error::{Error, Result},
 };
 
-/// On a bounded board, a run of more generations than this looks out for a cycle.
-const LONG_RUN: u64 = 2000;
+/// On a bounded board, calls of at least this many generations look out for a cycle. Looking would slow shorter
+/// ones, and could skip little of them.
+const LONG_CALL: u64 = 256;
 
 impl Universe {
     /// Advances by `generations`.
@@ -36,63 +37,85 @@ impl Universe {
                 "generation {generation} is past: the pattern is already at {now}"
             )));
         }
-        let mut remaining = Count(&generation.clone().within_limit()?.0 - &self.generation.0);
-        let worth_finding = self.rule.area().is_some() && remaining > LONG_RUN;
-        let mut finder = worth_finding.then(CycleFinder::default);
-        let mut failed = Failures::default();
+        let remaining = Count(&generation.clone().within_limit()?.0 - &self.generation.0);
+        // What earlier calls found out holds only if this one goes on where they stopped.
+        let earlier = self.board.cycle_finder.take().filter(|finder| finder.generation == self.generation);
+        let is_worth_finding = remaining >= LONG_CALL && self.rule.area().is_some();
+        let mut finder =
+            is_worth_finding.then(|| earlier.unwrap_or_else(|| CycleFinder::new(&self.generation)));
+        let result = self.run(remaining, finder.as_deref_mut());
+        if let Some(finder) = &mut finder {
+            finder.generation.clone_from(&self.generation);
+        }
+        self.board.cycle_finder = finder;
+        result
+    }
+
+    fn run(&mut self, mut remaining: Count, mut finder: Option<&mut CycleFinder>) -> Result<()> {
+        self.board.begin_call();
         while remaining != 0 {
             let leaps = self.engine() == Engine::HashLife;
-            let look =
-                finder.as_ref().and_then(|finder| finder.next_look(leaps)).filter(|look| *look < remaining);
+            let look = finder.as_ref().and_then(|finder| finder.next_look(&self.generation, leaps));
             let mut stint = Stint::default();
-            let result = self.stint(look.as_ref().unwrap_or(&remaining), &remaining, &mut failed, &mut stint);
-            self.generation.0 += &stint.generations.0;
-            remaining.0 -= &stint.generations.0;
+            let result = self.stint(
+                look.as_ref().map_or(&remaining, |look| look.min(&remaining)),
+                &remaining,
+                &mut stint,
+            );
+            self.pass(&stint.generations, &mut remaining);
             result?;
-            let cells = self.board.cells();
             if let Some(reason) = &stint.reason {
-                self.settings.ask(&Progress {
-                    generation: &self.generation,
-                    memory: cells.memory(),
-                    engine: self.engine(),
-                    reason: Some(reason),
-                })?;
-            }
-            let found = finder
-                .as_mut()
-                .filter(|_| stint.generations != 0)
-                .and_then(|finder| finder.observe(cells, &stint.generations, leaps, self.settings.memory));
-            // Under a rule that alternates, equal cells have equal futures only in the same phase.
-            let found = found.filter(|period| !(self.rule.alternates() && period.0.bit(0)));
-            if let Some(period) = found.or(stint.period.map(Count::from)) {
-                remaining.0 %= period.0;
-                self.generation.0 = &generation.0 - &remaining.0;
-                finder = None;
+                self.settings.report(&self.generation, self.board.memory(), self.engine(), Some(reason))?;
+            } else if let Some(period) = stint.period {
+                self.pass(&Count(&remaining.0 - &remaining.0 % period), &mut remaining);
+            } else if let Some(finder) = finder.as_mut().filter(|_| stint.generations != 0) {
+                finder.observe(&self.sample(), &self.rule);
+                self.skip_periods(finder, &mut remaining);
             }
         }
         Ok(())
     }
 
-    fn stint(
-        &mut self,
-        most: &Count,
-        remaining: &Count,
-        failed: &mut Failures,
-        stint: &mut Stint,
-    ) -> Result<()> {
-        self.board.set_parity(self.generation.0.bit(0));
-        let engine = self.engine();
-        let mut poll = |memory| {
-            self.settings.ask(&Progress { generation: &self.generation, memory, engine, reason: None })
-        };
-        let mut meter = Meter::new(&mut self.work, &mut poll);
+    fn pass(&mut self, generations: &Count, remaining: &mut Count) {
+        self.generation.0 += &generations.0;
+        remaining.0 -= &generations.0;
+    }
+
+    fn stint(&mut self, most: &Count, remaining: &Count, stint: &mut Stint) -> Result<()> {
+        let (engine, idle_memory) = (self.engine(), self.board.idle_memory());
+        let mut poll = |memory| self.settings.report(&self.generation, memory + idle_memory, engine, None);
         let mut run = Run {
             rule: &self.rule,
             settings: &self.settings,
-            meter: &mut meter,
+            meter: &mut Meter::new(&mut self.work, &mut poll),
+            odd: self.generation.0.bit(0),
             remaining: remaining.to_f64(),
-            failed,
         };
         self.board.stint(most, &mut run, stint)
+    }
+
+    fn sample(&self) -> Sample<'_> {
+        Sample {
+            cells: self.board.cells(),
+            grid: self.rule.grid(),
+            generation: &self.generation,
+            leaps: self.engine() == Engine::HashLife,
+            work: self.work.total(),
+            memory: (self.board.memory(), self.settings.memory),
+        }
+    }
+
+    /// Skips whole periods, if `finder` has found a cycle. Without the memory to move the cells, the search begins
+    /// again and the run goes on step by step.
+    fn skip_periods(&mut self, finder: &mut CycleFinder, remaining: &mut Count) {
+        let Some(cycle) = &finder.found else { return };
+        let skipped = cycle.skip(remaining, &self.sample()).and_then(|skip| {
+            skip.cells.map_or(Ok(()), |cells| self.board.replace(&cells, &self.rule, &self.settings))?;
+            Ok(skip.generations)
+        });
+        match skipped {
+            Ok(generations) => self.pass(&generations, remaining),
+            Err(_) => *finder = *CycleFinder::new(&self.generation),
+        }
     }
 }

@@ -109,17 +109,12 @@ impl Universe {
     /// The bytes that the engine holds.
     #[cfg(feature = "render")]
     pub(crate) fn memory(&self) -> usize {
-        self.board.cells().memory()
+        self.board.memory()
     }
 
     /// Asks the monitor whether to go on with other work on this universe, which holds `memory` bytes.
     pub(crate) fn poll(&self, memory: usize) -> Result<()> {
-        self.settings.ask(&Progress {
-            generation: &self.generation,
-            memory,
-            engine: self.engine(),
-            reason: None,
-        })
+        self.settings.report(&self.generation, memory, self.engine(), None)
     }
 
     /// The generation that the cells are at.

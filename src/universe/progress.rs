@@ -6,7 +6,7 @@ use std::{
     sync::{Arc, Mutex, PoisonError},
 };
 
-use super::Engine;
+use super::{Engine, Settings};
 use crate::{
     count::Count,
     error::{Error, ErrorKind, Result},
@@ -15,10 +15,10 @@ use crate::{
 /// How far a run has come, as the [monitor](super::Builder::monitor) sees it.
 #[derive(Clone, Copy, Debug)]
 pub struct Progress<'a> {
-    pub(super) generation: &'a Count,
-    pub(super) memory: usize,
-    pub(super) engine: Engine,
-    pub(super) reason: Option<&'a str>,
+    generation: &'a Count,
+    memory: usize,
+    engine: Engine,
+    reason: Option<&'a str>,
 }
 
 impl Progress<'_> {
@@ -40,6 +40,19 @@ impl Progress<'_> {
     /// Why the engine was chosen, on the first call after a choice. The words are for people, and may change.
     pub fn reason(&self) -> Option<&str> {
         self.reason
+    }
+}
+
+impl Settings {
+    /// Tells the monitor how far the run has come, and returns an error if the answer is to stop.
+    pub(super) fn report(
+        &self,
+        generation: &Count,
+        memory: usize,
+        engine: Engine,
+        reason: Option<&str>,
+    ) -> Result<()> {
+        self.ask(&Progress { generation, memory, engine, reason })
     }
 }
 

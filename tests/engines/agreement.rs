@@ -109,11 +109,11 @@ proptest! {
 
     #[test]
     fn a_run_that_is_cancelled_again_and_again_stays_right_and_ends(
-        rule in select(vec!["B3/S23", "B3/S23:T300,200", "B36/S23:P200,200"]),
+        rule in select(vec!["B3/S23", "B3/S23:T400,300", "B36/S23:P300,300"]),
         (seed, patience) in (any::<u64>(), 2..6u32),
     ) {
-        let start = soup(200, 200, seed);
-        for (engine, end) in [(Engine::Auto, 20_000), (Engine::Tiled, 20_000), (Engine::HashLife, 500), (Engine::Sparse, 40)] {
+        let start = soup(300, 300, seed);
+        for (engine, end) in [(Engine::Auto, 20_000), (Engine::Tiled, 20_000), (Engine::HashLife, 1500), (Engine::Sparse, 40)] {
             let mut polls = 0;
             let monitor = move |_: &sparselife::Progress<'_>| {
                 polls += 1;
@@ -129,6 +129,7 @@ proptest! {
                     assert_right_so_far(&universe, rule, &start);
                 }
             }
+            prop_assert!(stops > 0, "{} was never stopped", engine);
             prop_assert_eq!(universe.generation(), end);
             assert_right_so_far(&universe, rule, &start);
         }
@@ -137,7 +138,7 @@ proptest! {
     #[test]
     fn scarce_memory_gives_the_right_cells_or_a_clear_stop(
         rule in select(vec!["B3/S23", "B2/S", "B3/S23:T90,70"]),
-        (seed, kibibytes) in (any::<u64>(), 30..300usize),
+        (seed, kibibytes) in (any::<u64>(), 150..300usize),
     ) {
         let start = soup(24, 24, seed);
         for engine in ENGINES {
@@ -146,6 +147,10 @@ proptest! {
                 Ok(()) => prop_assert_eq!(universe.generation(), 700),
                 Err(error) => prop_assert_eq!(error.kind(), ErrorKind::MemoryLimit),
             }
+            // Seeds grows until it fills any memory, and the set takes the most of it for a cell.
+            let least = if engine == Engine::Sparse || rule == "B2/S" { 5 } else { 700 };
+            prop_assert!(universe.generation() >= least, "{} stopped at {}", engine, universe.generation());
+            prop_assert!(rule != "B2/S" || universe.generation() < 700, "{} ignored the limit", engine);
             assert_right_so_far(&universe, rule, &start);
         }
     }

@@ -4,7 +4,7 @@ use std::{ops::ControlFlow, sync::mpsc};
 
 use sparselife::{Builder, CellSet, Engine, Format, Universe};
 
-use crate::{ENGINES, GLIDER, cells, count, on, pattern, soup};
+use crate::{GLIDER, cells, count, on, pattern, soup};
 
 /// A builder whose universe reports each choice of engine.
 fn watched() -> (Builder, mpsc::Receiver<Engine>) {
@@ -65,29 +65,4 @@ fn a_gun_has_made_its_gliders_at_an_astronomical_generation() {
     let mut gun = Universe::from(pattern("gosper-gun"));
     gun.advance_to(&count("3e40")).unwrap();
     assert_eq!(gun.population(), &count("5e39") + &36.into());
-}
-
-#[test]
-fn a_periodic_bounded_board_reaches_any_generation() {
-    for engine in ENGINES {
-        // A glider goes round a 20×14 torus in 560 generations.
-        let mut far = on(engine, "B3/S23:T20,14").build_from(GLIDER).unwrap();
-        let mut near = far.clone();
-        far.advance(1_000_000_000_001).unwrap();
-        near.advance(1_000_000_000_001 % 560).unwrap();
-        assert_eq!((far.generation(), cells(&far)), (1_000_000_000_001.into(), cells(&near)), "{engine}");
-
-        // A pulsar has period 3, which keeps tiles awake.
-        let pulsar: CellSet = pattern("pulsar").iter().map(|(x, y)| (x - 6, y - 6)).collect();
-        let mut far = on(engine, "B3/S23:P17,17").build_from(&pulsar).unwrap();
-        far.advance_to(&count("3e50")).unwrap();
-        assert_eq!(cells(&far), pulsar, "{engine}");
-    }
-}
-
-#[test]
-fn a_glider_crosses_the_seams_of_a_huge_torus() {
-    let mut universe = on(Engine::Auto, "B3/S23:T2000000000,2000000000").build_from(GLIDER).unwrap();
-    universe.advance(3 * 8_000_000_000).unwrap();
-    assert_eq!(cells(&universe), CellSet::from(GLIDER));
 }

@@ -72,15 +72,7 @@ impl HashLife {
         self.longest = FIRST_STEP;
     }
 
-    /// The share of the last step's base cases that gave a leaf never seen before. It is near 1 for chaos, and
-    /// leans towards 0 when there were too few to tell.
-    pub(crate) fn novelty(&self) -> f64 {
-        let (all, new) = self.space.base_cases;
-        new as f64 / (all + 16) as f64
-    }
-
     /// Forgets the cells, and returns the store as an empty tree that still remembers every future.
-    #[expect(dead_code)]
     pub(crate) fn into_empty_tree(self) -> Quadtree {
         let mut tree = self.tree;
         (tree.root, tree.level) = ([Id::EMPTY; 4], LEAF_LEVEL + 1);
@@ -105,7 +97,6 @@ impl HashLife {
         /// A step that needs more collections than this is forgetting what it learns.
         const PATIENCE: u32 = 12;
         let start = meter.spent();
-        self.space.base_cases = (0, 0);
         let (mut collections, mut shortened) = (0, false);
         loop {
             let plan = edges::plan(&self.tree, &self.rule, most.min(self.longest))?;

@@ -1,8 +1,8 @@
-//! The cells in one engine or another, and how they get there.
+//! Filling an engine with cells.
 
-use super::Engine;
+use super::{AnyEngine, Engine, headroom};
 use crate::{
-    budget::{MemoryLimit, Meter},
+    budget::MemoryLimit,
     engine::{Cells, HashLife, Sparse, Tiled},
     error::{Error, ErrorKind, Result},
     geometry::Cell,
@@ -11,71 +11,6 @@ use crate::{
     transfer::{Block, SetSink, Sink, Source, TreeSink},
     universe::Settings,
 };
-
-#[derive(Clone)]
-pub(super) enum Held {
-    Sparse(Sparse),
-    Tiled(Box<Tiled>),
-    HashLife(Box<HashLife>),
-}
-
-impl Held {
-    pub(super) fn cells(&self) -> &dyn Cells {
-        match self {
-            Self::Sparse(engine) => engine,
-            Self::Tiled(engine) => engine.as_ref(),
-            Self::HashLife(engine) => engine.as_ref(),
-        }
-    }
-
-    pub(super) fn cells_mut(&mut self) -> &mut dyn Cells {
-        match self {
-            Self::Sparse(engine) => engine,
-            Self::Tiled(engine) => engine.as_mut(),
-            Self::HashLife(engine) => engine.as_mut(),
-        }
-    }
-
-    pub(super) fn engine(&self) -> Engine {
-        match self {
-            Self::Sparse(_) => Engine::Sparse,
-            Self::Tiled(_) => Engine::Tiled,
-            Self::HashLife(_) => Engine::HashLife,
-        }
-    }
-
-    /// Pours the cells into `engine`, and drops the old one only on success.
-    pub(super) fn move_to(
-        &mut self,
-        engine: Engine,
-        rule: &Rule,
-        settings: &Settings,
-        meter: &mut Meter<'_>,
-    ) -> Result<()> {
-        const WORK_A_BLOCK: u64 = 300;
-        // Both engines hold the cells for a moment. An eighth more lets a full one move at all.
-        let limit = MemoryLimit(settings.memory.0.saturating_add(settings.memory.0 / 8));
-        if let Self::HashLife(old) = self
-            && old.memory() > limit.0 / 16
-        {
-            old.shed_memos();
-        }
-        let (old, mut new) = (self.cells(), Loader::new(engine, rule, settings));
-        if let Some(tree) = old.source().as_tree() {
-            new.expect_tree(tree)?;
-        }
-        if let Some(bounds) = old.source().bounds()? {
-            old.source().blocks(bounds, &mut |block| {
-                new.block(block)?;
-                let memory = old.memory() + new.memory();
-                limit.check(memory).map_err(|_| settings.memory.exceeded())?;
-                meter.spend(WORK_A_BLOCK, memory)
-            })?;
-        }
-        *self = new.finish(rule)?;
-        Ok(())
-    }
-}
 
 enum Target {
     Set(SetSink),
@@ -103,15 +38,15 @@ impl Loader {
         Self { target, automatic: engine == Engine::Auto, limit }
     }
 
-    pub(super) fn finish(self, rule: &Rule) -> Result<Held> {
+    pub(super) fn finish(self, rule: &Rule) -> Result<AnyEngine> {
         Ok(match self.target {
-            Target::Set(sink) => Held::Sparse(Sparse::new(sink.cells, rule, self.limit)),
-            Target::Tiles(tiles) => Held::Tiled(tiles),
-            Target::Tree(sink) => Held::HashLife(Box::new(HashLife::new(sink.finish()?, rule))),
+            Target::Set(sink) => AnyEngine::Sparse(Sparse::new(sink.cells, rule, self.limit)),
+            Target::Tiles(tiles) => AnyEngine::Tiled(tiles),
+            Target::Tree(sink) => AnyEngine::HashLife(Box::new(HashLife::new(sink.finish()?, rule))),
         })
     }
 
-    fn memory(&self) -> usize {
+    pub(super) fn memory(&self) -> usize {
         match &self.target {
             Target::Set(sink) => sink.cells.len() * SetSink::BYTES_A_CELL,
             Target::Tiles(tiles) => tiles.memory(),
@@ -143,11 +78,13 @@ impl Loader {
         if !self.automatic || error.kind() != ErrorKind::MemoryLimit {
             return Err(error);
         }
-        let mut tree = Box::new(TreeSink::new(self.limit));
+        /// The leaves that a tree gathers before it takes them in, with their index.
+        const BUFFER: usize = 4 << 20;
+        let (mut tree, room) = (Box::new(TreeSink::new(self.limit)), headroom(self.limit) + BUFFER);
         if let Some(bounds) = tiles.bounds()? {
             tiles.blocks(bounds, &mut |block| {
                 tree.block(block)?;
-                if tree.memory() > self.limit.0 / 8 + (4 << 20) { Err(self.limit.exceeded()) } else { Ok(()) }
+                if tree.memory() > room { Err(self.limit.exceeded()) } else { Ok(()) }
             })?;
         }
         self.target = Target::Tree(tree);

@@ -1,0 +1,271 @@
+//! [`Engine::Auto`]: times the engines for the [`EnginePolicy`], and makes the moves that it asks for.
+
+use super::{AnyEngine, Engine, Loader, Run, Stint, headroom, policy::EnginePolicy};
+use crate::{
+    budget::{MemoryLimit, Stopwatch},
+    count::Count,
+    engine::Cells,
+    error::{Error, ErrorKind, Result},
+    quadtree::Quadtree,
+    transfer::Sink,
+};
+
+/// Making tiles costs about this many generations of the set, and this much work besides.
+const COST_OF_TILES: (f64, f64) = (3.0, 3000.0);
+
+/// The rounds of a probe before it is timed, in which settled tiles fall asleep, and those that are timed.
+const PROBE_ROUNDS: (u64, u64) = (3, 4);
+
+/// The generations in a round on tiles, unless the call is shorter.
+const FULL_ROUND: f64 = 4.0;
+
+/// A trial that is still losing ends once it has filled this much, or a sixteenth of the limit if that is more.
+/// Otherwise a long run of chaos would fill all memory with futures that are never used.
+const TRIAL_MEMORY: usize = 256 << 20;
+
+/// HashLife's store, without cells, while they are on tiles. A clone of the universe does without it.
+#[derive(Default)]
+struct IdleStore(Option<Box<Quadtree>>);
+
+impl Clone for IdleStore {
+    fn clone(&self) -> Self {
+        Self(None)
+    }
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Automatic {
+    policy: EnginePolicy,
+    tiles_stopwatch: Stopwatch,
+    hashlife_stopwatch: Stopwatch,
+    idle: IdleStore,
+    /// Whether HashLife's last step ended with the policy wanting the cells back on tiles.
+    is_leaving: bool,
+    /// The engines that have run out of room during this call of `advance`.
+    failed: Vec<Engine>,
+}
+
+impl Automatic {
+    pub(super) fn begin_call(&mut self) {
+        self.policy.begin_call();
+        self.failed.clear();
+    }
+
+    pub(super) fn record_edit(&mut self, memory: usize) {
+        self.policy.record_edit();
+        self.make_room_beside(memory);
+    }
+
+    pub(super) fn idle_memory(&self) -> usize {
+        self.idle.0.as_ref().map_or(0, |tree| tree.store.memory())
+    }
+
+    pub(super) fn forget_futures(&mut self) {
+        self.idle.0 = None;
+    }
+
+    /// Drops the idle store unless it and tiles of this `memory` leave the tiles room to grow fourfold.
+    fn make_room_beside(&mut self, memory: usize) {
+        self.idle.0.take_if(|tree| memory.saturating_mul(4) > tree.store.limit.less(tree.store.memory()).0);
+    }
+
+    /// Advances by at most `most` generations, or changes the engine.
+    pub(super) fn stint(
+        &mut self,
+        current: &mut AnyEngine,
+        most: &Count,
+        run: &mut Run<'_, '_>,
+        stint: &mut Stint,
+    ) -> Result<()> {
+        if let Some((engine, reason)) = self.choose(current, run)?
+            && self.try_move(current, engine, run)?
+        {
+            stint.reason = Some(reason.into());
+            return Ok(());
+        }
+        match self.advance(current, most, run, stint) {
+            Err(error) if is_out_of_room(&error) && stint.generations == 0 => {
+                self.rescue(current, error, run, stint)
+            }
+            Err(error) if is_out_of_room(&error) => Ok(()),
+            result => result,
+        }
+    }
+
+    /// Advances, and tells the policy how long that took, after an error too.
+    fn advance(
+        &mut self,
+        current: &mut AnyEngine,
+        most: &Count,
+        run: &mut Run<'_, '_>,
+        stint: &mut Stint,
+    ) -> Result<()> {
+        let (policy, remaining) = (&mut self.policy, run.remaining);
+        if current.engine() != Engine::HashLife {
+            let advance = |meter: &mut _| current.advance(most, 0, |_| 0, meter, stint);
+            let (result, time) = run.meter.timed(&mut self.tiles_stopwatch, advance);
+            if let AnyEngine::Tiled(tiles) = current {
+                policy
+                    .record_tiles(time, stint.generations.to_f64(), || tiles.source().population().to_f64());
+                self.make_room_beside(tiles.memory());
+            }
+            return result;
+        }
+        let (stopwatch, longest) = (self.hashlife_stopwatch, policy.longest_step(remaining));
+        let allowance = |exponent| stopwatch.work(policy.step_time(2f64.powi(exponent as i32), remaining));
+        let advance = |meter: &mut _| current.advance(most, longest, allowance, meter, stint);
+        let (result, time) = run.meter.timed(&mut self.hashlife_stopwatch, advance);
+        policy.record_hashlife(time, stint.generations.to_f64());
+        // A step that was stopped has been charged but not yet credited, so it is no reason to leave.
+        self.is_leaving = result.is_ok() && self.has_lost(current, run);
+        result
+    }
+
+    fn has_lost(&self, current: &AnyEngine, run: &Run<'_, '_>) -> bool {
+        let is_too_large = current.cells().memory() > TRIAL_MEMORY.max(run.settings.memory.0 / 16);
+        self.policy.should_leave(run.remaining, is_too_large)
+    }
+
+    /// The engine that should take over now, if any, and why.
+    fn choose(
+        &mut self,
+        current: &AnyEngine,
+        run: &mut Run<'_, '_>,
+    ) -> Result<Option<(Engine, &'static str)>> {
+        Ok(match current {
+            AnyEngine::Sparse(sparse) => {
+                let step = sparse.step_work() as f64;
+                let pays = run.meter.spent() as f64 + run.remaining * step
+                    > COST_OF_TILES.0 * step + COST_OF_TILES.1;
+                pays.then_some((Engine::Tiled, "the run is long enough to pay for making tiles"))
+            }
+            AnyEngine::Tiled(tiles) if self.policy.is_trial_due(tiles.tiles(), run.remaining) => {
+                self.policy.begin_trial(tiles.tiles());
+                Some((Engine::HashLife, "the run is long enough to look for repetition"))
+            }
+            AnyEngine::Tiled(_) => None,
+            AnyEngine::HashLife(_) => {
+                let is_leaving = std::mem::take(&mut self.is_leaving);
+                if is_leaving || self.policy.is_review_due() {
+                    self.review(current, run)?;
+                }
+                (is_leaving && self.has_lost(current, run))
+                    .then_some((Engine::Tiled, "HashLife found too little repetition to be faster"))
+            }
+        })
+    }
+
+    /// Brings the policy up to date on what tiles would take for the cells that are in HashLife.
+    fn review(&mut self, current: &AnyEngine, run: &mut Run<'_, '_>) -> Result<()> {
+        let leaves = current.cells().source().as_tree().map_or(0.0, |tree| tree.occupied_leaves().to_f64());
+        if !self.policy.review(leaves) {
+            return Ok(());
+        }
+        let start = run.meter.spent();
+        let pace = match self.probe(current, run) {
+            Err(error) if !is_out_of_room(&error) => return Err(error),
+            result => result.ok(),
+        };
+        self.policy.record_probe(self.tiles_stopwatch.nanoseconds(run.meter.spent() - start), pace);
+        Ok(())
+    }
+
+    /// The time of a generation on tiles, from a few rounds on a copy of the cells.
+    fn probe(&mut self, current: &AnyEngine, run: &mut Run<'_, '_>) -> Result<f64> {
+        let (limit, mut settings) = (run.settings.memory, run.settings.clone());
+        settings.memory = MemoryLimit(limit.less(current.cells().memory()).0.saturating_add(headroom(limit)));
+        let new = Loader::new(Engine::Tiled, run.rule, &settings);
+        let mut copy = current.copy_into(new, run.rule, (limit, headroom(limit)), run.meter)?;
+        copy.cells_mut().set_parity(run.odd);
+        let round = Count::from(run.remaining.min(FULL_ROUND) as u64);
+        let (mut time, mut generations) = (0.0, 0.0);
+        for number in 0..PROBE_ROUNDS.0 + PROBE_ROUNDS.1 {
+            let mut stint = Stint::default();
+            let advance = |meter: &mut _| copy.advance(&round, 0, |_| 0, meter, &mut stint);
+            let (result, taken) = run.meter.timed(&mut self.tiles_stopwatch, advance);
+            result?;
+            if number >= PROBE_ROUNDS.0 {
+                (time, generations) = (time + taken, generations + stint.generations.to_f64());
+            }
+        }
+        Ok(time / generations)
+    }
+
+    /// Moves on from an engine that has run out of room. Each is tried once in a call, so that the cells are not
+    /// passed round for ever.
+    fn rescue(
+        &mut self,
+        current: &mut AnyEngine,
+        error: Error,
+        run: &mut Run<'_, '_>,
+        stint: &mut Stint,
+    ) -> Result<()> {
+        self.record_failure(current.engine());
+        for engine in [Engine::HashLife, Engine::Tiled] {
+            if self.try_move(current, engine, run)? {
+                stint.reason = Some(format!("the last engine could not go on: {error}"));
+                return Ok(());
+            }
+        }
+        Err(error)
+    }
+
+    fn record_failure(&mut self, engine: Engine) {
+        if !self.failed.contains(&engine) {
+            self.failed.push(engine);
+        }
+        if engine == Engine::Tiled {
+            self.policy.rule_out_tiles();
+        }
+    }
+
+    /// Returns `false` if `engine` cannot hold the cells.
+    fn try_move(&mut self, current: &mut AnyEngine, engine: Engine, run: &mut Run<'_, '_>) -> Result<bool> {
+        let start = run.meter.spent();
+        let is_trial = [current.engine(), engine].contains(&Engine::HashLife);
+        let has_moved = !self.failed.contains(&engine)
+            && match self.move_to(current, engine, run) {
+                Err(error) if !is_out_of_room(&error) => return Err(error),
+                result => result.is_ok(),
+            };
+        if is_trial {
+            self.policy.record_move((run.meter.spent() - start) as f64);
+        }
+        if !has_moved {
+            self.record_failure(engine);
+        }
+        Ok(has_moved)
+    }
+
+    /// Pours the cells into `engine`, and gives up the old one only on success.
+    pub(super) fn move_to(
+        &mut self,
+        current: &mut AnyEngine,
+        engine: Engine,
+        run: &mut Run<'_, '_>,
+    ) -> Result<()> {
+        let limit = run.settings.memory;
+        // A large store would crowd the new engine, or end the next trial at once.
+        if let AnyEngine::HashLife(old) = current
+            && old.memory() > (limit.0 / 4).min(TRIAL_MEMORY.max(limit.0 / 16))
+        {
+            old.shed_memos();
+        }
+        let mut new = Loader::new(engine, run.rule, run.settings);
+        if let Some(tree) = self.idle.0.take().filter(|_| engine == Engine::HashLife) {
+            new.tree(*tree)?;
+        }
+        let new = current.copy_into(new, run.rule, (limit, headroom(limit)), run.meter)?;
+        if let AnyEngine::HashLife(old) = std::mem::replace(current, new) {
+            self.idle.0 = Some(Box::new(old.into_empty_tree()));
+            self.make_room_beside(current.cells().memory());
+        }
+        self.is_leaving = false;
+        Ok(())
+    }
+}
+
+/// Whether another engine might hold what this one cannot.
+fn is_out_of_room(error: &Error) -> bool {
+    matches!(error.kind(), ErrorKind::MemoryLimit | ErrorKind::OutOfRange)
+}

@@ -1,0 +1,54 @@
+//! What the policy measures: the time that a generation takes, and whether the pattern is dying down.
+
+/// The time of a generation, averaged over the recent past.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Pace {
+    time: f64,
+    generations: f64,
+}
+
+impl Pace {
+    /// Adds a stretch of the run. Earlier ones fade out as about `window` of time passes.
+    pub(super) fn add(&mut self, time: f64, generations: f64, window: f64) {
+        let kept = (1.0 - time / window).max(0.0);
+        *self = Self { time: kept * self.time + time, generations: kept * self.generations + generations };
+    }
+
+    /// The time of a generation, if any has been seen.
+    pub(super) fn get(self) -> Option<f64> {
+        (self.generations > 0.0).then(|| self.time / self.generations)
+    }
+
+    pub(super) fn of(time: f64) -> Self {
+        Self { time, generations: 1.0 }
+    }
+}
+
+/// A soup loses a tenth or more of its cells each time its age doubles, and the phases of a large regular
+/// pattern differ by less than this.
+const COOLING: f64 = 0.95;
+
+/// Compares the population each time the generations have doubled.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Trend {
+    generations: f64,
+    /// The generations and the population at the last count.
+    counted: Option<(f64, f64)>,
+    is_steady: bool,
+}
+
+impl Trend {
+    pub(super) fn add(&mut self, generations: f64, population: impl FnOnce() -> f64) {
+        self.generations += generations;
+        if self.counted.is_none_or(|(then, _)| self.generations >= 2.0 * then) {
+            let now = population();
+            self.is_steady = self.counted.is_some_and(|(_, before)| now >= COOLING * before);
+            self.counted = Some((self.generations, now));
+        }
+    }
+
+    /// Whether the population is falling, or has not been compared yet.
+    pub(super) fn is_cooling(&self) -> bool {
+        !self.is_steady
+    }
+}

@@ -1,0 +1,206 @@
+//! When the cells should be in HashLife, and when on tiles.
+//!
+//! The time that tiles take can be measured in a few generations. Whether HashLife will find repetition shows
+//! only by running it, for nobody knows how long. So HashLife runs on credit. Its *debt* is all the time that it
+//! has lost against tiles, moves included, and it repays that by being faster. It has the cells while the debt is
+//! within a *credit limit*, which is the lesser of
+//!
+//! - the useful time so far, so that no run takes much over twice as long as on tiles, and
+//! - a share of what the rest of the run would take on tiles, since no more than that can be won.
+//!
+//! The debt is never forgiven and the limit grows with the run, so trials get longer, and HashLife keeps its
+//! futures from one to the next. While it has the cells, tiles are timed now and then on a copy.
+//!
+//! This module only keeps the account. All its times are in nanoseconds.
+
+use super::pace::{Pace, Trend};
+
+/// The share of the rest of the run that HashLife may lose. Chaos costs about this much more than on tiles, and
+/// a smaller share would miss more of the patterns that HashLife is slow to learn.
+const SHARE_OF_REST: f64 = 0.25;
+
+/// Calls that have gone on for some time are expected to go on for this many times as long.
+const FUTURE_CALLS: f64 = 2.0;
+
+/// What is left of the credit limit while the population falls. Such a pattern is chaos that will be cheaper
+/// later, in both engines.
+const CREDIT_WHILE_COOLING: f64 = 0.125;
+
+/// The share of the time that goes on timing tiles while HashLife has the cells.
+const SHARE_OF_PROBES: f64 = 0.0625;
+
+/// The time that a move takes for a pattern of no size, and for each occupied leaf, with the first step.
+const MOVE_TIME: (f64, f64) = (100e3, 800.0);
+
+/// A tile overlaps about this many leaves.
+const LEAVES_PER_TILE: f64 = 3.0;
+
+/// No trial begins in the first millisecond, so that the many small universes of a search pay for none.
+const FIRST_TRIAL: f64 = 1e6;
+
+/// A pace is averaged over at least this long, which spans the uneven steps of several short calls.
+const PACE_WINDOW: f64 = 1e6;
+
+/// HashLife's shortest step at full speed. It gains nothing where edits come more often.
+const FULL_STEP: f64 = 16.0;
+
+/// Counts of generations and of leaves are cut off here, so that products of them stay finite.
+const ASTRONOMICAL: f64 = 1e100;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct EnginePolicy {
+    /// All the time so far, and the part of it that HashLife has lost and not won back.
+    spent: f64,
+    debt: f64,
+    /// The useful time of earlier calls, from which later ones are forecast, and `useful` when this call began.
+    earlier_calls: f64,
+    call_began: f64,
+    tiles: Pace,
+    hashlife: Pace,
+    trend: Trend,
+    /// The occupied leaves when they were last counted.
+    leaves: f64,
+    /// The generations that HashLife has run since the pace of tiles was last brought up to date.
+    unchecked: f64,
+    /// The values of `spent` that the next trial and the next review wait for, and that at the last probe.
+    next_trial: f64,
+    next_review: f64,
+    last_probe: f64,
+}
+
+impl EnginePolicy {
+    fn useful(&self) -> f64 {
+        self.spent - self.debt
+    }
+
+    fn move_time(&self) -> f64 {
+        MOVE_TIME.0 + MOVE_TIME.1 * self.leaves
+    }
+
+    /// What the `remaining` generations of this call, and the calls after it, would take on tiles.
+    fn rest(&self, remaining: f64) -> f64 {
+        self.tiles.get().unwrap_or(0.0) * remaining.min(ASTRONOMICAL) + FUTURE_CALLS * self.earlier_calls
+    }
+
+    /// How much more HashLife may lose. It is negative once the debt is past the limit.
+    fn credit(&self, remaining: f64) -> f64 {
+        let limit = self.useful().min(SHARE_OF_REST * self.rest(remaining));
+        limit * if self.trend.is_cooling() { CREDIT_WHILE_COOLING } else { 1.0 } - self.debt
+    }
+
+    pub(super) fn begin_call(&mut self) {
+        self.earlier_calls += self.useful() - self.call_began;
+        self.call_began = self.useful();
+    }
+
+    /// Notes that a cell was changed. A game that does so between short calls then never earns a trial.
+    pub(super) fn record_edit(&mut self) {
+        self.begin_call();
+        self.earlier_calls = (self.earlier_calls - FULL_STEP * self.tiles.get().unwrap_or(0.0)).max(0.0);
+    }
+
+    pub(super) fn record_tiles(&mut self, time: f64, generations: f64, population: impl FnOnce() -> f64) {
+        self.spent += time;
+        self.tiles.add(time, generations, PACE_WINDOW);
+        if self.spent >= FIRST_TRIAL / 4.0 {
+            self.trend.add(generations, population);
+        }
+    }
+
+    /// Records a step, or with no `generations` an unfinished one.
+    pub(super) fn record_hashlife(&mut self, time: f64, generations: f64) {
+        let generations = generations.min(ASTRONOMICAL);
+        self.spent += time;
+        self.unchecked += generations;
+        self.hashlife.add(time, generations, PACE_WINDOW.max(self.spent / 8.0));
+        // Savings are not banked, or a pattern that turns chaotic would live on them for ever.
+        if let Some(pace) = self.tiles.get() {
+            self.debt = (self.debt + time - pace * generations).max(0.0);
+        }
+    }
+
+    /// Whether a pattern on this many `tiles` should go to HashLife.
+    pub(super) fn is_trial_due(&self, tiles: usize, remaining: f64) -> bool {
+        let there_and_back = 2.0 * MOVE_TIME.0 + MOVE_TIME.1 * LEAVES_PER_TILE * tiles as f64;
+        self.spent >= self.next_trial.max(FIRST_TRIAL) && self.credit(remaining) >= there_and_back
+    }
+
+    /// Notes that the cells, on this many `tiles`, are about to move to HashLife.
+    pub(super) fn begin_trial(&mut self, tiles: usize) {
+        (self.leaves, self.unchecked) = (LEAVES_PER_TILE * tiles as f64, 0.0);
+        (self.hashlife, self.last_probe) = (Pace::default(), self.spent);
+        self.next_review = 1.5 * self.spent;
+        self.next_trial = 2.0 * self.spent;
+    }
+
+    /// Charges HashLife for a move in either direction. The next trial waits until the run is twice as long.
+    pub(super) fn record_move(&mut self, time: f64) {
+        (self.spent, self.debt) = (self.spent + time, self.debt + time);
+        self.next_trial = 2.0 * self.spent;
+    }
+
+    /// The time that HashLife loses in a generation, if it is the slower one.
+    fn loss(&self) -> Option<f64> {
+        Some(self.hashlife.get()? - self.tiles.get()?).filter(|&loss| loss > 0.0)
+    }
+
+    /// The exponent of the longest step that HashLife can afford at its present pace. A step that is given up
+    /// half way gains no generation, so it is better not begun.
+    pub(super) fn longest_step(&self, remaining: f64) -> u32 {
+        self.loss().map_or(u32::MAX, |loss| (self.credit(remaining) / loss).max(FULL_STEP).log2() as u32)
+    }
+
+    /// The time after which a step of `generations` is given up.
+    pub(super) fn step_time(&self, generations: f64, remaining: f64) -> f64 {
+        let Some(pace) = self.tiles.get() else { return f64::INFINITY };
+        // The factor leaves room for a step that is a little slower than those before it.
+        self.credit(remaining).max(0.0) + 2.0 * pace * generations.min(ASTRONOMICAL) + self.move_time()
+    }
+
+    /// Whether HashLife is still losing when it is out of credit or `is_too_large`, and a move is worth its time.
+    pub(super) fn should_leave(&self, remaining: f64, is_too_large: bool) -> bool {
+        (is_too_large || self.credit(remaining) < 0.0)
+            && (self.loss().is_some() || self.hashlife.get().is_none())
+            && self.debt.min(self.rest(remaining)) > self.move_time()
+    }
+
+    pub(super) fn is_review_due(&self) -> bool {
+        self.spent >= self.next_review.max(FIRST_TRIAL)
+    }
+
+    /// Takes the number of occupied `leaves`, and tells whether a probe of tiles is now affordable.
+    pub(super) fn review(&mut self, leaves: f64) -> bool {
+        let leaves = leaves.clamp(1.0, ASTRONOMICAL);
+        // Until a probe says otherwise, tiles slow down as the pattern grows.
+        if let Some(pace) = self.tiles.get().filter(|_| leaves > self.leaves) {
+            self.revise_tiles(pace * leaves / self.leaves.max(1.0));
+        }
+        (self.leaves, self.next_review) = (leaves, 1.5 * self.spent);
+        let is_affordable = self.move_time() <= SHARE_OF_PROBES * (self.spent - self.last_probe);
+        if is_affordable {
+            self.last_probe = self.spent;
+        }
+        is_affordable
+    }
+
+    /// Records a probe that took `time`, and found that tiles have this `pace`, unless they could not run.
+    pub(super) fn record_probe(&mut self, time: f64, pace: Option<f64>) {
+        self.spent += time;
+        match pace {
+            Some(pace) => self.revise_tiles(pace),
+            None => self.rule_out_tiles(),
+        }
+    }
+
+    /// Leaves the cells in HashLife until a probe shows that tiles can hold them.
+    pub(super) fn rule_out_tiles(&mut self) {
+        (self.tiles, self.debt) = (Pace::default(), 0.0);
+    }
+
+    /// Takes a new pace of tiles. If they have slowed down, HashLife was charged too much on the way there.
+    fn revise_tiles(&mut self, pace: f64) {
+        let rise = self.tiles.get().map_or(0.0, |old| (pace - old).max(0.0));
+        self.debt = (self.debt - rise / 2.0 * self.unchecked).max(0.0);
+        (self.tiles, self.unchecked) = (Pace::of(pace), 0.0);
+    }
+}
