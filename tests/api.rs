@@ -187,3 +187,35 @@ fn filters() -> Result<()> {
     assert_eq!(Universe::read(&rle[..])?.to_cell_set()?, CellSet::from([(1, -1), (1, 0), (1, 1)]));
     Ok(())
 }
+
+#[cfg(feature = "search")]
+#[test]
+fn soup_searches() -> Result<()> {
+    use sparselife::{SoupCensus, SoupSymmetry};
+
+    let symmetry: SoupSymmetry = "C1".parse()?;
+    assert!(symmetry == SoupSymmetry::C1 && symmetry == SoupSymmetry::default());
+    assert!(SoupSymmetry::ALL.contains(&symmetry) && symmetry.to_string() == "C1");
+    assert_eq!((symmetry.size(), symmetry.soup("k_test7").len()), ((16, 16), 132));
+
+    let mut found = SoupCensus::new(Rule::LIFE, symmetry);
+    found.search("k_test", 7..8)?;
+    let mut more = SoupCensus::new(Rule::LIFE, symmetry);
+    more.search_with("k_test", 8..20, Universe::builder().threads(1), |so_far: &SoupCensus| {
+        if so_far.soups() > 12 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    })?;
+    found.merge(more.to_string().parse()?)?;
+    assert_eq!((found.rule(), found.symmetry(), found.limit()), (&Rule::LIFE, symmetry, None));
+    assert_eq!((found.soups(), found.ranges().collect::<Vec<_>>()), (13, vec![("k_test", 7..20)]));
+    let census: Census = found.census();
+    let samples: Vec<String> = found.samples("xs4_33").collect();
+    assert!(census.count("xs4_33") > 0 && !samples.is_empty());
+    let (id, lifespan): (String, u64) = found.longest_lived().next().unwrap();
+    assert_eq!(Universe::from(symmetry.soup(&id)).analyze()?.lifespan(), Some(lifespan));
+
+    let mut brief = SoupCensus::with_limit(Rule::LIFE, symmetry, 1);
+    brief.search("k_test", 0..1)?;
+    let unsettled: Vec<(String, &str)> = brief.unsettled().collect();
+    assert!(brief.limit() == Some(1) && unsettled[0].0 == "k_test0" && brief.clone() != found);
+    Ok(())
+}

@@ -59,7 +59,7 @@ impl Census {
         let mut apgcodes = Apgcodes::default();
         let mut counts: BTreeMap<Rc<str>, u64> = BTreeMap::new();
         for object in objects {
-            for code in apgcodes.of(stepper, &object.orbit)? {
+            for code in apgcodes.of(stepper, &object.orbit)?.iter() {
                 *counts.entry(Rc::clone(code)).or_default() += 1;
             }
         }
@@ -102,23 +102,24 @@ pub(super) struct Apgcodes {
 }
 
 impl Apgcodes {
-    pub(super) fn of(&mut self, stepper: &mut Stepper, orbit: &Orbit) -> Attempt<&[Rc<str>]> {
+    pub(super) fn of(&mut self, stepper: &mut Stepper, orbit: &Orbit) -> Attempt<Rc<[Rc<str>]>> {
         let cells = &orbit.phases[0];
-        if !self.by_cells.contains_key(cells) {
-            let whole = apgcode::canonical(stepper, orbit)?;
-            let codes = match self.by_code.get(&whole.code) {
-                Some(codes) => Rc::clone(codes),
-                None => {
-                    let code = whole.code.clone();
-                    let codes = codes_of_parts(stepper, whole, orbit.period())?;
-                    self.bytes += 2 * code.len() + (1 + codes.len()) * BYTES_BESIDE_A_LIST;
-                    Rc::clone(self.by_code.entry(code).or_insert(codes))
-                }
-            };
-            self.bytes += size_of_val(cells.as_slice()) + BYTES_BESIDE_A_LIST;
-            self.by_cells.insert(cells.clone(), codes);
+        if let Some(codes) = self.by_cells.get(cells) {
+            return Ok(Rc::clone(codes));
         }
-        Ok(&self.by_cells[cells])
+        let whole = apgcode::canonical(stepper, orbit)?;
+        let codes = match self.by_code.get(&whole.code) {
+            Some(codes) => Rc::clone(codes),
+            None => {
+                let code = whole.code.clone();
+                let codes = codes_of_parts(stepper, whole, orbit.period())?;
+                self.bytes += 2 * code.len() + (1 + codes.len()) * BYTES_BESIDE_A_LIST;
+                Rc::clone(self.by_code.entry(code).or_insert(codes))
+            }
+        };
+        self.bytes += size_of_val(cells.as_slice()) + BYTES_BESIDE_A_LIST;
+        self.by_cells.insert(cells.clone(), Rc::clone(&codes));
+        Ok(codes)
     }
 
     /// About how much memory this holds.

@@ -25,8 +25,8 @@ use crate::{
 /// How long a batch should take: long beside handing it in, and short beside a person's patience.
 const BATCH_TIME: Duration = Duration::from_millis(8);
 
-/// The least memory for which another thread is used.
-const LEAST_BYTES_PER_THREAD: usize = 8 * Settler::BYTES;
+/// The least memory for a thread: its quarter for settling soups must hold a [`Settler`].
+const LEAST_BYTES_PER_THREAD: usize = 4 * Settler::BYTES;
 
 pub(super) type Observer<'a> = &'a mut (dyn FnMut(&SoupCensus) -> ControlFlow<()> + Send);
 
@@ -61,14 +61,18 @@ pub(super) fn run(
     (builder, threads): (&Builder, Threads),
     observer: Observer<'_>,
 ) -> Result<()> {
-    // A quarter of the memory is for the census. A thread remembers objects in a quarter of its share of the rest.
+    // A quarter of the memory is for the census. A thread settles soups in a quarter of its share of the rest.
     let limit = builder.limits().1;
     let census_limit = MemoryLimit(limit.0 / 4);
     let for_threads = limit.0 - census_limit.0;
     let soups = usize::try_from(numbers.end - numbers.start).unwrap_or(usize::MAX);
     let count = threads.available(soups.min(for_threads / LEAST_BYTES_PER_THREAD));
     let (share, stopped) = (for_threads / count, Arc::new(AtomicBool::new(false)));
-    limit.check(LEAST_BYTES_PER_THREAD)?;
+    if share < LEAST_BYTES_PER_THREAD {
+        let least = MemoryLimit((LEAST_BYTES_PER_THREAD / 3 * 4).next_multiple_of(1 << 20));
+        let message = format!("a search needs a memory limit of at least {least}, not {limit}");
+        return Err(Error::new(ErrorKind::MemoryLimit, message));
+    }
 
     let (counted, untaken, flag) = (numbers.start, numbers.clone(), Arc::clone(&stopped));
     let batches = Batches {

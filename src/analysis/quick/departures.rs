@@ -72,7 +72,7 @@ impl Departures {
     ) -> Attempt<()> {
         self.looks += 1;
         let widest = if self.looks.is_multiple_of(LOOKS_FOR_EACH_WIDE_ONE) { WIDTH } else { SMALL };
-        board.list_active_cells(&mut self.seeds);
+        board.list_active_cells(widest, &mut self.seeds);
         let mut found = Vec::new();
         while let Some(seed) = self.seeds.pop() {
             let Some(area) = board.cells.isolate(seed, ISOLATION, widest) else { continue };

@@ -139,7 +139,7 @@ impl<'a> Settler<'a> {
     ) -> Result<Option<()>> {
         let stepper = self.stepper.allow(u64::MAX);
         proven(settled.ash.objects.iter().try_for_each(|object| {
-            codes.extend_from_slice(self.apgcodes.of(stepper, &object.orbit)?);
+            codes.extend_from_slice(&self.apgcodes.of(stepper, &object.orbit)?);
             Ok(())
         }))
     }

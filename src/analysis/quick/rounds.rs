@@ -211,11 +211,14 @@ impl Rounds {
         }
     }
 
-    /// Makes `cells` one live cell from each run of changed bands.
-    pub(super) fn list_active_cells(&self, cells: &mut Vec<Cell>) {
+    /// Makes `cells` one live cell from each run of changed bands that a ship of this `height` could have made alone.
+    pub(super) fn list_active_cells(&self, height: usize, cells: &mut Vec<Cell>) {
+        // The ship has moved by up to a band, and need not begin at the top of one.
+        let most_bands = height.div_ceil(BAND) + 2;
         cells.clear();
         for (column, bands) in self.changed.iter() {
-            cells.extend(runs(bands).filter_map(|(first, end)| self.cells.first_cell_in(column, first, end)));
+            let short = runs(bands).filter(|(first, end)| end - first <= most_bands);
+            cells.extend(short.filter_map(|(first, end)| self.cells.first_cell_in(column, first, end)));
         }
     }
 

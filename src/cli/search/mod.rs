@@ -17,7 +17,7 @@ use sparselife::{Count, ErrorKind, Rule, SoupCensus, SoupSymmetry};
 use super::{
     bar, file, input, output, quoting,
     report::{self, Status},
-    units,
+    signals, units,
     watch::{self, Watch},
 };
 
@@ -115,6 +115,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         return args.deliver(&saved::merge(&args.merge)?).map(|()| ExitCode::SUCCESS);
     }
     let mut census = args.starting_census(is_kept)?;
+    signals::defer();
     let (plan, before) = (args.plan(&census)?, census.soups());
     let stop = match args.search(&mut census, &plan, is_kept) {
         Ok(()) => None,
