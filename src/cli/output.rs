@@ -96,7 +96,8 @@ impl Output {
 
     /// Saves `universe`, and warns of what the format could not keep.
     pub fn save(self, universe: &Universe) -> Result<()> {
-        self.write(universe)?.into_iter().for_each(report::warning);
+        let format = self.format_for(universe);
+        self.write(universe)?.into_iter().chain(universe.write_warnings(format)).for_each(report::warning);
         Ok(())
     }
 }

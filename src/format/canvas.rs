@@ -1,12 +1,16 @@
 //! Where readers put cells: a sink behind a check that each cell has coordinates and lies on the grid.
 
-use super::options::Size;
+use super::{
+    options::{Options, Size},
+    poller::{Polled, Poller, WORK_PER_WORD},
+};
 use crate::{
     budget::MemoryLimit,
     error::{Error, ErrorKind, Result},
     geometry::{Cell, Rect},
+    quadtree::Quadtree,
     rule::Grid,
-    transfer::Sink,
+    transfer::{Sink, Source},
 };
 
 /// A position that may have run past `i64`. That is an error only if a live cell is put there.
@@ -16,13 +20,16 @@ pub(super) struct Canvas<'a> {
     pub(super) sink: &'a mut dyn Sink,
     pub(super) grid: Grid,
     pub(super) limit: MemoryLimit,
+    poller: Poller,
+    flattens_trees: bool,
     /// The cells of all the runs so far.
     in_runs: u64,
 }
 
 impl<'a> Canvas<'a> {
-    pub(super) fn new(sink: &'a mut dyn Sink, grid: Grid, limit: MemoryLimit) -> Self {
-        Self { sink, grid, limit, in_runs: 0 }
+    pub(super) fn new(sink: &'a mut dyn Sink, grid: Grid, options: Options) -> Self {
+        let Options { memory, poller, flattens_trees, .. } = options;
+        Self { sink, grid, limit: memory, poller, flattens_trees, in_runs: 0 }
     }
 
     /// How many cells, from `place` to the right, lie on the grid.
@@ -49,12 +56,19 @@ impl<'a> Canvas<'a> {
 
     /// Puts `length` live cells in a row. There is at least one.
     pub(super) fn run(&mut self, start: Place, length: u64) -> Result<()> {
+        /// The slowest sink, the set, takes a few milliseconds over so many.
+        const CELLS_BETWEEN_POLLS: usize = 1 << 16;
         let start = self.check(start, length - 1)?;
         // A tree holds solid rows in no memory but takes time over them, so each cell counts as a byte.
         // Otherwise a small file could be read for hours.
         self.in_runs = self.in_runs.saturating_add(length);
         self.limit.check(usize::try_from(self.in_runs).unwrap_or(usize::MAX))?;
-        self.sink.run(start, length)
+        self.sink.expect(length, length / 64)?;
+        (0..length).step_by(CELLS_BETWEEN_POLLS).try_for_each(|done| {
+            let part = (length - done).min(CELLS_BETWEEN_POLLS as u64);
+            self.poller.spend(WORK_PER_WORD * part.div_ceil(64))?;
+            self.sink.run((start.0.wrapping_add_unsigned(done), start.1), part)
+        })
     }
 
     /// Puts part of a row: bit i of `bits` is the cell i to the right of `start`.
@@ -64,7 +78,20 @@ impl<'a> Canvas<'a> {
         }
         let skipped = bits.trailing_zeros();
         let start = self.check((x + i128::from(skipped), y), (bits.ilog2() - skipped).into())?;
+        self.poller.spend(WORK_PER_WORD)?;
         self.sink.row(start, &[bits >> skipped])
+    }
+
+    /// Puts a whole pattern, which on the unbounded plane may reach beyond `i64`.
+    pub(super) fn tree(&mut self, tree: Quadtree) -> Result<()> {
+        if self.grid != Grid::PLANE {
+            tree.bounds()?.map_or(Ok(()), |bounds| self.grid.check(bounds))?;
+        }
+        if !self.flattens_trees {
+            return self.sink.tree(tree);
+        }
+        self.sink.expect_tree(&tree)?;
+        Polled { source: &tree, poller: &self.poller }.pour(self.sink)
     }
 }
 

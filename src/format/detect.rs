@@ -1,17 +1,27 @@
 //! Telling a file's format from its content, by looking ahead to the first line that gives it away.
 
 use super::{
-    Format, Header, apgcode, board, header,
+    Format, Header, apgcode, board, dblife, header,
     limits::{self, GLANCE, TITLES},
-    picture, rle,
+    mcell, picture, rle,
     text::{Input, Opening, after},
 };
-use crate::error::{Error, ErrorKind, Result, quoted};
+use crate::error::{Error, Result, quoted};
 
-/// A format, or `None` for an apgcode, and the number of the line that showed it.
+/// What a file can be.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Kind {
+    /// A format that is also written.
+    Format(Format),
+    Apgcode,
+    Dblife,
+    MCell,
+}
+
+/// A kind of file, and the number of the line that showed it.
 #[derive(Clone, Copy)]
 pub(super) struct Detected {
-    pub(super) format: Option<Format>,
+    pub(super) kind: Kind,
     pub(super) line: u64,
 }
 
@@ -26,24 +36,26 @@ enum Finding {
 
 /// Narrows `input` to the pattern if it was pasted in tags or fences, and consumes nothing of the pattern.
 pub(super) fn detect(input: &mut Input<'_>, forced: Option<Format>, header: &mut Header) -> Result<Detected> {
-    let mut layers = 0;
+    /// A quotation, a block of code in it, and a fence in that.
+    const MOST_LAYERS: u32 = 3;
+    let (forced, mut layers) = (forced.map(Kind::Format), 0);
     loop {
         match (survey(input)?, forced) {
-            (Finding::Paste(opening, offset), _) if layers < 3 => {
+            (Finding::Paste(opening, offset), _) if layers < MOST_LAYERS => {
                 if opening.enter(input, offset)? {
                     header.warn("the text has more than one block of code, and only the first was read");
                 }
                 layers += 1;
             }
-            (Finding::Pattern(found), _) if forced.is_none() || forced == found.format => return Ok(found),
+            (Finding::Pattern(found), _) if forced.is_none_or(|kind| kind == found.kind) => return Ok(found),
             (Finding::Unknown(error), None) | (Finding::Empty(error), _) => return Err(error),
-            (_, Some(_)) => return Ok(Detected { format: forced, line: 0 }),
+            (_, Some(kind)) => return Ok(Detected { kind, line: 0 }),
             (_, None) => return Err(unknown("it is wrapped in too many tags or fences")),
         }
     }
 }
 
-/// What the lines before the telling one have been.
+/// What has come before the first line that shows the format.
 #[derive(Default)]
 struct Preamble {
     comments: bool,
@@ -90,15 +102,15 @@ fn survey(input: &mut Input<'_>) -> Result<Finding> {
 impl Preamble {
     /// Judges the line at the start of `text`. A list may need the lines after it too.
     fn judge(&mut self, text: &str, offset: usize, number: u64) -> Option<Finding> {
-        let found = |format| Some(Finding::Pattern(Detected { format, line: number }));
+        let found_kind = |kind| Some(Finding::Pattern(Detected { kind, line: number }));
+        let found = |format| found_kind(Kind::Format(format));
         let refused = |error: Error| Some(Finding::Unknown(error.at(number, None)));
         let whole = text.lines().next().unwrap_or_default();
         let line = whole.trim();
         if let Some(format) = header::life_version(line) {
-            return found(Some(format));
-        } else if after(line, "#MCell").is_some() {
-            let message = "MCell's format is not supported: save the pattern as RLE";
-            return refused(Error::new(ErrorKind::Unsupported, message));
+            return found(format);
+        } else if mcell::is_start(line) {
+            return found_kind(Kind::MCell);
         } else if line.starts_with(['#', '!']) {
             self.block |= after(line, "#P").is_some_and(|rest| !rest.starts_with(char::is_alphabetic));
             if !picture::is_row(line) {
@@ -118,21 +130,23 @@ impl Preamble {
         }
         let untitled = self.title.is_none();
         if rle::is_header(line) {
-            found(Some(Format::Rle))
+            found(Format::Rle)
         } else if untitled && after(line, "[M2]").is_some() {
-            found(Some(Format::Macrocell))
+            found(Format::Macrocell)
         } else if untitled && apgcode::is_code(line) {
-            found(None)
+            found_kind(Kind::Apgcode)
+        } else if untitled && !self.block && dblife::is_start(text, self.comments) {
+            found_kind(Kind::Dblife)
         } else if untitled && picture::is_row(line) {
-            found(Some(self.picture()))
+            found(self.picture())
         } else if untitled && rle::is_body(line) {
-            found(Some(Format::Rle))
+            found(Format::Rle)
         } else if board::list_start(text).is_some() {
-            found(Some(Format::Json))
+            found(Format::Json)
         } else if board::is_table_row(line) && (untitled || is_more_than_a_number(text)) {
-            found(Some(Format::Csv))
+            found(Format::Csv)
         } else if untitled && picture::is_damaged_row(line) {
-            found(Some(self.picture()))
+            found(self.picture())
         } else {
             self.title.get_or_insert_with(|| (number, quoted(line)));
             self.titles += 1;
@@ -153,11 +167,11 @@ impl Preamble {
             ),
             (Some((number, line)), _) => Finding::Unknown(
                 unknown(&format!(
-                    "{line} starts no RLE, macrocell, plaintext, Life 1.0x, apgcode or board of 0s and 1s"
+                    "{line} starts no RLE, macrocell, plaintext, Life 1.0x, dblife, MCell, apgcode or board of 0s and 1s"
                 ))
                 .at(*number, None),
             ),
-            (None, Some(line)) => Finding::Pattern(Detected { format: Some(self.picture()), line }),
+            (None, Some(line)) => Finding::Pattern(Detected { kind: Kind::Format(self.picture()), line }),
             (None, None) if self.comments => Finding::Empty(Error::invalid(
                 "the input is empty apart from comments, so it may be cut short",
             )),

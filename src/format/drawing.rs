@@ -1,12 +1,13 @@
 //! Cells that are held until the end of their file, because their place depends on the size of the whole.
 
 use super::{
-    canvas::{Canvas, default_origin},
-    options::Size,
+    canvas::{Canvas, Place, default_origin},
+    options::{Options, Size},
+    poller::{Poller, WORK_PER_WORD},
 };
 use crate::{budget::MemoryLimit, error::Result};
 
-/// Up to 64 cells of a row, and the line of the file that drew them.
+/// Up to 64 cells of a row, of which the first is alive, and the line of the file that drew them.
 struct Stroke {
     x: u64,
     y: u64,
@@ -18,12 +19,29 @@ struct Stroke {
 pub(super) struct Drawing {
     strokes: Vec<Stroke>,
     size: Size,
+    /// The board that the live cells are centred on, if the file names one.
+    board: Option<Size>,
+    /// Whether the dead cells are the ones to keep.
+    inverted: bool,
     limit: MemoryLimit,
+    poller: Poller,
 }
 
 impl Drawing {
-    pub(super) fn new(limit: MemoryLimit) -> Self {
-        Self { strokes: Vec::new(), size: (0, 0), limit }
+    pub(super) fn new(options: &Options) -> Self {
+        let (limit, poller) = (options.memory, options.poller.clone());
+        Self { strokes: Vec::new(), size: (0, 0), board: None, inverted: false, limit, poller }
+    }
+
+    /// A drawing that keeps the dead cells if the background is alive. Every cell must be [`put`](Self::put).
+    pub(super) fn against_background(self, alive: bool) -> Self {
+        Self { inverted: alive, ..self }
+    }
+
+    /// Puts the box of the live cells in the middle of a grid of this size, and if it cannot be exactly there,
+    /// half a cell to the right or down.
+    pub(super) fn centre_on(&mut self, board: Size) {
+        self.board = Some(board);
     }
 
     pub(super) fn size(&self) -> Size {
@@ -33,13 +51,13 @@ impl Drawing {
     #[inline]
     pub(super) fn put(&mut self, (x, y): (u64, u64), alive: bool, line: u64) -> Result<()> {
         self.size = (self.size.0.max(x + 1), self.size.1.max(y + 1));
+        let alive = alive != self.inverted;
         match self.strokes.last_mut() {
             Some(last) if last.y == y && x.wrapping_sub(last.x) < 64 => {
                 last.bits |= u64::from(alive) << (x - last.x)
             }
             _ if alive => {
-                // A quarter of the limit, since the engine's copy is made while this one is held.
-                self.limit.check(4 * size_of_val(self.strokes.as_slice()))?;
+                self.expect(1)?;
                 self.strokes.push(Stroke { x, y, bits: 1, line });
             }
             _ => {}
@@ -47,11 +65,51 @@ impl Drawing {
         Ok(())
     }
 
+    /// Puts `length` equal cells in a row. There is at least one.
+    pub(super) fn put_run(&mut self, (x, y): (u64, u64), length: u64, alive: bool, line: u64) -> Result<()> {
+        if alive {
+            let whole_words = length / 64;
+            self.expect(whole_words)?;
+            for word in 0..whole_words {
+                self.poller.spend(WORK_PER_WORD)?;
+                self.strokes.push(Stroke { x: x + 64 * word, y, bits: u64::MAX, line });
+            }
+            (x + 64 * whole_words..x + length).try_for_each(|x| self.put((x, y), true, line))?;
+        }
+        self.put((x + length - 1, y), alive, line)
+    }
+
+    /// The strokes may take a quarter of the limit, since the engine's copy is made while they are held.
+    fn expect(&self, more: u64) -> Result<()> {
+        let strokes = usize::try_from(more).unwrap_or(usize::MAX).saturating_add(self.strokes.len());
+        self.limit.check(strokes.saturating_mul(4 * size_of::<Stroke>()))
+    }
+
+    /// Where the drawing's top left goes.
+    fn origin(&self, canvas: &Canvas<'_>) -> Place {
+        let Some((width, height)) = self.board else {
+            let (left, top) = default_origin(canvas.grid, self.size);
+            return (left.into(), top.into());
+        };
+        let centred = |side: u64, first: Option<u64>, last: Option<u64>| {
+            let [side, first, last] = [Some(side), first, last].map(|value| i128::from(value.unwrap_or(0)));
+            -(side / 2) + (side - (last - first)) / 2 - first
+        };
+        let strokes = self.strokes.iter();
+        let right = strokes.clone().map(|stroke| stroke.x + u64::from(stroke.bits.ilog2())).max();
+        let rows = strokes.clone().map(|stroke| stroke.y);
+        (
+            centred(width, strokes.map(|stroke| stroke.x).min(), right),
+            centred(height, rows.clone().min(), rows.max()),
+        )
+    }
+
     pub(super) fn pour(self, canvas: &mut Canvas<'_>) -> Result<()> {
-        let (left, top) = default_origin(canvas.grid, self.size);
+        let (left, top) = self.origin(canvas);
         self.strokes.into_iter().try_for_each(|Stroke { x, y, bits, line }| {
-            let place = (i128::from(left) + i128::from(x), i128::from(top) + i128::from(y));
-            canvas.word(place, bits).map_err(|error| error.at(line, None))
+            canvas
+                .word((left + i128::from(x), top + i128::from(y)), bits)
+                .map_err(|error| error.at(line, None))
         })
     }
 }

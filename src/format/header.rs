@@ -1,6 +1,6 @@
 //! What a file says apart from its cells, and the `#` lines in which four formats say it.
 
-use super::{Format, Notes, limits, text::after};
+use super::{Format, Notes, limits, states::States, text::after};
 use crate::{
     count::Count,
     error::{Error, ErrorKind, Result, quoted},
@@ -14,11 +14,13 @@ pub(crate) struct Header {
     pub(crate) rule: Rule,
     pub(crate) generation: Count,
     pub(crate) notes: Notes,
-    /// `None` for an apgcode.
+    /// `None` for what is only read: an apgcode, dblife or MCell.
     pub(crate) format: Option<Format>,
     pub(crate) warnings: Vec<String>,
+    /// What the file has that no universe holds, as a phrase such as [`MARKS`](super::states::MARKS).
+    pub(crate) dropped: Vec<&'static str>,
     /// The bytes of comments and header lines so far.
-    spent: usize,
+    counted: usize,
 }
 
 /// A rule as a file spells it. It is parsed only once it is known which parts the caller replaces.
@@ -35,9 +37,9 @@ pub(super) enum Directive {
 
 impl Header {
     /// Counts a line without cells against the limit.
-    pub(super) fn spend(&mut self, line: &str) -> Result<()> {
-        self.spent += line.len() + limits::COMMENT_OVERHEAD;
-        if self.spent > limits::COMMENTS {
+    pub(super) fn count_line(&mut self, line: &str) -> Result<()> {
+        self.counted += line.len() + limits::COMMENT_OVERHEAD;
+        if self.counted > limits::COMMENTS {
             Err(limits::too_long("the comments", limits::COMMENTS))
         } else {
             Ok(())
@@ -46,7 +48,7 @@ impl Header {
 
     /// Keeps `line` as a comment whatever it says, without its `#C`.
     pub(super) fn take_comment(&mut self, line: &str) -> Result<()> {
-        self.spend(line)?;
+        self.count_line(line)?;
         let text = match tag(line) {
             Some(('C' | 'D', text)) => text,
             _ => line.strip_prefix('#').unwrap_or(line).trim_start(),
@@ -74,14 +76,21 @@ impl Header {
             Some(('R', "")) => {}
             Some(('P', "")) => directive = Some(Directive::Position((0, 0))),
             Some(('P', text)) if !is_rle => directive = Some(Directive::Position(coordinates(text)?)),
-            // In RLE `#R` is a position and `#r` a rule, but letter case does not survive every journey.
+            // In RLE `#R` is a position and `#r` a rule, but some files have been changed to one letter case.
             Some(('P' | 'R', text)) if is_rle && pair(text).is_some() => {
                 directive = Some(Directive::Position(coordinates(text)?));
+            }
+            Some(('R', text)) if is_rle && is_prose(text) => {
+                self.warn(format!(
+                    "line {number}, {}, is no rule or position, and was kept as a comment",
+                    quoted(line)
+                ));
+                self.notes.add_comment(text);
             }
             Some(('R', text)) => directive = rule(text),
             _ => return self.take_comment(line).map(|()| None),
         }
-        self.spend(line).map(|()| directive)
+        self.count_line(line).map(|()| directive)
     }
 
     /// Reads the `Pos=x,y Gen=n` of Golly's extended RLE.
@@ -97,6 +106,13 @@ impl Header {
         Ok(position)
     }
 
+    /// Notes that the file has `what`, which is not read.
+    pub(super) fn leave_out(&mut self, what: &'static str) {
+        if !self.dropped.contains(&what) {
+            self.dropped.push(what);
+        }
+    }
+
     /// Keeps the first few warnings: a damaged file could give one a line.
     pub(super) fn warn(&mut self, warning: impl Into<String>) {
         if self.warnings.len() < 10 {
@@ -105,12 +121,17 @@ impl Header {
     }
 }
 
+/// Whether the text after `#R` is a remark. One word may be the name of a rule that is not known here.
+fn is_prose(text: &str) -> bool {
+    text.trim().contains(char::is_whitespace) && !Rule::looks_like_notation(States::split(text.trim()).0)
+}
+
 /// The letter of a line such as `#C text`, in upper case, and its text.
 fn tag(line: &str) -> Option<(char, &str)> {
     let mut chars = line.strip_prefix('#')?.chars();
     let letter = chars.next()?.to_ascii_uppercase();
     let rest = chars.as_str().trim_end();
-    // `#P-1 2` and `#RB3/S23` lack only a space, but `#Pulsar` is a word.
+    // The space may be missing, as in `#P-1 2` and `#RB3/S23`. But `#Pulsar` is a word, and has no letter.
     let value = after(rest, "b").or(after(rest, "s")).or(rest.strip_prefix('-')).unwrap_or(rest);
     let is_joined = "PRG".contains(letter) && value.starts_with(|c: char| c.is_ascii_digit());
     let text = rest.strip_prefix([' ', '\t']).or((rest.is_empty() || is_joined).then_some(rest))?;
@@ -132,7 +153,10 @@ pub(super) fn assignments(text: &str) -> impl Iterator<Item = (&str, &str)> {
         let part = part.trim_end();
         part.split_at(part.trim_end_matches(|c: char| c.is_ascii_alphabetic()).len())
     }
-    let mut parts = text.split('=').peekable();
+    // The `==` that may pad a `MAP` rule is part of its value.
+    let is_sign = move |&at: &usize| !text[..at].ends_with('=') && !text[at + 1..].starts_with('=');
+    let ends = text.match_indices('=').map(|(at, _)| at).filter(is_sign).chain([text.len()]);
+    let mut parts = ends.scan(0, |start, end| Some(&text[std::mem::replace(start, end + 1)..end])).peekable();
     let mut key = parts.next().map_or("", |first| split_key(first).1);
     std::iter::from_fn(move || {
         let part = parts.next()?;

@@ -15,26 +15,34 @@ mod limits;
 mod notes;
 mod options;
 mod picture;
+mod poller;
 mod raster;
+mod runs;
+mod states;
 mod text;
 
 // The formats.
 mod apgcode;
 mod board;
+mod dblife;
 mod life;
 mod macrocell;
+mod mcell;
 mod plaintext;
 mod rle;
 
 // What chooses among them.
 mod cell_set;
 mod detect;
+mod losses;
 mod reader;
 mod writer;
 
 pub(crate) use header::Header;
+pub(crate) use losses::left_out;
 pub(crate) use notes::Notes;
 pub(crate) use options::Options;
+pub(crate) use poller::Poller;
 pub(crate) use reader::Reader;
 pub(crate) use rle::RleWriter;
 pub(crate) use writer::Contents;
@@ -45,7 +53,8 @@ use crate::error::{Error, Result, quoted};
 
 /// A format that patterns are read from and written in.
 ///
-/// Reading tells the format from the content. It also takes apgcodes, which have no variant here.
+/// Reading tells the format from the content. It also takes apgcodes and the files of dblife and MCell, which are
+/// never written and have no variant here.
 ///
 /// ```
 /// use sparselife::Format;
@@ -93,7 +102,7 @@ impl Format {
         FORMATS.iter().find(|(_, _, extensions)| extensions.contains(&&*extension)).map(|entry| entry.0)
     }
 
-    fn is_board(self) -> bool {
+    pub(crate) fn is_board(self) -> bool {
         matches!(self, Self::Json | Self::Csv)
     }
 }

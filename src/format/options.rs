@@ -1,6 +1,6 @@
 //! The caller's choices about reading, and the rule that results from them and from the file.
 
-use super::{Format, header::Spelling, text::after};
+use super::{Format, Poller, header::Spelling, states::States};
 use crate::{
     budget::MemoryLimit,
     error::{Error, Result},
@@ -16,6 +16,9 @@ pub(crate) struct Options {
     /// Replaces the edges of the grid.
     pub(crate) edges: Option<Edges>,
     pub(crate) memory: MemoryLimit,
+    pub(crate) poller: Poller,
+    /// Whether the sink cannot keep a tree, and takes its cells block by block.
+    pub(crate) flattens_trees: bool,
 }
 
 /// The width and height that a file draws.
@@ -32,18 +35,13 @@ pub(super) struct Declared {
 }
 
 impl Declared {
-    /// The notation of the births and survivals, and whether `History` followed it.
-    fn transitions(&self) -> Option<(&str, bool)> {
-        let text = Rule::split_notation(&self.rule.as_ref()?.text).0;
-        let stem = text.split_at_checked(text.len().saturating_sub("history".len()));
-        Some(match stem {
-            Some((stem, suffix)) if !stem.is_empty() && after(suffix, "history").is_some() => (stem, true),
-            _ => (text, false),
-        })
+    /// The notation of the births and survivals, and the states that the cells may be in.
+    fn transitions(&self) -> (&str, States) {
+        States::split(self.rule.as_ref().map_or("", |rule| Rule::split_notation(&rule.text).0))
     }
 
     pub(super) fn states(&self) -> States {
-        if self.transitions().is_some_and(|(_, history)| history) { States::History } else { States::Two }
+        self.transitions().1
     }
 }
 
@@ -54,10 +52,10 @@ impl Options {
             Some(spelling) => error.at(spelling.line, None),
             None => error,
         };
-        let rule = match (&self.rule, file.transitions()) {
+        let rule = match (&self.rule, file.transitions().0) {
             (Some(rule), _) => rule.clone(),
-            (None, Some((text, _))) if !text.is_empty() => Rule::parse_transitions(text).map_err(located)?,
-            (None, _) => Rule::LIFE,
+            (None, "") => Rule::LIFE,
+            (None, text) => Rule::parse_transitions(text).map_err(located)?,
         };
         let grid = match &file.rule {
             Some(spelling) if rule.grid() == Grid::PLANE && self.edges != Some(Edges::Open) => {
@@ -76,29 +74,5 @@ impl Options {
                 rule.with_grid(40, 30, edges)?
             ))),
         }
-    }
-}
-
-/// The states that a file's cells may be in.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum States {
-    Two,
-    /// Those of LifeHistory, which marks cells without changing how they behave, except in state 6.
-    History,
-}
-
-impl States {
-    pub(super) fn is_alive(self, state: u64) -> Option<bool> {
-        (state <= if self == Self::History { 5 } else { 1 }).then_some(state % 2 == 1)
-    }
-
-    /// The refusal of a state for which [`is_alive`](Self::is_alive) has no answer.
-    pub(super) fn refusal(self, state: u64) -> Error {
-        let why = match (self, state) {
-            (Self::History, 6) => "which in a History rule kills its neighbours, and is not supported",
-            (Self::History, _) => "which a History rule does not have",
-            (Self::Two, _) => "but the rule has only the states 0 and 1",
-        };
-        Error::new(crate::error::ErrorKind::Unsupported, format!("a cell is in state {state}, {why}"))
     }
 }

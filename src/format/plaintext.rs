@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use super::{
-    Contents, Header,
+    Contents, Header, Poller,
     drawing::Drawing,
     notes::Marks,
     picture::{self, Picture},
@@ -24,26 +24,31 @@ pub(super) fn read(input: &mut Input<'_>, header: &mut Header, mut drawing: Draw
             // Empty lines around the picture are not part of it.
             y += u64::from(y > 0);
             return Ok(());
-        } else if let Some(comment) = text.strip_prefix('!') {
-            header.spend(line)?;
-            match comment.strip_prefix(' ') {
-                Some(comment) => header.notes.add_comment(comment),
-                None => header.notes.add_labelled(comment),
-            }
-        } else if picture::is_hash_line(text) {
-            header.take_comment(text)?;
-        } else {
-            picture.row(number, line, |x, alive| drawing.put((x, y), alive, number))?;
-            y += 1;
-            return Ok(());
+        } else if text.starts_with('!') || picture::is_hash_line(text) {
+            return take_comment(number, text, header);
         }
-        if names_another_rule(text[1..].trim_start()) {
-            header
-                .warn(format!("line {number}: plaintext has no rule, so {} is only a comment", quoted(text)));
-        }
+        picture.row(number, line, |x, alive| drawing.put((x, y), alive, number))?;
+        y += 1;
         Ok(())
     })?;
     picture.finish().map(|()| drawing)
+}
+
+/// Takes the line with this number, which starts with `!` or `#`.
+pub(super) fn take_comment(number: u64, line: &str, header: &mut Header) -> Result<()> {
+    if let Some(comment) = line.strip_prefix('!') {
+        header.count_line(line)?;
+        match comment.strip_prefix(' ') {
+            Some(comment) => header.notes.add_comment(comment),
+            None => header.notes.add_labelled(comment),
+        }
+    } else {
+        header.take_comment(line)?;
+    }
+    if names_another_rule(line[1..].trim_start()) {
+        header.warn(format!("line {number}: plaintext has no rule, so {} is only a comment", quoted(line)));
+    }
+    Ok(())
 }
 
 fn names_another_rule(comment: &str) -> bool {
@@ -62,8 +67,13 @@ pub(super) const STYLE: Style = Style {
     empty: ".\n",
 };
 
-pub(super) fn write(output: &mut impl Write, contents: &Contents<'_>, area: Option<Rect>) -> Result<()> {
+pub(super) fn write(
+    output: &mut impl Write,
+    contents: &Contents<'_>,
+    area: Option<Rect>,
+    poller: &Poller,
+) -> Result<()> {
     const MARKS: Marks = Marks { name: "!Name: ", author: "!Author: ", comment: "! ", lookalike: "! " };
     output.write_all(contents.notes.lines(&MARKS)?.as_bytes())?;
-    raster::write(output, contents.source, area, &STYLE)
+    raster::write(output, contents.source, area, &STYLE, poller)
 }

@@ -2,6 +2,7 @@
 
 use std::io::Write;
 
+use super::Poller;
 use crate::{
     error::Result,
     geometry::Rect,
@@ -22,12 +23,20 @@ pub(super) struct Style {
     pub(super) empty: &'static str,
 }
 
+impl Style {
+    /// The same style for a source that holds the dead cells, if `inverted`.
+    pub(super) fn inverted(self, inverted: bool) -> Self {
+        if inverted { Self { dead: self.live, live: self.dead, ..self } } else { self }
+    }
+}
+
 /// `area` is within the limits of a drawing.
 pub(super) fn write(
     output: &mut impl Write,
     source: &dyn Source,
     area: Option<Rect>,
     style: &Style,
+    poller: &Poller,
 ) -> Result<()> {
     let Some(area) = area else { return Ok(output.write_all(style.empty.as_bytes())?) };
     let mut cell = vec![style.dead];
@@ -43,6 +52,8 @@ pub(super) fn write(
             }
         }
         for next in done..(y + 1).min(area.height() as u64) {
+            // Copying a row takes about a unit of work for each byte, with the file system's share.
+            poller.spend(row.len() as u64)?;
             let before = if next == 0 { style.whole[0] } else { style.between_rows };
             let cells = if next == y { &row } else { &blank };
             for part in [before.as_bytes(), style.row[0].as_bytes(), cells, style.row[1].as_bytes()] {

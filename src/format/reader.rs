@@ -5,14 +5,16 @@ use std::io::Read;
 use super::{
     Format, Header, Options, apgcode, board,
     canvas::Canvas,
-    detect::detect,
+    dblife,
+    detect::{Kind, detect},
     drawing::Drawing,
-    life, macrocell,
-    options::{Declared, States},
+    life, macrocell, mcell,
+    options::Declared,
     plaintext, rle,
+    states::States,
     text::Input,
 };
-use crate::{budget::MemoryLimit, error::Result, rule::Edges, transfer::Sink};
+use crate::{error::Result, rule::Edges, transfer::Sink};
 
 /// A file whose header has been read.
 pub(crate) struct Reader<'a> {
@@ -20,7 +22,7 @@ pub(crate) struct Reader<'a> {
     header: Header,
     body: Body,
     states: States,
-    limit: MemoryLimit,
+    options: Options,
 }
 
 /// What each format needs to know to read its cells.
@@ -34,33 +36,51 @@ enum Body {
 
 impl<'a> Reader<'a> {
     pub(crate) fn open(source: impl Read + 'a, options: &Options) -> Result<Self> {
-        let (mut input, mut header, mut file) = (Input::new(source)?, Header::default(), Declared::default());
+        let mut input = Input::new(source, options.poller.clone())?;
+        let (mut header, mut file) = (Header::default(), Declared::default());
         let detected = detect(&mut input, options.format, &mut header)?;
-        header.format = detected.format;
-        let drawing = Drawing::new(options.memory);
-        let body = match detected.format {
-            Some(Format::Rle) => {
+        if let Kind::Format(format) = detected.kind {
+            header.format = Some(format);
+        }
+        // A board has the true cells. It has no rule of its own, so the caller's decides the background.
+        let is_board = header.format.is_some_and(Format::is_board);
+        let background =
+            is_board && options.rule.as_ref().is_some_and(|rule| rule.background_is_alive(false));
+        let drawing = Drawing::new(options).against_background(background);
+        let body = match detected.kind {
+            Kind::Format(Format::Rle) => {
                 Body::Rle(rle::read_header(&mut input, detected.line, &mut header, &mut file)?)
             }
-            Some(Format::Macrocell) => {
+            Kind::Format(Format::Macrocell) => {
                 macrocell::read_header(&mut input, &mut header, &mut file)?;
                 Body::Macrocell
             }
-            Some(Format::Life105) => Body::Life105(life::read_header(&mut input, &mut header, &mut file)?),
-            Some(Format::Life106) => {
+            Kind::Format(Format::Life105) => {
+                Body::Life105(life::read_header(&mut input, &mut header, &mut file)?)
+            }
+            Kind::Format(Format::Life106) => {
                 life::read_header(&mut input, &mut header, &mut file).map(|_| Body::Life106)?
             }
-            Some(Format::Plaintext) => Body::Drawn(plaintext::read(&mut input, &mut header, drawing)?),
-            Some(Format::Json) => Body::Drawn(board::read_lists(&mut input, &mut header, drawing)?),
-            Some(Format::Csv) => Body::Drawn(board::read_table(&mut input, &mut header, drawing)?),
-            None => Body::Drawn(apgcode::read(&mut input, &mut header, &mut file, drawing)?),
+            Kind::Format(Format::Plaintext) => {
+                Body::Drawn(plaintext::read(&mut input, &mut header, drawing)?)
+            }
+            Kind::Format(Format::Json) => Body::Drawn(board::read_lists(&mut input, &mut header, drawing)?),
+            Kind::Format(Format::Csv) => Body::Drawn(board::read_table(&mut input, &mut header, drawing)?),
+            Kind::Dblife => Body::Drawn(dblife::read(&mut input, &mut header, drawing)?),
+            Kind::MCell => Body::Drawn(mcell::read(&mut input, &mut header, &mut file, drawing)?),
+            Kind::Apgcode => Body::Drawn(apgcode::read(&mut input, &mut header, &mut file, drawing)?),
         };
-        if let (Body::Drawn(drawing), Some(format)) = (&body, detected.format) {
+        if let Body::Drawn(drawing) = &body
+            && !matches!(detected.kind, Kind::Apgcode | Kind::MCell)
+        {
             file.drawn = Some(drawing.size());
-            file.edges = format.is_board().then_some(Edges::Dead);
+            file.edges = is_board.then_some(Edges::Dead);
         }
         header.rule = options.rule_for(&file)?;
-        Ok(Self { input, header, body, states: file.states(), limit: options.memory })
+        if let Some(size) = file.drawn.filter(|_| is_board) {
+            header.rule.check_board(size)?;
+        }
+        Ok(Self { input, header, body, states: file.states(), options: options.clone() })
     }
 
     /// All but the comments and warnings that come with or after the cells.
@@ -75,8 +95,8 @@ impl<'a> Reader<'a> {
 
     /// Gives the cells to `sink` and reads to the end of the input, where a gzip stream has its checksum.
     pub(crate) fn pour(self, sink: &mut dyn Sink) -> Result<Header> {
-        let Self { mut input, mut header, body, states, limit } = self;
-        let mut canvas = Canvas::new(sink, header.rule.grid(), limit);
+        let Self { mut input, mut header, body, states, options } = self;
+        let mut canvas = Canvas::new(sink, header.rule.grid(), options);
         match body {
             Body::Rle(frame) => rle::read_cells(&mut input, frame, states, &mut header, &mut canvas),
             Body::Macrocell => macrocell::read_cells(&mut input, states, &mut header, &mut canvas),
@@ -84,6 +104,9 @@ impl<'a> Reader<'a> {
             Body::Life106 => life::read_list(&mut input, &mut header, &mut canvas),
             Body::Drawn(drawing) => drawing.pour(&mut canvas),
         }?;
+        if input.was_padded() {
+            header.warn("the gzip stream is followed by padding or other bytes, which were ignored");
+        }
         Ok(header)
     }
 }

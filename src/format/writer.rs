@@ -1,14 +1,16 @@
-//! Writing a pattern in any format, and knowing beforehand what that format cannot hold or keep.
+//! Writing a pattern in any format, and refusing beforehand what that format cannot hold.
 
 use std::io::{BufWriter, Write};
 
-use super::{Format, Notes, RleWriter, board, life, limits, macrocell, plaintext, raster};
+use super::{
+    Format, Notes, Poller, RleWriter, board, life, limits, macrocell, plaintext, poller::Polled, raster,
+};
 use crate::{
     budget::MemoryLimit,
     count::Count,
     error::{Error, ErrorKind, Result},
     geometry::Rect,
-    rule::{Edges, Grid, Rule},
+    rule::Rule,
     transfer::{Source, for_each_row},
 };
 
@@ -24,21 +26,38 @@ pub(crate) struct Contents<'a> {
 impl Contents<'_> {
     /// A pattern that the format cannot hold is refused before the first byte.
     pub(crate) fn write(&self, output: &mut dyn Write, format: Format) -> Result<()> {
+        self.write_with(output, format, &Poller::default())
+    }
+
+    /// As [`write`](Self::write), but `poller` can stop it half way.
+    pub(crate) fn write_polled(&self, output: &mut dyn Write, format: Format, poller: &Poller) -> Result<()> {
+        Contents { source: &Polled { source: self.source, poller }, ..*self }
+            .write_with(output, format, poller)
+    }
+
+    fn write_with(&self, output: &mut dyn Write, format: Format, poller: &Poller) -> Result<()> {
         let output = &mut BufWriter::with_capacity(1 << 15, output);
         match format {
             Format::Rle => self.write_rle(output, self.listed_area(format, limits::RLE_CELLS)?),
-            Format::Macrocell => macrocell::write(output, self),
-            Format::Plaintext => plaintext::write(output, self, self.drawn_area(format)?),
+            Format::Macrocell => macrocell::write(output, self, poller),
+            Format::Plaintext => plaintext::write(output, self, self.drawn_area(format)?, poller),
             Format::Life105 => {
                 life::write_blocks(output, self, self.listed_area(format, limits::LISTED_CELLS)?)
             }
             Format::Life106 => {
                 life::write_list(output, self.source, self.listed_area(format, limits::LISTED_CELLS)?)
             }
-            Format::Json => raster::write(output, self.source, self.drawn_area(format)?, &board::JSON),
-            Format::Csv => raster::write(output, self.source, self.drawn_area(format)?, &board::CSV),
+            Format::Json | Format::Csv => {
+                let style = if format == Format::Json { board::JSON } else { board::CSV };
+                let style = style.inverted(self.rule.board_is_inverted(self.is_odd())?);
+                raster::write(output, self.source, self.drawn_area(format)?, &style, poller)
+            }
         }?;
         Ok(output.flush()?)
+    }
+
+    pub(super) fn is_odd(&self) -> bool {
+        self.generation.0.bit(0)
     }
 
     fn write_rle(&self, output: &mut impl Write, bounds: Option<Rect>) -> Result<()> {
@@ -62,11 +81,11 @@ impl Contents<'_> {
     }
 
     /// The whole of a finite grid, and otherwise the box of the live cells.
-    fn drawn_area(&self, format: Format) -> Result<Option<Rect>> {
+    pub(super) fn drawn_area(&self, format: Format) -> Result<Option<Rect>> {
         let fits = |area: &Rect| {
             area.width() <= limits::DRAWN_WIDTH && area.width() * area.height() <= limits::DRAWN_CELLS
         };
-        // A board is its grid, but a picture of the live cells alone is still a picture.
+        // A board must be its whole grid. Plaintext falls back on the live cells if the grid is too large.
         let grid =
             self.rule.area().filter(|area| self.rule.grid().is_finite() && (format.is_board() || fits(area)));
         match grid.map_or_else(|| self.source.bounds(), |area| Ok(Some(area)))? {
@@ -81,41 +100,6 @@ impl Contents<'_> {
             }
             area => Ok(area),
         }
-    }
-
-    /// What would differ after writing and reading again, each as a phrase such as "the rule B36/S23".
-    pub(crate) fn losses(&self, format: Format) -> Vec<String> {
-        let is_full = matches!(format, Format::Rle | Format::Macrocell);
-        let has_rule = is_full || format == Format::Life105;
-        let is_drawn = format.is_board() || format == Format::Plaintext;
-        let grid = self.rule.grid();
-        let is_whole_board = format.is_board() && grid.is_finite();
-        let mut losses = Vec::new();
-        if is_drawn
-            && !is_whole_board
-            && let Ok(Some(area)) = self.drawn_area(format)
-            && (area.left(), area.top()) != (0, 0)
-        {
-            losses.push(format!("the position ({}, {})", area.left(), area.top()));
-        }
-        if !has_rule && !self.rule.is_life() {
-            losses.push(format!("the rule {}", self.rule.on(Grid::PLANE)));
-        }
-        match grid.edges() {
-            Edges::Open if format.is_board() => losses.push("the open edges".into()),
-            Edges::Wrap if is_whole_board => losses.push("the wrapping edges".into()),
-            Edges::Dead | Edges::Wrap if !has_rule && !is_whole_board => {
-                losses.push(format!("the grid {}", Rule::split_notation(&self.rule.to_string()).1));
-            }
-            _ => {}
-        }
-        if !is_full && *self.generation != 0 {
-            losses.push(format!("the generation {}", self.generation));
-        }
-        if !has_rule && format != Format::Plaintext && !self.notes.is_empty() {
-            losses.push("the name and comments".into());
-        }
-        losses
     }
 }
 

@@ -14,7 +14,7 @@ use super::{
 use crate::{
     budget::MemoryLimit,
     error::{Error, ErrorKind, Result},
-    format::Reader,
+    format::{Reader, left_out},
     geometry::Cell,
     quadtree::Quadtree,
     transfer::{Block, Sink, Source},
@@ -61,7 +61,7 @@ pub fn split(input: impl Read, output: impl Write, block: u32, builder: Builder)
     splitter.cut_strip()?;
     splitter.write_while(|_| true)?;
     splitter.writer.finish(splitter.job.id, Key::default())?;
-    Ok(header.warnings)
+    Ok(header.warnings.into_iter().chain(header.dropped.into_iter().map(left_out)).collect())
 }
 
 struct Splitter<W: Write> {

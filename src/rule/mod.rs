@@ -1,5 +1,6 @@
 //! Rules: which cells live on, and on what grid.
 
+mod background;
 mod display;
 mod grid;
 mod hensel;
@@ -18,35 +19,29 @@ pub(crate) use neighbours::Neighbours;
 pub(crate) use seams::Piece;
 pub(crate) use table::{CENTRE, Neighbourhood};
 
+use background::Background;
 use table::{FULL, Table};
 
 use crate::{error::Result, geometry::Rect};
 
-/// What becomes of the empty space around a pattern.
-///
-/// A board stores the cells that differ from this background, so that it stays finite under any rule.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Background {
-    Dead,
-    /// Empty space comes to life (B0) and stays alive (S8). It counts as alive from generation 0.
-    Alive,
-    /// Empty space comes to life and dies again: it is alive in the odd generations.
-    Alternating,
-}
-
-impl Background {
-    fn is_alive(self, odd: bool) -> bool {
-        self == Self::Alive || self == Self::Alternating && odd
-    }
-}
-
-/// A two-state rule on the eight-cell neighbourhood, and the grid that it runs on.
+/// A two-state rule on the 3×3 neighbourhood, and the grid that it runs on.
 ///
 /// The default is Conway's Life, `B3/S23`, on the unbounded plane.
 ///
-/// A rule parses from counts of neighbours (`B36/S23`, `b36s23`, `S23/B36`, or survival first as `23/36`),
-/// from Hensel's isotropic notation (`B2-a/S12`) and from names such as `HighLife`. `:P40,30` after it is a
-/// grid with dead edges, and `:T40,30` a torus. It displays in canonical form.
+/// | A rule parses from | Example |
+/// | --- | --- |
+/// | Counts of neighbours | `B36/S23`, `b36s23`, `S23/B36`, or survival first as `23/36` |
+/// | Hensel's isotropic letters | `B2-a/S12` |
+/// | Counts of von Neumann or hexagonal neighbours | `B2/S013V`, `B2/S34H`, `B2o/S2m34H` |
+/// | A table of 32, 128 or 512 bits | `MAPaW3Qqg` |
+/// | One of Wolfram's even numbers | `W110` |
+/// | A name | `HighLife` |
+///
+/// A grid may follow: `:P40,30` has dead edges, `:T40,30` is a torus, `:T40+5,30` a shifted one, `:K40*,30` a Klein
+/// bottle, `:C40,30` a cross-surface and `:S40` a sphere. For rules with B0, see
+/// [`Universe::background_is_alive`](crate::Universe::background_is_alive).
+///
+/// Rules that do the same are equal, and display in the simplest notation that has them.
 ///
 /// ```
 /// use sparselife::{ErrorKind, Rule};
@@ -126,29 +121,6 @@ impl Rule {
     /// `B0123478/S01234678`, they do too.
     pub(crate) fn is_life(&self) -> bool {
         self.table == Table::LIFE && !self.alternates()
-    }
-
-    /// Whether the background is alive in the `odd` generations, or in the even ones.
-    pub(crate) fn background_is_alive(&self, odd: bool) -> bool {
-        self.background.is_alive(odd)
-    }
-
-    /// Whether the stored cells follow one rule in even generations and another in odd ones, as they do with B0
-    /// and without S8. Equal cells then have equal futures only if they are an even number of generations apart.
-    pub(crate) fn alternates(&self) -> bool {
-        self.background == Background::Alternating
-    }
-
-    /// A rule whose [`lives`](Self::lives) speaks of the true cells, B0 and all. No board can hold what it does
-    /// to empty space, but a window of the kernel can.
-    pub(crate) fn on_true_cells(&self) -> Self {
-        Self { table: self.true_table(), background: Background::Dead, ..*self }
-    }
-
-    /// The rule without B0 that the stored cells follow in the step from an `odd` generation, or an even one.
-    pub(crate) fn phase(&self, odd: bool) -> Self {
-        let table = if odd && self.alternates() { self.table.inverted(true, true) } else { self.table };
-        Self { table, background: Background::Dead, ..*self }
     }
 }
 

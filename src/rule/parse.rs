@@ -32,6 +32,17 @@ impl Rule {
         (transitions.trim(), grid.trim())
     }
 
+    /// Whether `text` is meant as a rule, though it may be mistyped or not supported.
+    pub(crate) fn looks_like_notation(text: &str) -> bool {
+        let (transitions, _) = Self::split_notation(text);
+        let lower = squeezed(transitions);
+        let opens_with_counts = |word: &str| {
+            let rest = word.strip_prefix(['b', 's']).unwrap_or(word);
+            rest.starts_with(|c: char| c == '/' || c.is_ascii_digit()) && (rest != word || word.contains('/'))
+        };
+        table_of(transitions).is_ok() || names::foreign_family(&lower).is_some() || opens_with_counts(&lower)
+    }
+
     /// Reads a rule's notation or name, without a grid, as a rule on the plane.
     pub(crate) fn parse_transitions(text: &str) -> Result<Self> {
         table_of(text).map(Self::from_table).map_err(|fault| match fault {

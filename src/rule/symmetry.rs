@@ -32,7 +32,10 @@ impl Rule {
     /// ```
     /// use sparselife::{Rule, Symmetry};
     ///
-    /// assert!(Symmetry::ALL.iter().all(|&symmetry| Rule::LIFE.has_symmetry(symmetry)));
+    /// let hexagonal: Rule = "B2/S34H".parse()?;
+    /// assert!(hexagonal.has_symmetry(Symmetry::Rotate180));
+    /// assert!(!hexagonal.has_symmetry(Symmetry::FlipLeftRight));
+    /// # Ok::<(), sparselife::Error>(())
     /// ```
     pub fn has_symmetry(&self, symmetry: Symmetry) -> bool {
         self.symmetries >> symmetry as u8 & 1 == 1

@@ -117,8 +117,9 @@ impl Builder {
     /// # Errors
     /// If a cell lies outside the rule's grid, or the cells do not fit in the memory limit.
     pub fn build_from(self, cells: impl IntoIterator<Item = Cell>) -> Result<Universe> {
-        let grid = self.rule.as_ref().map_or(Grid::PLANE, Rule::grid);
-        self.fill(|sink| {
+        let builder = self.with_edges_applied(None)?;
+        let grid = builder.rule.as_ref().map_or(Grid::PLANE, Rule::grid);
+        builder.fill(|sink| {
             // Cells that arrive close together in a row travel as one word.
             let (mut start, mut word): (Cell, u64) = ((0, 0), 0);
             for cell in cells {

@@ -22,19 +22,21 @@ impl Builder {
         let rule = self.rule_for_board(width, height)?;
         let (left, top) = rule.area().map_or((0, 0), |area| (area.left(), area.top()));
         let is_inverted = rule.background_is_alive(false);
-        self.rule(rule).fill(|sink| {
-            let mut rows = Vec::with_capacity(64);
-            for (y, band) in (top..).step_by(64).zip(cells.chunks(width.max(1).saturating_mul(64))) {
-                for start in (0..width).step_by(64) {
-                    let end = width.min(start + 64);
-                    let inversion = if is_inverted { u64::MAX >> (64 - (end - start)) } else { 0 };
-                    rows.clear();
-                    rows.extend(band.chunks(width).map(|row| pack(&row[start..end]) ^ inversion));
-                    sink.block(Block { x: left + start as i64, y, rows: &rows })?;
+        self.rule(rule)
+            .fill(|sink| {
+                let mut rows = Vec::with_capacity(64);
+                for (y, band) in (top..).step_by(64).zip(cells.chunks(width.max(1).saturating_mul(64))) {
+                    for start in (0..width).step_by(64) {
+                        let end = width.min(start + 64);
+                        let inversion = if is_inverted { u64::MAX >> (64 - (end - start)) } else { 0 };
+                        rows.clear();
+                        rows.extend(band.chunks(width).map(|row| pack(&row[start..end]) ^ inversion));
+                        sink.block(Block { x: left + start as i64, y, rows: &rows })?;
+                    }
                 }
-            }
-            Ok(())
-        })
+                Ok(())
+            })
+            .map(Universe::into_board)
     }
 
     /// The rule, with the grid that an array of this size gets. One without cells lies on the plane.

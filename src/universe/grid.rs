@@ -1,10 +1,11 @@
 //! The m×n adapter of [`Universe`].
 
-use super::Universe;
+use super::{Universe, derive::Visit};
 use crate::{
-    bounded::{CellValue, blank_grid, live_cells},
-    error::Result,
+    bounded::{CellValue, blank_grid, live_cells, pack},
+    error::{Error, ErrorKind, Result},
     rule::{Edges, Rule},
+    transfer::Block,
 };
 
 impl Universe {
@@ -32,7 +33,43 @@ impl Universe {
             width => Rule::LIFE.with_grid(width as u64, rows.len() as u64, edges)?,
         };
         let (left, top) = rule.area().map_or((0, 0), |area| (area.left(), area.top()));
-        Self::builder().rule(rule).build_from(cells.map(|(x, y)| (left + x, top + y)))
+        Self::builder().rule(rule).build_from(cells.map(|(x, y)| (left + x, top + y))).map(Self::into_board)
+    }
+
+    /// Notes that the cells came as an m×n board, so that a change of rule keeps its true cells.
+    pub(super) fn into_board(mut self) -> Self {
+        self.notes.is_board = true;
+        self
+    }
+
+    /// If this is an m×n board and `rule` has another background, the same true cells under that rule.
+    pub(super) fn board_under(&self, rule: &Rule) -> Result<Option<Self>> {
+        if !self.notes.is_board {
+            return Ok(None);
+        }
+        let (grid, odd) = (self.rule.grid(), self.generation.0.bit(0));
+        let is_same_size = (grid.width(), grid.height()) == (rule.grid().width(), rule.grid().height());
+        rule.check_board((grid.width(), grid.height()))?;
+        if rule.background_is_alive(odd) == self.background_is_alive() {
+            return Ok(None);
+        } else if !grid.is_finite() || !is_same_size {
+            let message = format!(
+                "{rule} changes the background (B0), so the board must keep a finite grid of its size"
+            );
+            return Err(Error::new(ErrorKind::Unsupported, message));
+        }
+        let area = grid.area();
+        let supply = |visit: Visit<'_>| {
+            for (y, row) in (area.top()..).zip(self.to_flat::<bool>(area)?.chunks(grid.width() as usize)) {
+                for (x, cells) in (area.left()..).step_by(64).zip(row.chunks(64)) {
+                    let inversion =
+                        if rule.background_is_alive(odd) { u64::MAX >> (64 - cells.len()) } else { 0 };
+                    visit(Block { x, y, rows: &[pack(cells) ^ inversion] })?;
+                }
+            }
+            Ok(())
+        };
+        self.with_blocks(rule, false, supply).map(Some)
     }
 
     /// Whether empty space is alive at this generation, as it can be under a rule with B0.
@@ -51,17 +88,23 @@ impl Universe {
         self.rule.background_is_alive(self.generation.0.bit(0))
     }
 
-    /// The whole board if it is bounded, and otherwise the box of the live cells.
+    /// The true cells of the whole board if it is bounded, and otherwise of the box of the live cells.
     ///
     /// # Errors
-    /// If the array would not fit in the memory limit, or a live cell lies beyond `i64`.
+    /// If the array would not fit in the memory limit, a live cell lies beyond `i64`, or the grid is unbounded and
+    /// the [background is alive](Self::background_is_alive).
     pub fn to_grid<T: CellValue>(&self) -> Result<Vec<Vec<T>>> {
+        let is_inverted = self.rule.board_is_inverted(self.generation.0.bit(0))?;
         let area = if self.rule.grid().is_finite() { self.rule.area() } else { self.bounds()? };
         let Some(area) = area else { return Ok(Vec::new()) };
         let mut grid = blank_grid(area.height(), area.width(), self.settings.memory)?;
+        if is_inverted {
+            grid.iter_mut().for_each(|row| row.fill(T::ALIVE));
+        }
+        let stored = if is_inverted { T::DEAD } else { T::ALIVE };
         self.source().blocks(area, &mut |block| {
             for (x, y) in block.cells() {
-                grid[y.abs_diff(area.top()) as usize][x.abs_diff(area.left()) as usize] = T::ALIVE;
+                grid[y.abs_diff(area.top()) as usize][x.abs_diff(area.left()) as usize] = stored;
             }
             Ok(())
         })?;

@@ -2,11 +2,12 @@
 
 use std::{io, str::FromStr};
 
-use super::{Builder, Universe};
+use super::{Builder, Engine, Settings, Universe};
 use crate::{
+    count::Count,
     error::{Error, Result},
-    format::{self, Contents, Format, Options, Reader},
-    rule::Edges,
+    format::{self, Contents, Format, Options, Poller, Reader},
+    rule::{Edges, Grid, Rule},
 };
 
 /// What a universe keeps from its file apart from the cells, the rule and the generation.
@@ -15,6 +16,10 @@ pub(super) struct Notes {
     text: format::Notes,
     format: Option<Format>,
     warnings: Vec<String>,
+    /// What the file had that a universe does not hold.
+    dropped: Vec<&'static str>,
+    /// Whether the cells came as an m×n board, whose owner thinks in true cells whatever the rule.
+    pub(super) is_board: bool,
 }
 
 /// The choices of a [`Builder`] that concern reading alone.
@@ -31,8 +36,12 @@ impl Builder {
         self
     }
 
-    /// The edges that [`read`](Self::read) gives to the grid of the rule, or else to a board or a plaintext
-    /// picture at the size that it is drawn. Without this a board has dead edges.
+    /// The edges of the rule's grid, in place of those that it has.
+    ///
+    /// If the rule has no grid, the pattern's own size becomes one where it has a size: a board or a picture that
+    /// is [`read`](Self::read), and a [`soup`](Self::soup). Other files are then an error, while
+    /// [`build`](Self::build) and [`build_from`](Self::build_from) stay on the plane. Without this call a board
+    /// has dead edges.
     pub fn edges(mut self, edges: Edges) -> Self {
         self.reading.edges = Some(edges);
         self
@@ -52,24 +61,60 @@ impl Builder {
     /// ```
     ///
     /// # Errors
-    /// As [`Universe::read`], and if dead or wrapping edges are asked for where there is no size.
+    /// As [`Universe::read`], and if dead or wrapping edges are asked for where there is no size, if the monitor
+    /// stops the reading, or if a board cannot run exactly under a rule with B0.
     pub fn read(self, input: impl io::Read) -> Result<Universe> {
         let reader = Reader::open(input, &self.options())?;
         let rule = reader.header().rule.clone();
         let (mut universe, header) = Universe::load(rule, self.settings, |sink| reader.pour(sink))?;
-        universe.generation = header.generation;
-        universe.notes = Notes { text: header.notes, format: header.format, warnings: header.warnings };
+        universe.generation = header.generation.clone();
+        let format::Header { notes: text, format, warnings, dropped, .. } = header;
+        universe.notes =
+            Notes { text, format, warnings, dropped, is_board: format.is_some_and(Format::is_board) };
         Ok(universe)
     }
 
     pub(crate) fn options(&self) -> Options {
         let Reading { format, edges } = self.reading;
-        Options { format, edges, rule: self.rule.clone(), memory: self.settings.memory }
+        let flattens_trees = matches!(self.settings.engine, Engine::Sparse | Engine::Tiled);
+        let engine = if self.settings.engine == Engine::Auto { Engine::Tiled } else { self.settings.engine };
+        let poller = Poller::new(asking(&self.settings, Count::default(), 0, engine));
+        Options {
+            format,
+            edges,
+            rule: self.rule.clone(),
+            memory: self.settings.memory,
+            poller,
+            flattens_trees,
+        }
+    }
+
+    /// Gives the [`edges`](Self::edges) to the rule's grid, or if it has none to one of `size`.
+    pub(super) fn with_edges_applied(mut self, size: Option<(u64, u64)>) -> Result<Self> {
+        let Some(edges) = self.reading.edges else { return Ok(self) };
+        let rule: Rule = self.rule.take().unwrap_or_default();
+        self.rule = Some(match size {
+            _ if rule.grid() != Grid::PLANE => rule.on(rule.grid().with_edges(edges)?),
+            Some((width, height)) => rule.with_grid(width, height, edges)?,
+            None => rule,
+        });
+        Ok(self)
     }
 }
 
+/// What asks the monitor of `settings` during a read or a write, in which nothing that it is told changes.
+fn asking(
+    settings: &Settings,
+    generation: Count,
+    memory: usize,
+    engine: Engine,
+) -> impl Fn() -> Result<()> + use<> {
+    let settings = settings.clone();
+    move || settings.report(&generation, memory, engine, None)
+}
+
 impl Universe {
-    /// Reads a pattern in any [`Format`], or an apgcode. The input needs no buffer.
+    /// Reads a pattern in any [`Format`], an apgcode, or a file of dblife or MCell. The input needs no buffer.
     ///
     /// The content decides the format. It may be compressed with gzip, be in UTF-8, UTF-16 or Latin-1 with any
     /// line ends, and stand in forum tags or a Markdown fence. Look at [`warnings`](Self::warnings) afterwards.
@@ -94,6 +139,9 @@ impl Universe {
     ///
     /// RLE and macrocell keep everything; for the others see [`losses`](Self::losses).
     ///
+    /// The [monitor](Builder::monitor) can stop a long write half way. But if it asks to stop at its very first
+    /// call, this is taken to be the save after a stopped run, and is finished.
+    ///
     /// ```
     /// use sparselife::{Format, Universe};
     ///
@@ -106,10 +154,21 @@ impl Universe {
     /// ```
     ///
     /// # Errors
-    /// If the output fails or memory runs out. Also, before anything is written, if the pattern is too large
-    /// for the format or lies beyond `i64`: macrocell holds every pattern.
+    /// If the output fails, memory runs out or the monitor stops the writing. Also, before anything is written,
+    /// if the pattern is too large for the format or lies beyond `i64`, or is to be a board while infinitely many
+    /// cells are alive: macrocell holds every pattern.
     pub fn write(&self, mut output: impl io::Write, format: Format) -> Result<()> {
-        self.contents().write(&mut output, format)
+        let ask = asking(&self.settings, self.generation(), self.board.cells().memory(), self.engine());
+        let mut follows_a_stop = None;
+        let poller = Poller::new(move || match follows_a_stop {
+            Some(true) => Ok(()),
+            Some(false) => ask(),
+            None => {
+                follows_a_stop = Some(ask().is_err());
+                Ok(())
+            }
+        });
+        self.contents().write_polled(&mut output, format, &poller)
     }
 
     /// What a file in `format` would not keep of this universe, as phrases such as `the rule B36/S23`.
@@ -117,12 +176,19 @@ impl Universe {
         self.contents().losses(format)
     }
 
+    /// What else to know about a file in `format`, as sentences that name the way out: that Golly would misread
+    /// it, or that it lacks something of the file that was read, such as the marks of LifeHistory.
+    pub fn write_warnings(&self, format: Format) -> Vec<String> {
+        let dropped = self.notes.dropped.iter().map(|what| format::left_out(what));
+        dropped.chain(self.contents().misreading(format)).collect()
+    }
+
     fn contents(&self) -> Contents<'_> {
         let (rule, generation, notes) = (&self.rule, &self.generation, &self.notes.text);
         Contents { source: self.source(), rule, generation, notes, memory: self.settings.memory }
     }
 
-    /// The format that the universe was read from. An apgcode has none.
+    /// The format that the universe was read from. Apgcodes, dblife and MCell have none.
     pub fn format(&self) -> Option<Format> {
         self.notes.format
     }

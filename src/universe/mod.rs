@@ -122,7 +122,8 @@ impl Universe {
         self.generation.clone()
     }
 
-    /// Renumbers the present generation, and leaves the cells alone.
+    /// Renumbers the present generation, and leaves the cells alone. Under B0 that may change the
+    /// [background](Self::background_is_alive).
     ///
     /// # Errors
     /// If the generation has more than 600 digits.
@@ -146,13 +147,21 @@ impl Universe {
 
     /// Changes the rule and the grid, and leaves the cells where they are.
     ///
+    /// Under B0 they are the cells that differ from the [background](Self::background_is_alive). But a universe that
+    /// came from an m×n board keeps its true cells.
+    ///
     /// # Errors
-    /// If a live cell lies outside the new grid, or memory runs out. Nothing has then changed.
+    /// If a live cell lies outside the new grid, a board cannot run exactly under B0, or memory runs out. Nothing
+    /// has then changed.
     pub fn set_rule(&mut self, rule: Rule) -> Result<()> {
         if rule.area().is_some()
             && let Some(bounds) = self.bounds()?
         {
             rule.grid().check(bounds)?;
+        }
+        if let Some(board) = self.board_under(&rule)? {
+            *self = board;
+            return Ok(());
         }
         self.board.set_rule(&rule, &self.settings)?;
         self.rule = rule;

@@ -19,7 +19,8 @@ impl Builder {
     /// A rectangle of random cells, each alive with probability `density`.
     ///
     /// The same arguments give the same cells on every platform and in every version. The soup is centred
-    /// on the origin as a bounded grid is, and so fills a grid of its own size.
+    /// on the origin as a bounded grid is, and so fills a grid of its own size. With
+    /// [`edges`](Self::edges) and no grid in the rule, it gets that grid.
     ///
     /// ```
     /// use sparselife::Universe;
@@ -32,7 +33,7 @@ impl Builder {
     /// # Errors
     /// If the density is not from 0 to 1, or the soup is larger than the rule's grid, has an area above 2^40
     /// or does not fit in the memory limit.
-    pub fn soup(self, width: u64, height: u64, density: f64, seed: u64) -> Result<Universe> {
+    pub fn soup(mut self, width: u64, height: u64, density: f64, seed: u64) -> Result<Universe> {
         if !(0.0..=1.0).contains(&density) {
             return Err(Error::invalid(format!("the density must be from 0 to 1, not {density}")));
         }
@@ -45,6 +46,7 @@ impl Builder {
         if area == 0 {
             return self.build();
         }
+        self = self.with_edges_applied(Some((width, height)))?;
         let (left, top) = (-(width as i64 / 2), -(height as i64 / 2));
         let place = Rect::new((left, top), (left + width as i64 - 1, top + height as i64 - 1));
         if self.rule.as_ref().and_then(|rule| rule.area()).is_some_and(|grid| grid.union(place) != grid) {

@@ -50,7 +50,6 @@ fn nested_lists_of_every_language_are_one_board() {
 fn tables_with_every_separator_are_one_board() {
     for text in [
         "0,1,0\n1,1,0",
-        "0, 1, 0,\n1, 1, 0,\n",
         "0\t1\t0\n1\t1\t0",
         "  0   1   0\n  1   1   0",
         "010\n\n110",
@@ -59,11 +58,14 @@ fn tables_with_every_separator_are_one_board() {
         "sep=;\n0,0;1,0;0,0\n1,0;1,0;0,0",
         "FALSE,TRUE,FALSE\nTRUE,TRUE,FALSE",
         "a,b,c\n0,1,0\n1,1,0",
-        "My board (3x2),,,\n,,,\n,0,1,0\n,1,1,0\n,,,",
+        "My board (3x2),,\n,,\n0,1,0\n1,1,0\n,,",
         "# saved by numpy\n0.0e+00 1.0e+00 0.0e+00\n1.0e+00 1.0e+00 0.0e+00",
         "| a | b | c |\n|---|---|---|\n| 0 | 1 | 0 |\n| 1 | 1 | 0 |",
     ] {
         assert_is_the_board(text, Format::Csv);
+    }
+    for with_empty_column in ["0, 1, 0,\n1, 1, 0,\n", "My board (3x2),,,\n,,,\n,0,1,0\n,1,1,0\n,,,"] {
+        assert_eq!(read(with_empty_column).to_grid::<u8>().unwrap(), [[0, 1, 0], [1, 1, 0]]);
     }
 }
 

@@ -117,7 +117,6 @@ fn what_is_no_pattern_is_an_error() {
     refusal(b"\x00\x01\x02\x03o!", "binary");
     refusal(b"PK\x03\x04", "zip");
     refusal("Glider\n.O\n..O\nOOO", "start its line with !");
-    refusal("#MCell 4.20\n#L 3A", "MCell");
     for prose in [
         "Chapter\n1\n",
         "Dear Bob,\n...\n***\n",

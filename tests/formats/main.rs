@@ -1,12 +1,16 @@
 //! Rules and pattern files, through the public API.
 
+mod background;
 mod boards;
 mod decoding;
+mod dialects;
 mod hostile;
 mod patterns;
 mod reading;
 mod rules;
 mod samples;
+mod stopping;
+mod warnings;
 mod writing;
 
 use proptest::test_runner::{Config, RngSeed};

@@ -90,7 +90,7 @@ fn a_given_rule_replaces_what_it_names() {
         assert_eq!(universe.rule().to_string(), expected);
     }
     let klein = Universe::builder().rule(Rule::LIFE).read("x = 1, y = 1, rule = Life:K9*,8\no!".as_bytes());
-    assert_eq!(klein.unwrap_err().kind(), ErrorKind::Unsupported);
+    assert_eq!(klein.unwrap().rule().to_string(), "B3/S23:K9*,8");
     let sizeless = Universe::builder().edges(Edges::Wrap).read("3o!".as_bytes());
     assert!(sizeless.unwrap_err().to_string().contains("B3/S23:T40,30"));
 }
@@ -98,9 +98,9 @@ fn a_given_rule_replaces_what_it_names() {
 #[test]
 fn a_fault_is_an_error_on_its_line() {
     for (text, line, cause) in [
-        ("#C\nx = 1, y = 1, rule = B0/S\no!", 2, "B0"),
+        ("#C\nx = 1, y = 1, rule = B2/S/C3\no!", 2, "Generations"),
         ("x = 1, y = one\no!", 1, "not a size"),
-        ("x = 1, y = 1, role = B36/S23\no!", 1, "\"role\""),
+        ("x = 1, y = 1, = B36/S23\no!", 1, "without x, y or rule"),
         ("x = 1, y = 1\no$\n0o!", 3, "count of 0"),
         ("x = 1, y = 1\no$\n.AB!", 3, "state 2"),
         ("x = 1, y = 1\n3B!", 2, "state 2"),

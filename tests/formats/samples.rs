@@ -32,7 +32,10 @@ fn every_brought_file_gives_its_result_or_its_refusal() {
                 let size = universe.bounds().unwrap().map_or((0, 0), |area| (area.width(), area.height()));
                 let found = format!("{} {} {}", universe.population(), size.0, size.1);
                 assert_eq!(found, format!("{population} {width} {height}"), "{name}");
-                assert_eq!(!universe.warnings().is_empty(), name == "rle-missing-bang.rle", "{name}");
+                let is_doubtful = ["missing-bang", "padded", "prose", "extra-key", "after-bang"]
+                    .iter()
+                    .any(|kind| name.contains(kind));
+                assert_eq!(!universe.warnings().is_empty(), is_doubtful, "{name}");
             }
             Err(error) => {
                 let message = error.to_string().to_lowercase();

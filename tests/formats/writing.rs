@@ -44,7 +44,9 @@ proptest! {
         universe.set_generation(&generation.into()).unwrap();
         for format in FORMATS {
             let back = read(written(&universe, format));
-            prop_assert_eq!((back.format(), back.warnings()), (Some(format), &[][..]));
+            // A narrow table may start with what looks like a header.
+            let doubts = back.warnings().iter().filter(|warning| !warning.contains("header=False"));
+            prop_assert_eq!((back.format(), doubts.count()), (Some(format), 0));
             prop_assert_eq!(at_origin(back.to_cell_set().unwrap()), at_origin(cells.clone()), "{}", format);
             prop_assert_eq!(facts(&back) == facts(&universe), universe.losses(format).is_empty(), "{}", format);
             let has_moved = back.to_cell_set().unwrap() != cells;

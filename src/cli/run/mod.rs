@@ -134,6 +134,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
         None => universe.advance_to(&goal).map_err(|error| watch.explain(error)),
     };
     watch.finish();
+    // A time limit or a signal that came during the save would lose the whole run.
+    universe.remove_monitor();
     let stop = outcome.err().filter(|error| !report::is_closed_pipe(error));
     let has_moved = universe.generation() > start;
     let mut status = match stop {

@@ -35,6 +35,9 @@ impl Saved {
             output::is_board(format) && universe.format() == Some(format) && universe.rule().area().is_some();
         let written = output.write(universe);
         written.iter().flatten().filter(|_| !same_board).for_each(report::warning);
+        if written.is_ok() {
+            universe.write_warnings(format).iter().for_each(report::warning);
+        }
         let (whole, error) = match written {
             Ok(None) => (path, None),
             Ok(Some(_)) if stopped => match rescue(universe, path.as_deref()) {

@@ -10,6 +10,7 @@ use sparselife::{Rect, Universe};
 const DRAWN: (u128, u128) = (80, 40);
 
 /// One line of JSON. `bounds` is null if there are no cells, and absent if they lie beyond `i64`.
+/// `background` is there only while it is alive.
 pub fn json(universe: &Universe) -> String {
     let (generation, population) = (universe.generation(), universe.population());
     let rule = serde_json::Value::from(universe.rule().to_string());
@@ -22,8 +23,10 @@ pub fn json(universe: &Universe) -> String {
         Ok(None) => r#", "bounds": null"#.into(),
         Err(_) => String::new(),
     };
-    format!(r#"{{"generation": "{generation}", "population": "{population}", "rule": {rule}{bounds}}}"#)
-        + "\n"
+    let background = if universe.background_is_alive() { r#", "background": "alive""# } else { "" };
+    format!(
+        r#"{{"generation": "{generation}", "population": "{population}", "rule": {rule}{background}{bounds}}}"#
+    ) + "\n"
 }
 
 /// A few lines, and a drawing if the result is small: of the whole board where it is bounded.
@@ -32,6 +35,9 @@ pub fn text(universe: &Universe) -> Result<String> {
     writeln!(text, "generation  {}", universe.generation())?;
     writeln!(text, "population  {}", universe.population())?;
     writeln!(text, "rule        {}", universe.rule())?;
+    if universe.background_is_alive() {
+        writeln!(text, "background  alive, so the cells that are counted and drawn are the dead ones")?;
+    }
     let bounds = universe.bounds();
     match bounds {
         Ok(Some(area)) => {

@@ -27,7 +27,8 @@ pub fn save(universe: &Universe, path: &Path, cancelled: impl FnMut() -> bool) -
         .write(Watched { out: &mut output.file, cancelled }, format)
         .with_context(|| cannot_write(path))?;
     output.file.commit()?;
-    Ok(output::loss_warning(format, &universe.losses(format)))
+    let losses = output::loss_warning(format, &universe.losses(format));
+    Ok(losses.into_iter().chain(universe.write_warnings(format)).reduce(|all, next| format!("{all}; {next}")))
 }
 
 struct Watched<W, F> {

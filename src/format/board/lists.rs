@@ -264,7 +264,7 @@ pub(in crate::format) fn read_lists(
         let is_cut_off = length == text.len() && length >= limits::GLANCE;
         if first == Token::Comment {
             lists.take(Token::Newline, line).map_err(|error| input.here(error))?;
-            input.take_line(|_, comment| header.spend(comment).map(|()| true))?;
+            input.take_line(|_, comment| header.count_line(comment).map(|()| true))?;
         } else {
             let text = if is_cut_off { input.peek_line()?.unwrap_or_default() } else { text };
             let mut length = 0;
@@ -310,5 +310,5 @@ fn skip(header: &mut Header, number: u64, text: &str) -> Result<()> {
     if text.to_ascii_lowercase().contains("rule") {
         header.warn(format!("line {number}: a board has no rule, so {} was skipped", quoted(text.trim())));
     }
-    header.spend(text)
+    header.count_line(text)
 }

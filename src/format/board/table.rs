@@ -19,6 +19,8 @@ struct Fields<'a> {
     separator: Option<char>,
     /// The empty columns on the left.
     margin: usize,
+    /// Whether an empty column follows the last cell.
+    ends_empty: bool,
 }
 
 impl<'a> Fields<'a> {
@@ -28,7 +30,14 @@ impl<'a> Fields<'a> {
         // A comma comes last, since beside any other separator it is a decimal one.
         let separator = [';', '\t', '|', ','].into_iter().find(|&c| text.contains(c));
         let left = &line[..line.len() - line.trim_start_matches(is_padding).len()];
-        Self { text, separator, margin: left.matches(|c| c == ',' || Some(c) == separator).count() }
+        let right = &line[line.trim_end_matches(is_padding).len()..];
+        let margin = left.matches(|c| c == ',' || Some(c) == separator).count();
+        Self {
+            text,
+            separator,
+            margin,
+            ends_empty: right.contains([',', ';']) || separator == Some('\t') && right.contains('\t'),
+        }
     }
 
     /// The columns that a line of labels stands over, leaving out one that it calls an index.
@@ -45,6 +54,11 @@ impl<'a> Fields<'a> {
             [b'0' | b'1'] => field,
             _ => field.trim_matches(|c: char| c.is_whitespace() || c == ',' || QUOTES.contains(&c)),
         })
+    }
+
+    /// Whether the cells are the numbers of their own columns, which is the header that pandas writes.
+    fn may_be_header(&self) -> bool {
+        self.text == "0" || self.separator.is_some() && self.iter().eq(["0", "1"])
     }
 
     /// `#DIV/0!` and `#N/A` are cells that a spreadsheet has lost.
@@ -76,6 +90,7 @@ pub(in crate::format) fn read_table(
     let mut board = Board::new(drawing);
     // The line and columns of the latest title, and the line and margin of the first row.
     let (mut title, mut first_line, mut margin) = (None, 0, 0);
+    let (mut may_have_header, mut starts_empty, mut ends_empty) = (false, false, true);
     input.for_each_line(|number, line| {
         let fields = Fields::of(line);
         if line.trim().is_empty() {
@@ -83,16 +98,19 @@ pub(in crate::format) fn read_table(
         } else if fields.is_comment() {
             return header.take_comment(fields.text.trim_start_matches('/'));
         } else if fields.text.is_empty() {
-            return header.spend(line);
+            return header.count_line(line);
         } else if board.y == 0 && !fields.is_row() {
             if fields.iter().any(|field| matches!(field, "0" | "1")) {
                 header.warn(format!("line {number}, {}, was skipped as a title", quoted(fields.text)));
             }
             title = Some((number, fields.labelled()));
-            return header.spend(line);
+            return header.count_line(line);
         }
         if board.y == 0 {
             (first_line, margin) = (number, fields.margin);
+            // A Markdown table has a bar before its first column.
+            starts_empty = margin > usize::from(fields.separator == Some('|'));
+            may_have_header = fields.may_be_header() && title.is_none();
             let all_but_first = margin + 1..margin + fields.iter().count();
             if let Some((line, _)) = title.take().filter(|(_, labelled)| *labelled == all_but_first) {
                 let message = format!("this line is a header over an index column: {REMOVE_LABELS}");
@@ -108,6 +126,7 @@ pub(in crate::format) fn read_table(
                 "row {row} of the board starts in another column than row 1"
             )));
         }
+        ends_empty &= fields.ends_empty;
         if is_digits(fields.text) {
             board.push_digits(fields.text, number)?;
         } else {
@@ -117,6 +136,18 @@ pub(in crate::format) fn read_table(
     })?;
     if board.y == 0 {
         return Err(Error::invalid("the table has no row of 0s and 1s"));
+    }
+    if ends_empty {
+        header.warn("the last column is empty, and was left out: if it holds dead cells, write 0 in each");
+    }
+    if starts_empty {
+        header.warn("the first column is empty, and was left out: if it holds dead cells, write 0 in each");
+    }
+    if may_have_header && board.y > 1 {
+        header.warn(format!(
+            "line {first_line} was read as cells, but may number the columns: \
+             if it is a header, remove it, or in pandas save with header=False"
+        ));
     }
     Ok(board.drawing)
 }

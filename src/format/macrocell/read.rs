@@ -8,12 +8,20 @@ use crate::{
         Header,
         canvas::Canvas,
         header::{Directive, too_late},
-        options::{Declared, States},
+        options::Declared,
+        states::{MARKS, States},
         text::{Input, after},
     },
     quadtree::{Id, LEAF_LEVEL, Leaf, MAX_LEVEL, ORIGIN, Quadtree},
-    rule::Grid,
 };
+
+const TIMELINE: &str = "the other frames of the timeline";
+
+/// Whether `line` is `#FRAMES` or `#FRAME`, with which Golly saves a recording of earlier generations.
+fn is_timeline(line: &str) -> bool {
+    let numbers = after(line, "#FRAMES ").or(after(line, "#FRAME "));
+    numbers.is_some_and(|numbers| numbers.trim_start().starts_with(|c: char| c.is_ascii_digit()))
+}
 
 /// Reads up to the first node.
 pub(in crate::format) fn read_header(
@@ -23,7 +31,9 @@ pub(in crate::format) fn read_header(
 ) -> Result<()> {
     input.take_lines(|number, line| {
         let line = line.trim();
-        if line.starts_with('#') {
+        if is_timeline(line) {
+            header.leave_out(TIMELINE);
+        } else if line.starts_with('#') {
             match header.take_hash_line(number, line)? {
                 Some(Directive::Rule(spelling)) => file.rule = Some(spelling),
                 Some(Directive::Position(_)) => {
@@ -33,8 +43,8 @@ pub(in crate::format) fn read_header(
             }
             return Ok(true);
         }
-        header.spend(line)?;
-        Ok(line.is_empty() || after(line, "[M2]").is_some())
+        header.count_line(line)?;
+        Ok(line.is_empty() || is_timeline(line) || after(line, "[M2]").is_some())
     })
 }
 
@@ -50,6 +60,11 @@ pub(in crate::format) fn read_cells(
         let line = line.trim_ascii();
         match line.as_bytes().first() {
             None => return Ok(()),
+            Some(b'#') if is_timeline(line) => {
+                header.leave_out(TIMELINE);
+                nodes.mark_frame(line);
+                return header.count_line(line);
+            }
             Some(b'#') => {
                 return header.take_hash_line(number, line)?.map_or(Ok(()), |_| Err(too_late(line)));
             }
@@ -57,10 +72,13 @@ pub(in crate::format) fn read_cells(
             Some(_) => nodes.push_parent(parse_parent(line)?)?,
         }
         last_line = number;
-        nodes.account()
+        nodes.check_memory()
     })?;
     if nodes.list.iter().skip(1).rev().skip(1).any(|node| !node.has_parent) {
         header.warn("some nodes of the macrocell file are not part of its last one, so it may be cut short");
+    }
+    if nodes.has_marks {
+        header.leave_out(MARKS);
     }
     nodes.pour(canvas).map_err(|error| error.at(last_line, None))
 }
@@ -138,6 +156,8 @@ struct Nodes {
     sixteens: Vec<[u32; 4]>,
     tree: Quadtree,
     states: States,
+    /// Whether a cell has been in a state above 1.
+    has_marks: bool,
     limit: MemoryLimit,
 }
 
@@ -158,11 +178,19 @@ impl Square {
 impl Nodes {
     fn new(states: States, limit: MemoryLimit) -> Self {
         let list = vec![Node { level: 0, has_parent: true, square: Square::Empty }];
-        Self { list, eights: vec![0], sixteens: vec![[0; 4]], tree: Quadtree::new(limit), states, limit }
+        Self {
+            list,
+            eights: vec![0],
+            sixteens: vec![[0; 4]],
+            tree: Quadtree::new(limit),
+            states,
+            has_marks: false,
+            limit,
+        }
     }
 
-    /// Leaves to the store what the lists do not take.
-    fn account(&mut self) -> Result<()> {
+    /// Checks the memory limit, and lowers the store's by what the lists take.
+    fn check_memory(&mut self) -> Result<()> {
         let lists =
             size_of_val(&self.list[..]) + size_of_val(&self.eights[..]) + size_of_val(&self.sixteens[..]);
         self.tree.store.limit = self.limit.less(lists);
@@ -170,6 +198,14 @@ impl Nodes {
             return Err(Error::new(ErrorKind::TooLarge, "the file is past the limit of 2^32 nodes"));
         }
         self.limit.check(lists + self.tree.store.memory())
+    }
+
+    /// Takes a line such as `#FRAME 2 57`, which says that node 57 is a root of its own.
+    fn mark_frame(&mut self, line: &str) {
+        let root = after(line, "#FRAME ").and_then(|numbers| numbers.split_whitespace().nth(1)?.parse().ok());
+        if let Some(node) = root.and_then(|root: usize| self.list.get_mut(root)) {
+            node.has_parent = true;
+        }
     }
 
     fn push(&mut self, level: u32, square: Square) {
@@ -216,7 +252,10 @@ impl Nodes {
         let mut cells = 0;
         for (i, child) in (0..).zip(children) {
             let quarter = match level {
-                1 => self.states.is_alive(child).ok_or_else(|| self.states.refusal(child))?.into(),
+                1 => {
+                    self.has_marks |= child > 1;
+                    self.states.is_alive(child)?.into()
+                }
                 _ => self.child(child, level).map(|square| self.eights[square.position() as usize])?,
             };
             cells |= quarter << ((i % 2 + i / 2 * 8) << (level - 1));
@@ -274,10 +313,7 @@ impl Nodes {
                 drop((self.list, self.eights, self.sixteens));
                 (tree.root, tree.level, tree.store.limit) = (tree.store.quarters(id), level, limit);
                 tree.trim();
-                if canvas.grid != Grid::PLANE {
-                    tree.bounds()?.map_or(Ok(()), |bounds| canvas.grid.check(bounds))?;
-                }
-                return canvas.sink.tree(tree);
+                return canvas.tree(tree);
             }
         };
         let corner = |origin: i64| i128::from(origin) - (1 << (level - 1));

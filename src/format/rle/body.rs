@@ -1,7 +1,7 @@
 //! The cells of an RLE file, token by token wherever the inner loop of [`Row`] does not take them.
 
 use super::{
-    Frame,
+    Frame, is_header,
     row::{self, Class, Row},
 };
 use crate::{
@@ -11,13 +11,13 @@ use crate::{
         canvas::{Canvas, Place},
         header::too_late,
         limits::GLANCE,
-        options::States,
+        states::{MARKS, States},
         text::Input,
     },
 };
 
-/// The longest run that is spelt out in the row. A longer one costs the same whatever its length.
-const SPELT_OUT: u64 = 512;
+/// The longest run that is put in the row as bits. A longer one goes to the canvas as a start and a length.
+const LONGEST_IN_ROW: u64 = 512;
 
 /// Whether `line` is the start of the cells of an RLE file that has no header.
 pub(in crate::format) fn is_body(line: &str) -> bool {
@@ -42,7 +42,7 @@ impl Alphabet {
     fn of(start: &str, states: States) -> Self {
         let cells = start.lines().filter(|line| !line.trim_start().starts_with('#')).flat_map(str::bytes);
         let telling = cells.take(GLANCE).find(|byte| b"!O.A".contains(byte));
-        Self { states, upper_case: telling == Some(b'O') }
+        Self { states, upper_case: telling == Some(b'O') && states != States::Super }
     }
 
     /// The state that a letter stands for on its own.
@@ -58,15 +58,19 @@ impl Alphabet {
         }
     }
 
-    fn classes(self) -> [Class; 256] {
+    /// Marks go through the inner loop only `with_marks`, so that the first one is noticed.
+    fn classes(self, with_marks: bool) -> [Class; 256] {
         std::array::from_fn(|byte| match byte as u8 {
             digit @ b'1'..=b'9' => digit - b'0',
             b' ' | b'\t'..=b'\r' => row::BLANK,
             // These may be the first half of a state's name.
             b'x' | b'y' => row::OTHER,
-            letter => match self.state(letter).and_then(|state| self.states.is_alive(state)) {
-                Some(false) => row::DEAD,
-                Some(true) => row::LIVE,
+            letter => match self.state(letter).filter(|&state| state <= 1 || with_marks) {
+                Some(state) => match self.states.is_alive(state) {
+                    Ok(true) => row::LIVE,
+                    Ok(false) => row::DEAD,
+                    Err(_) => row::OTHER,
+                },
                 None => row::OTHER,
             },
         })
@@ -74,7 +78,7 @@ impl Alphabet {
 }
 
 /// The state of reading: a count so far, and the latest stretch of the present row.
-struct Pen<'a, 'b> {
+struct Parser<'a, 'b> {
     canvas: &'a mut Canvas<'b>,
     alphabet: Alphabet,
     classes: [Class; 256],
@@ -86,19 +90,20 @@ struct Pen<'a, 'b> {
     /// How many cells fit in `row` and lie on the grid, and so need no check.
     room: usize,
     has_cells: bool,
+    /// Whether a cell has been in a state above 1.
+    has_marks: bool,
 }
 
-/// Why [`Pen::write`] stopped.
+/// Why [`Parser::take`] stopped.
 enum Pause {
-    /// It needs more text.
-    Dry,
+    NeedsText,
     Comment,
     End,
 }
 
-impl Pen<'_, '_> {
+impl Parser<'_, '_> {
     /// Takes `text` from `*at` on. Its last byte waits for the one after it, unless it is all that is left.
-    fn write(&mut self, text: &str, at: &mut usize) -> Result<Pause> {
+    fn take(&mut self, text: &str, at: &mut usize) -> Result<Pause> {
         let bytes = text.as_bytes();
         loop {
             *at += self.row.push_short_runs(&bytes[*at..], &self.classes, &mut self.count, self.room);
@@ -106,7 +111,7 @@ impl Pen<'_, '_> {
                 let (byte, next) = match bytes[*at..] {
                     [byte, next, ..] => (byte, next),
                     [byte] if *at == 0 => (byte, b'\n'),
-                    _ => return Ok(Pause::Dry),
+                    _ => return Ok(Pause::NeedsText),
                 };
                 match (self.classes[usize::from(byte)], byte) {
                     (row::BLANK, _) => {}
@@ -118,7 +123,7 @@ impl Pen<'_, '_> {
                     }
                     (_, b'#') => return Ok(Pause::Comment),
                     (_, b'!') => return Ok(Pause::End),
-                    _ => self.rare_letter(byte, next, &text[*at..])?,
+                    _ => *at += self.rare_letter(byte, next, &text[*at..])? - 1,
                 }
                 *at += 1;
             }
@@ -139,15 +144,19 @@ impl Pen<'_, '_> {
         }
     }
 
-    /// Takes the first character of `rest`, which is a lone `x` or `y`, or else an error.
+    /// Takes a lone `x` or `y`, the first mark, or a state of two letters from the start of `rest`, and returns its
+    /// length. Anything else is an error.
     #[cold]
-    fn rare_letter(&mut self, byte: u8, next: u8, rest: &str) -> Result<()> {
-        let state = match (byte, next) {
-            (b'p'..=b'y', b'A'..=b'X') => 24 * u64::from(byte - b'o') + u64::from(next - b'A') + 1,
-            _ => self.alphabet.state(byte).ok_or_else(|| stray(rest))?,
+    fn rare_letter(&mut self, byte: u8, next: u8, rest: &str) -> Result<usize> {
+        let (state, length) = match (byte, next) {
+            (b'p'..=b'y', b'A'..=b'X') => (24 * u64::from(byte - b'o') + u64::from(next - b'A') + 1, 2),
+            _ => (self.alphabet.state(byte).ok_or_else(|| stray(rest))?, 1),
         };
-        let states = self.alphabet.states;
-        self.run(states.is_alive(state).ok_or_else(|| states.refusal(state))?)
+        self.run(self.alphabet.states.is_alive(state)?)?;
+        if state > 1 && !std::mem::replace(&mut self.has_marks, true) {
+            self.classes = self.alphabet.classes(true);
+        }
+        Ok(length)
     }
 
     fn take_count(&mut self) -> u64 {
@@ -157,7 +166,7 @@ impl Pen<'_, '_> {
     #[inline]
     fn run(&mut self, alive: bool) -> Result<()> {
         let count = self.take_count();
-        if count <= SPELT_OUT && self.row.len() + count as usize <= self.room {
+        if count <= LONGEST_IN_ROW && self.row.len() + count as usize <= self.room {
             self.row.push_run(alive, count as usize);
             return Ok(());
         }
@@ -197,19 +206,29 @@ pub(in crate::format) fn read_cells(
 ) -> Result<()> {
     let alphabet = Alphabet::of(input.ahead(GLANCE)?, states);
     let (left, top) = frame.origin(canvas.grid);
-    let (left, start, classes) = (left.into(), (left.into(), top.into()), alphabet.classes());
-    let mut pen =
-        Pen { canvas, alphabet, classes, count: 0, left, row: Row::new(), start, room: 0, has_cells: false };
-    pen.move_to(start)?;
+    let (left, start, classes) = (left.into(), (left.into(), top.into()), alphabet.classes(false));
+    let mut parser = Parser {
+        canvas,
+        alphabet,
+        classes,
+        count: 0,
+        left,
+        row: Row::new(),
+        start,
+        room: 0,
+        has_cells: false,
+        has_marks: false,
+    };
+    parser.move_to(start)?;
     let is_closed = loop {
         let (text, mut taken) = (input.ahead(2)?, 0);
         if text.is_empty() {
             break false;
         }
-        let pause = pen.write(text, &mut taken);
+        let pause = parser.take(text, &mut taken);
         input.consume(taken);
         match pause.map_err(|error| input.here(error))? {
-            Pause::Dry => {}
+            Pause::NeedsText => {}
             Pause::End => break true,
             Pause::Comment => {
                 input.take_line(|number, line| match header.take_hash_line(number, line)? {
@@ -219,17 +238,38 @@ pub(in crate::format) fn read_cells(
             }
         }
     };
-    pen.move_to(start).map_err(|error| input.here(error))?;
+    parser.move_to(start).map_err(|error| input.here(error))?;
+    if parser.has_marks {
+        header.leave_out(MARKS);
+    }
     if is_closed {
         input.consume(1);
-        return input.for_each_line(|_, line| match line.trim() {
-            "" => Ok(()),
-            line => header.take_comment(line),
-        });
+        return read_trailer(input, header);
     }
-    if !pen.has_cells {
+    if !parser.has_cells {
         return Err(Error::invalid("the RLE has a header but neither cells nor `!`, so it may be cut short"));
     }
     header.warn("the RLE does not end with `!`, so it may be cut short");
+    Ok(())
+}
+
+/// Keeps what follows the `!` as comments, and warns if that holds another pattern.
+fn read_trailer(input: &mut Input<'_>, header: &mut Header) -> Result<()> {
+    let mut second_pattern = None;
+    input.for_each_line(|number, line| {
+        let line = line.trim();
+        let is_cells =
+            is_body(line) && line.contains(['$', '!']) && line.contains(['o', 'A']) && !line.contains(' ');
+        if is_header(line) || is_cells {
+            second_pattern.get_or_insert(number);
+        }
+        if line.is_empty() { Ok(()) } else { header.take_comment(line) }
+    })?;
+    if let Some(number) = second_pattern {
+        header.warn(format!(
+            "line {number} starts a second pattern after the `!`, which was kept only as a comment: \
+             put each pattern in a file of its own"
+        ));
+    }
     Ok(())
 }

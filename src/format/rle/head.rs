@@ -85,7 +85,7 @@ fn read_assignments(
     header: &mut Header,
     file: &mut Declared,
 ) -> Result<()> {
-    header.spend(line)?;
+    header.count_line(line)?;
     let size = |value: &str| match value.parse::<u128>() {
         Ok(size) => Ok(u64::try_from(size).unwrap_or(u64::MAX)),
         Err(_) => Err(Error::invalid(format!(
@@ -101,9 +101,12 @@ fn read_assignments(
             "rule" | "rules" => {
                 file.rule = Some(Spelling { text: value.trim_matches(['"', '\'']).into(), line: number });
             }
+            "" => return Err(Error::invalid("the RLE header has a = without x, y or rule before it")),
             _ => {
-                let message = format!("the RLE header has {}, but its keys are x, y and rule", quoted(key));
-                return Err(Error::invalid(message));
+                let key = quoted(key);
+                header.warn(format!(
+                    "line {number}: the key {key} was ignored, since RLE has only x, y and rule"
+                ));
             }
         }
     }

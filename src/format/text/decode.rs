@@ -4,14 +4,16 @@
 
 use std::io::{self, Cursor, Read};
 
+use super::gzip::{self, Padded};
 use crate::{
     error::{Error, Result},
-    format::limits,
+    format::{
+        limits,
+        poller::{Poller, WORK_PER_BYTE},
+    },
 };
 
 const CHUNK: u64 = 1 << 16;
-
-const GZIP: &[u8] = b"\x1f\x8b";
 
 /// Files that are mistaken for patterns, by their first bytes.
 const FOREIGN: [(&[u8], &str); 9] = [
@@ -39,6 +41,8 @@ enum Encoding {
 pub(super) struct Decoder<'a> {
     source: Box<dyn Read + 'a>,
     compressed: bool,
+    padded: Padded,
+    poller: Poller,
     encoding: Encoding,
     /// Bytes that are read but not yet decoded.
     raw: Vec<u8>,
@@ -50,13 +54,15 @@ pub(super) struct Decoder<'a> {
 }
 
 impl<'a> Decoder<'a> {
-    pub(super) fn new(source: Box<dyn Read + 'a>) -> Result<Self> {
-        let mut decoder = Self::start(source, false)?;
+    pub(super) fn new(source: Box<dyn Read + 'a>, poller: Poller) -> Result<Self> {
+        let mut decoder = Self::start(source, false, Padded::default(), poller)?;
         // A server may compress a compressed file once more.
         for _ in 0..2 {
-            if decoder.raw.starts_with(GZIP) {
+            if decoder.raw.starts_with(gzip::MAGIC) {
                 let rest = if decoder.ended { Box::new(io::empty()) } else { decoder.source };
-                decoder = Self::start(gunzip(Cursor::new(decoder.raw).chain(rest))?, true)?;
+                let source =
+                    gzip::decompressed(Cursor::new(decoder.raw).chain(rest), decoder.padded.clone())?;
+                decoder = Self::start(source, true, decoder.padded, decoder.poller)?;
             }
         }
         if let Some((_, what)) = FOREIGN.iter().find(|(magic, _)| decoder.raw.starts_with(magic)) {
@@ -70,11 +76,17 @@ impl<'a> Decoder<'a> {
         Ok(decoder)
     }
 
-    fn start(source: Box<dyn Read + 'a>, compressed: bool) -> Result<Self> {
+    fn start(source: Box<dyn Read + 'a>, compressed: bool, padded: Padded, poller: Poller) -> Result<Self> {
         let (encoding, raw) = (Encoding::Bytes, Vec::with_capacity(CHUNK as usize + 4));
-        let mut decoder = Self { source, compressed, encoding, raw, ended: false, returns: 0, blank: 0 };
+        let mut decoder =
+            Self { source, compressed, padded, poller, encoding, raw, ended: false, returns: 0, blank: 0 };
         decoder.read_chunk()?;
         Ok(decoder)
+    }
+
+    /// Whether other bytes followed the last member of a gzip stream. That is known once all is decoded.
+    pub(super) fn was_padded(&self) -> bool {
+        self.padded.get()
     }
 
     fn read_chunk(&mut self) -> Result<()> {
@@ -99,6 +111,7 @@ impl<'a> Decoder<'a> {
         if self.raw.is_empty() {
             return Ok(false);
         }
+        self.poller.spend(WORK_PER_BYTE * self.raw.len() as u64)?;
         let (mut raw, start) = (std::mem::take(&mut self.raw), text.len());
         let used = match self.encoding {
             Encoding::Bytes => self.decode_bytes(&raw, text),
@@ -181,15 +194,4 @@ impl<'a> Decoder<'a> {
             }
         }
     }
-}
-
-#[cfg(feature = "gzip")]
-fn gunzip<'a>(source: impl Read + 'a) -> Result<Box<dyn Read + 'a>> {
-    Ok(Box::new(flate2::read::MultiGzDecoder::new(source)))
-}
-
-#[cfg(not(feature = "gzip"))]
-fn gunzip<'a>(_source: impl Read + 'a) -> Result<Box<dyn Read + 'a>> {
-    let message = "the input is compressed, and this build lacks the `gzip` feature";
-    Err(Error::new(crate::error::ErrorKind::Unsupported, message))
 }

@@ -5,7 +5,7 @@ use std::io::Read;
 use super::decode::Decoder;
 use crate::{
     error::{Error, Result},
-    format::limits,
+    format::{Poller, limits},
 };
 
 pub(in crate::format) struct Input<'a> {
@@ -18,8 +18,19 @@ pub(in crate::format) struct Input<'a> {
 }
 
 impl<'a> Input<'a> {
-    pub(in crate::format) fn new(source: impl Read + 'a) -> Result<Self> {
-        Ok(Self { decoder: Decoder::new(Box::new(source))?, text: String::new(), at: 0, line: 1, column: 1 })
+    pub(in crate::format) fn new(source: impl Read + 'a, poller: Poller) -> Result<Self> {
+        Ok(Self {
+            decoder: Decoder::new(Box::new(source), poller)?,
+            text: String::new(),
+            at: 0,
+            line: 1,
+            column: 1,
+        })
+    }
+
+    /// Whether other bytes followed a gzip stream. That is known once the input has been read to its end.
+    pub(in crate::format) fn was_padded(&self) -> bool {
+        self.decoder.was_padded()
     }
 
     /// The number of the line that the next byte is on.
@@ -43,7 +54,7 @@ impl<'a> Input<'a> {
 
     #[cold]
     fn refill(&mut self, wanted: usize) -> Result<()> {
-        // Moving the rest down is paid for by what was consumed.
+        // The rest is moved down only when it is shorter than what was consumed, so the total cost is linear.
         if self.at > self.text.len() / 2 {
             self.text.drain(..std::mem::take(&mut self.at));
         }

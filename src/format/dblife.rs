@@ -1,0 +1,70 @@
+//! Reading the files of David Bell's dblife: plaintext in which a cell may have a count, as in `23.2O`.
+
+use super::{Header, drawing::Drawing, plaintext, runs::Runs, text::Input};
+use crate::error::{Error, Result, quoted};
+
+/// Whether `line` moves dblife's cursor and sets its origin there, as `19k47h@!` does. It draws nothing.
+fn is_cursor_line(line: &str) -> bool {
+    let is_move = |c: char| c.is_ascii_digit() || "hjklHJKL".contains(c);
+    line.strip_suffix("@!").is_some_and(|moves| moves.chars().all(is_move))
+}
+
+fn state(symbol: char) -> Option<bool> {
+    match symbol {
+        'O' | 'o' | '*' => Some(true),
+        '.' => Some(false),
+        _ => None,
+    }
+}
+
+/// Whether `text`, which starts at the first line that is no comment, is dblife.
+///
+/// Without a cursor line, only counts tell it from plaintext, and only the lack of `b`, `$` and a final `!` from
+/// RLE. A 0 or a 1 is no count, but a slip in a picture or a number in a table.
+pub(super) fn is_start(text: &str, after_comments: bool) -> bool {
+    // The text may be cut off in the middle of a count.
+    let text = text.trim_end_matches(|c: char| c.is_ascii_digit());
+    let mut rows = text.lines().map(str::trim).filter(|line| !line.starts_with('!'));
+    if rows.clone().next().is_some_and(is_cursor_line) {
+        return true;
+    }
+    let has = |wanted: fn(char) -> bool| rows.clone().any(|row| row.contains(wanted));
+    let is_counted = has(|c| c.is_ascii_digit()) && has(|c| state(c) == Some(true));
+    let is_count = |digits: &str| {
+        digits.bytes().all(|byte| byte.is_ascii_digit()) && digits != "1" && !digits.starts_with('0')
+    };
+    is_counted
+        && (after_comments || has(|c| c == '.'))
+        && !text.trim_end().ends_with("\n!")
+        && rows.all(|row| row.split(|c| state(c).is_some()).all(is_count))
+}
+
+pub(super) fn read(input: &mut Input<'_>, header: &mut Header, drawing: Drawing) -> Result<Drawing> {
+    let (mut runs, mut has_rows) = (Runs::new(drawing), false);
+    input.for_each_line(|number, line| {
+        let line = line.trim();
+        if line.starts_with(['!', '#']) {
+            return plaintext::take_comment(number, line, header);
+        } else if !has_rows && (line.is_empty() || is_cursor_line(line)) {
+            return header.count_line(line);
+        }
+        has_rows = true;
+        for symbol in line.chars() {
+            if !runs.take_digit(symbol) {
+                let stray = || {
+                    format!(
+                        "{symbol:?} in {} has no place in a row of dblife, which is counts, . and O",
+                        quoted(line)
+                    )
+                };
+                runs.cells(state(symbol).ok_or_else(|| Error::invalid(stray()))?, number)?;
+            }
+        }
+        runs.expect_no_count()?;
+        runs.rows()
+    })?;
+    if !has_rows {
+        return Err(Error::invalid("the dblife file has no rows, so it may be cut short"));
+    }
+    Ok(runs.drawing)
+}
