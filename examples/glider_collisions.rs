@@ -1,27 +1,36 @@
-//! Crashes two gliders, head on and at a right angle, on every lane and timing, and prints what each makes.
+//! Crashes two gliders in every way that they can meet, and prints one recipe for each thing that they make.
 //!
 //! Run it with `cargo run --release --example glider_collisions`.
 
-use sparselife::{CellSet, Result, Symmetry, Universe};
+use std::collections::{BTreeMap, HashSet};
+
+use sparselife::{Pattern, Result, Symmetry, Universe};
 
 fn main() -> Result<()> {
-    let south_east = CellSet::from([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]);
-    let first = south_east.translated(-12, -12)?;
+    let first = Pattern::named("glider")?.cells().translated(-12, -12)?;
+    let (mut tried, mut recipes) = (HashSet::new(), BTreeMap::new());
 
-    for (angle, turn, leads) in
-        [("head on", Symmetry::Rotate180, 8), ("right angle", Symmetry::FlipLeftRight, 24)]
-    {
-        let mut second = first.transformed(turn)?;
+    // The second glider comes head on or from the side, on each lane and with each lead.
+    for (turn, leads) in [(Symmetry::Rotate180, 8), (Symmetry::FlipLeftRight, 24)] {
         for lead in 0..leads {
+            let mut second = first.transformed(turn)?;
+            second.advance(lead)?;
             for lane in -8..=8 {
-                let analysis = Universe::from(&first | second.translated(lane, 0)?).analyze()?;
+                let start = &first | second.translated(lane, 0)?;
+                if !tried.insert(start.canonical()?) {
+                    continue;
+                }
+                let analysis = Universe::from(&start).analyze()?;
                 // Gliders that miss each other are settled from the start.
-                if let (Some(lifespan @ 1..), Some(census)) = (analysis.lifespan(), analysis.census()) {
-                    println!("{angle}, lane {lane}, {lead} ahead: {census} at generation {lifespan}");
+                if let (Some(1..), Some(census)) = (analysis.lifespan(), analysis.census()) {
+                    recipes.entry(census.to_string()).or_insert(start);
                 }
             }
-            second.step();
         }
     }
+    for (product, start) in &recipes {
+        println!("{product}\n    {}", start.to_rle());
+    }
+    println!("{} starts make {} different things", tried.len(), recipes.len());
     Ok(())
 }

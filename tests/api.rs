@@ -219,3 +219,90 @@ fn soup_searches() -> Result<()> {
     assert!(brief.limit() == Some(1) && unsettled[0].0 == "k_test0" && brief.clone() != found);
     Ok(())
 }
+
+#[test]
+fn patterns_as_values() -> Result<()> {
+    use sparselife::{Combine, Match};
+
+    let glider = CellSet::from(GLIDER);
+    let mut universe = Universe::from(&glider);
+    universe.set_monitor(|_| ControlFlow::Continue(()));
+    universe.remove_monitor();
+    universe.set_memory_limit(1 << 20)?;
+    universe.set_threads(1)?;
+    let turned = universe.transformed(Symmetry::Rotate180)?.translated(2, 2)?;
+    assert!(turned.same_cells(&universe.reoriented(Symmetry::Rotate180)?)?);
+    let ways = [Combine::Or, Combine::And, Combine::Xor, Combine::Minus];
+    assert_eq!(ways.map(|how| universe.combined(&turned, how).unwrap().population()), [8, 2, 6, 3]);
+
+    universe.paste(&glider.translated(10, 0)?)?;
+    universe.step()?;
+    let matches: Vec<Match> = universe.find(&glider)?;
+    let area = Rect::new((0, 1), (2, 3)).translated(10, 0)?;
+    assert_eq!((matches[1].position(), matches[1].bounds()), ((10, 1), area));
+    assert_eq!((matches[1].symmetry(), matches[1].phase()), (Symmetry::Identity, 1));
+    assert_eq!(universe.cropped(area)?.to_string(), "O.O\n.OO\n.O.");
+    universe.clear(area)?;
+    assert_eq!(universe.count_matches(&glider)?, 1);
+
+    let mut visited = Vec::new();
+    universe.for_each_cell(|cell| visited.push(cell))?;
+    universe.try_for_each_cell(|cell| Rect::new(cell, cell).translated(1, 1).map(drop))?;
+    assert_eq!(visited, universe.to_vec()?);
+
+    let file = tempfile::NamedTempFile::new()?;
+    std::fs::write(&file, format!("{universe:#}"))?;
+    assert!(Universe::open(&file)?.same_cells(&Universe::builder().open(file.path())?)?);
+    let missing = Universe::open("missing.rle").unwrap_err();
+    assert!(missing.kind() == ErrorKind::Io && missing.to_string().starts_with("missing.rle: "));
+    Ok(())
+}
+
+#[test]
+fn sets_in_a_search() -> Result<()> {
+    let mut cells = CellSet::from(GLIDER);
+    cells.advance(400)?;
+    assert_eq!(cells.normalized()?.to_rle(), "bo$2bo$3o!");
+    assert_eq!(HashSet::from([cells.canonical()?, CellSet::from(GLIDER).canonical()?]).len(), 1);
+    cells.retain(|(_, y)| y == 102);
+    let analysis = Universe::from(&cells).analyze()?;
+    assert_eq!(analysis.census().unwrap().into_iter().collect::<Vec<_>>(), [("xp2_7", 1)]);
+    cells.clear();
+    assert!(cells.is_empty());
+    Ok(())
+}
+
+#[test]
+fn flat_arrays() -> Result<()> {
+    let (mut flat, area) = ([0, 1, 0, 0, 1, 0], Rect::new((0, 0), (2, 1)));
+    assert_eq!(CellSet::from_flat(&flat, 3)?.to_flat::<i32>(area)?, flat);
+    let universe = Universe::from_flat(&flat, 3, Edges::Open)?;
+    assert_eq!(universe.to_flat::<i32>(area)?, flat);
+    assert_eq!(universe.raster(area, 0)?.to_flat(), flat.map(f64::from));
+    assert_eq!(Universe::builder().build_from_flat(&flat, 3)?.rule().to_string(), "B3/S23:P3,2");
+    assert_eq!((Universe::builder().step_boards(&mut flat, 3, 2, 1)?, flat), (0, [0; 6]));
+    Ok(())
+}
+
+#[test]
+fn names_and_arithmetic() -> Result<()> {
+    use sparselife::Combine;
+
+    assert!(Engine::ALL.iter().all(|&engine| engine.name().parse().ok() == Some(engine)));
+    assert!(Edges::ALL.iter().all(|&edges| edges.name().parse().ok() == Some(edges)));
+    assert!(Combine::ALL.iter().all(|&how| how.name().parse().ok() == Some(how)));
+    assert!(Symmetry::ALL.iter().all(|&turn| turn.name().parse().ok() == Some(turn)));
+    assert_eq!(("HashLife".parse::<Engine>()?, "wrap".parse::<Edges>()?), (Engine::HashLife, Edges::Wrap));
+    assert_eq!(format!("{} {} {}", Edges::Dead, Combine::default(), Symmetry::RotateClockwise), "dead or cw");
+    assert_eq!("twisted".parse::<Edges>().unwrap_err().kind(), ErrorKind::Invalid);
+    assert_eq!(Symmetry::RotateClockwise.apply((2, 1)), Some((-1, 2)));
+
+    let count = Count::from(10).checked_pow(30).unwrap().times(&7.into()).plus(&5.into());
+    assert_eq!(count.checked_div(&"1e30".parse()?), Some(7.into()));
+    assert_eq!(count.checked_rem(&100.into()), Some(5.into()));
+    assert_eq!(
+        [count.checked_div(&0.into()), count.checked_rem(&0.into()), count.checked_pow(20)],
+        [None, None, None]
+    );
+    Ok(())
+}

@@ -144,6 +144,16 @@ fn codes_of_parts(stepper: &mut Stepper, whole: Canonical, period: u64) -> Attem
     parts.into_iter().map(code).collect()
 }
 
+impl<'a> IntoIterator for &'a Census {
+    type Item = (&'a str, u64);
+    type IntoIter = std::vec::IntoIter<Self::Item>;
+
+    /// As [`Census::iter`].
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter().collect::<Vec<_>>().into_iter()
+    }
+}
+
 impl fmt::Display for Census {
     /// Writes a list such as `3 × block, 1 × glider`, with apgcodes where there are no names, or `nothing`.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

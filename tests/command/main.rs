@@ -5,6 +5,7 @@
 mod input;
 mod manual;
 mod mapreduce;
+mod operations;
 mod run;
 mod saving;
 mod shell;

@@ -4,6 +4,7 @@ mod arrays;
 mod find;
 mod huge;
 mod operations;
+mod rules;
 
 use proptest::{
     prelude::*,

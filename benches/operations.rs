@@ -1,0 +1,52 @@
+//! The operations on whole patterns, at two sizes ten times apart.
+//!
+//! On the gun the time should hardly change, since it follows the distinct squares. On a soup, where no two squares
+//! are equal, it should grow with the area.
+
+use criterion::{BenchmarkId, Criterion, criterion_group, criterion_main};
+use sparselife::{Combine, Engine, Pattern, Rect, Result, Symmetry, Universe};
+
+fn operations(criterion: &mut Criterion, name: &str, size: &str, universe: &Universe) -> Result<()> {
+    let (copy, shifted, glider) =
+        (universe.clone(), universe.translated(1, 3)?, Pattern::named("glider")?.cells());
+    let bounds = universe.bounds()?.expect("the pattern has cells");
+    let half =
+        Rect::new((bounds.left(), bounds.top()), (bounds.left().midpoint(bounds.right()), bounds.bottom()));
+
+    let mut group = criterion.benchmark_group(name);
+    group.sample_size(10);
+    let mut measure = |operation: &str, run: &dyn Fn() -> Result<()>| {
+        group.bench_function(BenchmarkId::new(operation, size), |bencher| {
+            bencher.iter(|| run().expect("it fits"))
+        });
+    };
+    measure("translated", &|| universe.translated(1, 3).map(drop));
+    measure("transformed", &|| universe.transformed(Symmetry::RotateClockwise).map(drop));
+    measure("cropped", &|| universe.cropped(half).map(drop));
+    measure("combined", &|| universe.combined(&shifted, Combine::Xor).map(drop));
+    measure("same_cells", &|| universe.same_cells(&copy).map(|same| assert!(same)));
+    measure("count_matches", &|| universe.count_matches(&glider).map(drop));
+    Ok(())
+}
+
+fn all_patterns(criterion: &mut Criterion) -> Result<()> {
+    for generation in ["1e11", "1e12"] {
+        let mut gun = Universe::from(Pattern::named("gosper-gun")?.cells());
+        gun.advance_to(&generation.parse()?)?;
+        operations(criterion, "gun as a tree", generation, &gun)?;
+    }
+    for (name, engine) in [("soup as a tree", Engine::HashLife), ("soup on tiles", Engine::Tiled)] {
+        for height in [300, 3000] {
+            let soup = Universe::builder().engine(engine).soup(3000, height, 0.3, 1)?;
+            operations(criterion, name, &format!("3000x{height}"), &soup)?;
+        }
+    }
+    Ok(())
+}
+
+fn all(criterion: &mut Criterion) {
+    all_patterns(criterion).expect("the patterns can be made");
+}
+
+criterion_group!(benches, all);
+criterion_main!(benches);

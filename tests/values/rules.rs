@@ -1,0 +1,72 @@
+//! Turning and finding under rules that lack symmetries or have B0, and on twisted grids.
+
+use sparselife::{CellSet, Combine, Engine, ErrorKind, Result, Symmetry, Universe};
+
+use super::{ENGINES, cells, pattern, universe};
+
+fn later(mut universe: Universe, generations: u64) -> Result<Universe> {
+    universe.advance(generations).map(|()| universe)
+}
+
+#[test]
+fn a_turned_pattern_has_the_turned_future() -> Result<()> {
+    for rule in [
+        "B2/S34H",
+        "B03/S23",
+        "B2/S34H:T11,14",
+        "Life:T11+3,14",
+        "Life:K11*,14",
+        "B2/S34H:C11,14",
+        "Life:S12",
+    ] {
+        for (engine, symmetry) in ENGINES.into_iter().cycle().zip(Symmetry::ALL) {
+            let soup = Universe::builder().engine(engine).rule(rule.parse()?).soup(11, 11, 0.5, 1)?;
+            let (start, end) = (later(soup.clone(), 1)?, later(soup, 12)?);
+            let turn = |universe: &Universe| match universe.rule().area() {
+                Some(_) => universe.reoriented(symmetry),
+                None => universe.transformed(symmetry),
+            };
+            match turn(&start) {
+                Ok(turned) => assert!(later(turned, 11)?.same_cells(&turn(&end)?)?, "{rule} {symmetry}"),
+                Err(error) => assert_eq!((error.kind(), rule), (ErrorKind::Unsupported, "Life:S12")),
+            }
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn a_needle_is_turned_only_as_the_rule_allows() -> Result<()> {
+    // Under this rule every cell dies, so no other phase comes into it.
+    let needle: CellSet = "3o$o!".parse()?;
+    let found = Symmetry::ALL.map(|symmetry| {
+        let haystack = universe(Engine::Auto, "B6/SH", &needle.transformed(symmetry).unwrap());
+        (haystack.find(&needle).unwrap().len() == 1, haystack.rule().has_symmetry(symmetry))
+    });
+    assert!(found.iter().all(|(is_found, is_allowed)| is_found == is_allowed));
+    assert_eq!(found.iter().filter(|(is_found, _)| *is_found).count(), 4);
+    Ok(())
+}
+
+#[test]
+fn a_glider_is_found_once_wherever_it_is_on_a_twisted_grid() -> Result<()> {
+    for grid in ["T20+7,23", "K20*,23", "K20,23*", "C20,31", "S24"] {
+        let mut board =
+            universe(Engine::Auto, &format!("Life:{grid}"), &pattern("glider").translated(-7, 3)?);
+        for generation in 0..200 {
+            assert_eq!(board.count_matches(&pattern("glider"))?, 1, "{grid} at {generation}");
+            board.step()?;
+        }
+        assert_eq!(board.translated(40, 0).unwrap_err().kind(), ErrorKind::OutOfRange);
+    }
+    Ok(())
+}
+
+#[test]
+fn equal_cells_on_different_backgrounds_are_different_patterns() -> Result<()> {
+    let odd = later(universe(Engine::Auto, "B03/S23", &pattern("glider")), 1)?;
+    let even = universe(Engine::Auto, "B03/S23", &cells(&odd));
+    assert!(!odd.same_cells(&even)?);
+    assert_eq!(odd.combined(&even, Combine::Or).unwrap_err().kind(), ErrorKind::Invalid);
+    Ok(())
+}
