@@ -41,10 +41,20 @@ fn assert_completes(shell: &str, script: &str) {
         ("sparselife run --time", "--time-limit"),
         ("sparselife run glider --engine hash", "hashlife"),
         ("sparselife run gosper-", "gosper-gun"),
+        ("sparselife run -n 5 --json --rule=B3/S23:T40,40 gosper-", "gosper-gun"),
+        ("sparselife view --paused gosper-", "gosper-gun"),
+        ("sparselife analyze glider acorn gosper-", "gosper-gun"),
+        ("sparselife combine --op xor glider gosper-", "gosper-gun"),
+        ("sparselife find gosper-", "gosper-gun"),
+        ("sparselife find glider gosper-", "gosper-gun"),
+        ("sparselife mapreduce split --block 64 gosper-", "gosper-gun"),
         ("sparselife convert my-s", "my-soup.rle"),
     ] {
         let offered = offers(shell, script, line);
         assert!(offered.contains(word), "{shell}: {line}: {offered}");
+    }
+    for line in ["sparselife run -o gosper-", "sparselife soup gosper-"] {
+        assert!(!offers(shell, script, line).contains("gosper-gun"), "{shell}: {line}");
     }
 }
 
