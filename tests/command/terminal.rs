@@ -11,17 +11,24 @@ use std::{
     },
     process::{Child, Command, ExitStatus},
     ptr::null_mut,
+    sync::mpsc::{self, RecvTimeoutError},
+    thread,
+    time::{Duration, Instant},
 };
 
 use crate::Folder;
 
 const ENDLESS: &str = "run gosper-gun --engine sparse -n 1e15";
+/// A test that waits in vain fails after this long.
+const PATIENCE: Duration = Duration::from_secs(60);
 
 /// A program on a terminal of 80×24, and all that it has printed.
 struct Session {
     child: Child,
     terminal: File,
+    output: mpsc::Receiver<Vec<u8>>,
     printed: Vec<u8>,
+    started: Instant,
 }
 
 impl Session {
@@ -41,15 +48,23 @@ impl Session {
             });
             (File::from_raw_fd(ours), File::from_raw_fd(theirs))
         };
-        Self { child: process.env("TERM", "xterm").spawn().unwrap(), terminal, printed: Vec::new() }
+        let (mut reader, (sender, output)) = (terminal.try_clone().unwrap(), mpsc::channel());
+        thread::spawn(move || {
+            let mut bytes = [0; 4096];
+            while let Ok(length @ 1..) = reader.read(&mut bytes) {
+                let _ = sender.send(bytes[..length].to_vec());
+            }
+        });
+        let child = process.env("TERM", "xterm").spawn().unwrap();
+        Self { child, terminal, output, printed: Vec::new(), started: Instant::now() }
     }
 
     /// Returns whether the terminal is still open.
     fn read(&mut self) -> bool {
-        let mut bytes = [0; 4096];
-        let length = self.terminal.read(&mut bytes).unwrap_or(0);
-        self.printed.extend(&bytes[..length]);
-        length > 0
+        assert!(self.started.elapsed() < PATIENCE, "still waiting after {:?}", self.printed());
+        let received = self.output.recv_timeout(PATIENCE);
+        self.printed.extend(received.iter().flatten());
+        received != Err(RecvTimeoutError::Disconnected)
     }
 
     fn printed(&self) -> String {
@@ -122,10 +137,10 @@ fn the_viewer_takes_a_paste_with_brackets_or_without_and_copies_to_the_terminal(
         let folder = Folder::new();
         let mut session = Session::start(folder.process("view"));
         session.wait_for("\x1b[?2004h").wait_for("pop").press(&text).wait_for("paste");
-        // This is "#CXRLE Pos=-1,0\nx = 3, y = 1, rule = B3/S23\n3o!\n" in base 64.
-        session
-            .press("\rc")
-            .wait_for("\x1b]52;c;I0NYUkxFIFBvcz0tMSwwCnggPSAzLCB5ID0gMSwgcnVsZSA9IEIzL1MyMwozbyEK\x07");
+        // This is "#CXRLE Pos=-1,0 Gen=0\nx = 3, y = 1, rule = B3/S23\n3o!\n" in base 64.
+        session.press("\rc").wait_for(
+            "\x1b]52;c;I0NYUkxFIFBvcz0tMSwwIEdlbj0wCnggPSAzLCB5ID0gMSwgcnVsZSA9IEIzL1MyMwozbyEK\x07",
+        );
         assert!(session.press("qy").end().success());
         assert!(session.printed().contains("\x1b[?2004l") && folder.names().is_empty());
     }

@@ -191,8 +191,11 @@ fn draw_notice(text: &str, frame: &mut Frame<'_>) {
         let last = lines.len() - 1;
         lines[last].push(character);
         if Span::raw(&lines[last]).width() >= area.width.into() {
-            lines[last].pop();
-            lines.push(character.into());
+            // The last word moves down, or the last character of a word that fills the line.
+            let word =
+                lines[last].rfind(' ').map_or(lines[last].len() - character.len_utf8(), |space| space + 1);
+            let moved = lines[last].split_off(word);
+            lines.push(moved);
         }
     }
     for (text, row) in lines.iter().rev().zip(area.rows().rev()) {
