@@ -49,8 +49,8 @@ fn an_unknown_name_suggests_the_nearest() {
 #[test]
 fn bad_input_gets_one_line_with_the_file_the_line_and_the_cause() {
     let folder = Folder::new();
-    folder.write("bad.rle", "#C comment\nx = 3, y = 3, rule = B03/S23\n3o!");
-    folder.run("run bad.rle").code(1).stdout_eq("").stderr_eq("error: bad.rle: line 2[..]B0[..]\n");
+    folder.write("bad.rle", "#C comment\nx = 3, y = 3, rule = B39/S23\n3o!");
+    folder.run("run bad.rle").code(1).stdout_eq("").stderr_eq("error: bad.rle: line 2[..]B39/S23[..]\n");
     folder.pipe("", "run -").code(1).stderr_eq("error: standard input: [..]empty[..]\n");
 }
 

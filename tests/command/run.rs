@@ -34,6 +34,44 @@ fn a_bounded_board_is_drawn_whole_after_one_generation_by_default() {
 }
 
 #[test]
+fn the_summary_of_a_board_speaks_of_rows_columns_and_edges() {
+    for (flags, words) in [
+        ("", "4 rows, 3 columns, dead edges"),
+        ("--edges wrap", "4 rows, 3 columns, edges that wrap around"),
+        ("--rule B3/S23:T0,9", "9 rows, endless columns, edges that wrap around"),
+    ] {
+        let summary = stdout(&Folder::new().pipe(BOARD, &format!("run - {flags}")).success());
+        assert!(summary.contains(&format!("\nboard       {words}\n")), "{summary}");
+    }
+}
+
+#[test]
+fn show_draws_each_generation_in_one_steady_window() {
+    let folder = Folder::new();
+    folder.run("run glider -n 4 --every 4 --show").success().stderr_eq("").stdout_eq(
+        snapbox::Data::text(
+            "generation 0, population 5\n.O..\n..O.\nOOO.\n....\n\n\
+         generation 4, population 5\n....\n..O.\n...O\n.OOO\n\n",
+        )
+        .raw(),
+    );
+    assert_eq!(
+        folder.output("run blinker --show --window -1,0,3,1"),
+        "generation 0, population 3\n.OO\n\ngeneration 1, population 3\n..O\n\n"
+    );
+    assert!(stdout(&folder.pipe(BOARD, "run - --show").success()).ends_with("5\n...\nO.O\n.OO\n.O.\n\n"));
+}
+
+#[test]
+fn show_says_when_the_pattern_is_too_large_for_its_window() {
+    let folder = Folder::new();
+    let warning = "warning: at generation 400 the pattern leaves the window; --window sets another\n";
+    folder.run("run glider -n 800 --every 100 --show").success().stderr_eq(warning);
+    assert!(stderr(&folder.pipe("300o!", "run - --show -o a.rle").code(2)).contains("--window 0,0,300,1"));
+    assert!(folder.names().is_empty());
+}
+
+#[test]
 fn json_has_counts_as_strings_and_null_bounds_without_cells() {
     let folder = Folder::new();
     folder.pipe("3o!", "run - --json").success().stdout_eq(str![[r#"
@@ -139,6 +177,10 @@ fn wrong_usage_exits_with_2_and_writes_nothing() {
         ("--every 0", "1 or more"),
         ("--every 1 -o -", "pattern alone"),
         ("--json --to rle", "pattern alone"),
+        ("--show -o -", "pattern alone"),
+        ("--show --json", "cannot be used with"),
+        ("--window 0,0,5,5", "--show"),
+        ("--show --window 0,0,100000,100000", "render"),
         ("--plot p.svg", "--every"),
         ("--every 1 --plot p.png", ".svg"),
         ("--memory lots", "512M"),

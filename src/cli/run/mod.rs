@@ -1,5 +1,6 @@
 //! `sparselife run`: advance a pattern, then describe or save the result.
 
+mod drawing;
 mod resume;
 mod saved;
 mod series;
@@ -15,7 +16,7 @@ use std::{
 use anyhow::{Result, bail};
 use saved::Saved;
 use series::Series;
-use sparselife::{Count, Universe};
+use sparselife::{Count, Rect, Universe};
 
 use super::{
     file, input, output,
@@ -28,8 +29,9 @@ const EXAMPLES: &str = "\
 Examples:
   sparselife run acorn -n 5206
   sparselife run gosper-gun -n 2^40 -o far.mc --time-limit 10m
+  sparselife run glider -n 4 --every 1 --show
   sparselife run r-pentomino -n 1200 --every 10 --plot population.svg
-  echo '[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]' | sparselife run - -o -";
+  sparselife run '[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]' -o -";
 
 /// Advance a pattern, and describe or save the result
 #[derive(clap::Args)]
@@ -55,7 +57,16 @@ pub struct Args {
 
     /// Print a CSV row of generation and population every COUNT generations
     #[arg(long, value_name = "COUNT", value_parser = interval, allow_negative_numbers = true)]
+    #[arg(default_value_if("show", "true", "1"))]
     every: Option<Count>,
+
+    /// Print a drawing in place of each row of --every, which is then 1 by default
+    #[arg(long, conflicts_with = "json")]
+    show: bool,
+
+    /// The cells that --show draws, from the top-left one [default: one window that holds every drawing]
+    #[arg(long, value_name = "X,Y,WIDTH,HEIGHT", requires = "show", value_parser = drawing::window, allow_hyphen_values = true)]
+    window: Option<Rect>,
 
     /// Also draw the rows of --every as an SVG plot
     #[arg(long, value_name = "FILE", requires = "every")]
@@ -87,6 +98,8 @@ impl Args {
         let plot = self.plot.as_deref();
         let clash = if self.prints_pattern() && self.json {
             "--json prints a summary, but standard output holds the pattern alone; a JSON board is --to json"
+        } else if self.prints_pattern() && self.show {
+            "--show prints drawings, but standard output holds the pattern alone; save it with -o FILE"
         } else if self.prints_pattern() && self.every.is_some() {
             "--every prints rows, but standard output holds the pattern alone; save it with -o FILE"
         } else if plot.is_some_and(|plot| file::is_standard_output(plot) || plot == self.output.path()) {
@@ -111,7 +124,7 @@ impl Args {
     }
 }
 
-pub fn run(args: Args) -> Result<ExitCode> {
+pub fn run(mut args: Args) -> Result<ExitCode> {
     args.check()?;
     let output = args.output.is_given().then(|| args.output.open()).transpose()?;
     let mut series = args.every.as_ref().map(|every| Series::open(every, &args)).transpose()?;
@@ -140,7 +153,9 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let has_moved = universe.generation() > start;
     let mut status = match stop {
         // A run that failed outright has nothing to keep, and must not replace the output with its input.
-        Some(error) if !has_moved && Status::of(&error) == Status::Error => return Err(error),
+        Some(error) if !has_moved && matches!(Status::of(&error), Status::Error | Status::Usage) => {
+            return Err(error);
+        }
         Some(ref error) => report_stop(error, &universe),
         None => Status::Done,
     };
@@ -150,6 +165,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     if let Some(error) = saved.as_ref().and_then(|saved| saved.error.as_ref()) {
         status = status.max(report::error(error));
     }
+    args.window = series.as_ref().and_then(Series::window);
     let advice = stop.map(|error| resume::advice(&args, saved.as_ref(), &goal, &error)).unwrap_or_default();
     let described = match series {
         Some(series) => series.finish(&input::name(&args.pattern)),

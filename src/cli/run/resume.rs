@@ -45,6 +45,7 @@ fn command(args: &Args, kept: &Path, inherited: Option<Format>, goal: &Count, ou
         ("--to", args.output.to.or(inherited).map(|format| format.to_string())),
         ("--every", args.every.as_ref().map(Count::to_string)),
         ("--plot", args.plot.as_deref().map(|plot| quoting::path(&next_part(plot)))),
+        ("--window", args.window.map(units::exact_rectangle)),
         ("--engine", resources.engine.map(|engine| engine.to_string())),
         ("--threads", resources.threads.map(|threads| threads.to_string())),
         ("--memory", memory.map(units::exact_bytes)),
@@ -52,7 +53,7 @@ fn command(args: &Args, kept: &Path, inherited: Option<Format>, goal: &Count, ou
     ];
     let mut words = vec![format!("sparselife run {}", quoting::path(kept))];
     words.extend(flags.into_iter().filter_map(|(flag, value)| Some(format!("{flag} {}", value?))));
-    let switches = [("--json", args.json), ("--verbose", args.verbose)];
+    let switches = [("--show", args.show), ("--json", args.json), ("--verbose", args.verbose)];
     words.extend(switches.iter().filter(|switch| switch.1).map(|switch| switch.0.into()));
     words.join(" ")
 }

@@ -3,8 +3,9 @@
 use std::fmt::Write;
 
 use anyhow::Result;
+use sparselife::{Edges, Rect, Universe};
 
-use sparselife::{Rect, Universe};
+use super::drawing;
 
 /// The widest and the tallest result that is drawn.
 const DRAWN: (u128, u128) = (80, 40);
@@ -35,6 +36,9 @@ pub fn text(universe: &Universe) -> Result<String> {
     writeln!(text, "generation  {}", universe.generation())?;
     writeln!(text, "population  {}", universe.population())?;
     writeln!(text, "rule        {}", universe.rule())?;
+    if let Some(board) = universe.rule().area() {
+        writeln!(text, "board       {}", describe_board(board, universe.rule().edges()))?;
+    }
     if universe.background_is_alive() {
         writeln!(text, "background  alive, so the cells that are counted and drawn are the dead ones")?;
     }
@@ -53,13 +57,26 @@ pub fn text(universe: &Universe) -> Result<String> {
         Ok(None) => {}
         Err(_) => writeln!(text, "bounds      beyond 64-bit coordinates")?,
     }
-    let small = |area: &Rect| area.width() <= DRAWN.0 && area.height() <= DRAWN.1;
+    let small = |area: &Rect| drawing::fits(*area, DRAWN);
     if let Some(area) = universe.rule().area().filter(small).or(bounds.ok().flatten().filter(small)) {
         text.push('\n');
-        for y in area.top()..=area.bottom() {
-            text.extend((area.left()..=area.right()).map(|x| if universe.get((x, y)) { 'O' } else { '.' }));
-            text.push('\n');
-        }
+        text += &drawing::draw(universe, area);
     }
     Ok(text)
+}
+
+/// A grid in words, for those who do not read `:P3,4`.
+fn describe_board(board: Rect, edges: Edges) -> String {
+    // An axis without bounds spans more than a `u64` holds.
+    let counted = |count: u128, noun: &str| match u64::try_from(count) {
+        Ok(1) => format!("1 {noun}"),
+        Ok(count) => format!("{count} {noun}s"),
+        Err(_) => format!("endless {noun}s"),
+    };
+    let edges = match edges {
+        Edges::Dead => "dead edges",
+        Edges::Wrap => "edges that wrap around",
+        _ => "edges joined as the rule says",
+    };
+    format!("{}, {}, {edges}", counted(board.height(), "row"), counted(board.width(), "column"))
 }
