@@ -138,7 +138,10 @@ fn code_in_life(apgcode: &str, rule: &Rule) -> Attempt<String> {
 
 #[cfg(test)]
 mod tests {
+    use base64::prelude::*;
+
     use super::*;
+    use crate::cell_set::Symmetry;
 
     #[test]
     fn every_name_belongs_to_the_canonical_code_of_one_object() {
@@ -147,5 +150,34 @@ mod tests {
             assert_eq!(analysis.name(), Some(name));
             assert_eq!(analysis.census().unwrap().count(code), 1);
         }
+    }
+
+    #[test]
+    fn every_name_is_found_in_every_orientation_of_a_rule_with_no_symmetry() {
+        // Life, but for a birth from seven neighbours in one orientation.
+        let lives = |cells: u16| Rule::LIFE.lives(cells) || cells == 0b111_101_110;
+        let bytes: Vec<u8> = (0..64)
+            .map(|byte| (0..8).fold(0, |bits, bit| 2 * bits + u8::from(lives(8 * byte + bit))))
+            .collect();
+        let rule: Rule = format!("MAP{}", BASE64_STANDARD_NO_PAD.encode(bytes)).parse().unwrap();
+        assert!(!rule.is_isotropic());
+        let mut named = 0;
+        for &(code, name) in NAMES {
+            for symmetry in Symmetry::ALL {
+                let cells = code.parse::<CellSet>().unwrap().transformed(symmetry).unwrap();
+                let universe = Universe::builder().rule(rule.clone()).build_from(&cells).unwrap();
+                let (mut here, mut in_life) = (universe.clone(), cells);
+                let is_as_in_life = (0..LONGEST_PERIOD).all(|_| {
+                    here.step().unwrap();
+                    in_life.step();
+                    here.to_cell_set().unwrap() == in_life
+                });
+                if is_as_in_life {
+                    assert_eq!(universe.analyze().unwrap().name(), Some(name), "{symmetry:?}");
+                    named += 1;
+                }
+            }
+        }
+        assert!((7 * NAMES.len()..8 * NAMES.len()).contains(&named), "{named}");
     }
 }

@@ -17,10 +17,11 @@ use crate::{
     rule::{CENTRE, Neighbourhood},
 };
 
-/// The search for the best partition of a tangle of islands keeps the best that it has after this many tries.
-const TRIES: u32 = 1 << 20;
+/// The search for the best partition can take exponential time, so it keeps the best that it has after this many
+/// tries.
+const MOST_TRIES: u32 = 1 << 20;
 
-/// The islands around a gap, in order, each with its share of the neighbourhood.
+/// The islands around a gap, in order, each with its share of the gap's neighbourhood.
 type Gap = Vec<(usize, Neighbourhood)>;
 
 /// The cells of each object in the first phase of an orbit of the plane.
@@ -32,23 +33,52 @@ pub(super) fn objects(stepper: &mut Stepper, orbit: &Orbit) -> Attempt<Vec<Vec<C
     stepper.allowance.fit(2 * total * size_of::<usize>())?;
 
     let mut islands = UnionFind::new(total);
+    join_into_islands(stepper, orbit, &starts, &mut islands)?;
+    let gaps = gaps_between(stepper, orbit, &starts, &mut islands)?;
+    let gaps = join_the_inseparable(stepper, &mut islands, gaps);
+
+    // Islands that no chain of gaps connects do not limit each other's choices, and are partitioned apart.
+    let mut connected = UnionFind::new(if gaps.is_empty() { 0 } else { total });
+    gaps.iter().for_each(|gap| gap.iter().for_each(|&(island, _)| connected.join(gap[0].0, island)));
+    for gaps in connected.group(gaps.into_iter().map(|gap| (gap[0].0, gap))) {
+        join_the_best_partition(stepper, &mut islands, &gaps)?;
+    }
+    Ok(islands.group(orbit.phases[0].iter().copied().enumerate()))
+}
+
+/// Joins each live cell to its live neighbours, and each cell of the next phase to the cells that it comes from.
+fn join_into_islands(
+    stepper: &mut Stepper,
+    orbit: &Orbit,
+    starts: &[usize],
+    islands: &mut UnionFind,
+) -> Attempt<()> {
     for (time, phase) in orbit.phases.iter().enumerate() {
         stepper.allowance.spend(phase.len())?;
+        // Sites are visited in the order of the next phase's list, so its cells are met one after another.
         let mut successor = starts[(time + 1) % starts.len()];
         for_each_site(phase, |site| {
             let lives = stepper.lives(site.around | stepper.parity(time as i64));
             if lives || site.around & CENTRE != 0 {
-                let members =
+                let mut members =
                     site.live().map(|(_, index)| starts[time] + index).chain(lives.then_some(successor));
-                members.reduce(|a, b| {
-                    islands.join(a, b);
-                    b
-                });
+                if let Some(first) = members.next() {
+                    members.for_each(|member| islands.join(first, member));
+                }
                 successor += usize::from(lives);
             }
         });
     }
+    Ok(())
+}
 
+/// The distinct gaps of all phases: the cells that have neighbours in more than one island.
+fn gaps_between(
+    stepper: &mut Stepper,
+    orbit: &Orbit,
+    starts: &[usize],
+    islands: &mut UnionFind,
+) -> Attempt<Vec<Gap>> {
     let mut gaps = BTreeSet::new();
     for (time, phase) in orbit.phases.iter().enumerate() {
         stepper.allowance.spend(phase.len())?;
@@ -61,17 +91,10 @@ pub(super) fn objects(stepper: &mut Stepper, orbit: &Orbit) -> Attempt<Vec<Vec<C
             }
         });
     }
-
-    let gaps = join_the_inseparable(stepper, &mut islands, gaps.into_iter().collect());
-    let mut tangles = UnionFind::new(if gaps.is_empty() { 0 } else { total });
-    gaps.iter().for_each(|gap| gap.iter().for_each(|&(island, _)| tangles.join(gap[0].0, island)));
-    for tangle in tangles.group(gaps.into_iter().map(|gap| (gap[0].0, gap))) {
-        join_the_best_partition(stepper, &mut islands, &tangle)?;
-    }
-    Ok(islands.group(orbit.phases[0].iter().copied().enumerate()))
+    Ok(gaps.into_iter().collect())
 }
 
-/// The shares of a gap, added up by `owner`.
+/// The shares of a gap, with those that have the same `owner` put together.
 fn regrouped(
     shares: impl Iterator<Item = (usize, Neighbourhood)>,
     mut owner: impl FnMut(usize) -> usize,
@@ -86,7 +109,9 @@ fn regrouped(
     gap
 }
 
-/// Joins each pair of islands of which one alone stops a birth by the other. Returns the gaps that leave a choice.
+/// Joins the two islands of each gap in which one of them alone would give birth.
+///
+/// Returns the gaps that leave a choice: those among three or more islands, some of which would give birth there.
 fn join_the_inseparable(stepper: &Stepper, islands: &mut UnionFind, mut gaps: Vec<Gap>) -> Vec<Gap> {
     loop {
         let before = gaps.len();
@@ -118,10 +143,11 @@ fn join_the_best_partition(stepper: &mut Stepper, islands: &mut UnionFind, gaps:
         due[gap[gap.len() - 1].0].push(gap);
     }
 
+    // The most sets so far, and the set of each member. All of them together can always live alone.
     let mut best = (1, vec![0; members.len()]);
     // The set of each member so far, and the number of sets in use before it. A new set is tried first.
     let mut path: Vec<(usize, usize)> = vec![(0, 0)];
-    for _ in 0..TRIES {
+    for _ in 0..MOST_TRIES {
         let Some(&(set, before)) = path.last() else { break };
         let (depth, sets) = (path.len(), before.max(set + 1));
         stepper.allowance.spend(due[depth - 1].len())?;
@@ -137,6 +163,7 @@ fn join_the_best_partition(stepper: &mut Stepper, islands: &mut UnionFind, gaps:
             }
             best = (sets, path.iter().map(|&(set, _)| set).collect());
         }
+        // On to the next lower set, for the last member that has not tried them all.
         while path.pop_if(|(set, _)| *set == 0).is_some() {}
         if let Some((set, _)) = path.last_mut() {
             *set -= 1;
