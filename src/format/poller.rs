@@ -34,7 +34,7 @@ impl Poller {
 
     /// Records `work`, and polls if it is time to.
     #[inline]
-    pub(super) fn spend(&self, work: u64) -> Result<()> {
+    pub(crate) fn spend(&self, work: u64) -> Result<()> {
         let Some(shared) = &self.0 else { return Ok(()) };
         let Shared { work: spent, poll } = &mut *shared.borrow_mut();
         Meter::new(spent, &mut |_| poll()).spend(work, 0)

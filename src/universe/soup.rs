@@ -12,8 +12,11 @@ use crate::{
 /// Time follows the area however thin the soup, and this much takes minutes.
 const MAX_AREA: u64 = 1 << 40;
 
-/// The words that go to the sink at a time.
-const STRETCH: usize = 1024;
+/// The words that go to the sink at a time, so that a very wide row needs no more memory than a short one.
+const WORDS_AT_A_TIME: usize = 1024;
+
+/// The work of drawing 64 cells and storing them.
+const WORK_PER_WORD: u64 = 40;
 
 impl Builder {
     /// A rectangle of random cells, each alive with probability `density`.
@@ -32,7 +35,7 @@ impl Builder {
     ///
     /// # Errors
     /// If the density is not from 0 to 1, or the soup is larger than the rule's grid, has an area above 2^40
-    /// or does not fit in the memory limit.
+    /// or does not fit in the memory limit, or the monitor stops the work.
     pub fn soup(mut self, width: u64, height: u64, density: f64, seed: u64) -> Result<Universe> {
         if !(0.0..=1.0).contains(&density) {
             return Err(Error::invalid(format!("the density must be from 0 to 1, not {density}")));
@@ -53,20 +56,23 @@ impl Builder {
             let message = format!("a {width}×{height} soup is larger than the rule's grid");
             return Err(Error::new(ErrorKind::OutOfRange, message));
         }
+        let poller = self.options().poller;
         self.fill(|sink| {
-            // Half of what is expected is as good as certain, where it is enough to matter.
+            // This refuses at once a soup that cannot fit. One that is large enough for that to matter has at least
+            // half of the cells, and of the occupied 64×64 squares, that its density leads one to expect.
             let (cells, squares) = (area as f64 * density, area as f64 * density.min(1.0 / 4096.0));
             sink.expect((cells / 2.0) as u64, (squares / 2.0) as u64)?;
-            let mut words = Vec::with_capacity(STRETCH);
+            let mut words = Vec::with_capacity(WORDS_AT_A_TIME);
             for y in 0..height {
                 let row = mix(mix(seed).wrapping_add(y));
-                for start in (0..width).step_by(64 * STRETCH) {
+                for start in (0..width).step_by(64 * WORDS_AT_A_TIME) {
                     words.clear();
-                    words.extend((start..width).step_by(64).take(STRETCH).map(|x| {
+                    words.extend((start..width).step_by(64).take(WORDS_AT_A_TIME).map(|x| {
                         let inside = u64::MAX >> 64u64.saturating_sub(width - x);
                         random_word(mix(row.wrapping_add(x / 64)), density) & inside
                     }));
                     sink.row((left + start as i64, top + y as i64), &words)?;
+                    poller.spend(WORK_PER_WORD * words.len() as u64)?;
                 }
             }
             Ok(())
@@ -74,6 +80,7 @@ impl Builder {
     }
 }
 
+/// The step between the states of SplitMix64: 2^64 divided by the golden ratio.
 const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// The output of SplitMix64 that follows `state`.
@@ -143,6 +150,14 @@ mod tests {
         let full = torus.clone().soup(65, 4, 1.0, 0).unwrap();
         assert_eq!(full.bounds().unwrap(), full.rule().area());
         assert_eq!(torus.soup(65, 5, 0.0, 0).unwrap_err().kind(), ErrorKind::OutOfRange);
+    }
+
+    #[test]
+    fn the_monitor_stops_the_making_of_a_soup_however_thin() {
+        for (width, height, density) in [(1 << 20, 1 << 20, 0.0), (1, 1 << 40, 1e-12), (4096, 4096, 0.5)] {
+            let builder = Universe::builder().monitor(|_| std::ops::ControlFlow::Break(()));
+            assert_eq!(builder.soup(width, height, density, 0).unwrap_err().kind(), ErrorKind::Cancelled);
+        }
     }
 
     #[test]
