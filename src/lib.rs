@@ -97,7 +97,7 @@ pub mod render;
 #[cfg(feature = "search")]
 mod search;
 
-pub use analysis::{Analysis, Census, PatternKind};
+pub use analysis::{Analysis, Census, Front, PatternKind, Trend};
 pub use bounded::{CellInteger, CellValue, game_of_life};
 pub use cell_set::{CellSet, Combine, IntoIter, Iter, Symmetry};
 pub use count::Count;

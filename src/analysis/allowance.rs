@@ -1,7 +1,7 @@
 //! An attempt at a proof: how it ends, and the work and the memory that it may take.
 
 use crate::{
-    budget::{Meter, Work},
+    budget::{MemoryLimit, Meter, Work},
     error::{Error, Result},
     universe::Universe,
 };
@@ -41,7 +41,7 @@ pub(super) fn first_proven<T>(attempts: impl IntoIterator<Item = Attempt<T>>) ->
 }
 
 /// The work, in the units of the monitor, of stepping one cell of a list.
-const WORK_PER_CELL: u64 = 40;
+pub(super) const WORK_PER_CELL: u64 = 40;
 
 /// What the present attempt may still spend. Spending also polls the monitor.
 pub(super) struct Allowance<'a> {
@@ -49,14 +49,16 @@ pub(super) struct Allowance<'a> {
     left: u64,
     /// The bytes that the attempt holds.
     held: usize,
+    /// The most that it may hold.
+    pub(super) memory: MemoryLimit,
     work: Work,
-    /// The universe whose memory limit and monitor apply.
+    /// The universe whose monitor applies.
     host: &'a Universe,
 }
 
 impl<'a> Allowance<'a> {
     pub(super) fn new(host: &'a Universe) -> Self {
-        Self { left: 0, held: 0, work: Work::default(), host }
+        Self { left: 0, held: 0, memory: host.memory_limit(), work: Work::default(), host }
     }
 
     /// Starts an attempt that may take `steps` steps of one cell.
@@ -81,15 +83,35 @@ impl<'a> Allowance<'a> {
         Ok(Meter::new(&mut self.work, &mut poll).spend(WORK_PER_CELL * (cells as u64 + 1), self.held)?)
     }
 
+    /// Asks the monitor whether to go on.
+    pub(super) fn poll(&self) -> Result<()> {
+        self.host.poll(self.held)
+    }
+
+    /// Records `work` that an engine has done for the attempt.
+    pub(super) fn record(&mut self, work: u64) {
+        Meter::new(&mut self.work, &mut |_| Ok(())).charge(work);
+    }
+
+    /// The work of all attempts so far.
+    pub(super) fn work(&self) -> u64 {
+        self.work.total()
+    }
+
+    /// The memory that the attempt does not hold.
+    pub(super) fn free(&self) -> MemoryLimit {
+        self.memory.less(self.held)
+    }
+
     /// Records `bytes` that are kept until the attempt ends.
     pub(super) fn hold(&mut self, bytes: usize) -> Result<()> {
         self.held = self.held.saturating_add(bytes);
-        self.host.memory_limit().check(self.held)
+        self.memory.check(self.held)
     }
 
     /// Refuses `bytes` that would be needed for a moment.
     pub(super) fn fit(&self, bytes: usize) -> Result<()> {
-        self.host.memory_limit().check(self.held.saturating_add(bytes))
+        self.memory.check(self.held.saturating_add(bytes))
     }
 
     /// Sets aside all but `steps` of what is left, and returns it.

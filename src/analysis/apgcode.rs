@@ -13,6 +13,9 @@ const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 /// The rows of one strip.
 const STRIP: u64 = 5;
 
+/// What spelling takes for each cell of a phase: two turned copies, and the cell's place in its strip.
+pub(super) const BYTES_PER_CELL: usize = 4 * size_of::<Cell>();
+
 pub(super) struct Canonical {
     pub(super) code: String,
     /// The phase and the orientation that the code spells.

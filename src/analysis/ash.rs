@@ -1,17 +1,16 @@
 //! A board as periodic objects that each go their own way, and the times at which that stops being true.
 
-use std::ops::RangeInclusive;
-
 use super::{
     allowance::{Attempt, require},
     cells::{CONTACT, along_open_axes, grown},
     groups,
+    lanes::Lanes,
     orbit::{Object, common_period},
     stepper::Stepper,
 };
 use crate::{
     geometry::{Cell, Rect},
-    rule::{Grid, Neighbourhood},
+    rule::Neighbourhood,
 };
 
 /// The furthest time that is looked at. No ship can carry a coordinate out of `i64` by then.
@@ -36,12 +35,12 @@ impl Ash {
         let grid = stepper.rule.grid();
         let seen = |period: Option<u64>| period.is_some_and(|period| period <= horizon);
         for fleet in ash.fleets().filter(|fleet| fleet[0].orbit.moves() && !seen(fleet_period(fleet))) {
-            for (index, a) in fleet.iter().enumerate() {
-                stepper.allowance.spend(index / 4)?;
-                require(fleet[..index].iter().all(|b| {
-                    meeting(grid, a, b, 1, 0).is_none()
-                        || seen(common_period([a.orbit.period(), b.orbit.period()]))
-                }))?;
+            let (lanes, mut near) = (Lanes::new(grid, fleet, fleet[0].orbit.velocity), Vec::new());
+            for a in fleet {
+                stepper.allowance.spend(lanes.meetings(a, 1, 0, &mut near) / 4)?;
+                require(
+                    near.drain(..).all(|(_, b)| seen(common_period([a.orbit.period(), b.orbit.period()]))),
+                )?;
             }
         }
         Ok(ash)
@@ -75,8 +74,9 @@ impl Ash {
         let mut nearest = None;
         for fleet in self.fleets().filter(|fleet| fleet[0].orbit.moves()) {
             let velocity = fleet[0].orbit.velocity;
-            let others: Vec<&Object> =
-                self.objects.iter().filter(|other| other.orbit.velocity != velocity).collect();
+            let others = self.fleets().filter(|other| other[0].orbit.velocity != velocity);
+            let others: Vec<Lanes> =
+                others.map(|other| Lanes::new(stepper.rule.grid(), other, velocity)).collect();
             for ship in fleet {
                 if let Some(away) = clash_of(stepper, ship, &others, sign, span)? {
                     (nearest, span) = (Some(away), away - 1);
@@ -92,14 +92,13 @@ impl Ash {
 fn clash_of(
     stepper: &mut Stepper,
     ship: &Object,
-    others: &[&Object],
+    others: &[Lanes],
     sign: i64,
     span: i128,
 ) -> Attempt<Option<i128>> {
-    let grid = stepper.rule.grid();
-    stepper.allowance.spend(others.len() / 4)?;
-    let meetings: Vec<_> =
-        others.iter().filter_map(|&other| Some((meeting(grid, ship, other, sign, span)?, other))).collect();
+    let mut meetings = Vec::new();
+    let boxes: usize = others.iter().map(|lanes| lanes.meetings(ship, sign, span, &mut meetings)).sum();
+    stepper.allowance.spend(boxes / 4)?;
     let next_meeting = |from: i128| {
         meetings.iter().filter(|(when, _)| *when.end() >= from).map(|(when, _)| from.max(*when.start())).min()
     };
@@ -118,39 +117,6 @@ fn clash_of(
 /// The period of objects taken together, if it fits.
 pub(super) fn fleet_period(fleet: &[Object]) -> Option<u64> {
     common_period(fleet.iter().map(|object| object.orbit.period()))
-}
-
-/// How many generations away, in the direction `sign` and up to `span`, the hulls of two objects are in contact.
-pub(super) fn meeting(
-    grid: Grid,
-    a: &Object,
-    b: &Object,
-    sign: i64,
-    span: i128,
-) -> Option<RangeInclusive<i128>> {
-    let (u, v) = (a.orbit.velocity, b.orbit.velocity);
-    let (a, b) = (a.hull(), grown(b.hull(), CONTACT));
-    let axes = [
-        (grid.width(), u.shift.0, v.shift.0, b.left() - a.right(), b.right() - a.left()),
-        (grid.height(), u.shift.1, v.shift.1, b.top() - a.bottom(), b.bottom() - a.top()),
-    ];
-    let scale = i128::from(u.time) * i128::from(v.time);
-    let (mut first, mut last) = (0, span);
-    for (_, du, dv, near, far) in axes.into_iter().filter(|axis| axis.0 == 0) {
-        // They are in contact along this axis while near ≤ speed × time ≤ far, all multiplied by `scale`.
-        let speed =
-            (i128::from(du) * i128::from(v.time) - i128::from(dv) * i128::from(u.time)) * i128::from(sign);
-        let (near, far) = if speed < 0 { (-far, -near) } else { (near, far) };
-        let (speed, near, far) = (speed.abs(), i128::from(near) * scale, i128::from(far) * scale);
-        if far < 0 || near > speed.saturating_mul(last) {
-            return None;
-        }
-        if speed != 0 {
-            first = first.max((near + speed - 1).div_euclid(speed));
-            last = last.min(far / speed);
-        }
-    }
-    (first <= last).then_some(first..=last)
 }
 
 /// Whether, in the step from `time`, some cell in or next to `ship` does not do what the objects do alone.

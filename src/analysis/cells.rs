@@ -5,6 +5,7 @@
 
 use super::union_find::UnionFind;
 use crate::{
+    error::Result,
     geometry::{Cell, Rect},
     rule::Grid,
 };
@@ -14,6 +15,9 @@ pub(super) const REACH: i64 = 1 << 61;
 
 /// Live cells further apart than this, in rows or in columns, share no neighbour.
 pub(super) const CONTACT: i64 = 2;
+
+/// Reading or sorting this many cells takes some milliseconds. The monitor is polled between such portions.
+pub(super) const CELLS_BETWEEN_POLLS: usize = 1 << 17;
 
 pub(super) fn shifted(cells: &[Cell], (dx, dy): Cell) -> impl Iterator<Item = Cell> {
     cells.iter().map(move |&(x, y)| (x + dx, y + dy))
@@ -25,8 +29,33 @@ pub(super) fn sorted(cells: impl IntoIterator<Item = Cell>) -> Vec<Cell> {
     cells
 }
 
+/// Sorts a list that may be long, and calls `poll` on the way.
+pub(super) fn sort_polling(cells: &mut [Cell], poll: &impl Fn() -> Result<()>) -> Result<()> {
+    if cells.len() <= CELLS_BETWEEN_POLLS {
+        cells.sort_unstable();
+        return Ok(());
+    }
+    poll()?;
+    let (lower, _, upper) = cells.select_nth_unstable(cells.len() / 2);
+    sort_polling(lower, poll)?;
+    sort_polling(upper, poll)
+}
+
 pub(super) fn holds(cells: &[Cell], cell: Cell) -> bool {
     cells.binary_search(&cell).is_ok()
+}
+
+/// Tells whether `cells` hold each cell that it is asked about. The questions must come in order.
+pub(super) fn present(mut cells: &[Cell]) -> impl FnMut(Cell) -> bool {
+    move |cell| {
+        cells = &cells[cells.iter().take_while(|&&other| other < cell).count()..];
+        cells.first() == Some(&cell)
+    }
+}
+
+/// The rows or the columns from one cell to another, whichever are more.
+pub(super) fn distance(a: Cell, b: Cell) -> i64 {
+    (a.0 - b.0).abs().max((a.1 - b.1).abs())
 }
 
 pub(super) fn bounds(cells: impl IntoIterator<Item = Cell>) -> Option<Rect> {

@@ -1,101 +1,152 @@
-//! Boards that repeat as a whole: every finite board sooner or later, and objects from the start.
+//! The verdicts on boards that repeat as a whole: from the start, or on a finite grid after a while.
 
 use super::{
     allowance::{Attempt, proven, require},
     apgcode,
     ash::Ash,
-    board::{self, Snapshot, population},
+    board::{self, population},
+    cells::shifted,
     census::Census,
     lifespan::Moment,
+    measures::Measures,
     orbit::Orbit,
-    report::Analysis,
+    report::{Analysis, PatternKind},
     stepper::Stepper,
+    task::Task,
 };
-use crate::{error::Result, geometry::Cell, rule::Grid, universe::Universe};
+use crate::{budget::MemoryLimit, error::Result, geometry::Cell, rule::Grid, universe::Universe};
 
 /// An apgcode spells out the empty space, so there is none for a pattern that is wider or taller than this.
 const WIDEST_CODE: u128 = 10_000;
 
-/// The cells, over all phases, that an apgcode may be worked out from, for each generation of the limit.
-const CODED_CELLS: u64 = 100;
+/// The most cells, over all phases, from which the details of a cycle are worked out. That takes some seconds.
+const MOST_CELLS: u64 = 10_000_000;
 
-/// Runs a finite board into its cycle by Brent's method: a snapshot is taken each time the run has doubled.
-pub(super) fn find(start: &Universe, limit: u64) -> Result<Analysis> {
-    let mut now = Moment::first(start);
-    let mut input = Snapshot::of(start)?;
-    let mut latest: Option<(u64, Snapshot)> = None;
-    while now.generation < limit {
-        now.advance(1)?;
-        let cells = population(&now.universe);
-        if input.shift_in(&now.universe, cells)?.is_some() {
-            return describe(start, now.generation, (0, 0), limit);
+/// A return is not looked into after more generations than this, since they have to be factorised.
+pub(super) const LONGEST_PERIOD: u64 = 1 << 44;
+
+/// The least period and its shift, given that `now` is the input moved by `shift`.
+///
+/// `is_ruled_out` tells the generations that are already known to differ from the input.
+pub(super) fn least_period(
+    task: &Task,
+    now: &mut Moment,
+    shift: Cell,
+    is_ruled_out: impl Fn(u64) -> bool,
+) -> Result<(u64, Cell)> {
+    let (mut period, mut shift) = (now.generation, shift);
+    for prime in prime_factors(period) {
+        let part = period / prime;
+        if shift.0 % prime as i64 != 0 || shift.1 % prime as i64 != 0 || is_ruled_out(part) {
+            continue;
         }
-        if let Some((then, snapshot)) = &mut latest
-            && snapshot.shift_in(&now.universe, cells)?.is_some()
-        {
-            return Ok(settled(start, *then, now.generation - *then, limit)?.after(now.generation));
-        }
-        // One more near the end catches a short cycle that began after the last doubling.
-        if now.generation.is_power_of_two() || now.generation == limit - limit / 8 {
-            latest = Some((now.generation, Snapshot::of(&now.universe)?));
+        // The board runs on, to make use of the futures that HashLife remembers.
+        now.universe.advance(part)?;
+        if task.input.shift_in(&now.universe, population(&now.universe))?.is_some() {
+            (period, shift) = (part, (shift.0 / prime as i64, shift.1 / prime as i64));
+        } else {
+            now.universe.advance(period - part)?;
         }
     }
-    Ok(Analysis::undecided(limit))
+    Ok((period, shift))
 }
 
-/// The verdict on a board that has entered a cycle of `period` by generation `within`.
-fn settled(start: &Universe, within: u64, period: u64, limit: u64) -> Result<Analysis> {
-    let mut moment = Moment::first(start);
+/// The prime factors of `number`, each as often as it divides it.
+fn prime_factors(mut number: u64) -> Vec<u64> {
+    let (mut factors, mut prime) = (Vec::new(), 2);
+    while prime * prime <= number {
+        if number.is_multiple_of(prime) {
+            factors.push(prime);
+            number /= prime;
+        } else {
+            prime += 1;
+        }
+    }
+    factors.extend((number > 1).then_some(number));
+    factors
+}
+
+/// The verdict on a finite board that has entered a cycle of `period` by generation `within`.
+pub(super) fn settled(task: &Task, within: u64, period: u64, memory: MemoryLimit) -> Result<Analysis> {
+    // The bisection keeps a board, tries a later one, and compares that with a third.
+    let mut moment = Moment { universe: task.start().copy_within(MemoryLimit(memory.0 / 4))?, generation: 0 };
     let lifespan = moment.bisect(within, |moment| {
         let mut later = moment.universe.clone();
         later.advance(period)?;
-        Ok(later.population() == moment.universe.population()
-            && board::read(&later)? == board::read(&moment.universe)?)
+        later.same_cells(&moment.universe)
     })?;
     moment.advance(lifespan - moment.generation)?;
-    let (_, census) = identify(&moment.universe, period, limit, false)?;
-    Ok(Analysis::settles(lifespan, population(&moment.universe), Some(period)).with_census(census))
-}
-
-/// The verdict on a pattern that first comes back after `period` generations, moved by `shift`.
-pub(super) fn describe(start: &Universe, period: u64, shift: Cell, limit: u64) -> Result<Analysis> {
-    let (apgcode, census) = identify(start, period, limit, true)?;
-    Ok(Analysis::periodic(period, shift, apgcode, start.rule()).with_census(census).after(period))
-}
-
-/// The apgcode, if it is `wanted`, and the census of a periodic board, as far as they exist and are affordable.
-fn identify(
-    universe: &Universe,
-    period: u64,
-    limit: u64,
-    wanted: bool,
-) -> Result<(Option<String>, Option<Census>)> {
-    let cells = board::read(universe)?;
-    if cells.is_empty() {
-        return Ok((None, Some(Census::empty(universe.rule()))));
+    let verdict = Analysis::settles(lifespan, population(&moment.universe), Some(period));
+    task.proven.set(Some(verdict.clone()));
+    if population(&moment.universe) == 0 {
+        return Ok(verdict.with_census(Some(Census::empty(task.rule()))));
     }
-    let allowance = limit.max(Analysis::DEFAULT_LIMIT).saturating_mul(CODED_CELLS);
-    let mut stepper = Stepper::new(universe);
-    let Some(orbit) = proven(orbit_on_the_plane(stepper.allow(allowance), &cells, period))? else {
-        return Ok((None, None));
-    };
-    let compact = universe.bounds()?.is_some_and(|area| area.width().max(area.height()) <= WIDEST_CODE);
-    let code =
-        if wanted && compact { proven(apgcode::canonical(stepper.unbounded(), &orbit))? } else { None };
-    drop(orbit);
-    let census = Ash::separate(stepper.allow(u64::MAX), &cells, period)
-        .and_then(|ash| Census::of(&mut stepper, &ash.objects));
-    Ok((code.map(|canonical| canonical.code), proven(census)?))
+    let mut stepper = task.stepper(memory.less(moment.universe.memory()));
+    let census = orbit_of(&mut stepper, &moment.universe, period).and_then(|orbit| {
+        move_to_the_plane(&mut stepper, &orbit)?;
+        census_of(&mut stepper, orbit)
+    });
+    Ok(verdict.with_census(proven(census)?))
 }
 
-/// Moves the stepper to the plane. Apgcodes name objects of the plane, so the edges must make no difference.
-fn orbit_on_the_plane(stepper: &mut Stepper, cells: &[Cell], period: u64) -> Attempt<Orbit> {
-    stepper.allowance.afford(cells.len(), period)?;
-    let orbit = Orbit::find(stepper, cells.to_vec(), period)?;
-    if stepper.rule.grid() != Grid::PLANE {
-        stepper.rule = stepper.rule.on(Grid::PLANE);
-        let free = Orbit::find(stepper, cells.to_vec(), period)?;
-        require(free.phases == orbit.phases && free.shift == orbit.shift)?;
+/// The verdict on an input that first comes back after `period` generations, moved by `shift`.
+///
+/// `populations` are the least and the greatest of the period, if all have been seen.
+pub(super) fn describe(
+    task: &Task,
+    (period, shift): (u64, Cell),
+    populations: Option<(u64, u64)>,
+    memory: MemoryLimit,
+) -> Result<Analysis> {
+    let mut verdict = Analysis::periodic(period, shift).with_populations(populations).after(period);
+    task.proven.set(Some(verdict.clone()));
+    let mut stepper = task.stepper(memory);
+    let Some(orbit) = proven(orbit_of(&mut stepper, task.start(), period))? else { return Ok(verdict) };
+    if verdict.kind() != PatternKind::StillLife {
+        let sizes = || orbit.phases.iter().map(|phase| phase.len() as u64);
+        let measures = proven(Measures::of(&mut stepper, &orbit))?;
+        verdict = verdict.with_populations(sizes().min().zip(sizes().max())).with_measures(measures);
+        task.proven.set(Some(verdict.clone()));
     }
-    Ok(orbit)
+    if proven(move_to_the_plane(&mut stepper, &orbit))?.is_none() {
+        return Ok(verdict);
+    }
+    if task.start().bounds()?.is_some_and(|area| area.width().max(area.height()) <= WIDEST_CODE) {
+        let widest = orbit.phases.iter().map(Vec::len).max().unwrap_or(0);
+        stepper.allowance.fit(widest * apgcode::BYTES_PER_CELL)?;
+        let code = proven(apgcode::canonical(&mut stepper, &orbit))?.map(|canonical| canonical.code);
+        verdict = verdict.with_apgcode(code, task.rule());
+    }
+    Ok(verdict.with_census(proven(census_of(&mut stepper, orbit))?))
+}
+
+/// The orbit of a board that has this `period`, unless it has too many cells. The work is then no longer bounded.
+fn orbit_of(stepper: &mut Stepper, universe: &Universe, period: u64) -> Attempt<Orbit> {
+    require(population(universe).saturating_mul(period) <= MOST_CELLS)?;
+    stepper.allow(u64::MAX).allowance.fit(2 * population(universe) as usize * size_of::<Cell>())?;
+    let mut cells = board::read(universe)?;
+    if board::is_odd(universe) {
+        cells = stepper.step(&cells, 1)?;
+    }
+    stepper.within(2 * MOST_CELLS, |stepper| Orbit::find(stepper, cells, period))
+}
+
+/// Takes the edges off the stepper's grid. Apgcodes name objects of the plane, so that must make no difference.
+fn move_to_the_plane(stepper: &mut Stepper, orbit: &Orbit) -> Attempt<()> {
+    if stepper.rule.grid() == Grid::PLANE {
+        return Ok(());
+    }
+    stepper.rule = stepper.rule.on(Grid::PLANE);
+    for (time, phase) in orbit.phases.iter().enumerate() {
+        let (next, shift) =
+            orbit.phases.get(time + 1).map_or((&orbit.phases[0], orbit.shift), |next| (next, (0, 0)));
+        require(stepper.step(phase, time as i64)?.into_iter().eq(shifted(next, shift)))?;
+    }
+    Ok(())
+}
+
+fn census_of(stepper: &mut Stepper, orbit: Orbit) -> Attempt<Census> {
+    let (period, cells) = (orbit.period(), orbit.phases.into_iter().next().unwrap_or_default());
+    let ash = Ash::separate(stepper.allow(u64::MAX), &cells, period)?;
+    Census::of(stepper, &ash.objects)
 }

@@ -7,7 +7,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::{
     allowance::{Attempt, Halt, proven},
-    cells::{along_open_axes, bounds, clusters, grown, shifted, sorted},
+    cells::{CELLS_BETWEEN_POLLS, along_open_axes, bounds, clusters, grown, shifted, sort_polling, sorted},
     orbit::{Object, Orbit},
     stepper::Stepper,
     union_find::UnionFind,
@@ -23,16 +23,21 @@ use crate::{
 /// the gap that is bridged, and whether groups that did recur are taken in too.
 const RETRIES: [(i64, bool); 5] = [(8, false), (64, false), (16, true), (64, true), (i64::MAX, true)];
 
+/// What cutting takes for each cell, beside its envelope: the list, two later generations, its group and its object.
+pub(super) const BYTES_PER_CELL: usize = 5 * size_of::<Cell>();
+
 /// Cuts `cells` into groups that stay out of contact for `horizon` generations, and recur within them.
 pub(super) fn periodic(stepper: &mut Stepper, cells: &[Cell], horizon: u64) -> Attempt<Vec<Object>> {
     stepper.allowance.afford(cells.len(), horizon)?;
+    stepper.allowance.hold(cells.len() * BYTES_PER_CELL)?;
     let mut known: HashMap<Vec<Cell>, Option<Rc<Orbit>>, FxBuildHasher> = HashMap::default();
     let mut objects: Vec<Object> = Vec::new();
-    let mut groups = by_envelope(stepper, cells, horizon)?;
+    let mut groups = by_envelope(stepper, cells, 0, horizon)?;
     let mut retries = RETRIES.into_iter();
     loop {
         let mut failures = Vec::new();
         for group in groups {
+            stepper.allowance.spend(group.len() / 4)?;
             let origin = along_open_axes(stepper.rule.grid(), group[0]);
             let shape: Vec<Cell> = shifted(&group, (-origin.0, -origin.1)).collect();
             if !known.contains_key(&shape) {
@@ -59,23 +64,38 @@ pub(super) fn periodic(stepper: &mut Stepper, cells: &[Cell], horizon: u64) -> A
     }
 }
 
-/// Groups `cells` by the clusters of their envelope: all the cells that live within `horizon` generations.
+/// Groups `cells`, which are those of time `start`, by the clusters of their envelope: all the cells that live
+/// within `horizon` generations.
 ///
 /// A tube is cut only across, so that a group need not know about the seam.
-fn by_envelope(stepper: &mut Stepper, cells: &[Cell], horizon: u64) -> Attempt<Vec<Vec<Cell>>> {
+pub(super) fn by_envelope(
+    stepper: &mut Stepper,
+    cells: &[Cell],
+    start: i64,
+    horizon: u64,
+) -> Attempt<Vec<Vec<Cell>>> {
     let grid = stepper.rule.grid();
     let project = |&cell: &Cell| along_open_axes(grid, cell);
-    let mut envelope: CellSet = cells.iter().map(project).collect();
+    let mut envelope = CellSet::new();
+    let mut widen = |stepper: &Stepper, cells: &[Cell]| {
+        cells.chunks(CELLS_BETWEEN_POLLS).try_for_each(|portion| {
+            envelope.extend(portion.iter().map(project));
+            stepper.allowance.fit(envelope.len() * SetSink::BYTES_A_CELL)?;
+            if portion.len() == CELLS_BETWEEN_POLLS { stepper.allowance.poll() } else { Ok(()) }
+        })
+    };
+    widen(stepper, cells)?;
     let mut now = cells.to_vec();
-    for time in 0..horizon as i64 {
+    for time in start..start + horizon as i64 {
         now = stepper.step(&now, time)?;
-        if now == cells && stepper.parity(time + 1) == 0 {
+        if now == cells && stepper.parity(time + 1) == stepper.parity(start) {
             break;
         }
-        envelope.extend(now.iter().map(project));
-        stepper.allowance.fit(envelope.len() * SetSink::BYTES_A_CELL)?;
+        widen(stepper, &now)?;
     }
-    let envelope = sorted(envelope);
+    drop(now);
+    let mut envelope: Vec<Cell> = envelope.into_iter().collect();
+    sort_polling(&mut envelope, &|| stepper.allowance.poll())?;
     let place = |cell: &Cell| envelope.partition_point(|&other| other < project(cell));
     Ok(clusters(&envelope).group(cells.iter().map(|cell| (place(cell), *cell))))
 }

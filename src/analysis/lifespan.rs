@@ -1,7 +1,12 @@
 //! Going back from a settled board to the generation at which it settled.
 
-use super::{allowance::Attempt, ash::Ash, board::population, stepper::Stepper};
-use crate::{error::Result, universe::Universe};
+use super::{
+    allowance::Attempt,
+    ash::Ash,
+    board::{population, replace},
+    stepper::Stepper,
+};
+use crate::{error::Result, geometry::Cell, universe::Universe};
 
 /// A universe and how many generations it is past the input.
 #[derive(Clone)]
@@ -16,8 +21,16 @@ impl Moment {
     }
 
     pub(super) fn advance(&mut self, generations: u64) -> Result<()> {
+        self.universe.advance(generations)?;
         self.generation += generations;
-        self.universe.advance(generations)
+        Ok(())
+    }
+
+    /// Goes forward by `generations` without running them: the live cells, `old`, give way to `new`.
+    pub(super) fn jump(&mut self, old: &[Cell], new: &[Cell], generations: u64) -> Result<()> {
+        replace(&mut self.universe, old, new.iter().copied())?;
+        self.generation += generations;
+        self.universe.set_generation(&(&self.universe.generation() + &generations.into()))
     }
 
     /// Bisects for a generation at which `holds` turns true, given that it holds at `end`.

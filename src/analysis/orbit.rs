@@ -1,6 +1,6 @@
 //! A group of cells that repeats when it is left alone, and where such a group is at any time.
 
-use std::rc::Rc;
+use std::{fmt, rc::Rc};
 
 use super::{
     allowance::{Attempt, Halt, require},
@@ -39,6 +39,21 @@ impl Velocity {
             (area.left() + floor(dx), area.top() + floor(dy)),
             (area.right() - floor(-dx), area.bottom() - floor(-dy)),
         )
+    }
+}
+
+impl fmt::Display for Velocity {
+    /// Writes the speed as people do: `c/4 diagonal`, `2c/5 orthogonal`, `(2,1)c/6`.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (dx, dy) = self.shift;
+        let (long, short) = (dx.abs().max(dy.abs()), dx.abs().min(dy.abs()));
+        let per = if self.time == 1 { String::new() } else { format!("/{}", self.time) };
+        let cells = if long == 1 { String::new() } else { long.to_string() };
+        match short {
+            0 => write!(f, "{cells}c{per} orthogonal"),
+            _ if short == long => write!(f, "{cells}c{per} diagonal"),
+            _ => write!(f, "({long},{short})c{per}"),
+        }
     }
 }
 

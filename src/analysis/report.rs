@@ -1,8 +1,8 @@
 //! The verdict, and the words for it.
 
-use std::fmt;
+use std::{fmt, ops::RangeInclusive};
 
-use super::{census::Census, names, orbit::Velocity};
+use super::{census::Census, front::Front, measures::Measures, names, orbit::Velocity, trend::Trend};
 use crate::rule::Rule;
 
 /// What a pattern turned out to be.
@@ -20,12 +20,15 @@ pub enum PatternKind {
     /// It is none of these, but ends as still lifes, oscillators and spaceships that never interact again, or
     /// as nothing. On a finite board, it enters a cycle.
     Settles,
-    /// Nothing was proven within the limit. Puffers, rakes and breeders always end here.
+    /// Nothing was proven within the limit. Breeders and sawtooths always end here.
     Undecided,
+    /// It is, or turns into, periodic fronts that travel for ever and leave periodic trails, as puffers, rakes
+    /// and wickstretchers do.
+    LinearGrowth,
 }
 
 impl fmt::Display for PatternKind {
-    /// Writes `still life`, `oscillator`, `spaceship`, `gun`, `settles` or `undecided`.
+    /// Writes `still life`, `oscillator`, `spaceship`, `gun`, `settles`, `undecided` or `linear growth`.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
             Self::StillLife => "still life",
@@ -34,6 +37,7 @@ impl fmt::Display for PatternKind {
             Self::Gun => "gun",
             Self::Settles => "settles",
             Self::Undecided => "undecided",
+            Self::LinearGrowth => "linear growth",
         })
     }
 }
@@ -63,10 +67,18 @@ pub struct Analysis {
     final_population: Option<u64>,
     census: Option<Census>,
     emits: Option<Census>,
+    leaves: Option<Census>,
+    growth: Option<u64>,
+    fronts: Vec<Front>,
+    populations: Option<(u64, u64)>,
+    measures: Option<Box<Measures>>,
+    trend: Option<Trend>,
+    was_stopped: bool,
 }
 
 impl Analysis {
-    /// The generations after which [`Universe::analyze`](crate::Universe::analyze) gives up.
+    /// A limit for [`Universe::analyze_within`](crate::Universe::analyze_within) that suits soups and most
+    /// known patterns. Higher ones allow work in proportion.
     pub const DEFAULT_LIMIT: u64 = 100_000;
 
     /// What the pattern is.
@@ -76,14 +88,14 @@ impl Analysis {
 
     /// The generation at which the analysis stopped.
     ///
-    /// For an undecided pattern this is the limit; less if it grew too large to run so far; more if quiet
-    /// stretches were skipped.
+    /// For an undecided pattern with a limit this is the limit; less if it grew too large to run so far; more if
+    /// quiet stretches were skipped. Where the work was what ran out, it depends on the engine and the machine.
     pub fn generations(&self) -> u64 {
         self.generations
     }
 
-    /// The least period of a still life, oscillator, spaceship or gun, or of the cycle that a bounded board
-    /// settles into.
+    /// The least period of a still life, oscillator, spaceship or gun, of the fronts of linear growth together,
+    /// or of the cycle that a bounded board settles into.
     pub fn period(&self) -> Option<u64> {
         self.period
     }
@@ -97,15 +109,7 @@ impl Analysis {
     /// The speed of a spaceship in lowest terms, as people write it: `c/4 diagonal`, `2c/5 orthogonal`, `(2,1)c/6`.
     pub fn speed(&self) -> Option<String> {
         let displacement = self.displacement.filter(|&shift| shift != (0, 0))?;
-        let Velocity { shift: (dx, dy), time } = Velocity::new(displacement, self.period?);
-        let (long, short) = (dx.abs().max(dy.abs()), dx.abs().min(dy.abs()));
-        let per = if time == 1 { String::new() } else { format!("/{time}") };
-        let cells = if long == 1 { String::new() } else { long.to_string() };
-        Some(match short {
-            0 => format!("{cells}c{per} orthogonal"),
-            _ if short == long => format!("{cells}c{per} diagonal"),
-            _ => format!("({long},{short})c{per}"),
-        })
+        Some(Velocity::new(displacement, self.period?).to_string())
     }
 
     /// The canonical apgcode of a still life, oscillator or spaceship.
@@ -140,16 +144,79 @@ impl Analysis {
         self.census.as_ref()
     }
 
-    /// The spaceships that a gun sends out in one period.
+    /// The spaceships that a gun or linear growth sends out in one period.
+    ///
+    /// There is no such count on a bounded grid, or if some trail is not made of separate objects.
     pub fn emits(&self) -> Option<&Census> {
         self.emits.as_ref()
     }
 
-    pub(super) fn undecided(generations: u64) -> Self {
+    /// The still lifes and oscillators that linear growth leaves in one period, where [`emits`](Self::emits) is known.
+    pub fn leaves(&self) -> Option<&Census> {
+        self.leaves.as_ref()
+    }
+
+    /// The cells that the trails of linear growth gain in one period, counted at whole periods from the input.
+    ///
+    /// ```
+    /// use sparselife::{PatternKind, Universe};
+    ///
+    /// let switch_engine = "6bo$4bob2o$4bobo$4bo$2bo$obo!".parse::<Universe>()?.analyze()?;
+    /// assert_eq!(switch_engine.kind(), PatternKind::LinearGrowth);
+    /// assert_eq!((switch_engine.growth(), switch_engine.period()), (Some(32), Some(288)));
+    /// assert_eq!(switch_engine.fronts()[0].speed(), "c/12 diagonal");
+    /// assert_eq!(switch_engine.leaves().unwrap().to_string(), "8 × block");
+    /// # Ok::<(), sparselife::Error>(())
+    /// ```
+    pub fn growth(&self) -> Option<u64> {
+        self.growth
+    }
+
+    /// The fronts of linear growth, in the order of their displacements. Other kinds have none.
+    pub fn fronts(&self) -> &[Front] {
+        &self.fronts
+    }
+
+    /// The least and the greatest population of an oscillator or a spaceship.
+    pub fn population_range(&self) -> Option<RangeInclusive<u64>> {
+        self.populations.map(|(least, most)| least..=most)
+    }
+
+    /// The births and deaths in an average generation of an oscillator or a spaceship.
+    ///
+    /// Like the next two, it is not worked out for more than ten million cells over all phases.
+    pub fn heat(&self) -> Option<f64> {
+        Some(self.measures.as_ref()?.changes as f64 / self.period? as f64)
+    }
+
+    /// Of the cells of an oscillator that are ever alive, the share that are not always. For a spaceship it is 1.
+    pub fn volatility(&self) -> Option<f64> {
+        self.measures.as_ref().map(|measures| measures.rotor as f64 / measures.envelope as f64)
+    }
+
+    /// The least and the greatest isotropic rule in which an oscillator or a spaceship goes through the same phases.
+    ///
+    /// It does so in every rule between them too. There is no range if its own rule is not isotropic.
+    pub fn rule_range(&self) -> Option<(&Rule, &Rule)> {
+        self.measures.as_ref()?.rules.as_ref().map(|(least, greatest)| (least, greatest))
+    }
+
+    /// What the population of an undecided pattern was seen to do. Unlike everything else here, it is not proven.
+    pub fn trend(&self) -> Option<Trend> {
+        self.trend
+    }
+
+    /// Whether the monitor stopped [`Universe::into_analysis`](crate::Universe::into_analysis). The pattern is
+    /// then undecided, or details of its verdict are missing.
+    pub fn was_stopped(&self) -> bool {
+        self.was_stopped
+    }
+
+    fn of_kind(kind: PatternKind, period: Option<u64>) -> Self {
         Self {
-            kind: PatternKind::Undecided,
-            generations,
-            period: None,
+            kind,
+            generations: 0,
+            period,
             displacement: None,
             apgcode: None,
             name: None,
@@ -157,36 +224,74 @@ impl Analysis {
             final_population: None,
             census: None,
             emits: None,
+            leaves: None,
+            growth: None,
+            fronts: Vec::new(),
+            populations: None,
+            measures: None,
+            trend: None,
+            was_stopped: false,
         }
     }
 
-    pub(super) fn periodic(period: u64, shift: (i64, i64), apgcode: Option<String>, rule: &Rule) -> Self {
+    pub(super) fn undecided(generations: u64, trend: Trend) -> Self {
+        Self { generations, trend: Some(trend), ..Self::of_kind(PatternKind::Undecided, None) }
+    }
+
+    pub(super) fn periodic(period: u64, shift: (i64, i64)) -> Self {
         let kind = match (period, shift) {
             (1, (0, 0)) => PatternKind::StillLife,
             (_, (0, 0)) => PatternKind::Oscillator,
             _ => PatternKind::Spaceship,
         };
-        let name = apgcode.as_deref().and_then(|apgcode| names::in_rule(apgcode, rule));
-        Self { kind, period: Some(period), displacement: Some(shift), apgcode, name, ..Self::undecided(0) }
+        Self { displacement: Some(shift), ..Self::of_kind(kind, Some(period)) }
     }
 
-    pub(super) fn gun(period: u64, emits: Census, generations: u64) -> Self {
+    pub(super) fn gun(period: u64, emits: Option<Census>) -> Self {
+        Self { emits, ..Self::of_kind(PatternKind::Gun, Some(period)) }
+    }
+
+    pub(super) fn linear_growth(
+        period: u64,
+        growth: u64,
+        fronts: Vec<Front>,
+        leaves: Option<Census>,
+        emits: Option<Census>,
+    ) -> Self {
         Self {
-            kind: PatternKind::Gun,
-            period: Some(period),
-            emits: Some(emits),
-            ..Self::undecided(generations)
+            growth: Some(growth),
+            fronts,
+            leaves,
+            emits,
+            ..Self::of_kind(PatternKind::LinearGrowth, Some(period))
         }
     }
 
     pub(super) fn settles(lifespan: u64, population: u64, period: Option<u64>) -> Self {
         let (lifespan, final_population) = (Some(lifespan), Some(population));
-        Self { kind: PatternKind::Settles, lifespan, final_population, period, ..Self::undecided(0) }
+        Self { lifespan, final_population, ..Self::of_kind(PatternKind::Settles, period) }
     }
 
     /// The verdict on a board with no cells.
     pub(super) fn empty(rule: &Rule) -> Self {
-        Self::settles(0, 0, rule.area().map(|_| 1)).with_census(Some(Census::empty(rule)))
+        let period = rule.area().map(|_| 1 + u64::from(rule.alternates()));
+        Self::settles(0, 0, period).with_census(Some(Census::empty(rule)))
+    }
+
+    pub(super) fn with_apgcode(self, apgcode: Option<String>, rule: &Rule) -> Self {
+        Self { name: apgcode.as_deref().and_then(|apgcode| names::in_rule(apgcode, rule)), apgcode, ..self }
+    }
+
+    pub(super) fn with_populations(self, populations: Option<(u64, u64)>) -> Self {
+        Self { populations: populations.filter(|_| self.kind != PatternKind::StillLife), ..self }
+    }
+
+    pub(super) fn with_measures(self, measures: Option<Measures>) -> Self {
+        Self { measures: measures.map(Box::new), ..self }
+    }
+
+    pub(super) fn stopped(self) -> Self {
+        Self { was_stopped: true, ..self }
     }
 
     pub(super) fn with_census(self, census: Option<Census>) -> Self {
@@ -205,26 +310,24 @@ impl fmt::Display for Analysis {
         if let (Some(lifespan), Some(population)) = (self.lifespan, self.final_population) {
             write!(f, " at generation {lifespan}, population {population}")?;
         }
-        match (self.kind, self.period) {
-            (PatternKind::Undecided, _) => {
-                write!(
-                    f,
-                    " after {} generation{}",
-                    self.generations,
-                    if self.generations == 1 { "" } else { "s" }
-                )?;
-            }
-            (PatternKind::StillLife, _) | (_, None) => {}
-            (_, Some(period)) => write!(f, ", period {period}")?,
+        if let Some(trend) = self.trend {
+            let plural = if self.generations == 1 { "" } else { "s" };
+            write!(f, " after {} generation{plural}; observed trend: {trend}", self.generations)?;
         }
-        if let Some(speed) = self.speed() {
+        if let Some(period) = self.period.filter(|_| self.kind != PatternKind::StillLife) {
+            write!(f, ", period {period}")?;
+        }
+        if let Some(growth) = self.growth {
+            write!(f, ", gains {growth} cell{} a period", if growth == 1 { "" } else { "s" })?;
+        }
+        for speed in self.speed().into_iter().chain(self.fronts.iter().map(Front::speed)) {
             write!(f, ", {speed}")?;
         }
-        match (&self.emits, self.name, &self.apgcode) {
-            (Some(emits), ..) => write!(f, ", emits {emits}"),
-            (_, Some(name), Some(apgcode)) => write!(f, ": {name} ({apgcode})"),
-            (_, None, Some(apgcode)) => write!(f, ": {apgcode}"),
-            (_, _, None) => Ok(()),
+        match (self.kind, &self.emits, self.name, &self.apgcode) {
+            (PatternKind::Gun, Some(emits), ..) => write!(f, ", emits {emits}"),
+            (_, _, Some(name), Some(apgcode)) => write!(f, ": {name} ({apgcode})"),
+            (_, _, None, Some(apgcode)) => write!(f, ": {apgcode}"),
+            (.., None) => Ok(()),
         }
     }
 }

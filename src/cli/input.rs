@@ -185,7 +185,7 @@ pub fn open(pattern: &Path) -> Result<Box<dyn Read>> {
 }
 
 /// Whether `word` opens as an apgcode does: `xq4_`. The reader judges the rest.
-fn is_apgcode(word: &str) -> bool {
+pub fn is_apgcode(word: &str) -> bool {
     let Some((prefix, body)) = word.split_once('_') else { return false };
     let number = prefix.trim_start_matches(|letter: char| letter.is_ascii_alphabetic());
     prefix.starts_with(['x', 'X', 'y', 'Y'])

@@ -9,6 +9,7 @@ mod names;
 mod neighbours;
 mod parse;
 mod parse_grid;
+mod range;
 mod seams;
 mod symmetry;
 mod table;

@@ -77,6 +77,11 @@ impl Builder {
         self
     }
 
+    /// The memory limit of a universe that is given none, for a program that divides it among several.
+    pub fn default_memory_limit() -> usize {
+        MemoryLimit::default().0
+    }
+
     /// Calls `monitor` about every millisecond of a run, and whenever the engine changes.
     ///
     /// Returning [`ControlFlow::Break`] ends the run with [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled).

@@ -1,7 +1,7 @@
 //! Finite boards and tubes.
 
 use proptest::prelude::*;
-use sparselife::{Edges, PatternKind, Universe};
+use sparselife::{Edges, PatternKind, Trend, Universe};
 
 use crate::{BLOCK, GLIDER, LWSS, at, listed, oracle, seeded, soups::soup, universe};
 
@@ -11,23 +11,33 @@ proptest! {
     #[test]
     fn the_cycle_of_a_finite_board_agrees_with_brute_force(
         cells in soup(5),
-        (width, height) in (5..10, 5..10),
-        rule in prop::sample::select(vec!["B3/S23:P", "B3/S23:T", "B36/S125:T", "B2-a/S12:P"]),
+        (width, height) in (5..10u32, 5..10u32),
+        rule in prop::sample::select(vec!["B3/S23", "B36/S125", "B2-a/S12", "B2/S34H", "B013568/S01"]),
+        grid in prop::sample::select(vec!["Pw,h", "Tw,h", "Tw+2,h", "Kw*,h", "Kw,h*", "Cw,h", "Sw"]),
     ) {
-        let board = universe(&format!("{rule}{width},{height}"), &cells.translated(-2, -2).unwrap());
+        let grid = grid.replace('w', &width.to_string()).replace('h', &height.to_string());
+        let board = universe(&format!("{rule}:{grid}"), &cells.translated(-2, -2).unwrap());
         let analysis = board.analyze().unwrap();
         prop_assert_eq!((analysis.lifespan().unwrap_or(0), analysis.period().unwrap()), oracle::cycle(board));
     }
 
     #[test]
-    fn a_tube_that_comes_to_rest_agrees_with_brute_force(
+    fn a_tube_agrees_with_brute_force(
         cells in soup(5),
         grid in prop::sample::select(vec!["P7,0", "P0,5", "T0,6", "T9,0"]),
     ) {
         let board = universe(&format!("B3/S23:{grid}"), &cells.translated(-2, -2).unwrap());
-        let analysis = board.analyze_within(3000).unwrap();
-        if analysis.speed().is_none() && let Some(period) = analysis.period() {
-            prop_assert_eq!((analysis.lifespan().unwrap_or(0), period), oracle::cycle(board));
+        let analysis = board.analyze_within(5000).unwrap();
+        // What is still near the middle after this long has come to rest, and anything else is on its way.
+        let mut later = board.clone();
+        later.advance(1 << 16).unwrap();
+        let rests = later.bounds().unwrap().is_none_or(|area| area.left().min(area.top()) > -1000 && area.right().max(area.bottom()) < 1000);
+        if rests {
+            prop_assert_eq!((analysis.lifespan().unwrap_or(0), analysis.period().unwrap()), oracle::cycle(board));
+        } else {
+            // Narrow tubes have replicators, which nothing proves.
+prop_assert_ne!(analysis.trend(), Some(Trend::Bounded));
+            prop_assert!(analysis.period().is_none() || analysis.speed().is_some() || analysis.growth().is_some());
         }
     }
 }

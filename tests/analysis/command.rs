@@ -2,7 +2,7 @@
 
 use snapbox::cmd::{Command, OutputAssert};
 
-use crate::{GLIDER, GOSPER_GUN, R_PENTOMINO};
+use crate::{GLIDER, GOSPER_GUN, R_PENTOMINO, growth::BLINKER_PUFFER};
 
 fn run(input: &str, line: &str) -> OutputAssert {
     Command::new(env!("CARGO_BIN_EXE_sparselife")).args(line.split_whitespace()).stdin(input).assert()
@@ -18,7 +18,7 @@ fn json_has_the_fields_that_apply() {
         (
             GLIDER,
             "",
-            r#""spaceship","period":4,"dx":1,"dy":1,"speed":"c/4 diagonal","apgcode":"xq4_153","name":"glider","census":{"xq4_153":1}"#,
+            r#""spaceship","period":4,"dx":1,"dy":1,"speed":"c/4 diagonal","apgcode":"xq4_153","name":"glider","census":{"xq4_153":1},"min_population":5,"max_population":5,"heat":4.0,"volatility":1.0,"min_rule":"B3aijn/S2ae3jnr","max_rule":"B2ikn34-r5-n678/S0234-k5678""#,
         ),
         (
             "2o$2o!",
@@ -32,7 +32,12 @@ fn json_has_the_fields_that_apply() {
             "",
             r#""settles","period":1,"lifespan":1,"final_population":4,"census":{"xs4_33":1}"#,
         ),
-        (R_PENTOMINO, "--limit 1e3", r#""undecided","generations":1000"#),
+        (R_PENTOMINO, "--limit 1e3", r#""undecided","generations":1000,"trend":"other""#),
+        (
+            BLINKER_PUFFER,
+            "",
+            r#""linear_growth","period":8,"growth":3,"fronts":[{"period":8,"dx":-4,"dy":0,"speed":"c/2 orthogonal"}],"leaves":{"xp2_7":1},"emits":{}"#,
+        ),
     ] {
         assert_eq!(
             output(rle, &format!("analyze - --json {flags}")),
@@ -49,8 +54,30 @@ standard input: settles at generation 148, population 28
       2  glider  xq4_153
       1  ship    xs6_356
 xp2_7: oscillator, period 2: blinker (xp2_7)
+  population 3, heat 4, volatility 0.8
+  works in rules from B3i/S2i to B2-a345678/S01c2345678
 ";
     assert_eq!(output("ob2o$3o$bo!", "analyze - xp2_7"), expected);
+}
+
+#[test]
+fn a_long_apgcode_is_whole_only_in_json() {
+    let row_of_blocks = format!("{0}${0}!", "2ob".repeat(40));
+    let json: serde_json::Value = serde_json::from_str(&output(&row_of_blocks, "analyze - --json")).unwrap();
+    let code = json["apgcode"].as_str().unwrap();
+    assert!(code.len() > 60 && code.parse::<sparselife::CellSet>().unwrap().len() == 160);
+    assert!(output(&row_of_blocks, "analyze -").contains(&format!(": {}…\n", &code[..59])));
+}
+
+#[test]
+fn a_higher_limit_is_advised_only_where_it_may_help() {
+    assert!(
+        output(R_PENTOMINO, "analyze - --limit 1000").ends_with("; a --limit above 1000 looks further\n")
+    );
+    assert!(
+        output(R_PENTOMINO, "analyze - --limit 500 --rule B1/S012345678")
+            .ends_with("observed trend: quadratic\n")
+    );
 }
 
 #[test]

@@ -1,33 +1,18 @@
 //! Guns, and things that grow like guns. The shapes are from the Life Lexicon (Stephen Silver and others).
 
-use sparselife::{Analysis, PatternKind, Rect, Symmetry, Universe};
+use sparselife::{PatternKind, Symmetry, Universe};
 
-use crate::{BLOCK, GLIDER, GOSPER_GUN, LWSS, analyze, at, listed};
+use crate::{BLOCK, GLIDER, GOSPER_GUN, LWSS, analyze, at, listed, oracle, universe};
 
-/// Checks the verdict on a gun against its distant future: the old board is still there, and it grows by
-/// exactly the ships named.
-pub fn confirm(board: &mut Universe, analysis: &Analysis) {
-    let period = analysis.period().unwrap();
-    let mut cycle = period;
-    for (apgcode, _) in analysis.emits().unwrap().iter() {
-        cycle *= apgcode[2..apgcode.find('_').unwrap()].parse::<u64>().unwrap();
-    }
-    let area: Rect = board.bounds().unwrap().unwrap();
-    board.advance(analysis.generations() + 1000 * cycle).unwrap();
-    let mut populations = Vec::new();
-    let cells = board.cells_in(area).unwrap();
-    for generations in [period, 120 * cycle - period, 120 * cycle] {
-        board.advance(generations).unwrap();
-        assert_eq!(board.cells_in(area).unwrap(), cells);
-        populations.push(board.population().to_u64().unwrap());
-    }
-    assert!(populations[2] > populations[1]);
-}
+const MWSS_GUN: &str = "6bo$6b3o$9bo$8b2o$5bo$3b3o$2bo$2b2o2$2b2o7bobo2bobo$2bobo6bo2bo3bo$3bo5b2o3bobobo$3o7b3o\
+                        bo$o6b2o5b2o8b3o$7b2o4b2o8bo3bo$7b2o3bo9bo5bo$7b2obobo8bo3bo3bo$7b2obobo8bo7bo5b2o$21bob\
+                        o3bobo5b2o$17b2o3b2o3b2o$10b2o4bobo$6b2o2b2o4bo19b2o$5bobo7b2o19bo$5bo13b2o16b3o$4b2o14b\
+                        o4bo13bo$20bobobobo$21b2ob2obo$27bo$27b2o!";
 
 fn gun(cells: sparselife::CellSet) -> (u64, String) {
     let analysis = analyze(cells.clone());
     assert_eq!(analysis.kind(), PatternKind::Gun);
-    confirm(&mut cells.into(), &analysis);
+    oracle::confirm_gun(cells.into(), &analysis);
     (analysis.period().unwrap(), listed(analysis.emits()))
 }
 
@@ -46,11 +31,7 @@ fn the_period_is_that_of_the_gun_and_not_of_its_population() {
 
 #[test]
 fn a_gun_may_emit_ships_whose_population_varies() {
-    let mwss_gun = "6bo$6b3o$9bo$8b2o$5bo$3b3o$2bo$2b2o2$2b2o7bobo2bobo$2bobo6bo2bo3bo$3bo5b2o3bobobo$3o7b3o\
-                    bo$o6b2o5b2o8b3o$7b2o4b2o8bo3bo$7b2o3bo9bo5bo$7b2obobo8bo3bo3bo$7b2obobo8bo7bo5b2o$21bob\
-                    o3bobo5b2o$17b2o3b2o3b2o$10b2o4bobo$6b2o2b2o4bo19b2o$5bobo7b2o19bo$5bo13b2o16b3o$4b2o14b\
-                    o4bo13bo$20bobobobo$21b2ob2obo$27bo$27b2o!";
-    assert_eq!(gun(at(mwss_gun, 0, 0)), (46, "xq4_27dee6:1".into()));
+    assert_eq!(gun(at(MWSS_GUN, 0, 0)), (46, "xq4_27dee6:1".into()));
 }
 
 #[test]
@@ -67,7 +48,8 @@ fn streams_that_meet_are_followed_to_the_end() {
         let cells = at(GOSPER_GUN, 0, 0) | mirrored.translated(200, dy).unwrap();
         let analysis = Universe::from(cells.clone()).analyze_within(4000).unwrap();
         match analysis.kind() {
-            PatternKind::Gun => confirm(&mut cells.into(), &analysis),
+            PatternKind::Gun => oracle::confirm_gun(cells.into(), &analysis),
+            PatternKind::LinearGrowth => oracle::confirm_growth(cells.into(), &analysis),
             PatternKind::Settles => assert!(analysis.lifespan().unwrap() > 250),
             kind => assert_eq!(kind, PatternKind::Undecided),
         }
@@ -83,12 +65,7 @@ fn a_stream_that_will_hit_something_is_no_gun_yet() {
 }
 
 #[test]
-fn puffers_and_rakes_are_undecided() {
-    let switch_engine = "6bo$4bob2o$4bobo$4bo$2bo$obo!";
-    let space_rake = "11b2o5b4o$9b2ob2o3bo3bo$9b4o8bo$10b2o5bo2bo2$8bo$7b2o8b2o$6bo9bo2bo$7b5o4bo2bo$8b4o3b2ob2o$\
-                      11bo4b2o4$18b4o$o2bo13bo3bo$4bo16bo$o3bo12bo2bo$b4o!";
-    for rle in [switch_engine, space_rake] {
-        let analysis = Universe::from(at(rle, 0, 0)).analyze_within(3000).unwrap();
-        assert_eq!((analysis.kind(), analysis.generations()), (PatternKind::Undecided, 3000));
-    }
+fn a_gun_in_a_tube_has_no_census() {
+    let analysis = universe("B3/S23:T0,100", &at(MWSS_GUN, 0, 0)).analyze().unwrap();
+    assert_eq!((analysis.kind(), analysis.period(), analysis.emits()), (PatternKind::Gun, Some(46), None));
 }

@@ -1,8 +1,14 @@
 //! The generation limit, the memory limit, the monitor and the ends of `i64`.
 
-use std::ops::ControlFlow;
+use std::{
+    ops::ControlFlow,
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
+};
 
-use sparselife::{Engine, ErrorKind, PatternKind, Universe};
+use sparselife::{Analysis, CellSet, Engine, ErrorKind, PatternKind, Symmetry, Universe};
 
 use crate::{BLOCK, GLIDER, R_PENTOMINO, analyze, at, universe};
 
@@ -68,4 +74,69 @@ fn patterns_at_the_ends_of_i64_are_analyzed_or_refused() {
 fn a_collision_past_the_end_of_time_is_undecided() {
     let cells = at(GLIDER, 0, 0) | at(BLOCK, 1 << 61, 1 << 61);
     assert_eq!(Universe::from(cells).analyze_within(500).unwrap().kind(), PatternKind::Undecided);
+}
+
+#[test]
+fn a_long_period_is_found_without_a_limit_and_a_high_one_adds_no_work_on_its_details() {
+    let board = universe("B36/S125", &at("72o$72o!", 0, 0));
+    let analysis = board.analyze().unwrap();
+    assert_eq!((analysis.kind(), analysis.period()), (PatternKind::Oscillator, Some(174_762)));
+    assert_eq!((analysis.population_range(), analysis.apgcode()), (Some(144..=1368), None));
+    assert_eq!(board.analyze_within(1 << 50).unwrap(), analysis);
+}
+
+#[test]
+fn leaps_find_the_least_period_of_a_glider_on_a_huge_torus() {
+    // No walk could go once round. The period is 2^30 times 3.
+    let board = universe("B3/S23:T268435456,805306368", &at(GLIDER, 0, 0));
+    assert_eq!(board.analyze().unwrap().period(), Some(3 << 30));
+}
+
+/// The verdict, and how often the monitor was called on the way, which measures the work.
+fn with_polls(rule: &str, cells: &CellSet, limit: u64) -> (Analysis, u64) {
+    let (mut board, polls) = (universe(rule, cells), Arc::new(AtomicU64::new(0)));
+    let counter = Arc::clone(&polls);
+    board.set_monitor(move |_| {
+        counter.fetch_add(1, Relaxed);
+        ControlFlow::Continue(())
+    });
+    (board.analyze_within(limit).unwrap(), polls.load(Relaxed))
+}
+
+#[test]
+fn two_fleets_that_fly_apart_cost_in_proportion_to_their_ships() {
+    let polls = |ships: i64| {
+        let fleet: CellSet =
+            (0..ships).flat_map(|n| at(GLIDER, 20 + n % 50 * 12, 20 + n / 50 * 12)).collect();
+        let (analysis, polls) =
+            with_polls("B3/S23", &(&fleet | &fleet.transformed(Symmetry::Rotate180).unwrap()), 1000);
+        assert_eq!(analysis.census().unwrap().count("xq4_153"), 2 * ships as u64);
+        polls
+    };
+    let (few, many) = (polls(1000), polls(8000));
+    assert!(many < 12 * few, "{few} {many}");
+}
+
+#[test]
+fn one_ship_of_a_large_fleet_finds_its_block() {
+    let fleet: CellSet = (0..300).flat_map(|n| at(GLIDER, 40 * n, 0)).collect();
+    let blocks: CellSet = (0..300).flat_map(|n| at(BLOCK, 1_000_020 + 40 * n, 1_000_000)).collect();
+    assert_eq!(analyze(&fleet | &blocks).lifespan(), Some(0));
+    let target = at(BLOCK, 40 * 217 + 2_000_000, 2_000_000);
+    assert_eq!(analyze(fleet | blocks | target).lifespan(), Some(8_000_000 - 10));
+}
+
+#[test]
+fn a_stop_keeps_a_verdict_whose_details_are_missing() {
+    let mut board = universe("B36/S125", &at("44o$44o!", 0, 0));
+    let period = board.analyze().unwrap().period().unwrap();
+    // The details are worked out on the input, so the monitor sees generation 0 again, time after time.
+    let (mut has_run, mut returns) = (false, 0);
+    board.set_monitor(move |progress| {
+        has_run |= progress.generation() > 0;
+        returns = if has_run && progress.generation() == 0 { returns + 1 } else { 0 };
+        if returns > 10 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    });
+    let analysis = board.into_analysis(None).unwrap();
+    assert_eq!((analysis.was_stopped(), analysis.period(), analysis.census()), (true, Some(period), None));
 }

@@ -4,10 +4,14 @@ mod bounded;
 #[cfg(feature = "cli")]
 mod command;
 mod compose;
+mod growth;
 mod guns;
 mod limits;
+mod measures;
 mod objects;
 mod oracle;
+#[cfg(all(feature = "cli", target_os = "linux"))]
+mod process;
 mod soups;
 
 use proptest::test_runner::{Config, RngSeed};

@@ -1,6 +1,6 @@
 //! Verdicts by brute force: keep every generation, and compare them all.
 
-use sparselife::{Cell, CellSet, Universe};
+use sparselife::{Analysis, Cell, CellSet, Universe};
 
 /// Cells this close are run together. It is far more than any interaction needs.
 const NEAR: i64 = 10;
@@ -18,9 +18,11 @@ fn step(universe: &mut Universe) -> CellSet {
 
 /// The first generation of the cycle of a finite board, and its period.
 pub fn cycle(mut universe: Universe) -> (u64, u64) {
-    let mut history = vec![cells(&universe)];
+    let state = |universe: &Universe| (cells(universe), universe.background_is_alive());
+    let mut history = vec![state(&universe)];
     loop {
-        let next = step(&mut universe);
+        universe.step().unwrap();
+        let next = state(&universe);
         if let Some(start) = history.iter().position(|earlier| *earlier == next) {
             return (start as u64, (history.len() - start) as u64);
         }
@@ -34,12 +36,14 @@ struct Piece(Vec<CellSet>, Cell);
 impl Piece {
     fn find(model: &Universe, first: CellSet) -> Option<Self> {
         let mut alone = Universe::builder().rule(model.rule().clone()).build_from(&first).unwrap();
+        alone.set_generation(&model.generation()).unwrap();
         let (from, mut phases) = (first.bounds()?, vec![first]);
         while phases.len() <= LONGEST_PERIOD {
             let next = step(&mut alone);
             let to = next.bounds()?;
             let shift = (to.left() - from.left(), to.top() - from.top());
-            if phases[0].translated(shift.0, shift.1).unwrap() == next {
+            let same_background = alone.background_is_alive() == model.background_is_alive();
+            if same_background && phases[0].translated(shift.0, shift.1).unwrap() == next {
                 return Some(Self(phases, shift));
             }
             phases.push(next);
@@ -87,4 +91,46 @@ pub fn lifespan(mut universe: Universe, settled: u64) -> (u64, u64) {
     let lifespan = history.len()
         - history.iter().rev().zip(0..).take_while(|&(board, ago)| *board == model(-ago)).count();
     (lifespan as u64, history[lifespan].len() as u64)
+}
+
+fn population_after(universe: &mut Universe, generations: u64) -> u64 {
+    universe.advance(generations).unwrap();
+    universe.population().to_u64().unwrap()
+}
+
+/// Checks that a board gains exactly the cells of its verdict, over thousands of periods.
+pub fn confirm_growth(mut universe: Universe, analysis: &Analysis) {
+    // Oscillators in the debris have periods of their own, which divide this.
+    const PERIODS: u64 = 840;
+    let (cycle, growth) = (PERIODS * analysis.period().unwrap(), PERIODS * analysis.growth().unwrap());
+    let mut population =
+        population_after(&mut universe, (analysis.generations() + 1).next_multiple_of(cycle));
+    for cycles in [1, 6] {
+        population += cycles * growth;
+        assert_eq!(population_after(&mut universe, cycles * cycle), population);
+    }
+}
+
+/// Checks that a gun's old box repeats with its period, and that it gains exactly the cells of the ships named.
+pub fn confirm_gun(mut universe: Universe, analysis: &Analysis) {
+    let (period, area) = (analysis.period().unwrap(), universe.bounds().unwrap().unwrap());
+    let ships: Vec<(Piece, u64)> = (analysis.emits().unwrap().iter())
+        .map(|(apgcode, count)| {
+            let empty = Universe::builder().rule(universe.rule().clone()).build().unwrap();
+            (Piece::find(&empty, apgcode.parse().unwrap()).unwrap(), count)
+        })
+        .collect();
+    let cycle = period * ships.iter().map(|(ship, _)| ship.0.len() as u64).product::<u64>();
+    universe.advance(analysis.generations() + 1000 * cycle).unwrap();
+    let inside = universe.cells_in(area).unwrap();
+    universe.advance(period).unwrap();
+    assert_eq!(universe.cells_in(area).unwrap(), inside);
+
+    // A ship's population depends on its phase, so the gain is summed over every phase.
+    let mut sum = || (0..cycle).map(|_| population_after(&mut universe, 1)).sum::<u64>();
+    let (first, second) = (sum(), sum());
+    let cells_in_a_cycle =
+        |ship: &Piece| (0..cycle as i64).map(|time| ship.at(time).len() as u64).sum::<u64>();
+    let per_period: u64 = ships.iter().map(|(ship, count)| count * cells_in_a_cycle(ship)).sum();
+    assert_eq!(second - first, per_period * (cycle / period));
 }

@@ -9,6 +9,9 @@ use crate::{analyze, oracle, seeded, universe};
 const RULES: [&str; 7] =
     ["B36/S125", "B3678/S34678", "B368/S245", "B3/S2-i34q", "B2-a/S12", "B2in3/S123a", "B2ac3i/S1c2"];
 
+/// More such rules: hexagonal, von Neumann, with a background that is alive, and with one that alternates.
+const UNUSUAL_RULES: [&str; 5] = ["B2/S34H", "B2/S013V", "B0123478/S01234678", "B017/S01", "B01346/S023"];
+
 pub fn soup(side: i64) -> impl Strategy<Value = CellSet> {
     proptest::collection::vec(any::<bool>(), (side * side) as usize).prop_map(move |bits| {
         (0..).zip(bits).filter(|&(_, alive)| alive).map(|(i, _)| (i % side, i / side)).collect()
@@ -16,11 +19,12 @@ pub fn soup(side: i64) -> impl Strategy<Value = CellSet> {
 }
 
 /// Checks any verdict but `Undecided` against the board itself.
-fn check(mut board: Universe, limit: u64) -> PatternKind {
+fn check(board: Universe, limit: u64) -> PatternKind {
     let analysis = board.analyze_within(limit).unwrap();
     match analysis.kind() {
         PatternKind::Undecided => {}
-        PatternKind::Gun => crate::guns::confirm(&mut board, &analysis),
+        PatternKind::Gun => oracle::confirm_gun(board, &analysis),
+        PatternKind::LinearGrowth => oracle::confirm_growth(board, &analysis),
         _ => {
             let (lifespan, population) = oracle::lifespan(board, analysis.generations());
             assert_eq!(analysis.lifespan().unwrap_or(0), lifespan);
@@ -35,18 +39,22 @@ proptest! {
 
     #[test]
     fn lifespans_in_life_agree_with_brute_force(cells in soup(16)) {
-        let mut board = Universe::from(cells);
-        if check(board.clone(), 30_000) == PatternKind::Undecided {
-            // Only a switch engine excuses this.
-            board.advance(1 << 20).unwrap();
-            prop_assert!(board.population().to_u64().unwrap() > 20_000);
-        }
+        prop_assert_ne!(check(cells.into(), 100_000), PatternKind::Undecided);
     }
 
     #[test]
     fn verdicts_in_other_rules_agree_with_brute_force(cells in soup(8)) {
         let kinds = RULES.map(|rule| check(universe(rule, &cells), 500));
         prop_assert!(kinds.iter().any(|&kind| kind != PatternKind::Undecided));
+    }
+
+    #[test]
+    fn verdicts_in_rules_with_b0_or_few_symmetries_agree_with_brute_force(cells in soup(6), first in 0..2u64) {
+        for rule in UNUSUAL_RULES {
+            let mut board = universe(rule, &cells);
+            board.advance(first).unwrap();
+            prop_assert_ne!(check(board, 5000), PatternKind::Undecided, "{}", rule);
+        }
     }
 
     #[test]

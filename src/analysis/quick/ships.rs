@@ -10,8 +10,8 @@ use super::{
 use crate::{
     analysis::{
         allowance::{Attempt, require},
-        ash::meeting,
         cells::{CONTACT, grown, sorted},
+        lanes::meeting,
         orbit::{Object, Orbit},
         stepper::Stepper,
     },

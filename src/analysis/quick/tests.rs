@@ -3,7 +3,10 @@
 use proptest::{prelude::*, test_runner::RngSeed};
 
 use super::*;
-use crate::{analysis::stages, cell_set::CellSet};
+use crate::{
+    analysis::{schedule::Schedule, task::Task},
+    cell_set::CellSet,
+};
 
 /// Life, one with a replicator, a dense one, one with small ships of period 5, and one that explodes.
 const RULES: [&str; 5] = ["B3/S23", "B36/S23", "B3678/S34678", "B3/S2-i34q", "B34/S34"];
@@ -12,10 +15,15 @@ fn soup(rule: &str, side: u64, seed: u64) -> Universe {
     Universe::builder().rule(rule.parse().unwrap()).soup(side, side, 0.5, seed).unwrap()
 }
 
-/// Whether the quick way gives a verdict. If it does, that must be the staged run's.
+fn on_the_engines(start: &Universe) -> Analysis {
+    let task = Task::new(start.clone(), Analysis::DEFAULT_LIMIT, start.memory_limit()).unwrap();
+    Schedule::new(&task, true).run().unwrap().unwrap()
+}
+
+/// Whether the quick way gives a verdict. If it does, that must be the engines'.
 fn is_quick(start: &Universe) -> bool {
     let Some(quick) = analyze(start, 20_000).unwrap() else { return false };
-    assert_eq!(quick.after(0), stages::run(start, Analysis::DEFAULT_LIMIT).unwrap().after(0));
+    assert_eq!(quick.after(0), on_the_engines(start).after(0));
     true
 }
 
@@ -66,7 +74,7 @@ fn a_ship_that_was_taken_off_still_collides() {
         let start = Universe::from(target.translated(150 + lane, 150).unwrap() | &glider);
         let cells = board::read(&start).unwrap();
         let settled = settler.settle(&cells, 20_000, 0).unwrap().expect("it settles on the bitmap");
-        let expected = stages::run(&start, Analysis::DEFAULT_LIMIT).unwrap();
+        let expected = on_the_engines(&start);
         assert_eq!(
             settler.lifespan(&start, &cells, &settled).unwrap(),
             Some(expected.lifespan().unwrap_or(0))
@@ -77,7 +85,7 @@ fn a_ship_that_was_taken_off_still_collides() {
 }
 
 #[test]
-fn growth_is_left_to_the_staged_run() {
+fn growth_is_left_to_the_engines() {
     assert!(!is_quick(&Universe::from(crate::Pattern::named("gosper-gun").unwrap().cells())));
     assert!(!is_quick(&"6bo$4bob2o$4bobo$4bo$2bo$obo!".parse().unwrap()), "a switch engine");
 }
