@@ -12,6 +12,8 @@ use std::{
 
 use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseEventKind};
 
+use crate::cli::{report::Status, signals};
+
 /// Keys that come closer together than this were not typed one by one.
 const GAP: Duration = Duration::from_millis(15);
 /// A burst of this many keys is taken for a paste, which a slow link may deliver in pieces up to `LONG_GAP` apart.
@@ -21,6 +23,8 @@ const LONG_GAP: Duration = Duration::from_millis(200);
 const LONGEST_REPEAT: Duration = Duration::from_millis(50);
 /// How long a key that cancels must wait before it does, so that one typed ahead spares a short task.
 const CANCEL_DELAY: Duration = Duration::from_millis(300);
+/// How long the viewer has to end by itself after Ctrl-C, which is enough to finish a short save.
+const QUIT_DELAY: Duration = Duration::from_millis(800);
 
 /// What the user did.
 pub enum Input {
@@ -90,12 +94,21 @@ pub fn is_cancelled() -> bool {
 
 fn push(input: io::Result<Input>) {
     let cancels = |input: &Input| input.is_interrupt() || input.has_key(|key| key.code == KeyCode::Esc);
+    let is_interrupt = input.as_ref().is_ok_and(Input::is_interrupt);
+    if is_interrupt {
+        signals::record_ctrl_c();
+    }
     let mut queue = queue();
     if input.as_ref().is_ok_and(cancels) {
         queue.cancelled.get_or_insert_with(Instant::now);
     }
     queue.inputs.push_back(input);
+    drop(queue);
     ARRIVED.notify_one();
+    if is_interrupt {
+        thread::sleep(QUIT_DELAY);
+        signals::exit(Status::Interrupted);
+    }
 }
 
 /// Reads one key, or one burst of keys, and any other event that ends it.

@@ -44,7 +44,6 @@ use self::{
 use super::{
     input,
     report::Status,
-    signals,
     watch::{self, Watch},
 };
 
@@ -130,7 +129,6 @@ fn attend(viewer: &mut Viewer, terminal: &mut Terminal) -> io::Result<Status> {
             && let Some(input) = events::next(wait)?
         {
             if input.is_interrupt() {
-                signals::record_ctrl_c();
                 return Ok(Status::Interrupted);
             }
             controls::handle(viewer, &input);
