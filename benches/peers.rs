@@ -1,7 +1,8 @@
 //! Races the `sparselife` command against the installed Golly: whole process, one thread, in turn.
 //!
 //! `cargo bench --bench peers [-- NAME...]` checks that the populations agree and prints a Markdown table.
-//! Golly gets its better algorithm for each workload, and `sparselife` gets no hint.
+//! Golly gets its better algorithm for each workload, and `sparselife` gets no hint. The name `rules/` picks
+//! the families of rules and grids.
 
 #[path = "../tests/golly/installed.rs"]
 mod installed;
@@ -39,6 +40,22 @@ const WORKLOADS: [(&str, Start, u64, &str); 14] = [
     ("turing-machine", Start::File("Life/Signal-Circuitry/Turing-Machine-3-state.rle"), 1 << 24, "HashLife"),
     ("twin-primes", Start::File("Life/Miscellaneous/twinprimes.rle"), 1 << 19, "HashLife"),
     ("soup-to-ash", Start::Soup(1024, "B3/S23"), 1 << 30, "HashLife"),
+];
+
+/// Each family of rules and each twisted grid, on a soup of 1024² cells for 1,000 generations.
+const RULES: [(&str, &str); 12] = [
+    ("von-neumann", "B2/S013V"),
+    ("hexagonal", "B2/S34H"),
+    ("hexagonal-letters", "B2o/S2m34H"),
+    ("map", "MAPaW3Qqg"),
+    ("wolfram", "W110"),
+    ("b0-steady", "B0123478/S34678"),
+    ("b0-alternating", "B026/S1"),
+    ("shifted-torus", "B3/S23:T1024+5,1024"),
+    ("klein-bottle", "B3/S23:K1024*,1024"),
+    ("cross-surface", "B3/S23:C1024,1024"),
+    ("sphere", "B3/S23:S1024"),
+    ("map-on-a-sphere", "MAPaW3Qqg:S1024"),
 ];
 
 impl Start {
@@ -89,7 +106,11 @@ fn main() -> Result<()> {
     let scratch = tempfile::tempdir()?;
     println!("| Workload | Generations | Golly's algorithm | Golly, s | sparselife, s | Speed-up |");
     println!("| --- | ---: | --- | ---: | ---: | ---: |");
-    for (name, start, generations, algorithm) in WORKLOADS {
+    let rules =
+        RULES.map(|(name, rule)| (format!("rules/{name}"), Start::Soup(1024, rule), 1000, "QuickLife"));
+    let workloads =
+        WORKLOADS.map(|(name, start, generations, algorithm)| (name.into(), start, generations, algorithm));
+    for (name, start, generations, algorithm) in workloads.into_iter().chain(rules) {
         if names.is_empty() || names.iter().any(|wanted| name.contains(wanted)) {
             let pattern = start.file(scratch.path())?;
             let races: Vec<(f64, f64)> =

@@ -306,3 +306,21 @@ fn names_and_arithmetic() -> Result<()> {
     );
     Ok(())
 }
+
+#[test]
+fn rules_tell_their_symmetries_grids_and_backgrounds() -> sparselife::Result<()> {
+    use sparselife::{Edges, Format, Rule, Symmetry, Universe};
+
+    let rule: Rule = "B012/S1H:K8*,8".parse()?;
+    let symmetries: [bool; 2] =
+        [Symmetry::Rotate180, Symmetry::FlipLeftRight].map(|turn| rule.has_symmetry(turn));
+    assert_eq!((symmetries, rule.edges()), ([true, false], Edges::Twisted));
+
+    let mut universe = Universe::builder().rule(rule).build()?;
+    let before: bool = universe.background_is_alive();
+    universe.advance(1)?;
+    assert!(!before && universe.background_is_alive());
+    let warnings: Vec<String> = universe.write_warnings(Format::Rle);
+    assert!(warnings.is_empty());
+    Ok(())
+}

@@ -152,20 +152,18 @@ impl Grid {
 
     /// The grid that this one becomes when the board is turned within its box.
     pub(super) fn turned(self, symmetry: Symmetry) -> Result<Self> {
-        // Where one step to the right and two down goes tells which axes are swapped, and which reversed.
-        let (x, y) = symmetry.apply((1, 2)).unwrap_or_default();
-        let swapped = x.abs() == 2;
+        let (swapped, (reverses_x, reverses_y)) = (symmetry.swaps_axes(), symmetry.reverses());
         let (width, height) = if swapped { (self.height, self.width) } else { (self.width, self.height) };
         let turn =
             |pair| if (pair == Pair::TopBottom) != swapped { Pair::TopBottom } else { Pair::LeftRight };
-        let sign_along = |pair| if pair == Pair::TopBottom { x.signum() } else { y.signum() };
+        let is_reversed = |pair| if pair == Pair::TopBottom { reverses_x } else { reverses_y };
         let surface = match self.surface {
             Surface::ShiftedTorus(pair, shift) => {
-                Some(Surface::ShiftedTorus(turn(pair), shift * (x * y).signum()))
+                Some(Surface::ShiftedTorus(turn(pair), if reverses_x == reverses_y { shift } else { -shift }))
             }
-            // Reversing a shifted edge gives a shift of -1, and turning a sphere moves its poles.
-            Surface::Klein(pair, true) if sign_along(turn(pair)) < 0 => None,
-            Surface::Sphere if x * y < 0 => None,
+            // Reversing a shifted edge would shift it the other way, and reversing one axis moves a sphere's poles.
+            Surface::Klein(pair, true) if is_reversed(turn(pair)) => None,
+            Surface::Sphere if reverses_x != reverses_y => None,
             Surface::Klein(pair, shifted) => Some(Surface::Klein(turn(pair), shifted)),
             same => Some(same),
         };

@@ -25,11 +25,16 @@ fn bytes_for(neighbours: Neighbours) -> usize {
     (2 << neighbours.count(FULL)) / 8
 }
 
-/// The byte and the bit of a map that stand for `cells`. Read in reading order, the cell and its `neighbours`
-/// are a binary number, which counts bits from the highest of the first byte.
+/// The byte and the bit of a map that stand for `cells`. The cell and its `neighbours` are the digits of a binary
+/// number, which counts bits from the highest of the first byte.
 fn position(cells: Neighbourhood, neighbours: Neighbours) -> (usize, u8) {
-    let counted = (0..9).filter(|bit| (neighbours.mask() | CENTRE) >> bit & 1 == 1);
-    let number = counted.fold(0, |number, bit| 2 * number + usize::from(cells >> bit & 1));
+    let digits: &[u8] = match neighbours {
+        Neighbours::Moore => &[0, 1, 2, 3, 4, 5, 6, 7, 8],
+        Neighbours::VonNeumann => &[1, 3, 4, 5, 7],
+        // The others are in reading order, but Golly takes a hexagon's rows from the bottom up.
+        Neighbours::Hexagonal => &[7, 8, 3, 4, 5, 0, 1],
+    };
+    let number = digits.iter().fold(0, |number, bit| 2 * number + usize::from(cells >> bit & 1));
     (number / 8, 0x80 >> (number % 8))
 }
 

@@ -54,15 +54,17 @@ impl Piece {
     }
 }
 
-/// Where `cell` goes when `from` is turned and laid on `to`. A turned box has sides of at most 2^62.
+/// Where `cell` goes when `from` is turned and laid on `to`.
 #[inline]
 fn carry(cell: Cell, from: Rect, turn: Symmetry, to: Rect) -> Cell {
-    let inside = (cell.0.wrapping_sub(from.left()), cell.1.wrapping_sub(from.top()));
-    let ((x, y), (dx, dy)) = (turn.apply(inside).unwrap_or_default(), turn.apply((1, 1)).unwrap_or_default());
-    // An axis that the turn reverses counts back from the far side.
-    let (left, top) =
-        (if dx < 0 { to.right() } else { to.left() }, if dy < 0 { to.bottom() } else { to.top() });
-    (left.wrapping_add(x), top.wrapping_add(y))
+    // Along an unbounded axis the offset may wrap. It is never reversed there, so it wraps back.
+    let (x, y) = (cell.0.wrapping_sub(from.left()), cell.1.wrapping_sub(from.top()));
+    let ((x, y), (reverses_x, reverses_y)) =
+        (if turn.swaps_axes() { (y, x) } else { (x, y) }, turn.reverses());
+    (
+        if reverses_x { to.right() - x } else { to.left().wrapping_add(x) },
+        if reverses_y { to.bottom() - y } else { to.top().wrapping_add(y) },
+    )
 }
 
 /// How many whole `side`s lie before `offset`. An unbounded axis has one lap only.
@@ -97,10 +99,10 @@ impl Grid {
                 (in_column(-across * i128::from(shift)), Identity)
             }
             Surface::Klein(Pair::TopBottom, shifted) if down & 1 == 1 => {
-                (in_row(shifted.into()), FlipLeftRight)
+                (in_row(-i128::from(shifted)), FlipLeftRight)
             }
             Surface::Klein(Pair::LeftRight, shifted) if across & 1 == 1 => {
-                (in_column(shifted.into()), FlipTopBottom)
+                (in_column(-i128::from(shifted)), FlipTopBottom)
             }
             Surface::Klein(..) => (in_line, Identity),
             Surface::Cross => (in_line, by_parity([Identity, FlipTopBottom, FlipLeftRight, Rotate180])),
@@ -117,8 +119,8 @@ impl Grid {
         [(width, 0), (0, height)].into_iter().filter_map(|point| Some(self.copy_at(point)?.turn)).collect()
     }
 
-    /// The largest piece that starts at `point` and has at most `size` further columns and rows: its own further
-    /// columns and rows, the cells of the board that it shows, and its turn.
+    /// The largest piece from `point` to at most `point + size`. Returns how far it reaches past `point`, the cells
+    /// of the board that it shows, and its turn.
     #[inline]
     fn piece_at(self, point: Point, size: Point) -> Option<(Point, Rect, Symmetry)> {
         let board = self.area();
@@ -221,7 +223,7 @@ mod tests {
         assert_eq!(picture(":T2,3+1"), "defa fabc bcde defa fabc");
         assert_eq!(picture(":K3*,2"), "dfedf cabca fdefd acbac");
         assert_eq!(picture(":K2,3*"), "befa fabe dcdc befa fabe");
-        assert_eq!(picture(":K4*+1,2"), "fehgfe dabcda hefghe badcba");
+        assert_eq!(picture(":K4*+1,2"), "hgfehg dabcda hefghe dcbadc");
         assert_eq!(picture(":C3,2"), "afedc fabcd cdefa dcbaf");
         assert_eq!(picture(":S2"), "aacb aabc bcdd cbdd");
     }

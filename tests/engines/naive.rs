@@ -1,13 +1,13 @@
 //! A naive simulator of the true cells, with its own idea of every rule and surface. It shares no code with the
-//! crate, and follows the definitions in Golly's manual.
+//! crate, and does what `bgolly` was seen to do.
 
 use base64::{Engine, engine::general_purpose::STANDARD_NO_PAD};
 
 pub type Board = Vec<Vec<bool>>;
 
-/// The cells that a notation looks at, as indices into the 3×3 square in reading order.
+/// The cells that a notation looks at, as indices into the 3×3 square, in the order of a map's digits.
 pub const MOORE: &[usize] = &[0, 1, 2, 3, 4, 5, 6, 7, 8];
-pub const HEXAGONAL: &[usize] = &[0, 1, 3, 4, 5, 7, 8];
+pub const HEXAGONAL: &[usize] = &[7, 8, 3, 4, 5, 0, 1];
 pub const VON_NEUMANN: &[usize] = &[1, 3, 4, 5, 7];
 
 #[derive(Clone, Debug)]
@@ -99,11 +99,11 @@ impl Surface {
                 Self::Torus { across, .. } if dy != 0 => (x + dy * across, opposite),
                 Self::Torus { down, .. } => (beside, y + dx * down),
                 Self::KleinAcross(shifted) if dy != 0 => {
-                    (width - 1 - x + i64::from(shifted && width % 2 == 0), opposite)
+                    (width - 1 - x - i64::from(shifted && width % 2 == 0), opposite)
                 }
                 Self::KleinAcross(_) => (beside, y),
                 Self::KleinDown(shifted) if dx != 0 => {
-                    (beside, height - 1 - y + i64::from(shifted && height % 2 == 0))
+                    (beside, height - 1 - y - i64::from(shifted && height % 2 == 0))
                 }
                 Self::KleinDown(_) => (x, opposite),
                 Self::Cross if dy != 0 => (width - 1 - x, opposite),

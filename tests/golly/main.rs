@@ -109,6 +109,41 @@ fn golly_and_sparselife_read_each_other_and_agree_cell_for_cell() {
 
 #[test]
 #[ignore = "needs Golly"]
+fn every_family_of_rules_runs_as_in_golly_on_every_surface() {
+    let scratch = tempfile::tempdir().unwrap();
+    let (ours, theirs) = (scratch.path().join("ours.rle"), scratch.path().join("theirs.rle"));
+    let rules = [
+        "B3/S23",
+        "B2/S013V",
+        "B2o/S2m34H",
+        "MAPaW3Qqg",
+        "MAPIxSAQwUQjdQcEoKQAIgcgA",
+        "W110",
+        "B026/S1",
+        "B013/S28",
+    ];
+    let grids = ["", ":P12,9", ":T12+5,9", ":T12,9-2", ":K12*,9", ":K12*+1,9", ":K9,12*+1", ":C12,9", ":S9"];
+    for rule in rules.iter().flat_map(|rule| grids.map(|grid| format!("{rule}{grid}"))) {
+        let mut universe = Universe::builder().rule(rule.parse().unwrap()).soup(9, 9, 0.4, 1).unwrap();
+        // Golly takes over at an odd generation.
+        universe.advance(1).unwrap();
+        universe.write(File::create(&ours).unwrap(), Format::Rle).unwrap();
+        fs::remove_file(&theirs).ok();
+        installed::bgolly("QuickLife", 1, 8)
+            .args(["-q", "-q", "-o"])
+            .args([&theirs, &ours])
+            .output()
+            .unwrap();
+        universe.advance(7).unwrap();
+        // Golly's RLE has no position.
+        let shape = |universe: &Universe| universe.to_cell_set().unwrap().normalized().unwrap();
+        let theirs = read(&theirs).unwrap_or_else(|error| panic!("{rule}: {error}"));
+        assert_eq!((theirs.rule(), shape(&theirs)), (universe.rule(), shape(&universe)));
+    }
+}
+
+#[test]
+#[ignore = "needs Golly"]
 fn the_breeder_passes_two_to_the_64_cells() {
     let mut breeder = read(&installed::patterns().join("Life/Breeders/breeder.lif")).unwrap();
     breeder.advance(1 << 40).unwrap();
