@@ -193,3 +193,23 @@ fn wrong_usage_exits_with_2_and_writes_nothing() {
     }
     assert!(folder.names().is_empty());
 }
+
+#[test]
+fn the_summary_says_when_the_background_is_alive() {
+    let folder = Folder::new();
+    for (generations, alive) in [(1, true), (2, false)] {
+        let line = format!("run glider --rule B03/S23 -n {generations}");
+        assert_eq!(folder.output(&line).contains("\nbackground  alive"), alive);
+        assert_eq!(folder.output(&format!("{line} --json")).contains(r#""background": "alive""#), alive);
+    }
+}
+
+#[test]
+fn saving_warns_of_what_golly_would_misread_and_of_lost_marks() {
+    let folder = Folder::new();
+    assert!(stderr(&folder.run("run glider -n 1e10 -o far.rle").success()).contains("save as macrocell"));
+    assert!(
+        stderr(&folder.pipe("rule = LifeHistory\nABC!", "convert - -o plain.rle").success())
+            .contains("marks")
+    );
+}

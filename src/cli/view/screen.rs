@@ -134,15 +134,25 @@ fn status(viewer: &Viewer, width: usize) -> Line<'static> {
     let parts = [
         Some(format!("gen {}", brief(&universe.generation())).bold()),
         Some(format!("pop {}", brief(viewer.timeline.population())).bold()),
+        universe.background_is_alive().then(|| "background alive".bold()),
         Some(state.into()),
         Some(viewer.speed.to_string().into()),
-        Some(universe.rule().to_string().into()),
+        Some(shortened(universe.rule().to_string()).into()),
         place.map(Span::from),
         viewer.tracking.then(|| "tracking".into()),
         Some(format!("zoom {zoom}").into()),
         Some(printable(&viewer.title).into()),
     ];
     fitted(parts.into_iter().flatten().map(Line::from), width)
+}
+
+/// The start and the end of a long rule, such as a `MAP`, which would push all else off the line.
+fn shortened(rule: String) -> String {
+    const EACH_END: usize = 14;
+    match rule.len().checked_sub(EACH_END).filter(|&tail| tail > EACH_END + 1) {
+        Some(tail) => format!("{}…{}", &rule[..EACH_END], &rule[tail..]),
+        None => rule,
+    }
 }
 
 /// A count in full with its thousands marked, or its first digits if it is long.
