@@ -12,6 +12,9 @@ use crate::{
 /// The work of reading and setting one cell in a set or on tiles.
 const WORK_PER_CELL: u64 = 40;
 
+/// The most that setting a cell adds to a tree for each of its levels, with the leaf's share and the index.
+const BYTES_PER_LEVEL: usize = 64;
+
 impl Universe {
     /// Brings `cells` to life where they are. To paste another universe, see [`combined`](Self::combined).
     ///
@@ -34,7 +37,7 @@ impl Universe {
     pub fn paste(&mut self, cells: &CellSet) -> Result<()> {
         let Some(bounds) = cells.bounds() else { return Ok(()) };
         self.rule.grid().check(bounds)?;
-        if !self.is_tree() {
+        if self.suits_single_edits(cells.len()) {
             match self.paste_one_by_one(cells) {
                 // What tiles cannot hold may still fit in a tree.
                 Err(error) if error.kind() == ErrorKind::MemoryLimit => {}
@@ -55,7 +58,18 @@ impl Universe {
         Ok(())
     }
 
-    /// Costs the pasted cells alone, and leaves settled tiles asleep. After an error the new cells are killed again.
+    /// In a tree each edit makes a new path to a leaf. Those paths must cost less than a new tree would, and there
+    /// must be room to undo them too, in tables that double as they grow.
+    fn suits_single_edits(&self, count: usize) -> bool {
+        self.source().as_tree().is_none_or(|tree| {
+            let (paths, memory) =
+                (count.saturating_mul(tree.level as usize * BYTES_PER_LEVEL), self.board.cells().memory());
+            paths <= memory && (memory + 2 * paths).saturating_mul(2) <= self.settings.memory.0
+        })
+    }
+
+    /// Costs the pasted cells alone, and keeps what the engine has learned. After an error the new cells are killed
+    /// again.
     fn paste_one_by_one(&mut self, cells: &CellSet) -> Result<()> {
         let (mut born, mut work) = (Vec::new(), Work::default());
         let result = cells.iter().try_for_each(|cell| {
