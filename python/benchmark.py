@@ -1,0 +1,34 @@
+"""Times `sparselife.step` against the usual NumPy version of Life, and prints how many times as fast it is."""
+
+import timeit
+
+import numpy as np
+from numpy.typing import NDArray
+
+import sparselife as sl
+
+
+def with_roll(boards: NDArray[np.uint8], generations: int) -> NDArray[np.uint8]:
+    """Life on a torus. Adding rows before columns takes four rolls, where most versions take eight or more."""
+    for _ in range(generations):
+        rows = boards + np.roll(boards, 1, -1) + np.roll(boards, -1, -1)
+        block = rows + np.roll(rows, 1, -2) + np.roll(rows, -1, -2)
+        boards = ((block == 3) | ((block == 4) & (boards == 1))).view(np.uint8)
+    return boards
+
+
+def compare(shape: tuple[int, ...], generations: int) -> None:
+    """Prints the best of seven times for each, on random cells."""
+    boards = np.random.default_rng(1).integers(0, 2, shape, np.uint8)
+    assert np.array_equal(sl.step(boards, generations, "wrap"), with_roll(boards, generations))
+    ours = min(timeit.repeat(lambda: sl.step(boards, generations, "wrap", threads=1), number=1, repeat=7))
+    theirs = min(timeit.repeat(lambda: with_roll(boards, generations), number=1, repeat=7))
+    print(
+        f"{shape} for {generations}: {ours * 1e3:.1f} ms against {theirs * 1e3:.1f} ms, {theirs / ours:.1f} times"
+    )
+
+
+if __name__ == "__main__":
+    compare((10_000, 32, 32), 1)
+    compare((1_000, 100, 100), 50)
+    compare((512, 512), 1_000)

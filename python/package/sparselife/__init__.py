@@ -1,0 +1,46 @@
+"""Conway's Game of Life on a board with no edges.
+
+`step` and `game_of_life` advance arrays. A `Universe` holds a pattern of any size, and runs it for any
+number of generations:
+
+>>> import sparselife as sl
+>>> gun = sl.Universe("gosper-gun")
+>>> gun.advance(10**9)
+>>> gun.population
+166666713
+"""
+
+import os
+
+from . import _native
+from ._arrays import game_of_life, step
+from ._pictures import Picture
+from ._results import Analysis, Box, Match, PatternWarning
+from ._soups import SoupCensus, random_soup, search, soup
+from ._universe import Universe, load, patterns
+
+__all__ = [
+    "Analysis",
+    "Box",
+    "Match",
+    "PatternWarning",
+    "Picture",
+    "SoupCensus",
+    "Universe",
+    "game_of_life",
+    "load",
+    "patterns",
+    "random_soup",
+    "search",
+    "soup",
+    "step",
+]
+
+__version__: str = _native.VERSION
+
+# A pickle names a class by its module, and must go on loading when the private modules are rearranged.
+for _name in __all__:
+    globals()[_name].__module__ = __name__
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_native.after_fork)

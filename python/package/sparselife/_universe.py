@@ -1,0 +1,350 @@
+"""A pattern of any size, as a Python value."""
+
+from __future__ import annotations
+
+import io
+import operator
+import os
+from collections.abc import Iterable, Iterator
+from typing import IO, Any, SupportsIndex, overload
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _indexing, _native
+from ._arrays import flat_copy, one_board
+from ._files import PathLike, format_for, writing
+from ._pictures import Drawable
+from ._reading import parse, read
+from ._results import Analysis, Box, Match, Window, box_of, corners_of, warn
+
+
+class Universe(Drawable):
+    """A pattern with a rule and a generation, on a board with no edges unless the rule gives it some.
+
+    `pattern` is the name of a built-in pattern, an apgcode, the text of a file in any format, or a
+    `pathlib.Path`. Without one the universe is empty. Cells are (x, y), with x to the right and y downwards.
+
+    >>> glider = Universe("glider")
+    >>> glider.advanced(4) == glider.translated(1, 1)
+    True
+
+    - `a | b`, `a & b`, `a ^ b` and `a - b` combine cells, and take all else from `a`. `a == b` compares cells alone.
+    - `u[x, y]` is a cell, and `u[left:right, top:bottom]` a universe of those cells, where they are. Negative
+      numbers are coordinates like any other. A slice can be assigned 0, 1, an array or a universe.
+    - `copy` and `pickle` work. A pickle keeps the cells, the rule, the generation and the notes.
+
+    `rule` replaces the pattern's own, as in "B36/S23" or "B3/S23:T64,64". `edges` is "dead", "wrap" or "open",
+    for a board or a grid. `threads`, `memory_limit` in bytes, and `engine` change no result.
+    """
+
+    __slots__ = ()
+
+    def __init__(
+        self,
+        pattern: str | bytes | os.PathLike[str] | None = None,
+        *,
+        rule: str | None = None,
+        edges: str | None = None,
+        threads: int | None = None,
+        memory_limit: int | None = None,
+        engine: str | None = None,
+    ) -> None:
+        options = _native.Options(
+            rule=rule, edges=edges, threads=threads, memory_limit=memory_limit, engine=engine
+        )
+        self._native = parse(pattern, options)
+        warn(self._native.warnings())
+
+    @classmethod
+    def from_array(
+        cls,
+        board: ArrayLike,
+        edges: str | None = None,
+        *,
+        rule: str | None = None,
+        threads: int | None = None,
+        memory_limit: int | None = None,
+    ) -> Universe:
+        """A universe of an m×n board of 0s and 1s.
+
+        With "dead" edges, the default, or with "wrap", the board is a grid that is centred on the origin. With
+        "open" edges `board[y][x]` is the cell (x, y) of the plane.
+        """
+        array = one_board(board)
+        options = _native.Options(rule=rule, edges=edges, threads=threads, memory_limit=memory_limit)
+        return wrap(_native.Universe.from_flat(flat_copy(array), array.shape[1], options))
+
+    @classmethod
+    def from_cells(
+        cls,
+        cells: Iterable[Iterable[SupportsIndex]],
+        *,
+        rule: str | None = None,
+        threads: int | None = None,
+        memory_limit: int | None = None,
+    ) -> Universe:
+        """A universe with these live cells: pairs (x, y), or an array of shape (n, 2)."""
+        options = _native.Options(rule=rule, threads=threads, memory_limit=memory_limit)
+        return wrap(_native.Universe.from_cells(_indexing.coordinates(cells), options))
+
+    # Time
+
+    def advance(self, generations: int = 1) -> None:
+        """Advances in place. After Ctrl-C or a `MemoryError` the universe is right at its `generation`."""
+        self._native.advance(operator.index(generations))
+
+    def advance_to(self, generation: int) -> None:
+        """Advances in place until `generation`, which must not be past."""
+        self._native.advance_to(operator.index(generation))
+
+    def step(self) -> None:
+        """Advances in place by one generation."""
+        self._native.advance(1)
+
+    def advanced(self, generations: int = 1) -> Universe:
+        """A copy that is some generations further on."""
+        later = self.copy()
+        later.advance(generations)
+        return later
+
+    # Facts
+
+    @property
+    def generation(self) -> int:
+        """The generation that the cells are at. Assigning to it renumbers them."""
+        return self._native.generation()
+
+    @generation.setter
+    def generation(self, generation: int) -> None:
+        self._native.set_generation(operator.index(generation))
+
+    @property
+    def population(self) -> int:
+        """The number of live cells."""
+        return self._native.population()
+
+    @property
+    def bounds(self) -> Box | None:
+        """The box of the live cells, if there are any. Raises `ValueError` if it passes 64-bit coordinates."""
+        corners = self._native.bounds()
+        return None if corners is None else box_of(corners)
+
+    @property
+    def rule(self) -> str:
+        """The rule, with its grid. Assigning to it leaves the cells where they are."""
+        return self._native.rule()
+
+    @rule.setter
+    def rule(self, rule: str) -> None:
+        self._native.set_rule(rule)
+
+    @property
+    def background_is_alive(self) -> bool:
+        """Whether a rule with B0 has brought empty space to life. All but arrays then hold the dead cells."""
+        return self._native.background_is_alive()
+
+    @property
+    def name(self) -> str | None:
+        """The pattern's name, which is saved with it."""
+        return self._native.notes()[0]
+
+    @name.setter
+    def name(self, name: str | None) -> None:
+        self._native.set_name(name or "")
+
+    @property
+    def author(self) -> str | None:
+        """Who found or made the pattern."""
+        return self._native.notes()[1]
+
+    @author.setter
+    def author(self, author: str | None) -> None:
+        self._native.set_author(author or "")
+
+    @property
+    def comments(self) -> tuple[str, ...]:
+        """The lines of comment."""
+        return tuple(self._native.notes()[2])
+
+    @comments.setter
+    def comments(self, comments: Iterable[str]) -> None:
+        self._native.set_comments([comments] if isinstance(comments, str) else list(comments))
+
+    def analyze(self, limit: int | None = None) -> Analysis:
+        """What the pattern is, how long it lives and what it leaves. It is `undecided` after `limit` generations."""
+        return Analysis(**self._native.analyze(limit))
+
+    def find(self, needle: Universe | str) -> list[Match]:
+        """Every copy of `needle` whose bordering cells are dead, in any orientation and phase, in reading order."""
+        found = self._native.find(_needle(needle))
+        return [Match(*box_of(corners), orientation, phase) for corners, orientation, phase in found]
+
+    def count(self, needle: Universe | str) -> int:
+        """The number of matches that `find` gives, which may be far too many to list."""
+        return self._native.count(_needle(needle))
+
+    # Cells
+
+    def cells(self) -> NDArray[np.int64]:
+        """The (x, y) of each live cell in reading order, with the shape (n, 2). Too many are a `MemoryError`."""
+        return self._native.coordinates().reshape(-1, 2)
+
+    def to_array(self, window: Window | None = None) -> NDArray[np.uint8]:
+        """The cells of `window`, which is (x, y, width, height), as rows of 0s and 1s.
+
+        The default is the whole of a bounded grid, and otherwise the box of the live cells. An array past the
+        memory limit is a `MemoryError` before anything is allocated.
+        """
+        grid = self._native.grid()
+        is_finite = grid is not None and _indexing.FIRST not in grid
+        corners = corners_of(window) if window is not None else grid if is_finite else self._native.bounds()
+        if corners is None:
+            return np.zeros((0, 0), np.uint8)
+        return self._native.to_flat(corners).reshape(box_of(corners).height, -1)
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:  # noqa: ANN401
+        if copy is False:
+            raise ValueError("a universe holds no array to share")
+        return np.asarray(self.to_array(), dtype)
+
+    def __iter__(self) -> Iterator[tuple[int, int]]:
+        return ((int(x), int(y)) for x, y in self.cells())
+
+    def __contains__(self, cell: tuple[int, int]) -> bool:
+        return self._native.get(cell)
+
+    def __bool__(self) -> bool:
+        return self.population > 0
+
+    @overload
+    def __getitem__(self, index: tuple[SupportsIndex, SupportsIndex]) -> bool: ...
+    @overload
+    def __getitem__(self, index: tuple[slice, _indexing.Axis] | tuple[_indexing.Axis, slice]) -> Universe: ...
+    def __getitem__(self, index: tuple[_indexing.Axis, _indexing.Axis]) -> bool | Universe:
+        x, y = _indexing.axes(index)
+        if not isinstance(x, slice) and not isinstance(y, slice):
+            return self._native.get((x, y))
+        area = _indexing.area(x, y, self._native.grid())
+        return self - self if area is None else wrap(self._native.cropped(area))
+
+    def __setitem__(self, index: tuple[_indexing.Axis, _indexing.Axis], value: ArrayLike | Universe) -> None:
+        x, y = _indexing.axes(index)
+        if not isinstance(x, slice) and not isinstance(y, slice):
+            self._native.set((x, y), _indexing.is_alive(value))
+        elif (area := _indexing.area(x, y, self._native.grid())) is not None:
+            source = value._native if isinstance(value, Universe) else value
+            self._native.replace(area, _indexing.filling(self._native, area, source))
+
+    # New universes
+
+    def copy(self) -> Universe:
+        """An independent copy."""
+        return wrap(self._native.copy())
+
+    def translated(self, dx: int, dy: int) -> Universe:
+        """The pattern `dx` to the right and `dy` down. On a torus it goes round."""
+        return wrap(self._native.translated(dx, dy))
+
+    def transformed(self, symmetry: str) -> Universe:
+        """The pattern turned or mirrored about (0, 0).
+
+        `symmetry` is "cw", "ccw", "180", "left-right", "top-bottom", "diagonal", "anti-diagonal" or "identity".
+        A rule that lacks the symmetry is turned too.
+        """
+        return wrap(self._native.transformed(symmetry))
+
+    def reoriented(self, symmetry: str) -> Universe:
+        """As `transformed`, but the top left corner of the pattern stays put. A bounded grid turns as a whole."""
+        return wrap(self._native.reoriented(symmetry))
+
+    def _combined(self, other: object, how: str) -> Universe:
+        if not isinstance(other, Universe):
+            return NotImplemented  # type: ignore[no-any-return]
+        return wrap(self._native.combined(other._native, how))
+
+    def __or__(self, other: Universe) -> Universe:
+        return self._combined(other, "or")
+
+    def __and__(self, other: Universe) -> Universe:
+        return self._combined(other, "and")
+
+    def __xor__(self, other: Universe) -> Universe:
+        return self._combined(other, "xor")
+
+    def __sub__(self, other: Universe) -> Universe:
+        return self._combined(other, "minus")
+
+    def __eq__(self, other: object) -> bool:
+        return self._native.same_cells(other._native) if isinstance(other, Universe) else NotImplemented
+
+    def __copy__(self) -> Universe:
+        return self.copy()
+
+    def __deepcopy__(self, memo: object) -> Universe:
+        return self.copy()
+
+    def __reduce__(self) -> tuple[type[Universe], tuple[str]]:
+        return Universe, (self.to_text("macrocell" if self._native.engine() == "hashlife" else "rle"),)
+
+    # Files
+
+    def save(self, file: PathLike | IO[Any], format: str | None = None) -> None:
+        """Writes a pattern file to a path or an open file. A path is replaced only once the new file is whole.
+
+        `format` is "rle", "macrocell", "plaintext", "life105", "life106", "json" or "csv". By default the
+        extension names it, and `.gz` compresses. What the format cannot keep is a `PatternWarning`.
+        """
+        format = format or (format_for(file) if isinstance(file, str | os.PathLike) else "rle")
+        with writing(file) as write:
+            losses = self._native.write(write, format)
+        warn([f"{format} cannot keep {', '.join(losses)}; RLE and macrocell can"] if losses else [])
+
+    def to_text(self, format: str = "rle") -> str:
+        """What `save` would write."""
+        text = io.StringIO()
+        self.save(text, format)
+        return text.getvalue()
+
+    def __str__(self) -> str:
+        return self._native.display()
+
+    def __repr__(self) -> str:
+        return f"<Universe {self.rule}, generation {self.generation}, population {self.population}>"
+
+
+def wrap(native: _native.Universe) -> Universe:
+    universe = Universe.__new__(Universe)
+    universe._native = native
+    return universe
+
+
+def load(
+    file: PathLike | IO[Any],
+    *,
+    rule: str | None = None,
+    edges: str | None = None,
+    format: str | None = None,
+    threads: int | None = None,
+    memory_limit: int | None = None,
+    engine: str | None = None,
+) -> Universe:
+    """Reads a pattern from a path or an open file. Its content decides the format, unless `format` does.
+
+    The other choices are those of `Universe`. Anything doubtful about the file is a `PatternWarning`.
+    """
+    options = _native.Options(
+        rule=rule, edges=edges, format=format, threads=threads, memory_limit=memory_limit, engine=engine
+    )
+    native = read(file, options)
+    warn(native.warnings())
+    return wrap(native)
+
+
+def patterns() -> dict[str, str]:
+    """The name of each built-in pattern, with a description."""
+    return dict(_native.patterns())
+
+
+def _needle(needle: Universe | str) -> _native.Universe:
+    return (needle if isinstance(needle, Universe) else Universe(needle))._native

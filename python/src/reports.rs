@@ -1,0 +1,30 @@
+//! An analysis and a census as dictionaries.
+
+use pyo3::{
+    prelude::*,
+    types::{IntoPyDict, PyDict},
+};
+use sparselife::{Analysis, Census};
+
+/// Each apgcode with its count, the commonest first.
+pub fn counts<'py>(py: Python<'py>, census: &Census) -> PyResult<Bound<'py, PyDict>> {
+    census.iter().into_py_dict(py)
+}
+
+/// The fields of the package's `Analysis`.
+pub fn fields<'py>(py: Python<'py>, analysis: &Analysis) -> PyResult<Bound<'py, PyDict>> {
+    let fields = PyDict::new(py);
+    fields.set_item("kind", analysis.kind().to_string().replace(' ', "_"))?;
+    fields.set_item("summary", analysis.to_string())?;
+    fields.set_item("generations", analysis.generations())?;
+    fields.set_item("period", analysis.period())?;
+    fields.set_item("displacement", analysis.displacement())?;
+    fields.set_item("speed", analysis.speed())?;
+    fields.set_item("apgcode", analysis.apgcode())?;
+    fields.set_item("name", analysis.name())?;
+    fields.set_item("lifespan", analysis.lifespan())?;
+    fields.set_item("final_population", analysis.final_population())?;
+    fields.set_item("census", analysis.census().map(|census| counts(py, census)).transpose()?)?;
+    fields.set_item("emits", analysis.emits().map(|census| counts(py, census)).transpose()?)?;
+    Ok(fields)
+}

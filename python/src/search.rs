@@ -1,0 +1,109 @@
+//! Searches of soups.
+
+use std::{
+    collections::BTreeMap,
+    ops::ControlFlow,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering::Relaxed},
+        mpsc,
+    },
+    thread,
+};
+
+use pyo3::{prelude::*, types::PyDict};
+
+use crate::{
+    calls::{BETWEEN_SIGNAL_CHECKS, call, check_signals},
+    convert::parse,
+    options::Options,
+    reports::counts,
+};
+
+/// The library's `SoupCensus`.
+#[pyclass(module = "sparselife._native")]
+pub struct SoupCensus(sparselife::SoupCensus);
+
+#[pymethods]
+impl SoupCensus {
+    #[new]
+    fn new(rule: &str, symmetry: &str, limit: Option<u64>) -> PyResult<Self> {
+        let (rule, symmetry) = (parse(rule)?, parse(symmetry)?);
+        Ok(Self(match limit {
+            Some(generations) => sparselife::SoupCensus::with_limit(rule, symmetry, generations),
+            None => sparselife::SoupCensus::new(rule, symmetry),
+        }))
+    }
+
+    #[staticmethod]
+    fn from_json(text: &str) -> PyResult<Self> {
+        parse(text).map(Self)
+    }
+
+    fn to_json(&self) -> String {
+        self.0.to_string()
+    }
+
+    /// Only the main thread sees signals, and within a search it may wait long for another. So it only watches.
+    fn search(
+        &mut self,
+        py: Python<'_>,
+        prefix: &str,
+        first: u64,
+        end: u64,
+        options: &Options,
+    ) -> PyResult<()> {
+        let stop = Arc::new(AtomicBool::new(false));
+        let go_on = |stop: Arc<AtomicBool>| {
+            move || if stop.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        let (monitor, observer) = (go_on(stop.clone()), go_on(stop.clone()));
+        let builder = options.builder().monitor(move |_| monitor());
+        call(py, || {
+            thread::scope(|scope| {
+                let (working, finished) = mpsc::channel::<()>();
+                let search = thread::Builder::new().spawn_scoped(scope, || {
+                    let _working = working;
+                    self.0.search_with(prefix, first..end, builder, |_| observer())
+                })?;
+                while finished.recv_timeout(BETWEEN_SIGNAL_CHECKS) == Err(mpsc::RecvTimeoutError::Timeout) {
+                    stop.store(check_signals().is_break(), Relaxed);
+                }
+                search.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            })
+        })
+    }
+
+    fn soups(&self) -> u64 {
+        self.0.soups()
+    }
+
+    fn ranges(&self) -> Vec<(&str, u64, u64)> {
+        self.0.ranges().map(|(prefix, numbers)| (prefix, numbers.start, numbers.end)).collect()
+    }
+
+    fn census<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        counts(py, &self.0.census())
+    }
+
+    fn names(&self) -> BTreeMap<String, &'static str> {
+        let census = self.0.census();
+        census.iter().filter_map(|(apgcode, _)| Some((apgcode.into(), census.name(apgcode)?))).collect()
+    }
+
+    fn samples(&self, apgcode: &str) -> Vec<String> {
+        self.0.samples(apgcode).collect()
+    }
+
+    fn unsettled(&self) -> Vec<String> {
+        self.0.unsettled().map(|(id, _)| id).collect()
+    }
+
+    fn longest_lived(&self) -> Vec<(String, u64)> {
+        self.0.longest_lived().collect()
+    }
+
+    fn merge(&mut self, py: Python<'_>, other: &Self) -> PyResult<()> {
+        call(py, || self.0.merge(other.0.clone()))
+    }
+}

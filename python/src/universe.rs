@@ -1,0 +1,304 @@
+//! The library's `Universe`.
+
+use numpy::{IntoPyArray, PyArray1, PyReadonlyArray2};
+use pyo3::{
+    prelude::*,
+    pybacked::PyBackedBytes,
+    types::{PyDict, PyInt},
+};
+use sparselife::{Analysis, Cell, CellSet, Combine, Format, Pattern, Result, SoupSymmetry};
+
+use crate::{
+    arrays::{self, Flat},
+    calls::{self, call, exception},
+    convert::{Corners, corners, count, int, parse, rect},
+    options::Options,
+    pictures, reports, streams,
+};
+
+/// The library's `Universe`.
+#[pyclass(module = "sparselife._native")]
+pub struct Universe {
+    cells: sparselife::Universe,
+    /// Whether it was made in a forked child, and so uses no other thread.
+    works_alone: bool,
+}
+
+impl Universe {
+    /// A monitor of its own keeps this universe from waiting for the one that it was made from.
+    fn new(mut cells: sparselife::Universe) -> Self {
+        cells.set_monitor(calls::monitor);
+        Self { cells, works_alone: calls::is_forked() }
+    }
+
+    fn make(py: Python<'_>, work: impl FnOnce() -> Result<sparselife::Universe> + Send) -> PyResult<Self> {
+        call(py, work).map(Self::new)
+    }
+
+    fn ask<T: Send>(
+        &self,
+        py: Python<'_>,
+        work: impl FnOnce(&sparselife::Universe) -> Result<T> + Send,
+    ) -> PyResult<T> {
+        call(py, || {
+            if self.works_alone || !calls::is_forked() {
+                return work(&self.cells);
+            }
+            let mut alone = self.cells.clone();
+            alone.set_threads(1)?;
+            work(&alone)
+        })
+    }
+
+    fn change(
+        &mut self,
+        py: Python<'_>,
+        work: impl FnOnce(&mut sparselife::Universe) -> Result<()> + Send,
+    ) -> PyResult<()> {
+        call(py, || {
+            if !self.works_alone && calls::is_forked() {
+                self.cells.set_threads(1)?;
+                self.works_alone = true;
+            }
+            work(&mut self.cells)
+        })
+    }
+
+    fn derive(
+        &self,
+        py: Python<'_>,
+        work: impl FnOnce(&sparselife::Universe) -> Result<sparselife::Universe> + Send,
+    ) -> PyResult<Self> {
+        self.ask(py, work).map(Self::new)
+    }
+}
+
+#[pymethods]
+impl Universe {
+    #[staticmethod]
+    fn from_bytes(py: Python<'_>, text: PyBackedBytes, options: &Options) -> PyResult<Self> {
+        Self::make(py, || options.builder().read(&text[..]))
+    }
+
+    #[staticmethod]
+    fn read(py: Python<'_>, read: Py<PyAny>, options: &Options) -> PyResult<Self> {
+        Self::make(py, || options.builder().read(streams::reader(read)))
+    }
+
+    /// Read as a file without a position, a built-in pattern is centred on a bounded grid.
+    #[staticmethod]
+    fn named(py: Python<'_>, name: &str, options: &Options) -> PyResult<Self> {
+        Self::make(py, || options.builder().read(Pattern::named(name)?.cells().to_rle().as_bytes()))
+    }
+
+    #[staticmethod]
+    fn from_flat(cells: Flat<'_>, width: usize, options: &Options) -> PyResult<Self> {
+        cells.to_universe(options, width).map(Self::new)
+    }
+
+    #[staticmethod]
+    fn from_cells(py: Python<'_>, cells: PyReadonlyArray2<'_, i64>, options: &Options) -> PyResult<Self> {
+        let cells = arrays::cells(&cells)?;
+        Self::make(py, || options.builder().build_from(cells))
+    }
+
+    #[staticmethod]
+    fn random(
+        py: Python<'_>,
+        width: u64,
+        height: u64,
+        density: f64,
+        seed: u64,
+        options: &Options,
+    ) -> PyResult<Self> {
+        Self::make(py, || options.builder().soup(width, height, density, seed))
+    }
+
+    #[staticmethod]
+    fn soup(py: Python<'_>, id: &str, symmetry: &str, options: &Options) -> PyResult<Self> {
+        Self::make(py, || options.builder().build_from(symmetry.parse::<SoupSymmetry>()?.soup(id)))
+    }
+
+    fn copy(&self, py: Python<'_>) -> PyResult<Self> {
+        self.derive(py, |cells| Ok(cells.clone()))
+    }
+
+    fn advance(&mut self, py: Python<'_>, generations: &Bound<'_, PyInt>) -> PyResult<()> {
+        let generations = count(generations)?;
+        self.change(py, |cells| cells.advance_to(&cells.generation().plus(&generations)))
+    }
+
+    fn advance_to(&mut self, py: Python<'_>, generation: &Bound<'_, PyInt>) -> PyResult<()> {
+        let generation = count(generation)?;
+        self.change(py, |cells| cells.advance_to(&generation))
+    }
+
+    fn generation<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        int(py, &self.cells.generation())
+    }
+
+    fn set_generation(&mut self, generation: &Bound<'_, PyInt>) -> PyResult<()> {
+        self.cells.set_generation(&count(generation)?).map_err(exception)
+    }
+
+    fn population<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        int(py, &call(py, || Ok(self.cells.population()))?)
+    }
+
+    fn bounds(&self, py: Python<'_>) -> PyResult<Option<Corners>> {
+        Ok(call(py, || self.cells.bounds())?.map(corners))
+    }
+
+    fn rule(&self) -> String {
+        self.cells.rule().to_string()
+    }
+
+    fn set_rule(&mut self, py: Python<'_>, rule: &str) -> PyResult<()> {
+        self.change(py, |cells| cells.set_rule(rule.parse()?))
+    }
+
+    fn grid(&self) -> Option<Corners> {
+        self.cells.rule().area().map(corners)
+    }
+
+    fn background_is_alive(&self) -> bool {
+        self.cells.background_is_alive()
+    }
+
+    fn engine(&self) -> &'static str {
+        self.cells.engine().name()
+    }
+
+    fn notes(&self) -> (Option<&str>, Option<&str>, Vec<String>) {
+        (self.cells.name(), self.cells.author(), self.cells.comments().into())
+    }
+
+    fn set_name(&mut self, name: &str) {
+        self.cells.set_name(name);
+    }
+
+    fn set_author(&mut self, author: &str) {
+        self.cells.set_author(author);
+    }
+
+    fn set_comments(&mut self, comments: Vec<String>) {
+        self.cells.set_comments(comments);
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.cells.warnings().into()
+    }
+
+    fn get(&self, cell: Cell) -> bool {
+        self.cells.get(cell)
+    }
+
+    fn set(&mut self, py: Python<'_>, cell: Cell, alive: bool) -> PyResult<()> {
+        self.change(py, |cells| cells.set(cell, alive))
+    }
+
+    /// Replaces the cells of `area` by those that `part` has there, or on an error changes nothing.
+    fn replace(&mut self, py: Python<'_>, area: Corners, part: &Self) -> PyResult<()> {
+        self.change(py, |cells| {
+            let mut part = part.cells.clone();
+            part.set_rule(cells.rule().clone())?;
+            part.set_generation(&cells.generation())?;
+            *cells =
+                cells.combined(&cells.cropped(rect(area))?, Combine::Minus)?.combined(&part, Combine::Or)?;
+            Ok(())
+        })
+    }
+
+    fn translated(&self, py: Python<'_>, dx: i64, dy: i64) -> PyResult<Self> {
+        self.derive(py, |cells| cells.translated(dx, dy))
+    }
+
+    fn transformed(&self, py: Python<'_>, symmetry: &str) -> PyResult<Self> {
+        self.derive(py, |cells| cells.transformed(symmetry.parse()?))
+    }
+
+    fn reoriented(&self, py: Python<'_>, symmetry: &str) -> PyResult<Self> {
+        self.derive(py, |cells| cells.reoriented(symmetry.parse()?))
+    }
+
+    fn cropped(&self, py: Python<'_>, area: Corners) -> PyResult<Self> {
+        self.derive(py, |cells| cells.cropped(rect(area)))
+    }
+
+    fn combined(&self, py: Python<'_>, other: &Self, how: &str) -> PyResult<Self> {
+        self.derive(py, |cells| cells.combined(&other.cells, how.parse()?))
+    }
+
+    fn same_cells(&self, py: Python<'_>, other: &Self) -> PyResult<bool> {
+        self.ask(py, |cells| cells.same_cells(&other.cells))
+    }
+
+    fn find(&self, py: Python<'_>, needle: &Self) -> PyResult<Vec<(Corners, &'static str, u64)>> {
+        let needle: CellSet = needle.ask(py, |needle| needle.to_cell_set())?;
+        let matches = self.ask(py, |cells| cells.find(&needle))?;
+        Ok(matches
+            .iter()
+            .map(|found| (corners(found.bounds()), found.symmetry().name(), found.phase()))
+            .collect())
+    }
+
+    fn count<'py>(&self, py: Python<'py>, needle: &Self) -> PyResult<Bound<'py, PyAny>> {
+        let needle: CellSet = needle.ask(py, |needle| needle.to_cell_set())?;
+        int(py, &self.ask(py, |cells| cells.count_matches(&needle))?)
+    }
+
+    fn analyze<'py>(&self, py: Python<'py>, limit: Option<u64>) -> PyResult<Bound<'py, PyDict>> {
+        reports::fields(
+            py,
+            &self.ask(py, |cells| cells.analyze_within(limit.unwrap_or(Analysis::DEFAULT_LIMIT)))?,
+        )
+    }
+
+    fn to_flat<'py>(&self, py: Python<'py>, area: Corners) -> PyResult<Bound<'py, PyArray1<u8>>> {
+        Ok(call(py, || self.cells.to_flat(rect(area)))?.into_pyarray(py))
+    }
+
+    /// The x and the y of each live cell in turn.
+    fn coordinates<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<i64>>> {
+        let pairs: Vec<[i64; 2]> =
+            call(py, || Ok(self.cells.to_vec()?.into_iter().map(Into::into).collect()))?;
+        Ok(pairs.into_flattened().into_pyarray(py))
+    }
+
+    /// Writes a pattern file, and returns what its format could not keep.
+    fn write(&self, py: Python<'_>, write: Py<PyAny>, format: &str) -> PyResult<Vec<String>> {
+        let format: Format = parse(format)?;
+        call(py, || self.cells.write(streams::writer(write), format).map(|()| self.cells.losses(format)))
+    }
+
+    /// Writes a PNG or a GIF, and returns the warnings.
+    fn draw(
+        &self,
+        py: Python<'_>,
+        write: Py<PyAny>,
+        choices: pictures::Choices<'_>,
+    ) -> PyResult<Vec<String>> {
+        let (picture, is_animated, file) =
+            (choices.picture()?, choices.is_animated(), streams::writer(write));
+        let drawing = self.ask(py, |cells| {
+            if is_animated { picture.write_gif(cells, file) } else { picture.write_png(cells, file) }
+        })?;
+        Ok(drawing.warnings().into())
+    }
+
+    fn display(&self, py: Python<'_>) -> PyResult<String> {
+        call(py, || Ok(self.cells.to_string()))
+    }
+}
+
+/// The name and the description of each built-in pattern.
+#[pyfunction]
+pub fn patterns() -> Vec<(&'static str, &'static str)> {
+    Pattern::all().iter().map(|pattern| (pattern.name(), pattern.description())).collect()
+}
+
+/// The format that a file's extension names.
+#[pyfunction]
+pub fn format_of_extension(extension: &str) -> Option<String> {
+    Format::from_extension(extension).map(|format| format.to_string())
+}
