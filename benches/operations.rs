@@ -1,7 +1,7 @@
 //! The operations on whole patterns, at two sizes ten times apart.
 //!
 //! On the gun the time should hardly change, since it follows the distinct squares. On a soup, where no two squares
-//! are equal, it should grow with the area.
+//! are equal, it should grow with the area. `PATTERN` in the environment names a file to time as well.
 
 use criterion::{BenchmarkId, Criterion, criterion_group, criterion_main};
 use sparselife::{Combine, Engine, Pattern, Rect, Result, Symmetry, Universe};
@@ -34,6 +34,9 @@ fn all_patterns(criterion: &mut Criterion) -> Result<()> {
         let mut gun = Universe::from(Pattern::named("gosper-gun")?.cells());
         gun.advance_to(&generation.parse()?)?;
         operations(criterion, "gun as a tree", generation, &gun)?;
+    }
+    if let Some(path) = std::env::var_os("PATTERN") {
+        operations(criterion, "file", &path.to_string_lossy(), &Universe::open(&path)?)?;
     }
     for (name, engine) in [("soup as a tree", Engine::HashLife), ("soup on tiles", Engine::Tiled)] {
         for height in [300, 3000] {

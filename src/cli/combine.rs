@@ -9,7 +9,7 @@ use super::{input, output, report, transform};
 
 const EXAMPLES: &str = "\
 Examples:
-  sparselife combine gosper-gun eater --at 50,36 -o stopped.rle
+  sparselife combine gosper-gun gosper-gun --at 0,40 -o two-guns.rle
   sparselife combine before.mc after.mc --op xor -o changes.mc";
 
 /// Lay one pattern over another, or find their differences

@@ -1,7 +1,7 @@
 //! The matches that reach across the joined edges of a grid.
 //!
 //! The scan takes everything off the board for dead. So near a seam it misses some matches and mistakes others,
-//! and there each live cell is tried again as the first cell of each shape.
+//! and there each live cell is tried again as a cell of each shape.
 
 use hashbrown::HashSet;
 use rustc_hash::FxBuildHasher;
@@ -14,6 +14,7 @@ use crate::{
     cell_set::CellSet,
     error::Result,
     geometry::{Cell, Rect},
+    rule::Edges,
     universe::Universe,
 };
 
@@ -28,27 +29,30 @@ pub(super) struct Corrections {
 }
 
 impl Corrections {
-    pub(super) fn on(universe: &Universe, shapes: &Shapes) -> Result<Self> {
+    pub(super) fn on<'a>(universe: &Universe, shapes: &'a Shapes) -> Result<Self> {
         let mut corrections = Self::default();
         let grid = universe.rule().grid();
         if !grid.wraps() {
             return Ok(corrections);
         }
         let board = grid.area();
-        // The corner of each box is on the plane, so a place on the board is a sum that may pass `i64`.
         let on_plane = |(x, y): (i128, i128)| Some((x.try_into().ok()?, y.try_into().ok()?));
         let on_grid = |point| grid.fold_wide(point);
         let is_clear_of_seams = |bounds: Rect| {
             let across = grid.width() == 0 || bounds.left() > board.left() && bounds.right() < board.right();
             across && (grid.height() == 0 || bounds.top() > board.top() && bounds.bottom() < board.bottom())
         };
+        // Seen from either side of a seam that mirrors, a match's first cell may be on the other side.
+        let most_anchors = if grid.edges() == Edges::Twisted { usize::MAX } else { 1 };
+        let anchors =
+            |shape: &'a Shape| shape.alive.iter().take(most_anchors).map(move |anchor| (shape, anchor));
         let mut seen: HashSet<CellSet, FxBuildHasher> = HashSet::default();
         let near_seams = cells_near_seams(universe, shapes.longest_side)?;
         universe.metered(|meter| {
             for (x, y) in near_seams.sorted() {
-                for shape in &shapes.all {
+                for (shape, anchor) in shapes.all.iter().flat_map(anchors) {
                     meter.spend(WORK_PER_TRY, 0)?;
-                    let position = x.checked_sub(shape.alive[0].0).zip(y.checked_sub(shape.alive[0].1));
+                    let position = x.checked_sub(anchor.0).zip(y.checked_sub(anchor.1));
                     let Some(found) = position.and_then(|position| shape.at(position).ok()) else { continue };
                     if is_clear_of_seams(found.bounds) {
                         continue;

@@ -187,3 +187,8 @@ impl Universe {
         Ok(folded)
     }
 }
+
+/// The manual's example, which runs as a test.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/operations.md")]
+struct Manual;

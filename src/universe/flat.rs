@@ -3,7 +3,7 @@
 use super::{Builder, Universe};
 use crate::{
     bounded::{CellValue, check_flat, filled_flat, flat_index, pack},
-    error::{Error, ErrorKind, Result},
+    error::{Error, Result},
     geometry::Rect,
     rule::{Edges, Rule},
     transfer::Block,
@@ -16,7 +16,7 @@ impl Builder {
     ///
     /// # Errors
     /// If the slice is not a whole number of rows, a cell is neither 0 nor 1, the rule has a grid of another size,
-    /// or it has B0 and the edges are not joined.
+    /// or it has B0 and the edges cannot keep the true cells, as dead ones cannot.
     pub fn build_from_flat<T: CellValue>(self, cells: &[T], width: usize) -> Result<Universe> {
         let height = check_flat(cells, width)?;
         let rule = self.rule_for_board(width, height)?;
@@ -55,11 +55,7 @@ impl Builder {
         } else {
             edges.map_or(Ok(rule.clone()), |edges| rule.with_grid(size.0, size.1, edges))?
         };
-        if rule.background_is_alive(true) && !rule.grid().wraps() {
-            let message =
-                format!("under {rule} the space around a board comes to life, so its edges must be joined");
-            return Err(Error::new(ErrorKind::Unsupported, message));
-        }
+        rule.check_board(size)?;
         Ok(rule)
     }
 }

@@ -58,9 +58,7 @@ fn generations(text: &str) -> Result<u64> {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    if args.patterns.iter().filter(|pattern| *pattern == Path::new("-")).count() > 1 {
-        return Err(Status::Usage.because("standard input can be read only once"));
-    }
+    input::check_standard_input(&args.patterns)?;
     let resources = &args.input.resources;
     let cores = || thread::available_parallelism().map_or(1, usize::from);
     let threads = resources.threads.filter(|&threads| threads > 0).unwrap_or_else(cores);
