@@ -1,5 +1,7 @@
 //! An analysis and a census as dictionaries.
 
+use std::ops::RangeInclusive;
+
 use pyo3::{
     prelude::*,
     types::{IntoPyDict, PyDict},
@@ -26,5 +28,15 @@ pub fn fields<'py>(py: Python<'py>, analysis: &Analysis) -> PyResult<Bound<'py, 
     fields.set_item("final_population", analysis.final_population())?;
     fields.set_item("census", analysis.census().map(|census| counts(py, census)).transpose()?)?;
     fields.set_item("emits", analysis.emits().map(|census| counts(py, census)).transpose()?)?;
+    fields.set_item("leaves", analysis.leaves().map(|census| counts(py, census)).transpose()?)?;
+    fields.set_item("growth", analysis.growth())?;
+    let fronts = analysis.fronts().iter().map(|front| (front.period(), front.displacement(), front.speed()));
+    fields.set_item("fronts", fronts.collect::<Vec<_>>())?;
+    fields.set_item("population_range", analysis.population_range().map(RangeInclusive::into_inner))?;
+    fields.set_item("heat", analysis.heat())?;
+    fields.set_item("volatility", analysis.volatility())?;
+    let rules = analysis.rule_range().map(|(least, greatest)| (least.to_string(), greatest.to_string()));
+    fields.set_item("rule_range", rules)?;
+    fields.set_item("trend", analysis.trend().map(|trend| trend.to_string()))?;
     Ok(fields)
 }

@@ -200,11 +200,14 @@ impl Universe {
     /// Replaces the cells of `area` by those that `part` has there, or on an error changes nothing.
     fn replace(&mut self, py: Python<'_>, area: Corners, part: &Self) -> PyResult<()> {
         self.change(py, |cells| {
-            let mut part = part.cells.clone();
-            part.set_rule(cells.rule().clone())?;
-            part.set_generation(&cells.generation())?;
-            *cells =
-                cells.combined(&cells.cropped(rect(area))?, Combine::Minus)?.combined(&part, Combine::Or)?;
+            let (part, mut rest) =
+                (&part.cells, cells.combined(&cells.cropped(rect(area))?, Combine::Minus)?);
+            if part.rule() == rest.rule() && part.background_is_alive() == rest.background_is_alive() {
+                rest = rest.combined(part, Combine::Or)?;
+            } else {
+                rest.paste(&part.to_cell_set()?)?;
+            }
+            *cells = rest;
             Ok(())
         })
     }

@@ -44,7 +44,7 @@ def test_a_board_holds_the_true_cells_under_b0(rule: str, generations: int) -> N
     assert np.array_equal(
         sl.step(boards, generations, "wrap", rule=rule), reference(boards, generations, "wrap", rule)
     )
-    with pytest.raises(ValueError, match="edges must be joined"):
+    with pytest.raises(ValueError, match="give it wrapping edges"):
         sl.step(boards, generations, rule=rule)
 
 

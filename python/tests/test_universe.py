@@ -176,6 +176,9 @@ def test_find_and_analyze_give_plain_values() -> None:
     )
     row = sl.Universe("7o!").analyze()
     assert (row.kind, row.lifespan, row.census) == ("settles", 14, {"xs6_696": 4})
+    puffer = sl.Universe("6bo$4bob2o$4bobo$4bo$2bo$obo!").analyze()
+    assert (puffer.kind, puffer.growth, puffer.leaves) == ("linear_growth", 32, {"xs4_33": 8})
+    assert (puffer.fronts[0].speed, glider.heat, glider.population_range) == ("c/12 diagonal", 4, (5, 5))
     assert sl.Universe("acorn").analyze(limit=10).kind == "undecided"
     with pytest.raises(ValueError, match="no live cells"):
         u.find(sl.Universe())

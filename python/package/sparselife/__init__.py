@@ -15,13 +15,14 @@ import os
 from . import _native
 from ._arrays import game_of_life, step
 from ._pictures import Picture
-from ._results import Analysis, Box, Match, PatternWarning
+from ._results import Analysis, Box, Front, Match, PatternWarning
 from ._soups import SoupCensus, random_soup, search, soup
 from ._universe import Universe, load, patterns
 
 __all__ = [
     "Analysis",
     "Box",
+    "Front",
     "Match",
     "PatternWarning",
     "Picture",

@@ -62,6 +62,14 @@ class Match(NamedTuple):
     phase: int
 
 
+class Front(NamedTuple):
+    """A place where linear growth goes on: it moves by `displacement` in each `period`."""
+
+    period: int
+    displacement: tuple[int, int]
+    speed: str
+
+
 @dataclass(frozen=True)
 class Analysis:
     """What a pattern is. Every verdict is proven, and a field that does not apply is None."""
@@ -84,7 +92,22 @@ class Analysis:
     census: dict[str, int] | None
     """The objects that it leaves, counted by apgcode."""
     emits: dict[str, int] | None
-    """The spaceships that a gun gives off in a period."""
+    """The spaceships that a gun or other linear growth gives off in a period."""
+    leaves: dict[str, int] | None
+    """The still lifes and oscillators that linear growth leaves in a period."""
+    growth: int | None
+    """The cells that linear growth gains in a period."""
+    fronts: list[Front]
+    population_range: tuple[int, int] | None
+    """The least and the greatest population of an oscillator or a spaceship."""
+    heat: float | None
+    """The births and deaths in an average generation."""
+    volatility: float | None
+    """Of the cells that are ever alive, the share that are not always."""
+    rule_range: tuple[str, str] | None
+    """The least and the greatest isotropic rule in which the pattern goes through the same phases."""
+    trend: str | None
+    """What the population of an undecided pattern was seen to do. This alone is not proven."""
 
     def __str__(self) -> str:
         return self.summary

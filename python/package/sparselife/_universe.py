@@ -16,7 +16,7 @@ from ._arrays import flat_copy, one_board
 from ._files import PathLike, format_for, writing
 from ._pictures import Drawable
 from ._reading import parse, read
-from ._results import Analysis, Box, Match, Window, box_of, corners_of, warn
+from ._results import Analysis, Box, Front, Match, Window, box_of, corners_of, warn
 
 
 class Universe(Drawable):
@@ -173,7 +173,8 @@ class Universe(Drawable):
 
     def analyze(self, limit: int | None = None) -> Analysis:
         """What the pattern is, how long it lives and what it leaves. It is `undecided` after `limit` generations."""
-        return Analysis(**self._native.analyze(limit))
+        fields = self._native.analyze(limit)
+        return Analysis(fronts=[Front(*front) for front in fields.pop("fronts")], **fields)
 
     def find(self, needle: Universe | str) -> list[Match]:
         """Every copy of `needle` whose bordering cells are dead, in any orientation and phase, in reading order."""
