@@ -1,22 +1,45 @@
-//! Hints to the processor and the operating system: the crate's only `unsafe` and platform-specific code.
+//! Raw memory: the crate's only `unsafe` code. It offers a prefetch and a growing array, both safe to use.
 //!
-//! Neither hint changes a result, and each does nothing on other platforms.
+//! [`Pages`] exists because a `Vec` of gigabytes either reserves its address space in advance or is held twice
+//! while it grows, and writes every new item from one thread. On Linux a large `Pages` is a mapping of its own,
+//! which grows without a copy and takes memory where it is first written. Elsewhere it is on the heap.
+//!
+//! Its argument: `start` owns `bytes` bytes, aligned for `T`. The first `len` items are valid. The rest is zero
+//! or holds items that were cut off, so for a [`Zeroed`] type it is valid too. Items need no drop. The memory
+//! moves only through `&mut self`, so no reference into it is alive then. Threads that share a `Pages` have only
+//! `&T`, and change items through atomics.
 
 #![allow(unsafe_code)]
 
-/// Starts to fetch `items[index]` into the cache. The index may be out of bounds.
+use std::{
+    alloc::{self, Layout},
+    ops::{Deref, DerefMut},
+    ptr::NonNull,
+    slice,
+    sync::atomic::{AtomicU32, AtomicU64},
+};
+
+const CACHE_LINE: usize = 64;
+
+/// The size of the pages that the system is asked to put under a large array. They save faults and TLB misses.
+pub(crate) const HUGE_PAGE: usize = 2 << 20;
+
+/// Smaller arrays are on the heap, where they cost no system call.
+const LEAST_MAPPED: usize = if cfg!(target_os = "linux") { 128 << 10 } else { usize::MAX };
+
+/// Starts to fetch `items[index]` into the cache, on x86-64. The index may be out of bounds.
 #[inline(always)]
 pub(crate) fn prefetch<T>(items: &[T], index: usize) {
     let start = items.as_ptr().wrapping_add(index).cast::<u8>();
-    for offset in (0..size_of::<T>()).step_by(64) {
+    for offset in (0..size_of::<T>()).step_by(CACHE_LINE) {
         prefetch_line(start.wrapping_add(offset));
     }
-    if align_of::<T>() < 64 && (!size_of::<T>().is_power_of_two() || size_of::<T>() > 64) {
+    // In an array that starts on a cache line, only an item of such a size can end on one line more.
+    if !size_of::<T>().is_power_of_two() && !size_of::<T>().is_multiple_of(CACHE_LINE) {
         prefetch_line(start.wrapping_add(size_of::<T>() - 1));
     }
 }
 
-/// x86-64 only.
 #[inline(always)]
 fn prefetch_line(address: *const u8) {
     #[cfg(target_arch = "x86_64")]
@@ -29,23 +52,189 @@ fn prefetch_line(address: *const u8) {
     let _ = address;
 }
 
-/// Linux only: asks for 2 MiB pages under the allocation of `items`, which saves page faults and TLB misses.
-pub(crate) fn prefer_huge_pages<T>(items: &mut Vec<T>) {
-    const HUGE_PAGE: usize = 2 << 20;
-    let start = items.as_mut_ptr().cast::<u8>();
-    let skipped = start.addr().wrapping_neg() % HUGE_PAGE;
-    let length = (items.capacity() * size_of::<T>()).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
-    if length > 0 {
-        #[cfg(target_os = "linux")]
-        // SAFETY: this is the C signature of `madvise`. The range lies inside the vector's own allocation,
-        // and `MADV_HUGEPAGE` changes how it is backed, never what it holds. Failure is harmless.
-        unsafe {
-            use std::ffi::{c_int, c_void};
-            unsafe extern "C" {
-                fn madvise(address: *mut c_void, length: usize, advice: c_int) -> c_int;
-            }
-            const MADV_HUGEPAGE: c_int = 14;
-            madvise(start.wrapping_add(skipped).cast(), length, MADV_HUGEPAGE);
+/// A type of which bytes that are all zero are a value.
+///
+/// # Safety
+/// That must be so.
+pub(crate) unsafe trait Zeroed {}
+
+// SAFETY: every bit pattern is an integer.
+unsafe impl Zeroed for AtomicU32 {}
+// SAFETY: the two arrays hold integers alone.
+unsafe impl<const A: usize, const B: usize> Zeroed for ([AtomicU64; A], [AtomicU32; B]) {}
+
+/// The system has no more memory or address space to give.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Refused;
+
+/// A growing array that starts on a cache line.
+pub(crate) struct Pages<T> {
+    start: NonNull<T>,
+    len: usize,
+    bytes: usize,
+}
+
+// SAFETY: a `Pages` owns its items, as a `Vec` does.
+unsafe impl<T: Send> Send for Pages<T> {}
+// SAFETY: as above.
+unsafe impl<T: Sync> Sync for Pages<T> {}
+
+impl<T> Pages<T> {
+    pub(crate) const fn new() -> Self {
+        const { assert!(!std::mem::needs_drop::<T>() && size_of::<T>() > 0 && align_of::<T>() <= CACHE_LINE) };
+        Self { start: NonNull::dangling(), len: 0, bytes: 0 }
+    }
+
+    /// Appends `item`. A full array grows by half.
+    #[inline]
+    pub(crate) fn push(&mut self, item: T) -> Result<(), Refused> {
+        if self.len == self.bytes / size_of::<T>() {
+            self.reallocate(self.len + self.len / 2 + 8)?;
         }
+        // SAFETY: there is room for the item after the last.
+        unsafe { self.start.add(self.len).write(item) };
+        self.len += 1;
+        Ok(())
+    }
+
+    /// Makes the array `len` long. New items are zero, unless it has been longer before.
+    pub(crate) fn resize(&mut self, len: usize) -> Result<(), Refused>
+    where
+        T: Zeroed,
+    {
+        self.reallocate(len)?;
+        self.len = len;
+        Ok(())
+    }
+
+    /// Makes room for just about `capacity` items, and cuts off any beyond them. An error changes nothing.
+    #[cold]
+    fn reallocate(&mut self, capacity: usize) -> Result<(), Refused> {
+        let wanted = capacity.max(1).checked_mul(size_of::<T>()).filter(|&bytes| bytes < usize::MAX / 4);
+        let bytes = match wanted.ok_or(Refused)? {
+            bytes if bytes >= LEAST_MAPPED.max(HUGE_PAGE / 2) => bytes.next_multiple_of(HUGE_PAGE),
+            bytes => bytes,
+        };
+        let len = self.len.min(capacity);
+        #[cfg(target_os = "linux")]
+        if bytes >= LEAST_MAPPED && self.bytes >= LEAST_MAPPED {
+            // SAFETY: the old range is our own whole mapping, and stays as it is if the call fails.
+            let start =
+                unsafe { libc::mremap(self.start.as_ptr().cast(), self.bytes, bytes, libc::MREMAP_MAYMOVE) };
+            (self.start, self.len, self.bytes) = (adopt_mapping(start, bytes)?.cast(), len, bytes);
+            return Ok(());
+        }
+        let start = allocate_zeroed(bytes)?.cast();
+        // SAFETY: both allocations have room for `len` items, and the new one is nobody else's.
+        unsafe { self.start.copy_to_nonoverlapping(start, len) };
+        *self = Self { start, len, bytes };
+        Ok(())
+    }
+}
+
+fn heap_layout(bytes: usize) -> Layout {
+    Layout::from_size_align(bytes, CACHE_LINE).expect("the size is less than a quarter of the address space")
+}
+
+/// `bytes` is not 0.
+fn allocate_zeroed(bytes: usize) -> Result<NonNull<u8>, Refused> {
+    #[cfg(target_os = "linux")]
+    if bytes >= LEAST_MAPPED {
+        let (access, kind) = (libc::PROT_READ | libc::PROT_WRITE, libc::MAP_PRIVATE | libc::MAP_ANONYMOUS);
+        // SAFETY: a new anonymous mapping at an address of the system's choice touches no other memory.
+        return adopt_mapping(unsafe { libc::mmap(std::ptr::null_mut(), bytes, access, kind, -1, 0) }, bytes);
+    }
+    // SAFETY: the layout is not empty.
+    NonNull::new(unsafe { alloc::alloc_zeroed(heap_layout(bytes)) }).ok_or(Refused)
+}
+
+/// Checks the result of `mmap` or `mremap`, and asks for huge pages under it.
+#[cfg(target_os = "linux")]
+fn adopt_mapping(start: *mut libc::c_void, bytes: usize) -> Result<NonNull<u8>, Refused> {
+    let mapping = NonNull::new(start.cast()).filter(|_| start != libc::MAP_FAILED).ok_or(Refused)?;
+    if bytes >= HUGE_PAGE {
+        // SAFETY: the advice changes how our own mapping is backed, never what it holds. Failure is harmless.
+        unsafe { libc::madvise(start, bytes, libc::MADV_HUGEPAGE) };
+    }
+    Ok(mapping)
+}
+
+impl<T> Drop for Pages<T> {
+    fn drop(&mut self) {
+        #[cfg(target_os = "linux")]
+        if self.bytes >= LEAST_MAPPED {
+            // SAFETY: memory of this size is our own whole mapping.
+            unsafe { libc::munmap(self.start.as_ptr().cast(), self.bytes) };
+            return;
+        }
+        if self.bytes > 0 {
+            // SAFETY: memory of this size came from the heap, with this layout.
+            unsafe { alloc::dealloc(self.start.as_ptr().cast(), heap_layout(self.bytes)) };
+        }
+    }
+}
+
+impl<T> Deref for Pages<T> {
+    type Target = [T];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        // SAFETY: the first `len` items are valid, and `self` is borrowed for as long as they are.
+        unsafe { slice::from_raw_parts(self.start.as_ptr(), self.len) }
+    }
+}
+
+impl<T> DerefMut for Pages<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [T] {
+        // SAFETY: as for `deref`, and the borrow is exclusive.
+        unsafe { slice::from_raw_parts_mut(self.start.as_ptr(), self.len) }
+    }
+}
+
+impl<T> FromIterator<T> for Pages<T> {
+    /// Like a `Vec`, this ends the process if the system refuses the memory.
+    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
+        let (mut pages, mut items) = (Self::new(), items.into_iter());
+        let filled =
+            pages.reallocate(items.size_hint().0).and_then(|()| items.try_for_each(|item| pages.push(item)));
+        filled.map_or_else(|Refused| alloc::handle_alloc_error(Layout::new::<T>()), |()| pages)
+    }
+}
+
+impl<T: Clone> Clone for Pages<T> {
+    fn clone(&self) -> Self {
+        self.iter().cloned().collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::Ordering::Relaxed;
+
+    use super::*;
+
+    #[test]
+    fn items_survive_every_move_between_the_heap_and_a_mapping() {
+        let (mut pages, mut kept) = (Pages::<AtomicU32>::new(), 0);
+        for len in [10, 1000, 50_000, 3_000_000, 700_000, 20, 0] {
+            let grows = len > pages.len();
+            pages.resize(len).unwrap();
+            assert!(pages.len() == len && pages.as_ptr().addr().is_multiple_of(CACHE_LINE));
+            for (i, item) in pages.iter().enumerate() {
+                assert_eq!(
+                    item.swap(i as u32 + 1, Relaxed),
+                    if grows && i >= kept { 0 } else { i as u32 + 1 }
+                );
+            }
+            kept = len;
+        }
+    }
+
+    #[test]
+    fn a_refusal_changes_nothing() {
+        let mut pages: Pages<AtomicU32> = (0..100_000).map(AtomicU32::new).collect();
+        assert!(pages.resize(usize::MAX / 2).is_err());
+        assert!(pages.iter().map(|item| item.load(Relaxed)).eq(0..100_000));
     }
 }

@@ -4,11 +4,23 @@
 //! one or has set no count, and otherwise one of just the size that was asked for. A pool starts when it is
 //! first of use. If the system refuses its threads, the caller works alone.
 
+use std::{
+    sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst},
+    thread,
+    time::Duration,
+};
+
+/// A thread that waits for another yields this often before it sleeps, since waking it again costs more than the
+/// last pieces of a job take.
+const YIELDS_BEFORE_SLEEP: usize = 200;
+
 /// A bound on threads, the calling one included. 0 stands for all cores.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Threads(pub(crate) usize);
 
 impl Threads {
+    pub(crate) const ONE: Self = Self(1);
+
     /// How many threads there are for work that could keep `wanted` busy. Wanting one starts none.
     pub(crate) fn available(self, wanted: usize) -> usize {
         let wanted = if self.0 == 0 { wanted } else { wanted.min(self.0) };
@@ -21,6 +33,58 @@ impl Threads {
     /// In a busy pool a helper may start only when `lead` has ended, so `lead` must not wait for one to start.
     pub(crate) fn run<T>(self, count: usize, lead: impl FnOnce() -> T, help: impl Fn(usize) + Sync) -> T {
         if count < 2 { lead() } else { pool::run(self.0, count, lead, &help) }
+    }
+
+    /// Does `work` on each of the parts `0..parts`, which the threads take in order.
+    ///
+    /// This thread calls `poll` after each of its parts and while it waits for the others. An error lets no other
+    /// part begin, and a long one learns of it from the function that `work` is given, which returns whether to
+    /// go on. The result says how many parts were begun, which are always the first ones.
+    pub(crate) fn share<E>(
+        self,
+        parts: usize,
+        work: impl Fn(usize, &mut dyn FnMut() -> bool) + Sync,
+        poll: &mut impl FnMut() -> Result<(), E>,
+    ) -> (usize, Result<(), E>) {
+        let (next, helping, stopped) = (AtomicUsize::new(0), AtomicUsize::new(0), AtomicBool::new(false));
+        let take = || (!stopped.load(SeqCst)).then(|| next.fetch_add(1, SeqCst)).filter(|&part| part < parts);
+        let mut result = Ok(());
+        let mut go_on = || {
+            if result.is_ok() {
+                result = poll().inspect_err(|_| stopped.store(true, SeqCst));
+            }
+            result.is_ok()
+        };
+        let lead = || {
+            while let Some(part) = take() {
+                work(part, &mut go_on);
+                go_on();
+            }
+            for waited in (0..).take_while(|_| helping.load(SeqCst) > 0) {
+                if waited < YIELDS_BEFORE_SLEEP {
+                    thread::yield_now();
+                } else if go_on() {
+                    thread::sleep(Duration::from_micros(100));
+                } else {
+                    break;
+                }
+            }
+        };
+        self.run(self.available(parts), lead, |_| {
+            helping.fetch_add(1, SeqCst);
+            let _leave = Finally(|| _ = helping.fetch_sub(1, SeqCst));
+            std::iter::from_fn(take).for_each(|part| work(part, &mut || !stopped.load(SeqCst)));
+        });
+        (next.into_inner().min(parts), result)
+    }
+}
+
+/// Calls a function when it is dropped, so that a thread that panics leaves no other waiting for it.
+pub(crate) struct Finally<F: FnMut()>(pub(crate) F);
+
+impl<F: FnMut()> Drop for Finally<F> {
+    fn drop(&mut self) {
+        (self.0)();
     }
 }
 
@@ -36,8 +100,7 @@ mod pool {
 
     use rayon::{Scope, ThreadPool, ThreadPoolBuilder};
 
-    /// Putting a thread to sleep and waking it costs more than the helpers' last pieces of work take.
-    const YIELDS_BEFORE_SLEEP: usize = 200;
+    use super::YIELDS_BEFORE_SLEEP;
 
     fn uses_callers_pool(bound: usize) -> bool {
         bound == 0 || rayon::current_thread_index().is_some()

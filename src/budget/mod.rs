@@ -5,12 +5,9 @@ mod stopwatch;
 
 pub(crate) use stopwatch::Stopwatch;
 
-use std::{collections::TryReserveError, fmt, sync::OnceLock};
+use std::{fmt, sync::OnceLock};
 
-use crate::{
-    error::{Error, ErrorKind, Result},
-    raw::prefer_huge_pages,
-};
+use crate::error::{Error, ErrorKind, Result};
 
 /// The most bytes that a universe may hold.
 #[derive(Clone, Copy, Debug)]
@@ -52,30 +49,6 @@ impl fmt::Display for MemoryLimit {
             bytes => write!(f, "{bytes} bytes"),
         }
     }
-}
-
-/// Gives a large array the capacity for `wanted` items, where the memory limit allows `most`.
-///
-/// Capacity takes no memory until it is written, but a move holds the items twice for a moment. So capacity
-/// grows in large steps, and the last move happens while it is quick and well below the limit.
-#[inline]
-pub(crate) fn grow_ahead<T: Clone>(
-    items: &mut Vec<T>,
-    wanted: usize,
-    most: usize,
-) -> Result<(), TryReserveError> {
-    if wanted > items.capacity() {
-        let mut moved: Vec<T> = Vec::new();
-        let capacity =
-            if wanted > (most / 64).min((1 << 20) / size_of::<T>()) { most.max(wanted) } else { 8 * wanted };
-        moved.try_reserve_exact(capacity).or_else(|_| moved.try_reserve_exact(2 * wanted))?;
-        if size_of_val(items.as_slice()) > 1 << 18 {
-            prefer_huge_pages(&mut moved);
-        }
-        moved.extend_from_slice(items);
-        *items = moved;
-    }
-    Ok(())
 }
 
 /// Counts work, and now and then asks whether to go on.
@@ -132,10 +105,15 @@ impl<'a> Meter<'a> {
         self.spent.total += work;
     }
 
+    /// Whether it is time to poll.
+    pub(crate) fn is_due(&self) -> bool {
+        self.spent.total - self.spent.polled_at >= Work::BETWEEN_POLLS
+    }
+
     /// Records `work`, done while holding `memory` bytes, and polls if it is time to.
     pub(crate) fn spend(&mut self, work: u64, memory: usize) -> Result<()> {
         self.charge(work);
-        if self.spent.total - self.spent.polled_at < Work::BETWEEN_POLLS {
+        if !self.is_due() {
             return Ok(());
         }
         self.spent.polled_at = self.spent.total;

@@ -15,7 +15,7 @@ pub(super) struct Bitmap {
 }
 
 impl Bitmap {
-    pub(super) fn new(leaves: [&Leaf; 4]) -> Self {
+    pub(super) fn new(leaves: [Leaf; 4]) -> Self {
         let rows: [u64; 64] = std::array::from_fn(|y| {
             let (west, y) = (y / 32 * 2, y % 32);
             u64::from(leaves[west][y]) | u64::from(leaves[west + 1][y]) << 32

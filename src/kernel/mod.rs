@@ -189,7 +189,8 @@ impl Kernel {
         }
     }
 
-    #[inline]
+    /// Inlined, every circuit would be compiled again for each caller, which takes minutes.
+    #[inline(never)]
     fn run_circuit(&self, window: &mut Window, task: Task) {
         match &self.circuit {
             AnyCircuit::Life => {

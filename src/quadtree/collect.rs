@@ -1,158 +1,143 @@
-//! Garbage collection: mark what is worth keeping, and slide it to the front of the tables.
+//! Garbage collection.
+//!
+//! A *sweep* turns the squares that are not kept into vacancies. It moves nothing, so threads share it and the
+//! tree can be read wherever it is stopped. A *compaction* slides the kept squares to the front of their tables
+//! and gives the rest of the memory back. It cannot be stopped, and so is used only where it is quick.
 
-use std::convert::Infallible;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::{Id, Leaf, Quadtree, Store, store::Node};
+use super::{
+    Full, Id, Quadtree,
+    mark::Marks,
+    memo::State,
+    store::node_key,
+    table::{GROUP, positions},
+};
+use crate::threads::Threads;
 
-/// How much a collection keeps beside the squares that it is told to.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Keep {
-    /// Nothing: every memo is forgotten, unless its answer is kept anyway.
-    Cells,
-    /// The answers that kept squares remember.
-    Memos,
-    /// Also every square whose memo has been of use since the last collection.
-    Recalled,
+/// Compacting squares that take this much memory lasts about a tenth of a second.
+const QUICK_TO_COMPACT: usize = 256 << 20;
+
+/// For each group of a table, the marked positions before it, and last of all their total.
+fn ranks(marks: &[AtomicU64]) -> Vec<usize> {
+    let mut total = 0;
+    let before = marks.iter().map(|bits| {
+        total += bits.load(Relaxed).count_ones() as usize;
+        total
+    });
+    [0].into_iter().chain(before).collect()
 }
 
-/// A set of positions in a table, which can then tell where each will move to.
-struct Marks {
-    bits: Vec<u64>,
-    /// For each word of `bits`, the marks before it.
-    before: Vec<u32>,
-}
-
-impl Marks {
-    fn new(positions: usize) -> Self {
-        let mut marks = Self { bits: vec![0; positions.div_ceil(64)], before: Vec::new() };
-        marks.insert(0);
-        marks
-    }
-
-    fn contains(&self, position: usize) -> bool {
-        self.bits[position / 64] >> (position % 64) & 1 == 1
-    }
-
-    fn insert(&mut self, position: usize) -> bool {
-        let new = !self.contains(position);
-        self.bits[position / 64] |= 1 << (position % 64);
-        new
-    }
-
-    /// Counts the marks, after which [`rank`](Self::rank) works.
-    fn count(&mut self) -> usize {
-        let mut total = 0;
-        self.before = self
-            .bits
-            .iter()
-            .map(|word| {
-                total += word.count_ones();
-                total - word.count_ones()
-            })
-            .collect();
-        total as usize
-    }
-
-    fn rank(&self, position: usize) -> usize {
-        let earlier = self.bits[position / 64] & ((1 << (position % 64)) - 1);
-        (self.before[position / 64] + earlier.count_ones()) as usize
-    }
-}
-
-/// The squares that survive a collection.
-pub(crate) struct Survivors {
-    nodes: Marks,
-    leaves: Marks,
-    /// About what they will take, with their indexes.
-    pub(crate) memory: usize,
-}
-
-impl Survivors {
-    fn marks(&self, id: Id) -> &Marks {
-        if id.is_leaf() { &self.leaves } else { &self.nodes }
-    }
-
-    fn moved(&self, id: Id) -> Id {
-        Id::new(self.marks(id).rank(id.position()), id.is_leaf())
-    }
-
-    fn mark<E>(
-        &mut self,
-        store: &Store,
-        id: Id,
-        keep: Keep,
-        tick: &mut impl FnMut() -> Result<(), E>,
-    ) -> Result<(), E> {
-        if id.is_leaf() {
-            self.leaves.insert(id.position());
-        } else if self.nodes.insert(id.position()) {
-            tick()?;
-            let node = &store.nodes.values[id.position()];
-            node.quarters.into_iter().for_each(|quarter| store.prefetch(quarter));
-            for quarter in node.quarters {
-                self.mark(store, quarter, keep, tick)?;
-            }
-            if keep >= Keep::Memos {
-                self.mark(store, node.memo, keep, tick)?;
-            }
-        }
-        Ok(())
-    }
+fn marked(marks: &[AtomicU64]) -> impl Iterator<Item = usize> {
+    marks.iter().enumerate().flat_map(|(group, bits)| positions(group, bits.load(Relaxed)))
 }
 
 impl Quadtree {
-    /// Finds what a collection would keep: the pattern, the squares of `also`, and what `keep` adds.
-    /// `tick` is called for each node, and may call the search off.
-    pub(crate) fn survivors<E>(
-        &self,
-        also: &[Id],
-        keep: Keep,
-        mut tick: impl FnMut() -> Result<(), E>,
-    ) -> Result<Survivors, E> {
-        let Store { nodes, leaves, .. } = &self.store;
-        let mut survivors = Survivors {
-            nodes: Marks::new(nodes.values.len()),
-            leaves: Marks::new(leaves.values.len()),
-            memory: 0,
-        };
-        let candidates = if keep == Keep::Recalled { nodes.values.as_slice() } else { &[] };
-        let recalled = (0..)
-            .zip(candidates)
-            .filter(|(_, node)| node.recalled)
-            .map(|(position, _)| Id::new(position, false));
-        for id in self.root.iter().chain(also).copied().chain(recalled) {
-            survivors.mark(&self.store, id, keep, &mut tick)?;
+    /// Frees part of the store, and tells whether that leaves room to work. It keeps the pattern, the squares that
+    /// are `in_hand` with their memos, and the memos that were of use most lately. No other id may be used again.
+    ///
+    /// `poll` is called about every tenth of a millisecond. After an error from it, nothing has been freed.
+    pub(crate) fn collect<E>(
+        &mut self,
+        in_hand: &[Id],
+        threads: Threads,
+        poll: &mut impl FnMut() -> Result<(), E>,
+    ) -> Result<bool, E> {
+        let (store, marks) = (&self.store, Marks::new(&self.store));
+        let memory = store.memory().min(store.limit.0);
+        marks.add(store, in_hand, true, threads, poll)?;
+        marks.add(store, &self.root, false, threads, poll)?;
+        if marks.bytes() > memory / 8 * 7 {
+            return Ok(false);
         }
-        const INDEX_BYTES: usize = 8;
-        survivors.memory = survivors.nodes.count() * (size_of::<Node>() + INDEX_BYTES)
-            + survivors.leaves.count() * (size_of::<Leaf>() + INDEX_BYTES);
-        Ok(survivors)
+        // Keeping more would mean more collections, and keeping less more futures to work out again.
+        marks.add_recent(store, memory / 4 * 3, threads, poll)?;
+        self.forget_unmarked_memos(&marks, threads, poll)?;
+        // A sweep leaves each table its share of the memory. A table that would stay nearly full needs the other's.
+        let crowded = |marks: &[AtomicU64], groups: usize| marked(marks).count() > groups * GROUP / 8 * 7;
+        let must_move = store.memory() > store.limit.0
+            || store.exhausted[0] && crowded(&marks.nodes, store.nodes.groups())
+            || store.exhausted[1] && crowded(&marks.leaves, store.leaves.groups());
+        let freed = marks.bytes() <= memory / 16 * 15;
+        Ok(self.keep_only(marks, must_move) && freed)
     }
 
-    /// Drops every other square. Ids change, so none from before may be used again.
-    pub(crate) fn collect(&mut self, survivors: &Survivors) {
-        self.cache = Default::default();
-        let limit = self.store.limit;
-        self.store
-            .leaves
-            .compact(limit, |position, leaf| survivors.leaves.contains(position).then_some(leaf));
-        self.store.nodes.compact(limit, |position, node| {
-            survivors.nodes.contains(position).then(|| {
-                let quarters = node.quarters.map(|quarter| survivors.moved(quarter));
-                if survivors.marks(node.memo).contains(node.memo.position()) {
-                    Node { quarters, memo: survivors.moved(node.memo), recalled: false, ..node }
-                } else {
-                    Node::new(quarters)
-                }
-            })
-        });
-        self.root = self.root.map(|quarter| survivors.moved(quarter));
-    }
-
-    /// Drops all but the pattern itself.
+    /// Drops all but the pattern itself, and gives the memory back.
     pub(crate) fn shed(&mut self) {
+        _ = self.shed_with(Threads::ONE, &mut || Ok::<(), Full>(()));
+    }
+
+    /// As [`shed`](Self::shed), with `poll` as for [`collect`](Self::collect).
+    pub(crate) fn shed_with<E>(
+        &mut self,
+        threads: Threads,
+        poll: &mut impl FnMut() -> Result<(), E>,
+    ) -> Result<(), E> {
         self.trim();
-        let Ok(survivors) = self.survivors(&[], Keep::Cells, || Ok::<(), Infallible>(()));
-        self.collect(&survivors);
+        let marks = Marks::new(&self.store);
+        marks.add(&self.store, &self.root, false, threads, poll)?;
+        self.forget_unmarked_memos(&marks, threads, poll)?;
+        self.keep_only(marks, true);
+        Ok(())
+    }
+
+    fn forget_unmarked_memos<E>(
+        &self,
+        marks: &Marks,
+        threads: Threads,
+        poll: &mut impl FnMut() -> Result<(), E>,
+    ) -> Result<(), E> {
+        const GROUPS_PER_PART: usize = 512;
+        let work = |part: usize, _: &mut dyn FnMut() -> bool| {
+            for (group, bits) in
+                marks.nodes.iter().enumerate().skip(part * GROUPS_PER_PART).take(GROUPS_PER_PART)
+            {
+                for node in positions(group, bits.load(Relaxed)) {
+                    let memo = self.store.memo(Id::new(node, false));
+                    if memo.state().last_use().is_none() || !marks.contains(memo.square()) {
+                        memo.set(Id::EMPTY, State::NOTHING);
+                    }
+                }
+            }
+        };
+        threads.share(marks.nodes.len().div_ceil(GROUPS_PER_PART), work, poll).1
+    }
+
+    /// Drops the unmarked squares, and tells whether memory was given back if that is `wanted`.
+    fn keep_only(&mut self, marks: Marks, wanted: bool) -> bool {
+        self.cache = Default::default();
+        let compacts = wanted && marks.bytes() <= QUICK_TO_COMPACT;
+        if compacts {
+            self.compact(&marks);
+        } else {
+            self.store.nodes.retain(marks.nodes);
+            self.store.leaves.retain(marks.leaves);
+        }
+        self.store.count_promised();
+        self.store.exhausted = [false; 2];
+        compacts == wanted
+    }
+
+    fn compact(&mut self, marks: &Marks) {
+        let (node_ranks, leaf_ranks) = (ranks(&marks.nodes), ranks(&marks.leaves));
+        let moved = |id: Id| {
+            let (bits, ranks) =
+                if id.is_leaf() { (&marks.leaves, &leaf_ranks) } else { (&marks.nodes, &node_ranks) };
+            let (group, bit) = (id.position() / GROUP, id.position() % GROUP);
+            let earlier = bits[group].load(Relaxed) & ((1 << bit) - 1);
+            Id::new(ranks[group] + earlier.count_ones() as usize, id.is_leaf())
+        };
+        let store = &mut self.store;
+        for (new, old) in marked(&marks.leaves).enumerate() {
+            store.leaves.view().write(new, &store.leaves.view().key(old), []);
+        }
+        for (new, old) in marked(&marks.nodes).map(|old| Id::new(old, false)).enumerate() {
+            let (memo, state) = (moved(store.memo(old).square()), store.memo(old).state());
+            store.nodes.view().write(new, &node_key(store.quarters(old).map(moved)), [0; 2]);
+            store.memo(Id::new(new, false)).set(memo, state);
+        }
+        store.nodes.truncate(node_ranks[marks.nodes.len()]);
+        store.leaves.truncate(leaf_ranks[marks.leaves.len()]);
+        self.root = self.root.map(moved);
     }
 }

@@ -60,7 +60,7 @@ impl TwoTrees<'_> {
         } else if let Some(id) = new.made(&pair) {
             Ok(id)
         } else if level == LEAF_LEVEL {
-            new.leaf(pair, || how.rows(self.0.store.cells(pair.0.id), self.1.store.cells(pair.1.id)))
+            new.leaf(pair, || how.rows(&self.0.store.cells(pair.0.id), &self.1.store.cells(pair.1.id)))
         } else {
             let quarters = self.quarters(pair);
             let quarters = each_quarter(|i| self.combine(quarters[i], level - 1, how, new))?;

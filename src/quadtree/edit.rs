@@ -46,7 +46,7 @@ impl Quadtree {
         for share in patches.chunk_by_mut(|a, b| quarter_of(a) == quarter_of(b)) {
             let quarter = &mut quarters[quarter_of(&share[0])];
             *quarter = if level == LEAF_LEVEL {
-                let mut cells = *self.store.cells(*quarter);
+                let mut cells = self.store.cells(*quarter);
                 for (_, new) in share {
                     cells.iter_mut().zip(new).for_each(|(old, &new)| *old = combine(*old, new));
                 }

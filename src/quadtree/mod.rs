@@ -3,24 +3,27 @@
 //! A square of level k is 2^k cells on a side. Leaves are bitmaps of level 5, and every larger square is four
 //! ids. The root is centred as in a macrocell file: its south-east quarter starts at the cell (0, 1).
 
-mod batch;
 mod cache;
 mod collect;
 mod combine;
 mod crop;
 mod edit;
+mod inserter;
+mod mark;
+mod memo;
 mod motion;
 mod query;
 pub(crate) mod rebuild;
 mod store;
 mod table;
+mod writer;
 
-pub(crate) use batch::Joins;
-pub(crate) use collect::Keep;
 pub(crate) use edit::{Patch, locate};
+pub(crate) use memo::Topic;
 pub(crate) use query::Sums;
 pub(crate) use store::{Id, LEAF_LEVEL, Leaf, Quarters, Store};
 pub(crate) use table::Full;
+pub(crate) use writer::{Buffers, PackedLeaf, Reader, Writer};
 
 use cache::QueryCache;
 

@@ -57,7 +57,7 @@ impl<'a> Sums<'a> {
         if id.is_empty() {
             0
         } else if id.is_leaf() {
-            (self.of_leaf)(self.store.cells(id)).into()
+            (self.of_leaf)(&self.store.cells(id)).into()
         } else if let Some(&sum @ 1..) = self.known.dense.get(id.position()) {
             sum.into()
         } else if let Some(&sum) = self.known.small.get(&id) {
@@ -70,7 +70,7 @@ impl<'a> Sums<'a> {
     }
 
     fn note(&mut self, id: Id, sum: u128) {
-        let (KnownSums { dense, small, .. }, nodes) = (&mut self.known, self.store.nodes.values.len());
+        let (KnownSums { dense, small, .. }, nodes) = (&mut self.known, self.store.node_positions());
         if dense.is_empty() && small.len() > nodes / 64 {
             *dense = vec![0; nodes];
         } else if !dense.is_empty() && dense.len() < nodes {

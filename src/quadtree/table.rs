@@ -1,203 +1,388 @@
-//! A table that stores each distinct value once, and names it by a 32-bit position.
+//! A table that stores each distinct key once, and names it by a 32-bit position.
 //!
-//! Values lie in the order of their arrival, so those made together share cache lines. The index over them
-//! is open-addressed, with one `u32` a slot: its low bits are a position, and the bits that no position
-//! needs hold more of the hash, so that a probe seldom reads a value that it does not want.
+//! Entries lie in the order of their arrival, so those made together share cache lines. The index over them is
+//! open-addressed, with one `u32` a slot: its low bits are a position, and the bits that no position needs hold
+//! more of the hash, so that a probe seldom reads an entry that it does not want.
+//!
+//! Many threads add keys at once, each through an [`Inserter`](super::inserter::Inserter) and without a lock.
+//! Growing and collecting take `&mut self`, so they happen between the threads' runs.
 
-use super::Id;
-use crate::{
-    budget::{MemoryLimit, grow_ahead},
-    raw::{prefer_huge_pages, prefetch},
+use std::sync::atomic::{
+    AtomicU32, AtomicU64, AtomicUsize,
+    Ordering::{Acquire, Relaxed, Release},
 };
 
-/// A value that a [`Table`] can hold. Its default is the empty square, which is at position 0.
-pub(super) trait Entry: Copy + Default {
-    fn hash(&self) -> u64;
-    fn same(&self, other: &Self) -> bool;
-}
+use crate::{
+    raw::{Pages, Refused, prefetch},
+    threads::Threads,
+};
+
+/// A key, and notes that the table's user keeps beside it. The key of all zeros is at position 0.
+pub(super) type Entry<const KEY: usize, const NOTES: usize> = ([AtomicU64; KEY], [AtomicU32; NOTES]);
+
+/// Positions are handed out in groups of this many: a word of a [`Table::used`].
+pub(super) const GROUP: usize = 64;
+
+/// A probe starts at a multiple of this, so the slots where it nearly always ends are in one cache line.
+const BUCKET: usize = 4;
+
+/// The slots for a group of positions. The index is then at most 62% full, where probes are still short.
+const SLOTS_PER_GROUP: usize = 104;
+
+/// Positions have 31 bits.
+pub(super) const MOST_GROUPS: usize = (1 << 31) / GROUP;
 
 /// There is no room for another square.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Full;
 
-#[derive(Clone)]
-pub(super) struct Table<T> {
-    pub(super) values: Vec<T>,
-    slots: Vec<u32>,
-    /// While a new index is being filled, the values that it covers so far.
-    indexed: Option<usize>,
-    /// How many values may be held before [`reserve`](Self::reserve) must look at the memory again.
-    room: usize,
-    /// The most `room` that the allocation has had, since memory once written stays taken.
-    reserved: usize,
+impl From<Refused> for Full {
+    fn from(Refused: Refused) -> Self {
+        Self
+    }
 }
 
-/// A probe starts at a multiple of this, so the slots where it nearly always ends are in one cache line.
-const BUCKET: usize = 4;
-const MIN_SLOTS: usize = 256;
-const MAX_SLOTS: usize = 1 << 31;
+#[inline(always)]
+fn hash<const KEY: usize>(key: &[u64; KEY]) -> u64 {
+    const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
+    const ROOT_THREE: u64 = 0xbb67_ae85_84ca_a73b;
+    let fold = |a: u64, b: u64| {
+        let product = u128::from(a) * u128::from(b);
+        product as u64 ^ (product >> 64) as u64
+    };
+    if let [a, b] = key[..] {
+        return fold(a ^ GOLDEN, b ^ ROOT_THREE);
+    }
+    let mut salt = GOLDEN;
+    let sum = key.as_chunks().0.iter().fold(0u64, |sum, &[a, b]| {
+        salt = salt.wrapping_mul(ROOT_THREE);
+        sum.wrapping_add(fold(a ^ salt, b ^ salt.rotate_left(29)))
+    });
+    fold(sum, GOLDEN)
+}
 
-impl<T: Entry> Table<T> {
+/// The positions of the bits that are set in the word of `group`.
+pub(super) fn positions(group: usize, mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
+        bits &= bits - 1;
+        Some(group * GROUP + bit)
+    })
+}
+
+/// Where the index has a key.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Home {
+    /// The bucket at which a probe starts.
+    bucket: u32,
+    /// The bits that the key's slot has beside its position. They are never all 0, as a vacant slot's are.
+    pub(super) tag: u32,
+}
+
+/// A number that threads write often, on a cache line of its own.
+#[repr(align(64))]
+pub(super) struct Counter(pub(super) AtomicUsize);
+
+pub(super) struct Table<const KEY: usize, const NOTES: usize> {
+    entries: Pages<Entry<KEY, NOTES>>,
+    /// A bit for each entry that holds a key.
+    pub(super) used: Vec<AtomicU64>,
+    /// The first group that may have a vacancy which no thread has taken.
+    pub(super) next_group: Box<Counter>,
+    /// The first group that a thread has given back with vacancies.
+    pub(super) first_returned: AtomicUsize,
+    /// The groups that have been handed out, and so take memory.
+    extent: usize,
+    slots: Pages<AtomicU32>,
+    /// The bits of a slot that are a position.
+    mask: u32,
+    /// While a new index is being filled, the parts of that work that are done.
+    unfinished_index: Option<usize>,
+}
+
+/// The arrays of a table, which the compiler can keep in registers while atomics are written.
+#[derive(Clone, Copy)]
+pub(super) struct View<'a, const KEY: usize, const NOTES: usize> {
+    pub(super) entries: &'a [Entry<KEY, NOTES>],
+    slots: &'a [AtomicU32],
+    mask: u32,
+}
+
+impl<const KEY: usize, const NOTES: usize> View<'_, KEY, NOTES> {
+    #[inline(always)]
+    pub(super) fn key(&self, position: usize) -> [u64; KEY] {
+        let words = &self.entries[position].0;
+        std::array::from_fn(|i| words[i].load(Relaxed))
+    }
+
+    #[inline(always)]
+    pub(super) fn holds(&self, position: usize, key: &[u64; KEY]) -> bool {
+        self.entries[position].0.iter().zip(key).fold(0, |differ, (a, b)| differ | (a.load(Relaxed) ^ b)) == 0
+    }
+
+    /// Fills an entry that no other thread knows of.
+    #[inline(always)]
+    pub(super) fn write(&self, position: usize, key: &[u64; KEY], notes: [u32; NOTES]) {
+        let entry = &self.entries[position];
+        entry.0.iter().zip(key).for_each(|(word, &value)| word.store(value, Relaxed));
+        entry.1.iter().zip(notes).for_each(|(note, value)| note.store(value, Relaxed));
+    }
+
+    #[inline(always)]
+    pub(super) fn home(&self, key: &[u64; KEY]) -> Home {
+        let hash = hash(key);
+        let bucket = (u64::from(hash as u32) * self.buckets().len() as u64) >> 32;
+        Home { bucket: bucket as u32, tag: ((hash >> 32) as u32 | 1 << 31) & !self.mask }
+    }
+
+    #[inline(always)]
+    fn buckets(&self) -> &[[AtomicU32; BUCKET]] {
+        self.slots.as_chunks().0
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch(&self, home: Home) {
+        prefetch(self.buckets(), home.bucket as usize);
+    }
+
+    /// The position that the first bucket of a key suggests, or else 0. It takes no branch.
+    #[inline(always)]
+    pub(super) fn guess(&self, home: Home) -> u32 {
+        let [a, b, c, d] = &self.buckets()[home.bucket as usize];
+        let untagged = |slot: &AtomicU32| slot.load(Acquire) ^ home.tag;
+        let least = untagged(a).min(untagged(b)).min(untagged(c).min(untagged(d)));
+        std::hint::select_unpredictable(least <= self.mask, least, 0)
+    }
+
+    /// The position of `key`, or else the vacant slot where it belongs.
+    #[inline(always)]
+    pub(super) fn find(&self, key: &[u64; KEY], home: Home) -> Result<usize, usize> {
+        // Slots fill from the front, so those that are sure to be others' are counted without a branch.
+        let bucket = self.buckets()[home.bucket as usize].each_ref().map(|slot| slot.load(Acquire));
+        let stops = |i: usize| u32::from((bucket[i] == 0) | (bucket[i] ^ home.tag <= self.mask)) << i;
+        let mut slot =
+            home.bucket as usize * BUCKET + (stops(0) | stops(1) | stops(2) | 8).trailing_zeros() as usize;
+        loop {
+            let content = self.slots[slot].load(Acquire);
+            if content == 0 {
+                return Err(slot);
+            }
+            if content ^ home.tag <= self.mask && self.holds((content ^ home.tag) as usize, key) {
+                return Ok((content ^ home.tag) as usize);
+            }
+            slot = self.after(slot);
+        }
+    }
+
+    #[inline(always)]
+    fn after(&self, slot: usize) -> usize {
+        if slot + 1 == self.slots.len() { 0 } else { slot + 1 }
+    }
+
+    /// Fills a slot that was seen to be vacant. That fails if threads are `racing` and another was first.
+    #[inline(always)]
+    pub(super) fn occupy(&self, slot: usize, content: u32, racing: bool) -> bool {
+        if racing {
+            return self.slots[slot].compare_exchange(0, content, Release, Relaxed).is_ok();
+        }
+        self.slots[slot].store(content, Release);
+        true
+    }
+}
+
+impl<const KEY: usize, const NOTES: usize> Table<KEY, NOTES> {
+    const GROUP_BYTES: usize = GROUP * size_of::<Entry<KEY, NOTES>>() + size_of::<u64>();
+
+    /// What a key takes, with its share of the index.
+    pub(super) const BYTES_PER_KEY: usize = (Self::GROUP_BYTES + SLOTS_PER_GROUP * size_of::<u32>()) / GROUP;
+
+    /// A table with the key of all zeros, and no room to speak of.
     pub(super) fn new() -> Self {
-        let mut table =
-            Self { values: vec![T::default()], slots: Vec::new(), indexed: None, room: 0, reserved: 0 };
-        table.begin_index(MIN_SLOTS);
+        let mut table = Self::with_entries((0..GROUP).map(|_| blank()).collect(), vec![1.into()]);
+        table.slots = (0..SLOTS_PER_GROUP).map(|_| 0.into()).collect();
         table
     }
 
-    /// The bytes in use or promised. Capacity that has never been written takes no memory.
+    fn with_entries(entries: Pages<Entry<KEY, NOTES>>, used: Vec<AtomicU64>) -> Self {
+        Self {
+            next_group: Box::new(Counter(0.into())),
+            first_returned: usize::MAX.into(),
+            extent: used.len(),
+            slots: Pages::new(),
+            mask: entries.len().next_power_of_two() as u32 - 1,
+            unfinished_index: Some(0),
+            entries,
+            used,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn view(&self) -> View<'_, KEY, NOTES> {
+        View { entries: &self.entries, slots: &self.slots, mask: self.mask }
+    }
+
+    /// The groups that there is room for.
+    pub(super) fn groups(&self) -> usize {
+        self.used.len()
+    }
+
+    /// The groups that take memory.
+    pub(super) fn extent(&self) -> usize {
+        self.extent.max(self.next_group.0.load(Relaxed).min(self.groups()))
+    }
+
+    pub(super) fn is_nearly_full(&self) -> bool {
+        self.groups() - self.next_group.0.load(Relaxed) < self.groups() / 64
+    }
+
+    /// Room that has never been written takes no memory.
     pub(super) fn memory(&self) -> usize {
-        self.values.len().max(self.reserved) * size_of::<T>() + self.slots.len() * size_of::<u32>()
+        self.extent() * Self::GROUP_BYTES + size_of_val(&*self.slots)
     }
 
-    /// The first slot for `hash`, and the tag that its value's slot carries. No tag is 0, as a vacant slot is.
-    #[inline(always)]
-    fn home(&self, hash: u64) -> (usize, u32) {
-        let mask = self.slots.len() - 1;
-        (hash as usize & mask & !(BUCKET - 1), ((hash >> 32) as u32 | 1 << 31) & !(mask as u32))
+    /// What the table would take once full, if it had room for `groups`.
+    pub(super) fn memory_with(&self, groups: usize) -> usize {
+        let slots = self.slots.len().max(groups.saturating_mul(SLOTS_PER_GROUP));
+        groups.saturating_mul(Self::GROUP_BYTES).saturating_add(slots.saturating_mul(size_of::<u32>()))
     }
 
-    #[inline(always)]
-    pub(super) fn prefetch_slot(&self, hash: u64) {
-        prefetch(&self.slots, self.home(hash).0);
-    }
-
-    #[inline(always)]
-    pub(super) fn prefetch(&self, position: usize) {
-        prefetch(&self.values, position);
-    }
-
-    /// Appends the position of each of `wanted`, whose slots have been prefetched. There must be room for all.
-    ///
-    /// The first pass guesses each position without a branch and fetches what is there, and the second checks.
-    #[inline(never)]
-    pub(super) fn intern_all<K>(&mut self, wanted: &[(K, u64)], ids: &mut Vec<Id>, value: impl Fn(&K) -> T) {
-        let start = ids.len();
-        ids.resize(start + wanted.len(), Id::EMPTY);
-        let (buckets, length) = (self.slots.as_chunks::<BUCKET>().0, self.values.len() as u32);
-        for (id, &(_, hash)) in ids[start..].iter_mut().zip(wanted) {
-            let (slot, tag) = self.home(hash);
-            let [a, b, c, d] = buckets[slot / BUCKET];
-            let guess = (a ^ tag).min(b ^ tag).min(c ^ tag).min(d ^ tag).min(length - 1) as usize;
-            self.prefetch(guess);
-            *id = Id::new(guess, false);
-        }
-        for (id, (key, hash)) in ids[start..].iter_mut().zip(wanted) {
-            if !self.values[id.position()].same(&value(key)) {
-                *id = Id::new(self.intern(&value(key), *hash), false);
+    /// Makes room for `groups`, no fewer than the extent. The index may then have to be [filled](Self::fill_index).
+    pub(super) fn set_groups(&mut self, groups: usize) -> Result<(), Full> {
+        if groups != self.groups() {
+            if groups * SLOTS_PER_GROUP > self.slots.len() {
+                self.begin_index(groups)?;
             }
+            self.used.try_reserve_exact(groups.saturating_sub(self.groups())).or(Err(Full))?;
+            self.entries.resize(groups * GROUP)?;
+            self.used.resize_with(groups, AtomicU64::default);
         }
-    }
-
-    /// The position of `value`, which is added if it is new. There must be room: see [`reserve`](Self::reserve).
-    #[inline(always)]
-    pub(super) fn intern(&mut self, value: &T, hash: u64) -> usize {
-        let mask = self.slots.len() - 1;
-        let (mut slot, tag) = self.home(hash);
-        loop {
-            let position = (self.slots[slot & mask] ^ tag) as usize;
-            if position <= mask && self.values[position].same(value) {
-                return position;
-            }
-            if self.slots[slot & mask] == 0 {
-                self.slots[slot & mask] = tag | self.values.len() as u32;
-                self.values.push(*value);
-                return self.values.len() - 1;
-            }
-            slot += 1;
-        }
-    }
-
-    /// Makes room for `more` values, beside the `taken` bytes of another table.
-    #[inline(always)]
-    pub(super) fn reserve(&mut self, more: usize, limit: MemoryLimit, taken: usize) -> Result<(), Full> {
-        if self.values.len() + more <= self.room { Ok(()) } else { self.grow(more, limit, taken) }
-    }
-
-    #[cold]
-    fn grow(&mut self, more: usize, limit: MemoryLimit, taken: usize) -> Result<(), Full> {
-        let length = self.values.len();
-        let room = length + (length / 16).clamp(4, 4096).max(more);
-        self.widen_index(room, limit, taken);
-        while self.fill_index() {}
-        // The index is at most five eighths full, or seven when there is no memory for a larger one.
-        if room > self.slots.len() / 8 * 7 || !self.fits(room, self.slots.len(), limit, taken) {
-            return Err(Full);
-        }
-        grow_ahead(&mut self.values, room, limit.0 / size_of::<T>()).or(Err(Full))?;
-        (self.room, self.reserved) = (room, room.max(self.reserved));
         Ok(())
     }
 
-    fn fits(&self, room: usize, slots: usize, limit: MemoryLimit, taken: usize) -> bool {
-        (room.max(self.reserved) * size_of::<T>() + taken) as u64 + 4 * slots as u64 <= limit.0 as u64
+    /// Takes back the vacancies of the threads, and tells whether one of them found none left.
+    pub(super) fn settle(&mut self) -> bool {
+        self.extent = self.extent();
+        let next = self.next_group.0.get_mut();
+        let exhausted = *next > self.used.len();
+        *next = (*next).min(std::mem::replace(self.first_returned.get_mut(), usize::MAX)).min(self.extent);
+        exhausted
     }
 
-    /// Begins a larger index if `room` values call for one, and there is memory for it.
+    /// The position of `key`, which is added if it is new. `None` if there is no vacancy for it.
     #[inline]
-    fn widen_index(&mut self, room: usize, limit: MemoryLimit, taken: usize) {
-        if room / 5 * 8 > self.slots.len() {
-            let slots = (room / 5 * 8).next_power_of_two();
-            // Small indexes grow fourfold, which halves the work of filling them.
-            let slots = if slots <= 1 << 21 && slots <= limit.0 / 256 { 2 * slots } else { slots };
-            if slots <= MAX_SLOTS && self.fits(room, slots, limit, taken) {
-                self.begin_index(slots);
+    pub(super) fn intern(&mut self, key: &[u64; KEY]) -> Option<usize> {
+        if self.unfinished_index.is_some() {
+            self.fill_index(Threads::ONE, &mut || Ok::<(), Full>(())).ok()?;
+        }
+        let home = self.view().home(key);
+        let slot = match self.view().find(key, home) {
+            Ok(position) => return Some(position),
+            Err(slot) => slot,
+        };
+        let group = self.next_group.0.get_mut();
+        *group += self.used[*group..].iter().position(|bits| bits.load(Relaxed) != u64::MAX)?;
+        let bits = self.used[*group].get_mut();
+        let position = *group * GROUP + bits.trailing_ones() as usize;
+        *bits |= 1 << (position % GROUP);
+        self.extent = self.extent.max(*group + 1);
+        self.view().write(position, key, [0; NOTES]);
+        self.view().occupy(slot, home.tag | position as u32, false);
+        Some(position)
+    }
+
+    /// Makes every entry a vacancy but those of `kept`, which has a word for each group of the extent.
+    pub(super) fn retain(&mut self, mut kept: Vec<AtomicU64>) {
+        kept.resize_with(self.groups(), AtomicU64::default);
+        (self.used, *self.next_group.0.get_mut()) = (kept, 0);
+        // If no new index can be had, filling it will say so.
+        _ = self.begin_index(self.groups());
+    }
+
+    /// Keeps the first `len` entries, and gives back the memory of the rest.
+    pub(super) fn truncate(&mut self, len: usize) {
+        self.extent = len.div_ceil(GROUP);
+        // If the memory cannot be given back, it is merely not used.
+        _ = self.entries.resize(self.extent * GROUP);
+        self.used = (0..self.extent)
+            .map(|group| (u64::MAX >> (GROUP * (group + 1)).saturating_sub(len)).into())
+            .collect();
+        *self.next_group.0.get_mut() = 0;
+        _ = self.begin_index(self.groups());
+    }
+
+    /// Replaces the index by an empty one for `groups`. The old one goes first, so that both are never held.
+    fn begin_index(&mut self, groups: usize) -> Result<(), Full> {
+        (self.slots, self.unfinished_index) = (Pages::new(), Some(0));
+        self.mask = ((groups * GROUP).next_power_of_two() - 1) as u32;
+        Ok(self.slots.resize(groups * SLOTS_PER_GROUP)?)
+    }
+
+    /// Completes a new index, if there is one. After an error from `poll` the next call goes on from there.
+    pub(super) fn fill_index<E: From<Full>>(
+        &mut self,
+        threads: Threads,
+        poll: &mut impl FnMut() -> Result<(), E>,
+    ) -> Result<(), E> {
+        /// A part of the work takes about a tenth of a millisecond.
+        const GROUPS_PER_PART: usize = 256;
+        const SLOTS_PER_PART: usize = 1 << 19;
+        const SLOTS_PER_PAGE: usize = 1024;
+        let Some(done) = self.unfinished_index else { return Ok(()) };
+        if self.slots.is_empty() {
+            self.begin_index(self.groups())?;
+        }
+        // The index gets its pages first. Otherwise the first part would wait for nearly all of them.
+        let (paging, filling) = (self.slots.len() / SLOTS_PER_PART, self.extent.div_ceil(GROUPS_PER_PART));
+        let threads = if filling > 2 { threads } else { Threads::ONE };
+        let racing = threads.available(2) > 1;
+        let work = |part: usize, _: &mut dyn FnMut() -> bool| match (done + part).checked_sub(paging) {
+            None => self.slots[(done + part) * SLOTS_PER_PART..][..SLOTS_PER_PART]
+                .iter()
+                .step_by(SLOTS_PER_PAGE)
+                .for_each(|slot| _ = slot.compare_exchange(0, 0, Relaxed, Relaxed)),
+            Some(part) => (part * GROUPS_PER_PART..self.extent)
+                .take(GROUPS_PER_PART)
+                .for_each(|group| self.index_group(group, racing)),
+        };
+        let (more, result) = threads.share(paging + filling - done, work, poll);
+        self.unfinished_index = Some(done + more).filter(|&done| done < paging + filling);
+        result
+    }
+
+    fn index_group(&self, group: usize, racing: bool) {
+        let (view, bits) = (self.view(), self.used[group].load(Relaxed));
+        let mut homes = [Home::default(); GROUP];
+        for (home, position) in homes.iter_mut().zip(positions(group, bits)) {
+            *home = view.home(&view.key(position));
+            view.prefetch(*home);
+        }
+        for (home, position) in homes.into_iter().zip(positions(group, bits)) {
+            let taken = view.buckets()[home.bucket as usize][..BUCKET - 1]
+                .iter()
+                .filter(|slot| slot.load(Relaxed) != 0);
+            let (mut slot, content) =
+                (home.bucket as usize * BUCKET + taken.count(), home.tag | position as u32);
+            while view.slots[slot].load(Relaxed) != 0 || !view.occupy(slot, content, racing) {
+                slot = view.after(slot);
             }
         }
     }
+}
 
-    /// Does a millisecond of the work that [`reserve`](Self::reserve) would soon do all at once, and tells
-    /// whether there is more. Rebuilding a large index takes seconds, in which a run must be stoppable.
-    #[inline]
-    pub(super) fn tend(&mut self, limit: MemoryLimit, taken: usize) -> bool {
-        self.widen_index(self.values.len() / 64 * 65, limit, taken);
-        self.indexed.is_some() && self.fill_index()
-    }
+fn blank<const KEY: usize, const NOTES: usize>() -> Entry<KEY, NOTES> {
+    (std::array::from_fn(|_| 0.into()), std::array::from_fn(|_| 0.into()))
+}
 
-    /// Keeps the values that `keep` returns, in order.
-    pub(super) fn compact(&mut self, limit: MemoryLimit, mut keep: impl FnMut(usize, T) -> Option<T>) {
-        self.slots = Vec::new();
-        let mut position = 0;
-        self.values.retain_mut(|value| {
-            position += 1;
-            keep(position - 1, *value).map(|kept| *value = kept).is_some()
-        });
-        // Growing again will hold the values twice for a moment, so a large table keeps what it has.
-        if size_of_val(self.values.as_slice()) <= limit.0 / 5 {
-            self.values.shrink_to_fit();
-            self.reserved = 0;
-        }
-        self.begin_index((self.values.len() / 4 * 5).next_power_of_two().clamp(MIN_SLOTS, MAX_SLOTS));
-    }
-
-    /// Replaces the index by an empty one. Without room, nothing is looked up before it has been filled.
-    #[cold]
-    fn begin_index(&mut self, slots: usize) {
-        self.slots = Vec::new();
-        self.slots = vec![0; slots];
-        prefer_huge_pages(&mut self.slots);
-        (self.indexed, self.room) = (Some(0), 0);
-    }
-
-    /// Adds some values to a new index, and tells whether more are left.
-    fn fill_index(&mut self) -> bool {
-        const BATCH: usize = 32;
-        let Some(start) = self.indexed else { return false };
-        let (slots, end) = (self.slots.len(), self.values.len().min(start + 2048 * BATCH));
-        self.indexed = (end < self.values.len()).then_some(end);
-        for first in (start..end).step_by(BATCH) {
-            let mut homes = [(0, 0); BATCH];
-            for (home, value) in homes.iter_mut().zip(&self.values[first..]) {
-                *home = self.home(value.hash());
-                prefetch(&self.slots, home.0);
-            }
-            for (position, (mut slot, tag)) in (first..self.values.len()).zip(homes) {
-                while self.slots[slot] != 0 {
-                    slot = (slot + 1) & (slots - 1);
-                }
-                self.slots[slot] = tag | position as u32;
-            }
-        }
-        self.indexed.is_some()
+impl<const KEY: usize, const NOTES: usize> Clone for Table<KEY, NOTES> {
+    /// The copy has no spare room, and makes its index when it first needs one.
+    fn clone(&self) -> Self {
+        let copy = |(key, notes): &Entry<KEY, NOTES>| {
+            (
+                key.each_ref().map(|word| word.load(Relaxed).into()),
+                notes.each_ref().map(|note| note.load(Relaxed).into()),
+            )
+        };
+        let used = self.used[..self.extent].iter().map(|bits| bits.load(Relaxed).into()).collect();
+        Self::with_entries(self.entries[..self.extent * GROUP].iter().map(copy).collect(), used)
     }
 }

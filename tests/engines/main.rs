@@ -9,6 +9,8 @@ mod limits;
 mod naive;
 mod queries;
 mod rules;
+#[cfg(feature = "threads")]
+mod threads;
 
 use proptest::test_runner::{Config, RngSeed};
 use sparselife::{Builder, Cell, CellSet, Count, Engine, Universe};

@@ -1,68 +1,57 @@
 //! The end of the recursion: four leaves go through the kernel, and their centre comes out.
 
-use fearless_simd::dispatch;
-
 use crate::{
     kernel::{Kernel, Window},
-    quadtree::{Full, Id, Leaf, Quarters, Store},
+    quadtree::{Full, Id, PackedLeaf, Quarters, Writer},
 };
 
 /// The exponent of the generations that four leaves decide for their centre.
 pub(super) const LONGEST_STEP: u32 = 4;
 
-/// The squares that fit in a window.
-const STACK: usize = Window::HEIGHT / 64;
-
 /// The work of gathering four leaves and storing a fifth.
-const WORK_A_LEAF: u64 = 60;
+const WORK_PER_LEAF: u64 = 60;
+
+const LOW_HALF: u64 = u32::MAX as u64;
 
 /// Appends the centre of each of `squares` after at most 16 `generations`, and returns the work done.
+#[inline(never)]
 pub(super) fn centres(
-    store: &mut Store,
+    store: &mut Writer<'_>,
     kernel: &Kernel,
     window: &mut Window,
     squares: &[Quarters],
     generations: usize,
     centres: &mut Vec<Id>,
 ) -> Result<u64, Full> {
-    let mut work = WORK_A_LEAF * squares.len() as u64;
+    // Only the rows within reach of a centre are gathered, in pairs.
+    let margin = generations.next_multiple_of(2);
+    let height = 32 + 2 * margin;
     for stack in squares.chunks(kernel.lanes()) {
-        let mut cells: [(Leaf, u64); STACK] = [([0; 32], 0); STACK];
-        let cells = &mut cells[..stack.len()];
-        work += dispatch!(kernel.level(), _ => advance(store, kernel, window, stack, generations, cells));
-        store.leaves(cells, centres)?;
+        for (rows, &[nw, ne, sw, se]) in window.rows.chunks_exact_mut(height).zip(stack) {
+            let (upper, lower) = rows.split_at_mut(height / 2);
+            side_by_side(upper, &store.cells(nw)[8 - margin / 2..], &store.cells(ne)[8 - margin / 2..]);
+            side_by_side(lower, &store.cells(sw), &store.cells(se));
+        }
+        if generations > 0 {
+            kernel.advance_stack(window, stack.len(), height, generations as u32);
+        }
+        for rows in window.rows.chunks_exact(height).take(stack.len()) {
+            store.request_leaf(middle(&rows[margin - generations..][..32]));
+        }
     }
-    Ok(work)
+    store.resolve_leaves(centres)?;
+    Ok(squares.len() as u64 * (WORK_PER_LEAF + kernel.work(((32 + generations) * generations) as u64)))
 }
 
 #[inline(always)]
-fn advance(
-    store: &Store,
-    kernel: &Kernel,
-    window: &mut Window,
-    stack: &[Quarters],
-    generations: usize,
-    centres: &mut [(Leaf, u64)],
-) -> u64 {
-    // Only the rows within reach of a centre are gathered.
-    let height = 32 + 2 * generations;
-    for (rows, &[nw, ne, sw, se]) in window.rows.chunks_exact_mut(height).zip(stack) {
-        let (upper, lower) = rows.split_at_mut(height / 2);
-        side_by_side(upper, &store.cells(nw)[16 - generations..], &store.cells(ne)[16 - generations..]);
-        side_by_side(lower, store.cells(sw), store.cells(se));
+fn side_by_side(rows: &mut [u64], west: &[u64], east: &[u64]) {
+    for ((pair, &west), &east) in rows.as_chunks_mut().0.iter_mut().zip(west).zip(east) {
+        *pair = [west & LOW_HALF | east << 32, west >> 32 | east & !LOW_HALF];
     }
-    if generations > 0 {
-        kernel.advance_stack(window, stack.len(), height, generations as u32);
-    }
-    for ((centre, _), rows) in centres.iter_mut().zip(window.rows.chunks_exact(height)) {
-        centre.iter_mut().zip(&rows[..32]).for_each(|(cells, row)| *cells = (row >> 16) as u32);
-    }
-    kernel.work((stack.len() * (32 + generations) * generations) as u64)
 }
 
+/// The middle 32 columns of 32 rows.
 #[inline(always)]
-fn side_by_side(rows: &mut [u64], west: &[u32], east: &[u32]) {
-    for ((row, &west), &east) in rows.iter_mut().zip(west).zip(east) {
-        *row = u64::from(west) | u64::from(east) << 32;
-    }
+fn middle(rows: &[u64]) -> PackedLeaf {
+    std::array::from_fn(|i| rows[2 * i] >> 16 & LOW_HALF | rows[2 * i + 1] << 16 & !LOW_HALF)
 }

@@ -2,13 +2,20 @@
 //!
 //! Nearly every look-up misses the cache, and one square at a time would wait for each miss in turn. So the
 //! recursion takes a batch of squares of one level through each stage together, and their misses overlap.
+//!
+//! Every thread runs this same recursion. One that needs a square which another has claimed helps with squares of
+//! that level or below until it is done. It never takes a larger one, which might need a square that it has
+//! claimed itself. So a thread waits only for smaller squares than those it holds, and no ring of waits can form.
 
-use super::base;
+use std::time::Duration;
+
+use super::{base, team::Team};
 use crate::{
     budget::Meter,
     error::Error,
     kernel::{Kernel, Window},
-    quadtree::{Full, Id, Joins, LEAF_LEVEL, MAX_LEVEL, Quarters, Store},
+    quadtree::{Buffers, Full, Id, LEAF_LEVEL, MAX_LEVEL, Quarters, Reader, Store, Topic, Writer},
+    threads::{Finally, Threads},
 };
 
 /// Why a step was abandoned.
@@ -31,222 +38,386 @@ impl From<Error> for Halt {
     }
 }
 
-/// The most squares in a batch.
-const BATCH: u8 = 96;
+/// The most squares in a batch: enough for their cache misses to overlap, and few enough for their parts to stay cached.
+const BATCH: usize = 96;
 
-/// The work of a square above the base case.
-const WORK_A_NODE: u64 = 200;
+/// Fewer squares than this are not worth handing to another thread.
+const LEAST_SHARE: usize = 8;
 
-/// The work of a call of [`Store::tend`] that finds something to do.
-const WORK_OF_TENDING: u64 = 500_000;
+/// The work of a square, apart from the kernel's.
+const WORK_PER_NODE: u64 = 200;
 
-/// What one level of the recursion is working on.
+/// A helper reports its work in pieces of this size, which is small beside the work between two polls.
+const WORK_PER_REPORT: u64 = 100_000;
+
+/// What one call of the recursion is working on.
 #[derive(Clone, Default)]
 struct Frame {
     /// Squares whose futures are not known.
-    unanswered: Vec<Id>,
-    /// Those of them that are being worked out, each once.
+    unknown: Vec<Id>,
+    /// Those of them that are being worked out here, each once.
     batch: Vec<Id>,
     /// The smaller squares that those are made of: of each the four corners, then of each the five that
     /// overlap them, then of each the four for the second half of the step.
     parts: Vec<Id>,
 }
 
-/// The buffers of the recursion, kept from step to step.
+/// The buffers of one thread, which the calling thread keeps from step to step.
 #[derive(Clone)]
 pub(super) struct Workspace {
-    /// Indexed by level.
+    store: Buffers,
+    scratch: Scratch,
+}
+
+#[derive(Clone)]
+struct Scratch {
+    /// Indexed by the depth of the recursion.
     frames: Vec<Frame>,
-    joins: Joins,
+    squares: Vec<Quarters>,
     results: Vec<Id>,
     window: Box<Window>,
-    /// The base cases of the present step, and how many of them gave a leaf that was not yet stored.
-    pub(super) base_cases: (usize, usize),
 }
 
 impl Workspace {
     pub(super) fn new() -> Self {
-        Self {
-            frames: Vec::new(),
-            joins: Joins::default(),
-            results: Vec::new(),
-            window: Window::new(),
-            base_cases: (0, 0),
-        }
+        let scratch =
+            Scratch { frames: Vec::new(), squares: Vec::new(), results: Vec::new(), window: Window::new() };
+        Self { store: Buffers::default(), scratch }
     }
 
-    /// The squares that a halted recursion was working on. The workspace is then ready for another.
-    pub(super) fn take_unfinished(&mut self) -> Vec<Id> {
-        self.joins.clear();
-        self.frames.iter_mut().flat_map(|frame| frame.batch.drain(..).chain(frame.parts.drain(..))).collect()
+    /// The squares that a halted recursion was working on, the smallest first.
+    fn unfinished(&self) -> impl Iterator<Item = Id> {
+        self.scratch.frames.iter().rev().flat_map(|frame| frame.parts.iter().chain(&frame.batch)).copied()
     }
 }
 
-pub(super) struct Recursion<'a, 'm> {
-    pub(super) store: &'a mut Store,
-    pub(super) kernel: &'a Kernel,
-    pub(super) space: &'a mut Workspace,
+/// A step's work on the store: the future of a root.
+#[derive(Clone, Copy)]
+pub(super) struct Task {
+    pub(super) root: Id,
+    pub(super) level: u32,
     /// The step is 2^`exponent` generations. Squares too small for that go as far as they can.
     pub(super) exponent: u32,
     /// The reading of the meter at which to give up.
     pub(super) deadline: u64,
-    pub(super) meter: &'a mut Meter<'m>,
 }
 
-impl Recursion<'_, '_> {
-    /// The future of `root`, a square of `level`.
-    pub(super) fn run(&mut self, root: Id, level: u32) -> Result<Id, Halt> {
-        let levels = self.space.frames.len().max(level as usize + 1);
-        self.space.frames.resize_with(levels, Frame::default);
-        self.spend(WORK_A_NODE)?;
-        self.learn(&[root], level)?;
-        Ok(self.store.memo(root))
+impl Task {
+    /// Works out the future on `count` of `threads`. After a halt, `unfinished` has the squares that were in hand.
+    pub(super) fn run(
+        self,
+        store: &Store,
+        kernel: &Kernel,
+        (threads, count): (Threads, usize),
+        space: &mut Workspace,
+        meter: &mut Meter<'_>,
+        unfinished: &mut Vec<Id>,
+    ) -> Result<Id, Halt> {
+        let team = (count > 1).then(|| Team::new(count));
+        let team = team.as_ref();
+        let left_by_helpers = std::sync::Mutex::new(Vec::new());
+        let lead = || {
+            let _end = Finally(|| team.into_iter().for_each(Team::end));
+            let mut recursion = Recursion::new(self, kernel, store, space, team, Role::Lead(meter));
+            recursion.spend(WORK_PER_NODE)?;
+            recursion.learn(&[self.root], self.level).map(|()| recursion.store.reader().remembered(self.root))
+        };
+        let result = threads.run(count, lead, |thread| {
+            let _end = Finally(|| team.into_iter().for_each(Team::end));
+            let mut space = Workspace::new();
+            let role = Role::Helper { thread, unreported: 0 };
+            // Only the end of the team's work ends this, so the error says nothing new.
+            _ = Recursion::new(self, kernel, store, &mut space, team, role).help_until(u32::MAX, |_| false);
+            left_by_helpers.lock().into_iter().for_each(|mut left| left.extend(space.unfinished()));
+        });
+        meter.charge(team.map_or(0, Team::take_work));
+        if result.is_err() {
+            *unfinished =
+                space.unfinished().chain(left_by_helpers.into_inner().unwrap_or_default()).collect();
+        }
+        result
+    }
+}
+
+enum Role<'a, 'm> {
+    /// The calling thread, which alone polls the monitor.
+    Lead(&'a mut Meter<'m>),
+    Helper {
+        thread: usize,
+        unreported: u64,
+    },
+}
+
+struct Recursion<'a, 'm> {
+    task: Task,
+    kernel: &'a Kernel,
+    whole_store: &'a Store,
+    store: Writer<'a>,
+    scratch: &'a mut Scratch,
+    depth: usize,
+    team: Option<&'a Team>,
+    role: Role<'a, 'm>,
+    /// Work that has not been passed on yet.
+    work: u64,
+}
+
+impl<'a, 'm> Recursion<'a, 'm> {
+    fn new(
+        task: Task,
+        kernel: &'a Kernel,
+        store: &'a Store,
+        space: &'a mut Workspace,
+        team: Option<&'a Team>,
+        role: Role<'a, 'm>,
+    ) -> Self {
+        let Workspace { store: buffers, scratch } = space;
+        for frame in &mut scratch.frames {
+            frame.batch.clear();
+            frame.parts.clear();
+        }
+        let writer = Writer::new(store, buffers, team.is_some());
+        Self { task, kernel, whole_store: store, store: writer, scratch, depth: 0, team, role, work: 0 }
     }
 
+    fn thread(&self) -> usize {
+        if let Role::Helper { thread, .. } = self.role { thread } else { 0 }
+    }
+
+    fn topic(&self, level: u32) -> Topic {
+        // Under a rule that alternates, a square has another future in odd generations. All the parts of a step
+        // are an even number of generations apart, so one step is in one phase throughout.
+        let phase = if self.kernel.is_in_odd_phase() { MAX_LEVEL } else { 0 };
+        (self.task.exponent.min(level - 2) + 1 + phase) as Topic
+    }
+
+    /// Records `work`, and halts if it is time to.
     #[inline]
     fn spend(&mut self, work: u64) -> Result<(), Halt> {
-        while self.store.tend() {
-            self.meter.spend(WORK_OF_TENDING, self.store.memory())?;
+        let work = work + std::mem::take(&mut self.work);
+        match &mut self.role {
+            Role::Lead(meter) => {
+                meter.charge(work + self.team.map_or(0, Team::take_work));
+                if meter.is_due() {
+                    meter.spend(0, self.whole_store.memory())?;
+                }
+                if meter.spent() > self.task.deadline {
+                    return Err(Halt::Overdue);
+                }
+            }
+            Role::Helper { unreported, .. } => {
+                *unreported += work;
+                if let (WORK_PER_REPORT.., Some(team)) = (*unreported, self.team) {
+                    team.report_work(std::mem::take(unreported));
+                }
+            }
         }
-        self.meter.spend(work, self.store.memory())?;
-        if self.meter.spent() > self.deadline { Err(Halt::Overdue) } else { Ok(()) }
+        // A helper ends the team's work only when it finds the store full.
+        if self.team.is_some_and(Team::has_ended) { Err(Halt::Full) } else { Ok(()) }
     }
 
     /// Sees to it that the memo of each of `squares` is its future.
     fn learn(&mut self, squares: &[Id], level: u32) -> Result<(), Halt> {
-        // Under a rule that alternates, a square has another future in odd generations. All the parts of a step
-        // are an even number of generations apart, so one step is in one phase throughout.
-        let phase = if self.kernel.is_in_odd_phase() { MAX_LEVEL } else { 0 };
-        let question = (self.exponent.min(level - 2) + 1 + phase) as u16;
-        let unanswered = &mut self.space.frames[level as usize].unanswered;
-        self.store.find_unanswered(squares, question, unanswered);
-        if unanswered.is_empty() {
+        self.with_unknown(squares, level, |this, frame| {
+            this.work_through(frame, level)?;
+            if this.team.is_none() {
+                return Ok(());
+            }
+            let (topic, mut awaited) = (this.topic(level), frame.unknown.as_slice());
+            this.help_until(level, |store| {
+                awaited =
+                    &awaited[awaited.iter().take_while(|&&square| store.knows(square, topic)).count()..];
+                awaited.is_empty()
+            })
+        })
+    }
+
+    /// Calls `work` with a frame for those of `squares` whose futures are not known, if there are any.
+    #[inline(always)]
+    fn with_unknown(
+        &mut self,
+        squares: &[Id],
+        level: u32,
+        work: impl FnOnce(&mut Self, &mut Frame) -> Result<(), Halt>,
+    ) -> Result<(), Halt> {
+        if self.scratch.frames.len() == self.depth {
+            self.scratch.frames.push(Frame::default());
+        }
+        let topic = self.topic(level);
+        let frame = &mut self.scratch.frames[self.depth];
+        self.store.find_unknown(squares, topic, &mut frame.unknown);
+        if frame.unknown.is_empty() {
             return Ok(());
         }
-        let mut frame = std::mem::take(&mut self.space.frames[level as usize]);
-        let (mut waiting, mut result) = (frame.unanswered.as_slice(), Ok(()));
-        while result.is_ok() && !waiting.is_empty() {
-            self.store.fill_batch(&mut waiting, question, &mut frame.batch, BATCH);
-            result = self.learn_batch(&mut frame.batch, &mut frame.parts, level, question);
-        }
-        self.space.frames[level as usize] = frame;
+        let mut frame = std::mem::take(frame);
+        self.depth += 1;
+        let result = work(self, &mut frame);
+        self.depth -= 1;
+        self.scratch.frames[self.depth] = frame;
         result
     }
 
+    /// Works out those of the frame's squares that no other thread claims first.
+    fn work_through(&mut self, frame: &mut Frame, level: u32) -> Result<(), Halt> {
+        let (mut waiting, mut offered) = (frame.unknown.as_slice(), false);
+        while !waiting.is_empty() {
+            let halves = waiting.len() >= 2 * LEAST_SHARE && self.team.is_some_and(Team::has_idle);
+            let most = if halves { waiting.len().div_ceil(2).min(BATCH) } else { BATCH };
+            self.store.claim(&mut waiting, self.topic(level), &mut frame.batch, most);
+            if let Some(team) = self.team {
+                if offered && waiting.is_empty() {
+                    team.withdraw(self.thread(), level);
+                } else if waiting.len() >= LEAST_SHARE && (!offered || halves) {
+                    if offered {
+                        team.withdraw(self.thread(), level);
+                    }
+                    team.offer(self.thread(), level, waiting);
+                    offered = true;
+                }
+            }
+            if !frame.batch.is_empty() {
+                self.learn_batch(&mut frame.batch, &mut frame.parts, level)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Works on other threads' squares of at most `level` until `done`.
     #[inline(always)]
-    fn learn_batch(
-        &mut self,
-        batch: &mut Vec<Id>,
-        parts: &mut Vec<Id>,
-        level: u32,
-        question: u16,
-    ) -> Result<(), Halt> {
+    fn help_until(&mut self, level: u32, mut done: impl FnMut(&Writer<'_>) -> bool) -> Result<(), Halt> {
+        let Some(team) = self.team else { return Ok(()) };
+        while !done(&self.store) {
+            team.set_idle(true);
+            let mut looks = 0;
+            let taken = loop {
+                if let Some(taken) = team.take(self.thread(), level, BATCH) {
+                    break Some(taken);
+                }
+                self.spend(0)?;
+                if done(&self.store) {
+                    break None;
+                }
+                looks += 1;
+                pause(team, looks);
+            };
+            team.set_idle(false);
+            if let Some((level, squares)) = taken {
+                self.with_unknown(&squares, level, |this, frame| this.work_through(frame, level))?;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn learn_batch(&mut self, batch: &mut Vec<Id>, parts: &mut Vec<Id>, level: u32) -> Result<(), Halt> {
         let count = batch.len();
-        self.store.prefetch_quarters(batch, level);
+        self.gather(batch, level);
         if level == LEAF_LEVEL + 1 {
-            self.advance_leaves(batch)?;
+            let Scratch { squares, results, window, .. } = self.scratch;
+            let generations = 1 << self.task.exponent.min(base::LONGEST_STEP);
+            results.clear();
+            self.work += base::centres(&mut self.store, self.kernel, window, squares, generations, results)?;
         } else {
-            self.split_in_nine(batch, parts)?;
+            self.split_in_nine(parts)?;
             self.learn(parts, level - 1)?;
             self.regroup_in_four(count, parts, level)?;
-            if self.exponent >= level - 2 {
+            if self.task.exponent >= level - 2 {
                 self.learn(&parts[9 * count..], level - 1)?;
             }
             self.join_results(&parts[9 * count..], level)?;
         }
-        for (&square, &future) in batch.iter().zip(&self.space.results) {
-            self.store.remember(square, question, future);
-        }
+        self.store.remember(batch, self.topic(level), &self.scratch.results);
         batch.clear();
         parts.clear();
-        self.spend(WORK_A_NODE * count as u64)
+        self.spend(WORK_PER_NODE * count as u64)
+    }
+
+    /// Lists the quarters of the batch, and starts to fetch them.
+    #[inline(never)]
+    fn gather(&mut self, batch: &[Id], level: u32) {
+        let squares = &mut self.scratch.squares;
+        let store = self.store.reader();
+        squares.clear();
+        squares.extend(batch.iter().map(|&square| store.quarters(square)));
+        self.store.prefetch(squares.as_flattened(), level - 1);
     }
 
     #[inline(never)]
-    fn advance_leaves(&mut self, batch: &[Id]) -> Result<(), Full> {
-        let mut squares = [[Id::EMPTY; 4]; BATCH as usize];
-        squares.iter_mut().zip(batch).for_each(|(leaves, &square)| *leaves = self.store.quarters(square));
-        let Workspace { results, window, base_cases, .. } = self.space;
-        let leaves = self.store.leaf_count();
-        results.clear();
-        let generations = 1 << self.exponent.min(base::LONGEST_STEP);
-        self.meter.charge(base::centres(
-            self.store,
-            self.kernel,
-            window,
-            &squares[..batch.len()],
-            generations,
-            results,
-        )?);
-        *base_cases = (base_cases.0 + batch.len(), base_cases.1 + self.store.leaf_count() - leaves);
-        Ok(())
-    }
-
-    #[inline(never)]
-    fn split_in_nine(&mut self, batch: &[Id], parts: &mut Vec<Id>) -> Result<(), Full> {
-        let (store, joins) = (&mut *self.store, &mut self.space.joins);
-        for &square in batch {
-            let [nw, ne, sw, se] = store.quarters(square);
+    fn split_in_nine(&mut self, parts: &mut Vec<Id>) -> Result<(), Full> {
+        parts.extend_from_slice(self.scratch.squares.as_flattened());
+        parts.extend(self.store.join_each(self.scratch.squares.iter(), |store, &[nw, ne, sw, se]| {
             let [a, b, c, d] =
                 [store.quarters(nw), store.quarters(ne), store.quarters(sw), store.quarters(se)];
-            parts.extend_from_slice(&[nw, ne, sw, se]);
-            joins.request(
-                store,
-                [
-                    [a[1], b[0], a[3], b[2]],
-                    [a[2], a[3], c[0], c[1]],
-                    [a[3], b[2], c[1], d[0]],
-                    [b[2], b[3], d[0], d[1]],
-                    [c[1], d[0], c[3], d[2]],
-                ],
-            );
-        }
-        joins.resolve(store, parts)
+            [
+                [a[1], b[0], a[3], b[2]],
+                [a[2], a[3], c[0], c[1]],
+                [a[3], b[2], c[1], d[0]],
+                [b[2], b[3], d[0], d[1]],
+                [c[1], d[0], c[3], d[2]],
+            ]
+        })?);
+        Ok(())
     }
 
     /// Groups the futures of each nine into four squares. If the step is already complete, their centres
     /// take their place.
     #[inline(never)]
     fn regroup_in_four(&mut self, count: usize, parts: &mut Vec<Id>, level: u32) -> Result<(), Full> {
-        let (store, Workspace { joins, window, .. }) = (&mut *self.store, &mut *self.space);
+        let (store, Scratch { squares, results, window, .. }) = (&mut self.store, &mut *self.scratch);
         let (corners, overlaps) = parts.split_at(4 * count);
         let nines = corners.as_chunks::<4>().0.iter().zip(overlaps.as_chunks::<5>().0);
-        if self.exponent >= level - 2 {
-            for nine in nines {
-                joins.request(store, four_of_futures(store, nine));
+        results.clear();
+        if self.task.exponent >= level - 2 {
+            results.extend(store.join_each(nines, four_of_futures)?);
+        } else {
+            let reader = store.reader();
+            squares.clear();
+            nines.for_each(|nine| squares.extend(four_of_futures(reader, nine)));
+            store.prefetch(squares.as_flattened(), level - 2);
+            if level - 2 == LEAF_LEVEL {
+                self.work += base::centres(store, self.kernel, window, squares, 0, results)?;
+            } else {
+                results.extend(store.join_each(squares.iter(), |store, &quarters| [store.centre(quarters)])?);
             }
-            return joins.resolve(store, parts);
         }
-        let squares: Vec<Quarters> = nines.flat_map(|nine| four_of_futures(store, nine)).collect();
-        if level - 2 == LEAF_LEVEL {
-            self.meter.charge(base::centres(store, self.kernel, window, &squares, 0, parts)?);
-            return Ok(());
-        }
-        squares.as_flattened().iter().for_each(|&future| store.prefetch(future));
-        squares.into_iter().for_each(|quarters| joins.request(store, [store.centre(quarters)]));
-        joins.resolve(store, parts)
+        parts.extend_from_slice(results);
+        Ok(())
     }
 
     #[inline(never)]
     fn join_results(&mut self, fours: &[Id], level: u32) -> Result<(), Full> {
-        let (store, Workspace { joins, results, .. }) = (&mut *self.store, &mut *self.space);
-        for &[nw, ne, sw, se] in fours.as_chunks().0 {
-            let advanced = self.exponent >= level - 2;
-            let quarter = |square| if advanced { store.memo(square) } else { square };
-            joins.request(store, [[quarter(nw), quarter(ne), quarter(sw), quarter(se)]]);
-        }
-        results.clear();
-        joins.resolve(store, results)
+        let advanced = self.task.exponent >= level - 2;
+        self.scratch.results.clear();
+        self.scratch.results.extend(self.store.join_each(
+            fours.as_chunks().0.iter(),
+            |store, &[nw, ne, sw, se]| {
+                let quarter = |square| if advanced { store.remembered(square) } else { square };
+                [[quarter(nw), quarter(ne), quarter(sw), quarter(se)]]
+            },
+        )?);
+        Ok(())
+    }
+}
+
+/// Waits a little after `looks` for work that found none: the longer, the more there have been.
+fn pause(team: &Team, looks: u32) {
+    /// Most waits end within some microseconds.
+    const SPINS: u32 = 256;
+    /// The thread that is waited for may need this one's core.
+    const YIELDS: u32 = 1024;
+    match looks {
+        ..SPINS => std::hint::spin_loop(),
+        SPINS..YIELDS => std::thread::yield_now(),
+        _ => team.sleep(Duration::from_micros(100)),
     }
 }
 
 /// The four overlapping squares that the futures of nine make up.
 #[inline(always)]
 fn four_of_futures(
-    store: &Store,
+    store: Reader<'_>,
     (&[nw, ne, sw, se], &[n, w, middle, e, s]): (&[Id; 4], &[Id; 5]),
 ) -> [Quarters; 4] {
-    let memo = |square| store.memo(square);
+    let memo = |square| store.remembered(square);
     let (n, w, middle, e, s) = (memo(n), memo(w), memo(middle), memo(e), memo(s));
     [[memo(nw), n, w, middle], [n, memo(ne), middle, e], [w, middle, memo(sw), s], [middle, e, s, memo(se)]]
 }

@@ -24,13 +24,15 @@
 //! while the tree is still shallow.
 //!
 //! A step can be abandoned anywhere and begun again at little cost, because finished futures are remembered
-//! and unfinished ones never are. That is how garbage is collected in the middle of a step.
+//! and unfinished ones never are. That is how the store grows or is collected in the middle of a step, and
+//! how a step that proves long calls more threads.
 
 mod base;
 mod edges;
 mod future;
+mod team;
 
-use future::{Halt, Recursion, Workspace};
+use future::{Halt, Task, Workspace};
 
 use super::Cells;
 use crate::{
@@ -38,19 +40,33 @@ use crate::{
     error::{Error, ErrorKind, Result},
     geometry::Cell,
     kernel::Kernel,
-    quadtree::{Full, Id, Keep, LEAF_LEVEL, MAX_LEVEL, Quadtree},
+    quadtree::{Full, Id, LEAF_LEVEL, MAX_LEVEL, Quadtree},
     rule::Rule,
+    threads::Threads,
     transfer::Source,
 };
 
 /// The exponent of the first step: as far as the kernel goes at once.
 const FIRST_STEP: u32 = base::LONGEST_STEP;
 
+/// The work between two polls while the store is indexed or collected.
+const WORK_OF_UPKEEP: u64 = 100_000;
+
+/// A step begins on one thread, and calls the others after this much work: several times what waking them costs.
+const WORK_BEFORE_HELP: u64 = 300_000;
+
+/// A universe that has done less work than this in all starts no thread.
+const WORK_BEFORE_THREADS: u64 = 5_000_000;
+
+/// A thread's buffers and the vacancies that it holds are small beside this much of the memory limit.
+const MEMORY_PER_THREAD: usize = 2 << 20;
+
 #[derive(Clone)]
 pub(crate) struct HashLife {
     tree: Quadtree,
     kernel: Kernel,
     space: Workspace,
+    threads: Threads,
     rule: Rule,
     /// The exponent of the longest step to take next.
     longest: u32,
@@ -63,7 +79,19 @@ impl HashLife {
     }
 
     pub(crate) fn with_kernel(tree: Quadtree, kernel: Kernel, rule: &Rule) -> Self {
-        Self { tree, kernel, space: Workspace::new(), rule: rule.clone(), longest: FIRST_STEP }
+        Self {
+            tree,
+            kernel,
+            space: Workspace::new(),
+            threads: Threads::ONE,
+            rule: rule.clone(),
+            longest: FIRST_STEP,
+        }
+    }
+
+    /// Lets long steps use up to `threads`, where 0 allows all cores.
+    pub(crate) fn with_threads(self, threads: usize) -> Self {
+        Self { threads: Threads(threads), ..self }
     }
 
     pub(crate) fn set_rule(&mut self, rule: &Rule) {
@@ -94,15 +122,14 @@ impl HashLife {
         allowance: impl Fn(u32) -> u64,
         meter: &mut Meter<'_>,
     ) -> Result<Option<u32>> {
-        /// A step that needs more collections than this is forgetting what it learns.
-        const PATIENCE: u32 = 12;
         let start = meter.spent();
         let (mut collections, mut shortened) = (0, false);
         loop {
             let plan = edges::plan(&self.tree, &self.rule, most.min(self.longest))?;
             let before = (self.tree.root, self.tree.level);
             let deadline = start.saturating_add(allowance(plan.exponent));
-            let Err(halt) = self.attempt(plan, deadline, meter) else {
+            let mut in_hand = Vec::new();
+            let Err(halt) = self.attempt(plan, deadline, &mut in_hand, meter) else {
                 // Steps grow for as long as memory is not what limits them.
                 if plan.exponent == self.longest && collections <= 1 && !shortened {
                     self.longest += 1;
@@ -111,25 +138,33 @@ impl HashLife {
                 return Ok(Some(plan.exponent));
             };
             (self.tree.root, self.tree.level) = before;
-            let unfinished = self.space.take_unfinished();
             match halt {
                 Halt::Failed(error) => return Err(error),
                 Halt::Overdue => return Ok(None),
                 Halt::Full => collections += 1,
             }
-            if collections <= PATIENCE && self.make_room(&unfinished, meter)? {
+            let (threads, memory) = (self.threads, self.memory());
+            let mut poll = || meter.spend(WORK_OF_UPKEEP, memory);
+            if self.tree.collect(&in_hand, threads, &mut poll)? {
                 continue;
             }
             // Collecting is not enough: start afresh with a quarter of the step, down to one generation.
             if shortened && plan.exponent == 0 {
                 return Err(self.tree.store.limit.exceeded());
             }
-            self.shed_memos();
+            self.tree.shed_with(threads, &mut poll)?;
             (self.longest, collections, shortened) = (plan.exponent.saturating_sub(2), 0, true);
         }
     }
 
-    fn attempt(&mut self, plan: edges::Plan, deadline: u64, meter: &mut Meter<'_>) -> Result<(), Halt> {
+    fn attempt(
+        &mut self,
+        plan: edges::Plan,
+        deadline: u64,
+        in_hand: &mut Vec<Id>,
+        meter: &mut Meter<'_>,
+    ) -> Result<(), Halt> {
+        self.prepare_store(meter)?;
         plan.prepare(&mut self.tree, meter)?;
         self.tree.trim();
         // The future is half as wide as the root, and must hold the pattern with all that it can grow into.
@@ -142,26 +177,37 @@ impl HashLife {
             self.tree.expand()?;
         }
         let root = self.tree.store.join(self.tree.root)?;
-        let (store, kernel, space) = (&mut self.tree.store, &self.kernel, &mut self.space);
-        let future =
-            Recursion { store, kernel, space, exponent: plan.exponent, deadline, meter }.run(root, level)?;
+        let future = self.future(Task { root, level, exponent: plan.exponent, deadline }, in_hand, meter)?;
         (self.tree.root, self.tree.level) = (self.tree.store.quarters(future), level - 1);
         plan.finish(&mut self.tree, meter)
     }
 
-    /// Collects garbage, keeping as much as leaves room to work. Tells whether that was possible.
-    fn make_room(&mut self, unfinished: &[Id], meter: &mut Meter<'_>) -> Result<bool> {
-        const WORK_OF_MARKING: u64 = 50;
-        let (memory, limit) = (self.memory(), self.tree.store.limit.0);
-        for (keep, eighths) in [(Keep::Recalled, 4), (Keep::Memos, 5)] {
-            let survivors = self.tree.survivors(unfinished, keep, || meter.spend(WORK_OF_MARKING, memory))?;
-            if survivors.memory <= limit.min(memory) / 8 * eighths {
-                meter.charge(memory as u64 / 8);
-                self.tree.collect(&survivors);
-                return Ok(true);
+    fn prepare_store(&mut self, meter: &mut Meter<'_>) -> Result<(), Halt> {
+        let memory = self.memory();
+        self.tree.store.prepare(self.threads, &mut || Ok(meter.spend(WORK_OF_UPKEEP, memory)?))
+    }
+
+    /// Does `task`, and begins it again whenever the store must grow or it is time for more threads.
+    fn future(&mut self, task: Task, in_hand: &mut Vec<Id>, meter: &mut Meter<'_>) -> Result<Id, Halt> {
+        let alone_until = (meter.spent() + WORK_BEFORE_HELP).max(WORK_BEFORE_THREADS);
+        loop {
+            self.prepare_store(meter)?;
+            let (count, deadline) = match meter.spent() {
+                _ if self.threads.0 == 1 => (1, task.deadline),
+                spent if spent <= alone_until => (1, task.deadline.min(alone_until)),
+                _ => (self.threads.available(self.tree.store.limit.0 / MEMORY_PER_THREAD), task.deadline),
+            };
+            let Self { tree, kernel, space, threads, .. } = self;
+            let task_now = Task { deadline, ..task };
+            match tree
+                .store
+                .share(|store| task_now.run(store, kernel, (*threads, count), space, meter, in_hand))
+            {
+                Err(Halt::Overdue) if meter.spent() <= task.deadline => {}
+                Err(Halt::Full) if tree.store.grow() => {}
+                result => return result,
             }
         }
-        Ok(false)
     }
 }
 

@@ -10,9 +10,10 @@ use super::{
     sheet::{SIDE, bands_of, span},
 };
 use crate::{
-    budget::{MemoryLimit, Meter, grow_ahead},
+    budget::{MemoryLimit, Meter},
     cell_set::{Key, KeyMap},
     error::Result,
+    raw::Pages,
     rule::Grid,
 };
 
@@ -36,8 +37,8 @@ pub(super) struct TileMap {
     pub(super) layout: Layout,
     pub(super) index: KeyMap<u32>,
     pub(super) links: Vec<Links>,
-    pub(super) present: Vec<Sheet>,
-    pub(super) other: Vec<Sheet>,
+    pub(super) present: Pages<Sheet>,
+    pub(super) other: Pages<Sheet>,
     present_populations: Vec<CachedPopulation>,
     other_populations: Vec<CachedPopulation>,
     pub(super) awake: AwakeBands,
@@ -61,8 +62,8 @@ impl TileMap {
             layout,
             index: KeyMap::default(),
             links: vec![Links::default()],
-            present: vec![Sheet::EMPTY],
-            other: vec![Sheet::EMPTY],
+            present: Pages::from_iter([Sheet::EMPTY]),
+            other: Pages::from_iter([Sheet::EMPTY]),
             present_populations: vec![CachedPopulation::default()],
             other_populations: vec![CachedPopulation::default()],
             awake: AwakeBands::new(),
@@ -122,10 +123,11 @@ impl TileMap {
             return Err(self.limit.exceeded());
         }
         for sheets in [&mut self.present, &mut self.other] {
-            grow_ahead(sheets, tile + 1, most).map_err(|_| self.limit.exceeded())?;
+            // After a refusal one array may be a sheet ahead.
+            if sheets.len() == tile {
+                sheets.push(Sheet::EMPTY).map_err(|_| self.limit.exceeded())?;
+            }
         }
-        self.present.push(Sheet::EMPTY);
-        self.other.push(Sheet::EMPTY);
         self.links.push(Links::default());
         self.present_populations.push(CachedPopulation::default());
         self.other_populations.push(CachedPopulation::default());
@@ -261,7 +263,7 @@ impl TileMap {
     #[inline(always)]
     pub(super) fn population(&self) -> u64 {
         let mut total = 0;
-        for (cached, sheet) in self.present_populations.iter().zip(&self.present) {
+        for (cached, sheet) in self.present_populations.iter().zip(self.present.iter()) {
             let mut population = cached.0.load(Relaxed);
             if population == CachedPopulation::UNKNOWN {
                 population = sheet.rows().iter().map(|row| row.count_ones()).sum::<u32>() as u16;

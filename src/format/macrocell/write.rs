@@ -65,7 +65,7 @@ impl<W: Write> Writer<'_, W> {
             return self.join(root, level).map(drop);
         }
         let leaves = root.map(|id| self.store.cells(id));
-        let eight_at = |x: usize, y: usize| eight(leaves[x / 4 + y / 4 * 2], x % 4, y % 4);
+        let eight_at = |x: usize, y: usize| eight(&leaves[x / 4 + y / 4 * 2], x % 4, y % 4);
         let fits = |level: &u32| {
             let half = 1 << (level - EIGHT_LEVEL - 1);
             let inside = |place: usize| (4 - half..4 + half).contains(&place);
@@ -96,7 +96,10 @@ impl<W: Write> Writer<'_, W> {
         }
         let store = self.store;
         let number = match level {
-            LEAF_LEVEL => self.bitmap(&|x, y| eight(store.cells(id), x, y), 0, 0, level)?,
+            LEAF_LEVEL => {
+                let cells = store.cells(id);
+                self.bitmap(&|x, y| eight(&cells, x, y), 0, 0, level)?
+            }
             _ => self.join(store.quarters(id), level)?,
         };
         self.stored.insert(id, number);

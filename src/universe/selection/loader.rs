@@ -23,6 +23,7 @@ pub(super) struct Loader {
     target: Target,
     automatic: bool,
     limit: MemoryLimit,
+    threads: usize,
 }
 
 impl Loader {
@@ -35,14 +36,16 @@ impl Loader {
             }
             Engine::HashLife => Target::Tree(Box::new(TreeSink::new(limit))),
         };
-        Self { target, automatic: engine == Engine::Auto, limit }
+        Self { target, automatic: engine == Engine::Auto, limit, threads: settings.threads }
     }
 
     pub(super) fn finish(self, rule: &Rule) -> Result<AnyEngine> {
         Ok(match self.target {
             Target::Set(sink) => AnyEngine::Sparse(Sparse::new(sink.cells, rule, self.limit)),
             Target::Tiles(tiles) => AnyEngine::Tiled(tiles),
-            Target::Tree(sink) => AnyEngine::HashLife(Box::new(HashLife::new(sink.finish()?, rule))),
+            Target::Tree(sink) => {
+                AnyEngine::HashLife(Box::new(HashLife::new(sink.finish()?, rule).with_threads(self.threads)))
+            }
         })
     }
 
