@@ -12,6 +12,9 @@ use sparselife::{Engine, ErrorKind, Format, Universe};
 
 use crate::{cells, on, soup};
 
+/// A rule under which a soup never settles, so that HashLife fills its memory.
+const CHAOS: &str = "B34/S34";
+
 /// A universe that sets no count takes its threads from the pool that it runs in.
 fn on_many_threads<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     let threads = 2 * std::thread::available_parallelism().unwrap().get() + 3;
@@ -33,7 +36,9 @@ fn expected(rule: &str, side: i64, generations: u64) -> Vec<u8> {
 
 #[test]
 fn hashlife_saves_the_same_bytes_on_any_number_of_threads() {
-    for (rule, generations) in [("B3/S23", 1029), ("B36/S23:T640,600", 150), ("B013/S0123", 101)] {
+    for (rule, generations) in
+        [("B3/S23", 1029), (CHAOS, 300), ("B36/S23:T640,600", 150), ("B013/S0123", 101)]
+    {
         let mut universe = on(Engine::HashLife, rule).build_from(soup(600, 600, 7)).unwrap();
         on_many_threads(|| universe.advance(generations)).unwrap();
         assert!(saved(&universe) == expected(rule, 600, generations), "{rule}");
@@ -46,16 +51,16 @@ fn hashlife_collects_garbage_in_the_middle_of_a_shared_step() {
     let run = |limit| {
         let peak = Arc::new(AtomicUsize::new(0));
         let seen = peak.clone();
-        let builder = on(Engine::HashLife, "B3/S23").memory_limit(limit).monitor(move |progress| {
+        let builder = on(Engine::HashLife, CHAOS).memory_limit(limit).monitor(move |progress| {
             seen.fetch_max(progress.memory(), Relaxed);
             ControlFlow::Continue(())
         });
-        let mut universe = builder.build_from(soup(800, 800, 7)).unwrap();
-        on_many_threads(|| universe.advance(2048)).unwrap();
-        assert!(saved(&universe) == expected("B3/S23", 800, 2048));
+        let mut universe = builder.build_from(soup(1000, 1000, 7)).unwrap();
+        on_many_threads(|| universe.advance(1024)).unwrap();
+        assert!(saved(&universe) == expected(CHAOS, 1000, 1024));
         peak.load(Relaxed)
     };
-    assert!(run(1 << 30) > 3 * LIMIT);
+    assert!(run(1 << 30) > 2 * LIMIT);
     assert!(run(LIMIT) <= LIMIT);
 }
 
@@ -63,11 +68,11 @@ fn hashlife_collects_garbage_in_the_middle_of_a_shared_step() {
 fn a_shared_step_can_be_stopped_anywhere_and_taken_up_again() {
     for limit in [8 << 20, 1 << 30] {
         let mut polls = 0;
-        let builder = on(Engine::HashLife, "B3/S23").memory_limit(limit).monitor(move |_| {
+        let builder = on(Engine::HashLife, CHAOS).memory_limit(limit).monitor(move |_| {
             polls += 1;
-            if polls % 23 == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            if polls % 17 == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
-        let mut universe = builder.build_from(soup(800, 800, 7)).unwrap();
+        let mut universe = builder.build_from(soup(1000, 1000, 7)).unwrap();
         let mut stops = Vec::new();
         on_many_threads(|| {
             while let Err(error) = universe.advance_to(&1024.into()) {
@@ -76,7 +81,7 @@ fn a_shared_step_can_be_stopped_anywhere_and_taken_up_again() {
             }
         });
         assert!(stops.len() >= 3, "{} stops", stops.len());
-        let mut alone = on(Engine::Tiled, "B3/S23").threads(1).build_from(soup(800, 800, 7)).unwrap();
+        let mut alone = on(Engine::Tiled, CHAOS).threads(1).build_from(soup(1000, 1000, 7)).unwrap();
         for (generation, population) in stops {
             alone.advance_to(&generation).unwrap();
             assert_eq!(alone.population(), population);
@@ -89,7 +94,7 @@ fn a_shared_step_can_be_stopped_anywhere_and_taken_up_again() {
 #[test]
 fn a_monitor_that_panics_in_a_shared_step_leaves_the_universe_right() {
     let mut polls = 0;
-    let builder = on(Engine::HashLife, "B3/S23").monitor(move |_| {
+    let builder = on(Engine::HashLife, CHAOS).monitor(move |_| {
         polls += 1;
         assert_ne!(polls, 25, "this panic is meant");
         ControlFlow::Continue(())
@@ -100,7 +105,7 @@ fn a_monitor_that_panics_in_a_shared_step_leaves_the_universe_right() {
         assert!(std::panic::catch_unwind(advance).is_err());
         universe.advance_to(&1024.into()).unwrap();
     });
-    assert!(saved(&universe) == expected("B3/S23", 600, 1024));
+    assert!(saved(&universe) == expected(CHAOS, 600, 1024));
 }
 
 #[test]

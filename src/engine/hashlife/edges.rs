@@ -35,9 +35,9 @@ pub(super) fn plan(tree: &Quadtree, rule: &Rule, most: u32) -> Result<Plan> {
         (grid.width(), live.left().abs_diff(area.left()).min(live.right().abs_diff(area.right()))),
         (grid.height(), live.top().abs_diff(area.top()).min(live.bottom().abs_diff(area.bottom()))),
     ];
-    let bounded = axes.into_iter().filter(|&(side, _)| side != 0);
-    let (side, gap) =
-        bounded.fold((u64::MAX, u64::MAX), |least, axis| (least.0.min(axis.0), least.1.min(axis.1)));
+    let side = axes.iter().map(|axis| axis.0).filter(|&side| side != 0).min().unwrap_or(u64::MAX);
+    // An unbounded axis ends where coordinates do.
+    let gap = axes[0].1.min(axes[1].1);
     let near =
         most.min(if grid.wraps() && rule.is_blind_to_seams() { side.ilog2().min(FIRST_STEP) } else { 0 });
     match gap.checked_ilog2() {

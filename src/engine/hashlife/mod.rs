@@ -49,9 +49,6 @@ use crate::{
 /// The exponent of the first step: as far as the kernel goes at once.
 const FIRST_STEP: u32 = base::LONGEST_STEP;
 
-/// The work between two polls while the store is indexed or collected.
-const WORK_OF_UPKEEP: u64 = 100_000;
-
 /// A step begins on one thread, and calls the others after this much work: several times what waking them costs.
 const WORK_BEFORE_HELP: u64 = 300_000;
 
@@ -122,6 +119,8 @@ impl HashLife {
         allowance: impl Fn(u32) -> u64,
         meter: &mut Meter<'_>,
     ) -> Result<Option<u32>> {
+        /// A step that needs more collections than this is forgetting what it learns.
+        const PATIENCE: u32 = 32;
         let start = meter.spent();
         let (mut collections, mut shortened) = (0, false);
         loop {
@@ -141,11 +140,12 @@ impl HashLife {
             match halt {
                 Halt::Failed(error) => return Err(error),
                 Halt::Overdue => return Ok(None),
+                // A collection keeps nothing of the work at the edges, so few are worth trying there.
+                Halt::Full if in_hand.is_empty() => collections += PATIENCE / 2,
                 Halt::Full => collections += 1,
             }
-            let (threads, memory) = (self.threads, self.memory());
-            let mut poll = || meter.spend(WORK_OF_UPKEEP, memory);
-            if self.tree.collect(&in_hand, threads, &mut poll)? {
+            let (threads, mut poll) = (self.threads, upkeep_poll(self.memory(), meter));
+            if collections <= PATIENCE && self.tree.collect(&in_hand, threads, &mut poll)? {
                 continue;
             }
             // Collecting is not enough: start afresh with a quarter of the step, down to one generation.
@@ -183,8 +183,8 @@ impl HashLife {
     }
 
     fn prepare_store(&mut self, meter: &mut Meter<'_>) -> Result<(), Halt> {
-        let memory = self.memory();
-        self.tree.store.prepare(self.threads, &mut || Ok(meter.spend(WORK_OF_UPKEEP, memory)?))
+        let mut poll = upkeep_poll(self.memory(), meter);
+        self.tree.store.prepare(self.threads, &mut || Ok(poll()?))
     }
 
     /// Does `task`, and begins it again whenever the store must grow or it is time for more threads.
@@ -209,6 +209,12 @@ impl HashLife {
             }
         }
     }
+}
+
+/// The poll for indexing or collecting a store of this `memory`. A part of that work takes about a tenth of a
+/// millisecond, unless the whole store is smaller than a part.
+fn upkeep_poll(memory: usize, meter: &mut Meter<'_>) -> impl FnMut() -> Result<()> {
+    move || meter.spend((memory as u64 / 16).min(100_000), memory)
 }
 
 impl Cells for HashLife {
