@@ -8,6 +8,7 @@ use std::{
 
 use anyhow::{Context, Result};
 use flate2::{Compression, write::GzEncoder};
+use sparselife::Format;
 
 use super::replacement::Replacement;
 
@@ -83,6 +84,16 @@ pub fn is_standard_output(path: &Path) -> bool {
 /// Whether `path` ends in `.gz`.
 pub fn is_compressed(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
+}
+
+/// `x.rle` for both `x.rle` and `x.rle.gz`.
+pub fn uncompressed(path: &Path) -> PathBuf {
+    if is_compressed(path) { path.with_extension("") } else { path.into() }
+}
+
+/// The pattern format that the extension of `path` names.
+pub fn format_of(path: &Path) -> Option<Format> {
+    Format::from_extension(uncompressed(path).extension()?.to_str()?)
 }
 
 /// How an error in writing to `path` begins.

@@ -10,11 +10,14 @@ use anyhow::{Context, Result, anyhow};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use sparselife::{Builder, Edges, Engine, Format, Pattern, Rule, Universe};
 
-use super::{report, units, watch::Watch};
+use super::{file, report, units, watch::Watch};
 
 /// The help of a `PATTERN` argument.
 pub const PATTERN_HELP: &str =
-    "A file, - for standard input, a built-in name such as gosper-gun, or an apgcode";
+    "A file, - for standard input, a built-in name such as gosper-gun, an apgcode, or the pattern's own text";
+
+/// The most characters of a pattern's own text that a message quotes.
+const LONGEST_QUOTE: usize = 60;
 
 /// The help of `--symmetry`.
 pub const SYMMETRY_HELP: &str = "Catagolue's symmetry: C1, C2_1, C2_2, C2_4, C4_1, C4_4, D2_+1, D2_+2, D2_x, \
@@ -145,14 +148,15 @@ pub fn warn(pattern: &Path, warnings: &[String]) {
 
 /// What to call `pattern` in a message. It is safe to print.
 pub fn name(pattern: &Path) -> String {
-    if pattern == Path::new("-") {
-        "standard input".into()
-    } else {
-        report::printable(&pattern.to_string_lossy())
+    let word = pattern.to_string_lossy();
+    match word.char_indices().nth(LONGEST_QUOTE) {
+        _ if word == "-" => "standard input".into(),
+        Some((end, _)) if is_own_text(&word) && !pattern.exists() => report::printable(&word[..end]) + "…",
+        _ => report::printable(&word),
     }
 }
 
-/// The text that `pattern` stands for. A file comes before an apgcode or a built-in pattern of the same name.
+/// The text that `pattern` stands for. A file comes before anything else of the same name.
 pub fn open(pattern: &Path) -> Result<Box<dyn Read>> {
     if pattern == Path::new("-") {
         if io::stdin().is_terminal() {
@@ -166,8 +170,8 @@ pub fn open(pattern: &Path) -> Result<Box<dyn Read>> {
         Err(error) => error,
     };
     let word = pattern.to_string_lossy();
-    // The error is not always "not found": a long apgcode is no valid name for a file.
-    if is_apgcode(&word) && !pattern.exists() {
+    // The error is not always "not found": a long text is no valid name for a file.
+    if (is_apgcode(&word) || is_own_text(&word)) && !pattern.exists() {
         return Ok(Box::new(Cursor::new(word.into_owned())));
     }
     let missing = error.kind() == io::ErrorKind::NotFound;
@@ -182,6 +186,15 @@ pub fn open(pattern: &Path) -> Result<Box<dyn Read>> {
         _ => error.into(),
     };
     Err(error.context(name(pattern)))
+}
+
+/// Whether `word` looks like a board or an RLE, and not like the name of a missing file. The reader judges the rest.
+fn is_own_text(word: &str) -> bool {
+    let is_named_as_file = file::format_of(Path::new(word)).is_some();
+    let text = word.trim();
+    let is_bare_rle = text.contains('$') && text.chars().all(|c| c.is_ascii_digit() || "bo$ ".contains(c));
+    let has_marks = text.starts_with(['[', '{']) || text.ends_with('!') || text.contains('\n') || is_bare_rle;
+    (has_marks || text.starts_with("x =") || text.starts_with("x=")) && !is_named_as_file
 }
 
 /// Whether `word` opens as an apgcode does: `xq4_`. The reader judges the rest.

@@ -10,7 +10,7 @@ use sparselife::{Format, Universe};
 
 pub use super::file::File;
 use super::{
-    file::{cannot_write, is_compressed},
+    file::{cannot_write, format_of, uncompressed},
     input::one_of,
     report::{self, Status},
 };
@@ -55,7 +55,7 @@ impl Options {
         let path = self.path();
         let file = File::create(path)?;
         let extension = uncompressed(path).extension().map(|text| text.to_string_lossy().into_owned());
-        let format = self.to.or_else(|| Format::from_extension(extension.as_deref()?));
+        let format = self.to.or_else(|| format_of(path));
         match (format, extension) {
             (None, Some(extension)) if file.is_ordinary() => Err(Status::Usage.because(format!(
                 "{}: .{extension} names no pattern format: \
@@ -112,11 +112,6 @@ pub fn loss_warning(format: Format, losses: &[String]) -> Option<String> {
 /// Whether `format` is an m×n board.
 pub fn is_board(format: Format) -> bool {
     matches!(format, Format::Json | Format::Csv)
-}
-
-/// `x.rle` for both `x.rle` and `x.rle.gz`.
-pub fn uncompressed(path: &Path) -> PathBuf {
-    if is_compressed(path) { path.with_extension("") } else { path.into() }
 }
 
 /// Writes `text` to standard output. Unlike `print!`, this returns an error if the pipe is closed.

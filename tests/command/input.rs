@@ -13,6 +13,28 @@ fn a_pattern_is_a_file_standard_input_a_name_or_an_apgcode() {
 }
 
 #[test]
+fn a_pattern_may_be_its_own_text_unless_a_file_has_that_name() {
+    let folder = Folder::new();
+    let run = |text: &str| folder.command("run -n 0").arg(text).assert();
+    let long = format!("#C {}\nbo$2bo$3o!", "long ".repeat(100));
+    for text in [
+        "[[0,1,0],[0,0,1],[1,1,1]]",
+        "bo$2bo$3o!",
+        "bo$2bo$3o",
+        "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!",
+        ".O.\n..O\nOOO",
+        &long,
+    ] {
+        assert!(stdout(&run(text).success()).ends_with("\n.O.\n..O\nOOO\n"), "{text}");
+    }
+    assert!(stderr(&run("[[0,1],[2]]").code(1)).starts_with("error: [[0,1],[2]]: line 1"));
+    assert!(stderr(&run(&long.replace("3o", "3?")).code(1)).contains("…: line 2"));
+    run("[1].rle").code(1).stderr_eq("error: [1].rle: no such file\n");
+    folder.write("3o!", "2o$2o!");
+    assert!(stdout(&run("3o!").success()).contains("population  4\n"));
+}
+
+#[test]
 fn a_file_hides_the_built_in_pattern_of_its_name_and_a_folder_does_not() {
     let folder = Folder::new();
     folder.write("glider", "2o$2o!");

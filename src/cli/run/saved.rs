@@ -6,7 +6,8 @@ use anyhow::Result;
 use sparselife::{Engine, Format, Universe};
 
 use crate::cli::{
-    output::{self, File, Output, uncompressed},
+    file::uncompressed,
+    output::{self, File, Output},
     report::{self, Status},
 };
 

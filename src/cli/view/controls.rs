@@ -7,14 +7,13 @@ use std::path::Path;
 
 use anyhow::Result;
 use crossterm::event::{Event, KeyCode, KeyEvent};
-use sparselife::Format;
 
 use super::{
     events::Input,
     keys, mouse,
     viewer::{Focus, Question, Task, Viewer},
 };
-use crate::cli::output::uncompressed;
+use crate::cli::file::format_of;
 
 /// Acts on `input`. Esc calls off an edit that takes long.
 pub fn handle(viewer: &mut Viewer, input: &Input) {
@@ -68,7 +67,7 @@ fn burst(viewer: &mut Viewer, keys: &[KeyEvent]) -> Result<()> {
         // Only a pattern's file name, in answer to a prompt that was opened by hand, may go through without a
         // separate Enter. So stray text never saves.
         if let Focus::Busy(Task::Save(name)) | Focus::ConfirmReplace(name) = &viewer.focus {
-            if open != Some(Question::FileName) || !names_a_format(name) {
+            if open != Some(Question::FileName) || format_of(Path::new(name)).is_none() {
                 viewer.focus = Focus::Prompt(Question::FileName, name.clone());
             }
             break;
@@ -100,8 +99,4 @@ fn is_all_commands(text: &str, mut open: Option<Question>) -> bool {
         };
     }
     true
-}
-
-fn names_a_format(name: &str) -> bool {
-    uncompressed(Path::new(name)).extension().and_then(|end| Format::from_extension(end.to_str()?)).is_some()
 }
