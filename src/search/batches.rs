@@ -49,6 +49,8 @@ struct Batches<'a> {
     /// What each thread may remember from soup to soup, and what the census may take.
     remembered_bytes: usize,
     census_limit: MemoryLimit,
+    /// The memory limit of the whole search.
+    limit: MemoryLimit,
     stopped: Arc<AtomicBool>,
     state: Mutex<State<'a>>,
 }
@@ -84,6 +86,7 @@ pub(super) fn run(
             .also_stopped_by(move || flag.load(Relaxed)),
         remembered_bytes: (share / 4).saturating_sub(Settler::BYTES),
         census_limit,
+        limit,
         stopped,
         state: Mutex::new(State {
             census,
@@ -125,10 +128,22 @@ impl<'a> Batches<'a> {
             while soup.number < numbers.end && outcome.is_ok() {
                 outcome = worker.count(&soup, &mut tally).map(|()| soup.number += 1);
             }
-            outcome.and(self.hand_in(numbers.start..soup.number, tally))?;
+            let handed_in = self.hand_in(numbers.start..soup.number, tally);
+            outcome.map_err(|error| self.blaming(&soup, error)).and(handed_in)?;
             size = if started.elapsed() < BATCH_TIME { 2 * size } else { size.div_ceil(2) };
         }
         Ok(())
+    }
+
+    /// Makes a lack of memory name the soup and the whole limit, and not the share of it that ran out.
+    fn blaming(&self, soup: &SoupId, error: Error) -> Error {
+        if error.kind() != ErrorKind::MemoryLimit {
+            return error;
+        }
+        Error::new(
+            error.kind(),
+            format!("the soup {soup} does not fit in the memory limit of {}", self.limit),
+        )
     }
 
     fn take(&self, size: u64) -> Option<Range<u64>> {

@@ -29,16 +29,17 @@ use std::{
 use crate::{
     error::{Error, ErrorKind, Result, quoted},
     threads::Threads,
-    universe::Builder,
+    universe::{Builder, Universe},
 };
 
-/// A rule is taken to explode if this many soups in a row pass this population within this many generations. Few
-/// soups of Life ever have a fifth of it.
-const PROBED_SOUPS: usize = 32;
+/// A rule is taken to explode if three quarters of this many soups pass this population within this many
+/// generations. Few soups of Life ever have a fifth of it.
+const PROBED_SOUPS: u64 = 32;
 const EXPLODED_CELLS: u64 = 10_000;
 const PROBED_GENERATIONS: u64 = 8192;
+const FIRST_PROBE_STAGE: u64 = 64;
 
-/// So few soups are analyzed even if they all explode, since that takes only seconds.
+/// So few soups are analyzed even if they all explode, since that takes less than a minute.
 const FEW_SOUPS: u64 = 4;
 
 impl SoupCensus {
@@ -61,7 +62,7 @@ impl SoupCensus {
     /// does not fit on the rule's grid, or memory runs out. After an error the census is exact for the
     /// [`ranges`](Self::ranges) that it reports, which have gained the first few of `numbers`.
     ///
-    /// A rule whose first soups all explode is refused with [`ErrorKind::Unsupported`], unless the census has a
+    /// A rule in which most of the first soups explode is refused with [`ErrorKind::Unsupported`], unless the census has a
     /// [limit](Self::with_limit).
     pub fn search(&mut self, prefix: &str, numbers: Range<u64>) -> Result<()> {
         self.search_with(prefix, numbers, Builder::default(), |_| ControlFlow::Continue(()))
@@ -111,22 +112,30 @@ impl SoupCensus {
         {
             return Ok(());
         }
-        let probed = numbers.clone().take(PROBED_SOUPS);
-        for number in probed.clone() {
-            let mut soup = builder.clone().build_from(self.symmetry.soup(&format!("{prefix}{number}")))?;
-            let mut generation = 0;
-            while soup.population() <= EXPLODED_CELLS {
-                if generation >= PROBED_GENERATIONS {
-                    return Ok(());
-                }
-                let stage = generation / 2 + PROBED_GENERATIONS / 128;
-                soup.advance(stage)?;
-                generation += stage;
+        let probed = PROBED_SOUPS.min(numbers.end - numbers.start);
+        let mut calm = 0;
+        for number in numbers.start..numbers.start + probed {
+            let soup = builder.clone().build_from(self.symmetry.soup(&format!("{prefix}{number}")))?;
+            calm += u64::from(!explodes(soup)?);
+            if calm > probed / 4 {
+                return Ok(());
             }
         }
-        let (rule, soups) = (&self.rule, probed.count());
-        let message =
-            format!("soups explode in {rule}: each of the first {soups} grew past {EXPLODED_CELLS} cells");
+        let (rule, soups) = (&self.rule, probed - calm);
+        let message = format!(
+            "soups explode in {rule}: {soups} of the first {probed} grew past {EXPLODED_CELLS} cells"
+        );
         Err(Error::new(ErrorKind::Unsupported, message))
     }
+}
+
+fn explodes(mut soup: Universe) -> Result<bool> {
+    let mut generation = 0;
+    while generation < PROBED_GENERATIONS && soup.population() <= EXPLODED_CELLS {
+        // Stages that grow by half let no soup get very far past the mark.
+        let stage = generation / 2 + FIRST_PROBE_STAGE;
+        soup.advance(stage)?;
+        generation += stage;
+    }
+    Ok(soup.population() > EXPLODED_CELLS)
 }

@@ -4,7 +4,7 @@ use std::{fmt::Write, rc::Rc};
 
 use super::{ranges::SoupId, results::SoupCensus, soup::SoupSymmetry, tally::Tally};
 use crate::{
-    analysis::Settler,
+    analysis::{PatternKind, Settler},
     error::Result,
     geometry::Cell,
     universe::{Builder, Universe},
@@ -83,7 +83,10 @@ impl<'a> Worker<'a> {
         let analysis =
             self.limit.map_or_else(|| universe.analyze(), |limit| universe.analyze_within(limit))?;
         let Some(census) = analysis.census() else {
-            tally.leave_unsettled(soup.clone(), &analysis.to_string());
+            // How far an undecided soup got depends on the machine, and a census must not.
+            let is_undecided = analysis.kind() == PatternKind::Undecided;
+            let verdict = if is_undecided { analysis.kind().to_string() } else { analysis.to_string() };
+            tally.leave_unsettled(soup.clone(), &verdict);
             return Ok(0);
         };
         census.iter().for_each(|(apgcode, count)| tally.count(soup, apgcode, count));

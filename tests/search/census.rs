@@ -20,7 +20,8 @@ fn assert_is_the_sum(rule: &str, symmetry: &str, limit: u64, soups: u64) -> usiz
         let soup = Universe::builder().rule(rule.clone()).build_from(symmetry.soup(&id)).unwrap();
         let analysis = soup.analyze_within(limit).unwrap();
         let Some(census) = analysis.census() else {
-            unsettled.push((id, analysis.to_string()));
+            let verdict = analysis.to_string();
+            unsettled.push((id, if verdict.starts_with("undecided") { "undecided".into() } else { verdict }));
             continue;
         };
         for (apgcode, count) in census.iter() {
@@ -72,6 +73,24 @@ fn the_census_is_the_sum_of_the_analyses_in_other_rules() {
 #[test]
 fn soups_that_outlive_the_limit_are_listed_and_not_counted() {
     assert!((10..90).contains(&assert_is_the_sum("B3/S23", "C1", 400, 100)));
+}
+
+#[test]
+fn a_soup_that_makes_a_switch_engine_is_listed_with_its_verdict() {
+    let found = searched("k_b", 124_730..124_740);
+    let unsettled: Vec<_> = found.unsettled().collect();
+    assert!(
+        matches!(&unsettled[..], [(id, verdict)] if id == "k_b124737" && verdict.starts_with("linear growth, period 288")),
+        "{unsettled:?}"
+    );
+}
+
+#[test]
+fn a_soup_that_does_not_fit_in_memory_is_named_and_the_census_ends_before_it() {
+    let mut found = SoupCensus::new("B2/S".parse().unwrap(), SoupSymmetry::C1);
+    let error = found.search_with("k", 3..5, Universe::builder().memory_limit(12 << 20), GO_ON).unwrap_err();
+    assert_eq!(error.to_string(), "the soup k3 does not fit in the memory limit of 12 MiB");
+    assert_eq!((error.kind(), found.soups()), (ErrorKind::MemoryLimit, 0));
 }
 
 #[test]

@@ -45,7 +45,7 @@ pub fn report(found: &SoupCensus) -> String {
     if let Some(more @ 1..) = found.unsettled().len().checked_sub(UNSETTLED) {
         unsettled.push(format!("  and {} more, which --json lists", with_commas(&more.to_string())));
     }
-    section(&mut lines, "Not counted, since they leave no ash:", unsettled);
+    section(&mut lines, "Not counted, since they did not settle:", unsettled);
 
     let sample = objects.first().and_then(|(code, _)| found.samples(code).next());
     let sample = sample.or_else(|| Some(found.unsettled().next()?.0));
