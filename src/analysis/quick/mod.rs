@@ -2,8 +2,8 @@
 //!
 //! The pattern runs on a bitmap of fixed size, with nothing to allocate or look up. Spaceships are taken off it as
 //! they leave, so the bitmap falls asleep once the ash is still. The ash is then cut into groups, each of which is
-//! nearly always a shape that has been seen before. The result is the [`Ash`] that the staged run would find, and
-//! the same test for a later collision makes it a proof. Whatever does not end so is left to the staged run.
+//! nearly always a shape that has been seen before. The result is the [`Ash`] that a run on the engines would find,
+//! and the same test for a later collision makes it a proof. Whatever does not end so is left to the engines.
 //!
 //! ```text
 //! departures, ships   recognise spaceships; fly them by formula

@@ -1,4 +1,4 @@
-//! The bitmap against the set, and the quick verdict against that of the staged run.
+//! The bitmap against the set, and the quick verdict against that of the engines.
 
 use proptest::{prelude::*, test_runner::RngSeed};
 
@@ -48,7 +48,7 @@ proptest! {
     }
 
     #[test]
-    fn a_quick_verdict_is_that_of_the_staged_run(rule in 0..RULES.len() - 1, seed: u64) {
+    fn a_quick_verdict_is_that_of_the_engines(rule in 0..RULES.len() - 1, seed: u64) {
         is_quick(&soup(RULES[rule], 16, seed));
     }
 }
