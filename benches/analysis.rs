@@ -30,5 +30,19 @@ fn patterns(criterion: &mut Criterion) {
     }
 }
 
-criterion_group!(benches, soups, patterns);
+fn growth(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("analyze");
+    group.sample_size(10);
+    for (name, rle) in [
+        ("switch engine", "6bo$4bob2o$4bobo$4bo$2bo$obo!"),
+        ("puffer train", "b3o11b3o$o2bo10bo2bo$3bo4b3o6bo$3bo4bo2bo5bo$2bo4bo8bo!"),
+    ] {
+        let universe = Universe::builder().threads(1).read(rle.as_bytes()).unwrap();
+        group.bench_function(name, |bencher| {
+            bencher.iter(|| assert_eq!(universe.analyze().unwrap().kind(), PatternKind::LinearGrowth));
+        });
+    }
+}
+
+criterion_group!(benches, soups, patterns, growth);
 criterion_main!(benches);

@@ -6,7 +6,11 @@ use super::{
     lifespan::Moment,
     trend::History,
 };
-use crate::{error::Result, geometry::Cell, universe::Universe};
+use crate::{
+    error::{ErrorKind, Result},
+    geometry::Cell,
+    universe::Universe,
+};
 
 /// The cells of the last few stages shorten the search for the lifespan. They are kept of boards this small.
 const LANDMARKS: usize = 4;
@@ -19,22 +23,34 @@ pub(super) struct Run {
     pub(super) history: History,
     /// Earlier generations with their cells, in order.
     pub(super) landmarks: Vec<(u64, Vec<Cell>)>,
+    /// Whether the board was pinned to tiles here, and not by the user.
+    is_pinned: bool,
     is_released: bool,
 }
 
 impl Run {
     pub(super) fn new(start: &Universe) -> Self {
         let (now, history) = (Moment::first(start), History::default());
-        let mut run = Self { now, skipped: 0, history, landmarks: Vec::new(), is_released: false };
+        let mut run =
+            Self { now, skipped: 0, history, landmarks: Vec::new(), is_pinned: false, is_released: false };
         run.record();
         run
     }
 
     /// A run that goes on from here by itself. It leaves behind what HashLife remembers.
     pub(super) fn fork(&self) -> Result<Self> {
-        let universe = self.now.universe.copy_within(self.now.universe.memory_limit())?;
+        let mut universe = self.now.universe.copy_within(self.now.universe.memory_limit())?;
+        if self.is_pinned {
+            universe.unpin();
+        }
         let now = Moment { universe, generation: self.now.generation };
-        Ok(Self { now, history: self.history.clone(), landmarks: self.landmarks.clone(), ..*self })
+        Ok(Self {
+            now,
+            history: self.history.clone(),
+            landmarks: self.landmarks.clone(),
+            is_pinned: false,
+            ..*self
+        })
     }
 
     /// The generations that were run, not skipped.
@@ -47,10 +63,28 @@ impl Run {
         self.now.universe.memory() + landmarks.sum::<usize>()
     }
 
+    /// Keeps the board on tiles, if they suit single steps, for as long as it fits there.
+    pub(super) fn prefer_tiles(&mut self) -> Result<()> {
+        match self.now.universe.pinned_to_tiles() {
+            Ok(Some(universe)) => (self.now.universe, self.is_pinned) = (universe, true),
+            Err(error) if error.kind() != ErrorKind::MemoryLimit => return Err(error),
+            _ => {}
+        }
+        Ok(())
+    }
+
     /// Advances, and returns the work that the engine has counted for that.
     pub(super) fn advance(&mut self, generations: u64) -> Result<u64> {
         let before = self.now.universe.work();
-        self.now.advance(generations)?;
+        match self.now.advance(generations) {
+            // Only single steps are pinned, and a step that fails has changed nothing.
+            Err(error) if self.is_pinned && error.kind() == ErrorKind::MemoryLimit => {
+                self.is_pinned = false;
+                self.now.universe.unpin();
+                self.now.advance(generations)?;
+            }
+            outcome => outcome?,
+        }
         Ok(self.now.universe.work() - before)
     }
 

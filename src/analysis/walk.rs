@@ -16,16 +16,13 @@ use super::{
     stepper::Stepper,
     task::Task,
 };
-use crate::{budget::MemoryLimit, error::Result, universe::Engine};
+use crate::{budget::MemoryLimit, error::Result};
 
 /// The length of the first stages. Later ones add a quarter to the walk.
 const FIRST_STAGE: u64 = 32;
 
 /// The work of a single step beside what the engine counts: the call, and the comparison with the input.
 const WORK_PER_STEP: u64 = 400;
-
-/// Counting the cells of tiles passes over this many bytes of the engine for each unit of work.
-const BYTES_PER_WORK: usize = 32;
 
 /// The work that proofs may take before they are held to half of the work of the run.
 const FREE_PROOF_WORK: u64 = 200_000_000;
@@ -136,17 +133,14 @@ impl Walk {
 
     /// Advances by one generation, and looks whether the board has been seen before.
     fn advance(&mut self, task: &Task, elsewhere: usize) -> Result<Option<Analysis>> {
+        if self.steps == 0 {
+            self.run.prefer_tiles()?;
+        }
         let engine_work = self.run.advance(1)?;
         let universe = &self.run.now.universe;
-        // A tree is counted only where it has changed, which costs about as much again as the step.
-        let counting = if universe.engine() == Engine::HashLife {
-            engine_work
-        } else {
-            (universe.memory() / BYTES_PER_WORK) as u64
-        };
         let cells = population(universe);
         self.steps += 1;
-        self.step_work += WORK_PER_STEP + engine_work + counting;
+        self.step_work += WORK_PER_STEP + engine_work + universe.counting_work(engine_work);
         self.cell_steps = self.cell_steps.saturating_add(cells);
         self.range = self.range.map(|(least, most)| (least.min(cells), most.max(cells)));
         let most = (task.start().memory_limit().0 / (4 * size_of::<u64>())).min(MOST_POPULATIONS);

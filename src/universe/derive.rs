@@ -2,8 +2,8 @@
 
 use super::{Engine, Settings, Universe, selection::Board};
 use crate::{
-    budget::{MemoryLimit, Meter, Work},
-    cell_set::{CellSet, Motion},
+    budget::{Meter, Work},
+    cell_set::CellSet,
     error::Result,
     geometry::Rect,
     quadtree::Quadtree,
@@ -21,36 +21,6 @@ impl Universe {
     /// Runs `work` with a meter that polls the monitor.
     pub(crate) fn metered<T>(&self, work: impl FnOnce(&mut Meter<'_>) -> Result<T>) -> Result<T> {
         work(&mut Meter::new(&mut Work::default(), &mut |memory| self.poll(memory)))
-    }
-
-    /// The work that advancing has taken, in the units of a [`Meter`].
-    pub(crate) fn work(&self) -> u64 {
-        self.work.total()
-    }
-
-    /// The same cells, rule and generation under another memory limit, without notes or remembered futures.
-    ///
-    /// Cells that would crowd the new limit become a tree, which is the most compact form, even if an engine
-    /// was pinned.
-    pub(crate) fn copy_within(&self, memory: MemoryLimit) -> Result<Self> {
-        let is_crowded = !self.is_tree() && self.memory() > memory.0 / 2;
-        let engine = if is_crowded { Engine::Auto } else { self.settings.engine };
-        let settings = Settings { memory, engine, ..self.settings.clone() };
-        let mut empty =
-            Self::from_parts(Board::from_set(CellSet::new(), &settings), self.rule.clone(), settings);
-        empty.generation = self.generation();
-
-        if let Some(tree) = self.source().as_tree() {
-            empty.with_tree(&self.rule, self.metered(|meter| tree.moved(Motion::default(), memory, meter))?)
-        } else if is_crowded {
-            let mut sink = TreeSink::new(memory);
-            self.watch_blocks(|visit| self.source().blocks(Rect::ALL, visit), &mut |block| {
-                sink.block(block)
-            })?;
-            empty.with_tree(&self.rule, sink.finish()?)
-        } else {
-            empty.with_blocks(&self.rule, self.is_set(), |visit| self.source().blocks(Rect::ALL, visit))
-        }
     }
 
     /// Runs `supply`, and hands its blocks on to `visit` while polling the monitor.

@@ -5,6 +5,7 @@ mod boards;
 mod builder;
 mod cell_set;
 mod compose;
+mod copies;
 mod cycle;
 mod derive;
 mod edit;
@@ -20,6 +21,7 @@ mod text;
 mod visit;
 
 pub use builder::Builder;
+
 pub use progress::Progress;
 pub use raster::Raster;
 pub use selection::Engine;
