@@ -7,9 +7,6 @@
 
 use std::time::Instant;
 
-/// WebAssembly may have no clock, and the unit tests must make the same choices on every run.
-const HAS_CLOCK: bool = !cfg!(any(test, target_family = "wasm"));
-
 /// The least work in a lap. Less would time mostly the reading of the clock.
 const LAP_WORK: u64 = 200_000;
 
@@ -18,6 +15,7 @@ const LEAST_STEP: f64 = 1.05;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Stopwatch {
+    has_clock: bool,
     nanoseconds_per_unit: f64,
     laps: u32,
     /// The nanoseconds and the work of the present lap, which may span many short calls.
@@ -28,11 +26,18 @@ pub(crate) struct Stopwatch {
 
 impl Default for Stopwatch {
     fn default() -> Self {
-        Self { nanoseconds_per_unit: 1.0, laps: 0, lap: (0.0, 0), last_reading: None }
+        Self::new(false)
     }
 }
 
 impl Stopwatch {
+    /// Unless it `has_clock`, a stopwatch takes every unit of work for a nanosecond.
+    pub(crate) fn new(has_clock: bool) -> Self {
+        // WebAssembly may have no clock to read.
+        let has_clock = has_clock && !cfg!(target_family = "wasm");
+        Self { has_clock, nanoseconds_per_unit: 1.0, laps: 0, lap: (0.0, 0), last_reading: None }
+    }
+
     /// The time that `work` takes.
     pub(crate) fn nanoseconds(&self, work: u64) -> f64 {
         work as f64 * self.nanoseconds_per_unit
@@ -45,7 +50,7 @@ impl Stopwatch {
 
     /// Starts when the meter is at `total`. A universe that has done less than a lap's work is not worth timing.
     pub(super) fn start(&mut self, total: u64) {
-        self.last_reading = (HAS_CLOCK && total >= LAP_WORK).then(|| (Instant::now(), total));
+        self.last_reading = (self.has_clock && total >= LAP_WORK).then(|| (Instant::now(), total));
     }
 
     /// Adds what has passed since the last reading to the lap, and ends the lap if it is long enough.

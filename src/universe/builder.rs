@@ -19,6 +19,8 @@ pub(super) struct Settings {
     pub(super) threads: usize,
     pub(super) memory: MemoryLimit,
     pub(super) monitor: Option<Monitor>,
+    /// Whether the engine is chosen without a clock, so that every run does the same work.
+    pub(super) is_repeatable: bool,
 }
 
 impl Settings {

@@ -64,9 +64,13 @@ fn a_ship_on_a_narrow_tube_is_skipped_as_far_as_coordinates_go() {
         assert_eq!(cells(&universe), ship.translated(-2_000_000_000_000, 0).unwrap(), "{engine} {rule}");
 
         assert_eq!(universe.advance_to(&count("1e30")).unwrap_err().kind(), ErrorKind::OutOfRange);
-        let travelled = universe.generation().checked_div(&2.into()).unwrap().to_u64().unwrap();
-        let left = universe.bounds().unwrap().unwrap().left();
-        assert!(left < i64::MIN + 1000 && left.unsigned_abs().abs_diff(travelled) <= 1, "{engine} {rule}");
+        // At half a cell a generation, the ship reaches -2^63 at about generation 2^64.
+        let end = universe.generation();
+        assert!(
+            end.plus(&1000.into()) > count("2^64") && end < count("2^64").plus(&1000.into()),
+            "{engine} {rule}"
+        );
+        assert!([9, 12].iter().any(|&cells| universe.population() == cells), "{engine} {rule}");
     }
 }
 

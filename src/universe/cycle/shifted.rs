@@ -14,7 +14,8 @@ use crate::{
 };
 
 /// The work of a comparison, for a board of no size and for each live cell.
-const COMPARISON_WORK: (u64, u64) = (1000, 100);
+const WORK_PER_COMPARISON: u64 = 1000;
+const WORK_PER_CELL: u64 = 100;
 
 /// The run does this many times that work between two samples, so that the search slows it by little.
 const SPACING: u64 = 32;
@@ -48,7 +49,7 @@ impl ShiftedSearch {
             return None;
         }
         let population = board.cells.source().population();
-        let work = COMPARISON_WORK.1.saturating_mul(population.to_u64()?).saturating_add(COMPARISON_WORK.0);
+        let work = WORK_PER_CELL.saturating_mul(population.to_u64()?).saturating_add(WORK_PER_COMPARISON);
         self.due = board.work.saturating_add(work.saturating_mul(SPACING));
         let generation = board.generation.clone();
         let mut now = Earlier { generation, population, cells: None };

@@ -1,6 +1,9 @@
 //! [`Engine::Auto`]: times the engines for the [`EnginePolicy`], and makes the moves that it asks for.
 
-use super::{AnyEngine, Engine, Loader, Run, Stint, headroom, policy::EnginePolicy};
+use super::{
+    AnyEngine, Engine, Loader, Run, Stint, headroom,
+    policy::{EnginePolicy, FULL_STEP},
+};
 use crate::{
     budget::{MemoryLimit, Stopwatch},
     count::Count,
@@ -8,13 +11,16 @@ use crate::{
     error::{Error, ErrorKind, Result},
     quadtree::Quadtree,
     transfer::Sink,
+    universe::Settings,
 };
 
 /// Making tiles costs about this many generations of the set, and this much work besides.
-const COST_OF_TILES: (f64, f64) = (3.0, 3000.0);
+const STEPS_TO_MAKE_TILES: f64 = 3.0;
+const WORK_TO_MAKE_TILES: f64 = 3000.0;
 
 /// The rounds of a probe before it is timed, in which settled tiles fall asleep, and those that are timed.
-const PROBE_ROUNDS: (u64, u64) = (3, 4);
+const UNTIMED_ROUNDS: u64 = 3;
+const TIMED_ROUNDS: u64 = 4;
 
 /// The generations in a round on tiles, unless the call is shorter.
 const FULL_ROUND: f64 = 4.0;
@@ -22,6 +28,10 @@ const FULL_ROUND: f64 = 4.0;
 /// A trial that is still losing ends once it has filled this much, or a sixteenth of the limit if that is more.
 /// Otherwise a long run of chaos would fill all memory with futures that are never used.
 const TRIAL_MEMORY: usize = 256 << 20;
+
+fn trial_memory(limit: MemoryLimit) -> usize {
+    TRIAL_MEMORY.max(limit.0 / 16)
+}
 
 /// HashLife's store, without cells, while they are on tiles. A clone of the universe does without it.
 #[derive(Default)]
@@ -46,6 +56,11 @@ pub(super) struct Automatic {
 }
 
 impl Automatic {
+    pub(super) fn new(settings: &Settings) -> Self {
+        let stopwatch = Stopwatch::new(!settings.is_repeatable);
+        Self { tiles_stopwatch: stopwatch, hashlife_stopwatch: stopwatch, ..Self::default() }
+    }
+
     pub(super) fn begin_call(&mut self) {
         self.policy.begin_call();
         self.failed.clear();
@@ -77,19 +92,30 @@ impl Automatic {
         run: &mut Run<'_, '_>,
         stint: &mut Stint,
     ) -> Result<()> {
-        if let Some((engine, reason)) = self.choose(current, run)?
+        let lead_in = self.lead_in(current, most, run);
+        if lead_in.is_none()
+            && let Some((engine, reason)) = self.choose(current, run)?
             && self.try_move(current, engine, run)?
         {
             stint.reason = Some(reason.into());
             return Ok(());
         }
-        match self.advance(current, most, run, stint) {
+        match self.advance(current, lead_in.as_ref().unwrap_or(most), run, stint) {
             Err(error) if is_out_of_room(&error) && stint.generations == 0 => {
                 self.rescue(current, error, run, stint)
             }
             Err(error) if is_out_of_room(&error) => Ok(()),
             result => result,
         }
+    }
+
+    /// The generations for tiles to run before a trial that is due, so that it can begin with full steps. A shorter
+    /// step costs HashLife as much, and teaches it nothing that it will use again.
+    fn lead_in(&self, current: &AnyEngine, most: &Count, run: &Run<'_, '_>) -> Option<Count> {
+        let AnyEngine::Tiled(tiles) = current else { return None };
+        (*most > FULL_STEP && self.policy.is_trial_due(tiles.tiles(), run.remaining))
+            .then(|| Count(&most.0 % FULL_STEP))
+            .filter(|generations| *generations != 0)
     }
 
     /// Advances, and tells the policy how long that took, after an error too.
@@ -122,7 +148,7 @@ impl Automatic {
     }
 
     fn has_lost(&self, current: &AnyEngine, run: &Run<'_, '_>) -> bool {
-        let is_too_large = current.cells().memory() > TRIAL_MEMORY.max(run.settings.memory.0 / 16);
+        let is_too_large = current.cells().memory() > trial_memory(run.settings.memory);
         self.policy.should_leave(run.remaining, is_too_large)
     }
 
@@ -136,7 +162,7 @@ impl Automatic {
             AnyEngine::Sparse(sparse) => {
                 let step = sparse.step_work() as f64;
                 let pays = run.meter.spent() as f64 + run.remaining * step
-                    > COST_OF_TILES.0 * step + COST_OF_TILES.1;
+                    > STEPS_TO_MAKE_TILES * step + WORK_TO_MAKE_TILES;
                 pays.then_some((Engine::Tiled, "the run is long enough to pay for making tiles"))
             }
             AnyEngine::Tiled(tiles) if self.policy.is_trial_due(tiles.tiles(), run.remaining) => {
@@ -179,12 +205,12 @@ impl Automatic {
         copy.cells_mut().set_parity(run.odd);
         let round = Count::from(run.remaining.min(FULL_ROUND) as u64);
         let (mut time, mut generations) = (0.0, 0.0);
-        for number in 0..PROBE_ROUNDS.0 + PROBE_ROUNDS.1 {
+        for number in 0..UNTIMED_ROUNDS + TIMED_ROUNDS {
             let mut stint = Stint::default();
             let advance = |meter: &mut _| copy.advance(&round, 0, |_| 0, meter, &mut stint);
             let (result, taken) = run.meter.timed(&mut self.tiles_stopwatch, advance);
             result?;
-            if number >= PROBE_ROUNDS.0 {
+            if number >= UNTIMED_ROUNDS {
                 (time, generations) = (time + taken, generations + stint.generations.to_f64());
             }
         }
@@ -222,13 +248,13 @@ impl Automatic {
     /// Returns `false` if `engine` cannot hold the cells.
     fn try_move(&mut self, current: &mut AnyEngine, engine: Engine, run: &mut Run<'_, '_>) -> Result<bool> {
         let start = run.meter.spent();
-        let is_trial = [current.engine(), engine].contains(&Engine::HashLife);
+        let involves_hashlife = [current.engine(), engine].contains(&Engine::HashLife);
         let has_moved = !self.failed.contains(&engine)
             && match self.move_to(current, engine, run) {
                 Err(error) if !is_out_of_room(&error) => return Err(error),
                 result => result.is_ok(),
             };
-        if is_trial {
+        if involves_hashlife {
             self.policy.record_move((run.meter.spent() - start) as f64);
         }
         if !has_moved {
@@ -247,7 +273,7 @@ impl Automatic {
         let limit = run.settings.memory;
         // A large store would crowd the new engine, or end the next trial at once.
         if let AnyEngine::HashLife(old) = current
-            && old.memory() > (limit.0 / 4).min(TRIAL_MEMORY.max(limit.0 / 16))
+            && old.memory() > (limit.0 / 4).min(trial_memory(limit))
         {
             old.shed_memos();
         }

@@ -71,12 +71,12 @@ pub(super) struct Board {
 }
 
 impl Board {
-    fn new(current: AnyEngine, first_reason: Option<&'static str>) -> Self {
-        Self { current, automatic: Automatic::default(), cycle_finder: None, first_reason }
+    fn new(current: AnyEngine, first_reason: Option<&'static str>, settings: &Settings) -> Self {
+        Self { current, automatic: Automatic::new(settings), cycle_finder: None, first_reason }
     }
 
     pub(super) fn from_set(cells: CellSet, settings: &Settings) -> Self {
-        Self::new(AnyEngine::Sparse(Sparse::new(cells, &Rule::LIFE, settings.memory)), None)
+        Self::new(AnyEngine::Sparse(Sparse::new(cells, &Rule::LIFE, settings.memory)), None, settings)
     }
 
     /// The cells that `fill` supplies, and whatever else `fill` returns.
@@ -93,7 +93,7 @@ impl Board {
             AnyEngine::HashLife(_) => "the pattern came as a tree, or is too large for tiles",
             _ => "tiles are fastest until a pattern proves regular",
         };
-        Ok((Self::new(current, Some(reason)), extra))
+        Ok((Self::new(current, Some(reason), settings), extra))
     }
 
     /// Changes the rule. The cells must lie on its grid. On an error nothing has changed.
@@ -111,7 +111,7 @@ impl Board {
                 }
             }
         }
-        (self.automatic, self.cycle_finder) = (Automatic::default(), None);
+        (self.automatic, self.cycle_finder) = (Automatic::new(settings), None);
         Ok(())
     }
 

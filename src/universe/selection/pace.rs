@@ -34,7 +34,8 @@ pub(super) struct Trend {
     generations: f64,
     /// The generations and the population at the last count.
     counted: Option<(f64, f64)>,
-    is_steady: bool,
+    /// Whether the population fell between the last two counts.
+    pub(super) is_cooling: bool,
 }
 
 impl Trend {
@@ -42,13 +43,8 @@ impl Trend {
         self.generations += generations;
         if self.counted.is_none_or(|(then, _)| self.generations >= 2.0 * then) {
             let now = population();
-            self.is_steady = self.counted.is_some_and(|(_, before)| now >= COOLING * before);
+            self.is_cooling = self.counted.is_some_and(|(_, before)| now < COOLING * before);
             self.counted = Some((self.generations, now));
         }
-    }
-
-    /// Whether the population is falling, or has not been compared yet.
-    pub(super) fn is_cooling(&self) -> bool {
-        !self.is_steady
     }
 }

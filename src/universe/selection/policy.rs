@@ -5,7 +5,7 @@
 //! has lost against tiles, moves included, and it repays that by being faster. It has the cells while the debt is
 //! within a *credit limit*, which is the lesser of
 //!
-//! - the useful time so far, so that no run takes much over twice as long as on tiles, and
+//! - twice the useful time so far, which bounds the loss however wrong the forecast is, and
 //! - a share of what the rest of the run would take on tiles, since no more than that can be won.
 //!
 //! The debt is never forgiven and the limit grows with the run, so trials get longer, and HashLife keeps its
@@ -14,6 +14,13 @@
 //! This module only keeps the account. All its times are in nanoseconds.
 
 use super::pace::{Pace, Trend};
+
+/// How many times the useful time so far HashLife may lose. A fleet of ships is ten times slower there until it
+/// is learned, and with less it would wait on tiles for longer than HashLife takes.
+const CREDIT_PER_USEFUL: f64 = 2.0;
+
+/// The factor by which the run grows between two trials, and between two reviews, so that there are few of either.
+const SPACING: f64 = 1.5;
 
 /// The share of the rest of the run that HashLife may lose. Chaos costs about this much more than on tiles, and
 /// a smaller share would miss more of the patterns that HashLife is slow to learn.
@@ -29,8 +36,9 @@ const CREDIT_WHILE_COOLING: f64 = 0.125;
 /// The share of the time that goes on timing tiles while HashLife has the cells.
 const SHARE_OF_PROBES: f64 = 0.0625;
 
-/// The time that a move takes for a pattern of no size, and for each occupied leaf, with the first step.
-const MOVE_TIME: (f64, f64) = (100e3, 800.0);
+/// The time that a move and the first step after it take, for a pattern of no size and for each occupied leaf.
+const TIME_PER_MOVE: f64 = 100e3;
+const TIME_PER_LEAF: f64 = 800.0;
 
 /// A tile overlaps about this many leaves.
 const LEAVES_PER_TILE: f64 = 3.0;
@@ -42,7 +50,7 @@ const FIRST_TRIAL: f64 = 1e6;
 const PACE_WINDOW: f64 = 1e6;
 
 /// HashLife's shortest step at full speed. It gains nothing where edits come more often.
-const FULL_STEP: f64 = 16.0;
+pub(super) const FULL_STEP: u64 = 16;
 
 /// Counts of generations and of leaves are cut off here, so that products of them stay finite.
 const ASTRONOMICAL: f64 = 1e100;
@@ -74,7 +82,7 @@ impl EnginePolicy {
     }
 
     fn move_time(&self) -> f64 {
-        MOVE_TIME.0 + MOVE_TIME.1 * self.leaves
+        TIME_PER_MOVE + TIME_PER_LEAF * self.leaves
     }
 
     /// What the `remaining` generations of this call, and the calls after it, would take on tiles.
@@ -84,8 +92,8 @@ impl EnginePolicy {
 
     /// How much more HashLife may lose. It is negative once the debt is past the limit.
     fn credit(&self, remaining: f64) -> f64 {
-        let limit = self.useful().min(SHARE_OF_REST * self.rest(remaining));
-        limit * if self.trend.is_cooling() { CREDIT_WHILE_COOLING } else { 1.0 } - self.debt
+        let limit = (CREDIT_PER_USEFUL * self.useful()).min(SHARE_OF_REST * self.rest(remaining));
+        limit * if self.trend.is_cooling { CREDIT_WHILE_COOLING } else { 1.0 } - self.debt
     }
 
     pub(super) fn begin_call(&mut self) {
@@ -96,7 +104,8 @@ impl EnginePolicy {
     /// Notes that a cell was changed. A game that does so between short calls then never earns a trial.
     pub(super) fn record_edit(&mut self) {
         self.begin_call();
-        self.earlier_calls = (self.earlier_calls - FULL_STEP * self.tiles.get().unwrap_or(0.0)).max(0.0);
+        self.earlier_calls =
+            (self.earlier_calls - FULL_STEP as f64 * self.tiles.get().unwrap_or(0.0)).max(0.0);
     }
 
     pub(super) fn record_tiles(&mut self, time: f64, generations: f64, population: impl FnOnce() -> f64) {
@@ -121,7 +130,7 @@ impl EnginePolicy {
 
     /// Whether a pattern on this many `tiles` should go to HashLife.
     pub(super) fn is_trial_due(&self, tiles: usize, remaining: f64) -> bool {
-        let there_and_back = 2.0 * MOVE_TIME.0 + MOVE_TIME.1 * LEAVES_PER_TILE * tiles as f64;
+        let there_and_back = 2.0 * TIME_PER_MOVE + TIME_PER_LEAF * LEAVES_PER_TILE * tiles as f64;
         self.spent >= self.next_trial.max(FIRST_TRIAL) && self.credit(remaining) >= there_and_back
     }
 
@@ -129,14 +138,13 @@ impl EnginePolicy {
     pub(super) fn begin_trial(&mut self, tiles: usize) {
         (self.leaves, self.unchecked) = (LEAVES_PER_TILE * tiles as f64, 0.0);
         (self.hashlife, self.last_probe) = (Pace::default(), self.spent);
-        self.next_review = 1.5 * self.spent;
-        self.next_trial = 2.0 * self.spent;
+        (self.next_review, self.next_trial) = (SPACING * self.spent, SPACING * self.spent);
     }
 
-    /// Charges HashLife for a move in either direction. The next trial waits until the run is twice as long.
+    /// Charges HashLife for a move in either direction.
     pub(super) fn record_move(&mut self, time: f64) {
         (self.spent, self.debt) = (self.spent + time, self.debt + time);
-        self.next_trial = 2.0 * self.spent;
+        self.next_trial = SPACING * self.spent;
     }
 
     /// The time that HashLife loses in a generation, if it is the slower one.
@@ -147,12 +155,14 @@ impl EnginePolicy {
     /// The exponent of the longest step that HashLife can afford at its present pace. A step that is given up
     /// half way gains no generation, so it is better not begun.
     pub(super) fn longest_step(&self, remaining: f64) -> u32 {
-        self.loss().map_or(u32::MAX, |loss| (self.credit(remaining) / loss).max(FULL_STEP).log2() as u32)
+        self.loss()
+            .map_or(u32::MAX, |loss| (self.credit(remaining) / loss).max(FULL_STEP as f64).log2() as u32)
     }
 
-    /// The time after which a step of `generations` is given up.
+    /// The time after which a step of `generations` is given up. With nowhere better to go, it never is.
     pub(super) fn step_time(&self, generations: f64, remaining: f64) -> f64 {
-        let Some(pace) = self.tiles.get() else { return f64::INFINITY };
+        let may_leave = self.rest(remaining) > self.move_time();
+        let Some(pace) = self.tiles.get().filter(|_| may_leave) else { return f64::INFINITY };
         // The factor leaves room for a step that is a little slower than those before it.
         self.credit(remaining).max(0.0) + 2.0 * pace * generations.min(ASTRONOMICAL) + self.move_time()
     }
@@ -175,7 +185,7 @@ impl EnginePolicy {
         if let Some(pace) = self.tiles.get().filter(|_| leaves > self.leaves) {
             self.revise_tiles(pace * leaves / self.leaves.max(1.0));
         }
-        (self.leaves, self.next_review) = (leaves, 1.5 * self.spent);
+        (self.leaves, self.next_review) = (leaves, SPACING * self.spent);
         let is_affordable = self.move_time() <= SHARE_OF_PROBES * (self.spent - self.last_probe);
         if is_affordable {
             self.last_probe = self.spent;

@@ -13,6 +13,12 @@ fn fleet(side: i64) -> CellSet {
     (0..side * side).map(corner).flat_map(|(left, top)| GLIDER.map(|(x, y)| (left + x, top + y))).collect()
 }
 
+fn without_clock() -> Builder {
+    let mut builder = Universe::builder().threads(1);
+    builder.settings.is_repeatable = true;
+    builder
+}
+
 fn named(name: &str) -> CellSet {
     Pattern::named(name).unwrap().cells()
 }
@@ -31,7 +37,7 @@ fn assert_keeps_up(
 ) -> Universe {
     const MOMENT: f64 = 5e6;
     let [automatic, pinned] = [Engine::Auto, better].map(|engine| {
-        let mut universe = start(Universe::builder().engine(engine).threads(1)).unwrap();
+        let mut universe = start(without_clock().engine(engine)).unwrap();
         for _ in 0..calls {
             universe.advance_to(&universe.generation.plus(&generations.parse().unwrap())).unwrap();
         }
@@ -54,7 +60,7 @@ fn a_gun_run_in_short_calls_ends_up_in_hashlife() {
 #[test]
 fn a_fleet_ends_up_in_hashlife() {
     for calls in [(1, "1e6"), (100, "1024")] {
-        let fleet = assert_keeps_up(|builder| builder.build_from(fleet(60)), calls, Engine::HashLife, 2.0);
+        let fleet = assert_keeps_up(|builder| builder.build_from(fleet(60)), calls, Engine::HashLife, 2.5);
         assert_eq!(fleet.engine(), Engine::HashLife);
     }
 }
@@ -81,7 +87,7 @@ fn a_count_costs_about_the_same_whatever_its_bits() {
 
 #[test]
 fn the_engine_follows_a_pattern_from_order_to_chaos_and_back() {
-    let mut universe = Universe::builder().threads(1).build_from(named("gosper-gun")).unwrap();
+    let mut universe = without_clock().build_from(named("gosper-gun")).unwrap();
     let soup = Universe::builder().soup(600, 600, 0.5, 1).unwrap().translated(-100_000, 0).unwrap();
     let mut engines = vec![universe.engine()];
     let mut run = |universe: &mut Universe, calls, generations| {
