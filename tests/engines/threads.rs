@@ -10,7 +10,7 @@ use std::{
 
 use sparselife::{Engine, ErrorKind, Format, Universe};
 
-use crate::{cells, on, soup};
+use crate::{on, soup};
 
 /// A rule under which a soup never settles, so that HashLife fills its memory.
 const CHAOS: &str = "B34/S34";
@@ -87,7 +87,7 @@ fn a_shared_step_can_be_stopped_anywhere_and_taken_up_again() {
             assert_eq!(alone.population(), population);
         }
         alone.advance_to(&1024.into()).unwrap();
-        assert_eq!(cells(&universe), cells(&alone));
+        assert!(saved(&universe) == saved(&alone));
     }
 }
 
