@@ -1,0 +1,106 @@
+//! Imports go one way, down the layers that `src/lib.rs` lists.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fs,
+    path::{Path, PathBuf},
+};
+
+type Imports = BTreeMap<String, BTreeSet<String>>;
+
+fn source() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("src")
+}
+
+fn entries(folder: &Path) -> Vec<PathBuf> {
+    fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect()
+}
+
+fn name(path: &Path) -> String {
+    path.file_stem().unwrap().to_str().unwrap().into()
+}
+
+/// The code of a file or a folder, without comments and unit tests.
+fn code(path: &Path) -> String {
+    if path.is_dir() {
+        return entries(path).iter().filter(|path| name(path) != "tests").map(|path| code(path)).collect();
+    }
+    let text = fs::read_to_string(path).unwrap();
+    let lines = text.split("\nmod tests {").next().unwrap().lines();
+    lines.map(|line| line.split("//").next().unwrap().to_owned() + "\n").collect()
+}
+
+/// The first name of each path after `prefix`: `a` in `crate::a::b`, and `a` and `c` in `crate::{a::b, c}`.
+fn names_after(prefix: &str, code: &str) -> BTreeSet<String> {
+    let word =
+        |text: &str| text.trim_start().chars().take_while(|&c| c.is_alphanumeric() || c == '_').collect();
+    let mut names = BTreeSet::new();
+    for rest in code.split(prefix).skip(1) {
+        names.insert(word(rest));
+        let mut depth = 0;
+        for (i, symbol) in rest.char_indices() {
+            depth += i32::from(symbol == '{') - i32::from(symbol == '}');
+            match (depth, symbol) {
+                (..=0, _) => break,
+                (1, '{' | ',') => _ = names.insert(word(&rest[i + 1..])),
+                _ => {}
+            }
+        }
+    }
+    names.remove("");
+    names
+}
+
+/// The modules that are on a circle of imports, or import one that is.
+fn tangled(mut imports: Imports) -> Vec<String> {
+    let is_free = |imports: &Imports, module: &String| {
+        imports[module].iter().all(|other| other == module || !imports.contains_key(other))
+    };
+    while let Some(free) = imports.keys().find(|module| is_free(&imports, module)).cloned() {
+        imports.remove(&free);
+    }
+    imports.into_keys().collect()
+}
+
+#[test]
+fn the_library_imports_only_from_earlier_layers() {
+    let root = fs::read_to_string(source().join("lib.rs")).unwrap();
+    let mut layers = BTreeMap::new();
+    for (layer, group) in root.split("\n\n").enumerate() {
+        let modules = group.lines().filter_map(|line| line.trim_start_matches("pub ").strip_prefix("mod "));
+        layers.extend(modules.map(|module| (module.trim_end_matches(';').to_owned(), layer)));
+    }
+    let modules =
+        entries(&source()).into_iter().filter(|path| !["lib", "main", "cli"].contains(&&*name(path)));
+    let imports: Imports = modules.map(|path| (name(&path), names_after("crate::", &code(&path)))).collect();
+    assert!(imports.keys().eq(layers.keys()) && imports["universe"].contains("engine"));
+    for (module, imported) in &imports {
+        for other in imported {
+            assert!(
+                layers.get(other).is_some_and(|layer| *layer <= layers[module]),
+                "{module} imports {other}"
+            );
+        }
+    }
+    assert!(!imports["engine"].contains("format") && !imports["format"].contains("engine"));
+    assert_eq!(tangled(imports), [""; 0]);
+}
+
+#[test]
+fn no_files_of_a_folder_import_each_other_in_a_circle() {
+    let mut folders = vec![source()];
+    while let Some(folder) = folders.pop() {
+        let (inner, files): (Vec<_>, Vec<_>) = entries(&folder).into_iter().partition(|path| path.is_dir());
+        let imports = files.iter().map(|file| (name(file), names_after("super::", &code(file))));
+        assert_eq!(tangled(imports.collect()), [""; 0], "in {}", folder.display());
+        folders.extend(inner);
+    }
+}
+
+#[test]
+fn a_circle_is_noticed() {
+    let imports = |code| names_after("super::", code);
+    let modules =
+        [("a", "use super::{B, b::{c, D}};"), ("b", "use super::a::A;"), ("c", "use super::Other;")];
+    assert_eq!(tangled(modules.map(|(name, code)| (name.into(), imports(code))).into()), ["a", "b"]);
+}
