@@ -1,8 +1,9 @@
-//! Races the `sparselife` command against the installed Golly: whole process, one thread, in turn.
+//! Races the `sparselife` command against the installed Golly: whole process, in turn, on one thread and
+//! on all cores.
 //!
 //! `cargo bench --bench peers [-- NAME...]` checks that the populations agree and prints a Markdown table.
-//! Golly gets its better algorithm for each workload, and `sparselife` gets no hint. The name `rules/` picks
-//! the families of rules and grids.
+//! Golly gets its better algorithm for each workload, and `sparselife` gets no hint. The name `giants/` picks
+//! the largest machines and fleets, and `rules/` the families of rules and grids.
 
 #[path = "../tests/golly/installed.rs"]
 mod installed;
@@ -40,6 +41,15 @@ const WORKLOADS: [(&str, Start, u64, &str); 14] = [
     ("turing-machine", Start::File("Life/Signal-Circuitry/Turing-Machine-3-state.rle"), 1 << 24, "HashLife"),
     ("twin-primes", Start::File("Life/Miscellaneous/twinprimes.rle"), 1 << 19, "HashLife"),
     ("soup-to-ash", Start::Soup(1024, "B3/S23"), 1 << 30, "HashLife"),
+];
+
+/// The kinds of work in the field's largest patterns, as far as Golly's collection has them.
+const GIANTS: [(&str, &str, u64); 5] = [
+    ("self-constructor", "HashLife/demonoid-c512-hashlife-friendly.mc.gz", 1 << 20),
+    ("constructor-gun", "HashLife/loafer-gun-p8388608-linear.mc.gz", 1 << 22),
+    ("counter", "HashLife/hexadecimal.mc.gz", 1 << 22),
+    ("calculator", "Life/Miscellaneous/fermat-primes.rle", 1 << 18),
+    ("moving-machinery", "Life/Breeders/slide-breeder.rle", 1 << 15),
 ];
 
 /// Each family of rules and each twisted grid, on a soup of 1024² cells for 1,000 generations.
@@ -81,16 +91,19 @@ fn timed(command: &mut Command) -> Result<(f64, String)> {
     Ok((seconds, String::from_utf8(output.stdout)?))
 }
 
-/// Golly's seconds and ours.
-fn race(pattern: &Path, generations: u64, algorithm: &str) -> Result<(f64, f64)> {
+/// Golly's seconds, and ours on one thread and on all cores.
+fn race(pattern: &Path, generations: u64, algorithm: &str) -> Result<(f64, f64, f64)> {
     let (golly, theirs) = timed(installed::bgolly(algorithm, generations, generations).arg(pattern))?;
-    let mut command = Command::new(env!("CARGO_BIN_EXE_sparselife"));
-    command.arg("run").arg(pattern).args(["-n", &generations.to_string(), "--threads", "1", "--json"]);
-    let (sparselife, ours) = timed(&mut command)?;
     let theirs = theirs.split_whitespace().last().context("Golly printed nothing")?.replace(',', "");
-    let ours = &serde_json::from_str::<serde_json::Value>(&ours)?["population"];
-    ensure!(*ours == theirs, "{pattern:?}: Golly counts {theirs} cells and sparselife {ours}");
-    Ok((golly, sparselife))
+    let sparselife = |flags: &[&str]| {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_sparselife"));
+        command.arg("run").arg(pattern).args(["-n", &generations.to_string(), "--json"]).args(flags);
+        let (seconds, ours) = timed(&mut command)?;
+        let ours = &serde_json::from_str::<serde_json::Value>(&ours)?["population"];
+        ensure!(*ours == theirs, "{pattern:?}: Golly counts {theirs} cells and sparselife {ours}");
+        Ok(seconds)
+    };
+    Ok((golly, sparselife(&["--threads", "1"])?, sparselife(&[])?))
 }
 
 fn median(values: impl Iterator<Item = f64>) -> f64 {
@@ -104,26 +117,34 @@ fn main() -> Result<()> {
         env::args().skip(1).partition(|word| word.starts_with('-'));
     let runs = if flags.iter().any(|flag| flag == "--test") { 1 } else { 5 };
     let scratch = tempfile::tempdir()?;
-    println!("| Workload | Generations | Golly's algorithm | Golly, s | sparselife, s | Speed-up |");
-    println!("| --- | ---: | --- | ---: | ---: | ---: |");
+    println!(
+        "| Workload | Generations | Golly's algorithm | Golly, s | sparselife, s | Speed-up | On all cores |"
+    );
+    println!("| --- | ---: | --- | ---: | ---: | ---: | ---: |");
     let rules =
         RULES.map(|(name, rule)| (format!("rules/{name}"), Start::Soup(1024, rule), 1000, "QuickLife"));
     let workloads =
         WORKLOADS.map(|(name, start, generations, algorithm)| (name.into(), start, generations, algorithm));
-    for (name, start, generations, algorithm) in workloads.into_iter().chain(rules) {
+    let giants = GIANTS.map(|(name, file, generations)| {
+        (format!("giants/{name}"), Start::File(file), generations, "HashLife")
+    });
+    for (name, start, generations, algorithm) in workloads.into_iter().chain(giants).chain(rules) {
         if names.is_empty() || names.iter().any(|wanted| name.contains(wanted)) {
             let pattern = start.file(scratch.path())?;
-            let races: Vec<(f64, f64)> =
+            let races: Vec<(f64, f64, f64)> =
                 (0..runs).map(|_| race(&pattern, generations, algorithm)).collect::<Result<_>>()?;
             let (golly, ours) =
                 (median(races.iter().map(|race| race.0)), median(races.iter().map(|race| race.1)));
-            let ratio = median(races.iter().map(|(golly, ours)| golly / ours));
+            let ratio = median(races.iter().map(|race| race.0 / race.1));
+            let shared = median(races.iter().map(|race| race.0 / race.2));
             let shown = if generations.is_power_of_two() {
                 format!("2^{}", generations.ilog2())
             } else {
                 generations.to_string()
             };
-            println!("| `{name}` | {shown} | {algorithm} | {golly:.2} | {ours:.3} | {ratio:.1} |");
+            println!(
+                "| `{name}` | {shown} | {algorithm} | {golly:.2} | {ours:.3} | {ratio:.1} | {shared:.1} |"
+            );
         }
     }
     Ok(())
