@@ -94,7 +94,16 @@ impl Sparse {
             mark(cell);
             seams.iter().filter(|seam| seam.source.contains(cell)).for_each(|seam| mark(seam.image_of(cell)));
         }
-        Ok(seen.into_iter().filter(|&(_, cells)| rule.lives(cells)).map(|(key, _)| key.0).collect())
+        let mut next = CellSet::new();
+        for (done, (Key(cell), cells)) in (1usize..).zip(seen) {
+            if done.is_multiple_of(UNWATCHED) {
+                meter.spend(WORK_PER_CELL * UNWATCHED as u64 / 8, self.memory())?;
+            }
+            if rule.lives(cells) {
+                next.insert(cell);
+            }
+        }
+        Ok(next)
     }
 }
 

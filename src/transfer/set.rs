@@ -1,6 +1,6 @@
 //! The hash set as a source and as a sink.
 
-use super::{Block, Sink, Source};
+use super::{Block, Sink, Source, in_order};
 use crate::{
     budget::MemoryLimit,
     cell_set::CellSet,
@@ -19,13 +19,14 @@ impl Source for CellSet {
     }
 
     fn blocks(&self, area: Rect, visit: &mut dyn FnMut(Block<'_>) -> Result<()>) -> Result<()> {
-        let mut cells: Vec<Cell> = self.iter().filter(|&cell| area.contains(cell)).collect();
-        cells.sort_unstable_by_key(|&(x, y)| (y, x));
-        for near in cells.chunk_by(|a, b| a.1 == b.1 && a.0 >> 6 == b.0 >> 6) {
-            let (x, y) = near[0];
-            visit(Block { x, y, rows: &[near.iter().fold(0, |word, cell| word | 1 << (cell.0 - x))] })?;
-        }
-        Ok(())
+        let mut cells: Vec<Cell> =
+            self.iter().filter(|&cell| area.contains(cell)).map(|(x, y)| (y, x)).collect();
+        in_order(&mut cells, &mut |cells| {
+            cells.chunk_by(|a, b| a.0 == b.0 && a.1 >> 6 == b.1 >> 6).try_for_each(|near| {
+                let (y, x) = near[0];
+                visit(Block { x, y, rows: &[near.iter().fold(0, |word, cell| word | 1 << (cell.1 - x))] })
+            })
+        })
     }
 }
 

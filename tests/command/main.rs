@@ -3,6 +3,8 @@
 #![cfg(feature = "cli")]
 
 mod input;
+#[cfg(target_os = "linux")]
+mod limits;
 mod manual;
 mod mapreduce;
 mod operations;

@@ -12,7 +12,7 @@ use crate::{
     engine::{Cells, hash},
     error::Result,
     geometry::{Cell, Rect},
-    transfer::{Block, Sink, Source},
+    transfer::{Block, Sink, Source, in_order},
 };
 
 impl Tiled {
@@ -125,8 +125,9 @@ impl Source for Tiled {
         let inside = self.map.index.iter().filter(|(place, _)| places.contains(place.0));
         let mut tiles: Vec<(i64, i64, u32)> =
             inside.map(|(place, &tile)| (place.0.1, place.0.0, tile)).collect();
-        tiles.sort_unstable();
-        tiles.into_iter().try_for_each(|(_, _, tile)| self.visit_tile(tile, area, visit))
+        in_order(&mut tiles, &mut |tiles| {
+            tiles.iter().try_for_each(|tile| self.visit_tile(tile.2, area, visit))
+        })
     }
 }
 
