@@ -160,7 +160,10 @@ impl Work<'_> {
         };
         let universe = match loaded {
             Ok(universe) => universe,
-            Err(error) => return (None, Some(watch.explain(error))),
+            Err(error) if report::is_cancelled(&error) => {
+                return (None, Some(watch.explain(error).context(input::name(pattern))));
+            }
+            Err(error) => return (None, Some(error)),
         };
         let (first, generations) =
             (universe.generation(), self.args.limit.unwrap_or(Analysis::DEFAULT_LIMIT));
