@@ -324,3 +324,34 @@ fn rules_tell_their_symmetries_grids_and_backgrounds() -> sparselife::Result<()>
     assert!(warnings.is_empty());
     Ok(())
 }
+
+#[test]
+fn growth_figures_and_trends() -> Result<()> {
+    use sparselife::{Front, Trend};
+
+    let puffer = "6bo$4bob2o$4bobo$4bo$2bo$obo!".parse::<Universe>()?.into_analysis(None)?;
+    assert_eq!(
+        (puffer.kind(), puffer.growth(), puffer.was_stopped()),
+        (PatternKind::LinearGrowth, Some(32), false)
+    );
+    assert_eq!(puffer.leaves().map(|census| census.count("xs4_33")), Some(8));
+    let front: Front = puffer.fronts()[0];
+    assert_eq!(
+        (front.period(), front.displacement(), front.speed()),
+        (288, (-24, -24), "c/12 diagonal".into())
+    );
+
+    let blinker = "3o!".parse::<Universe>()?.analyze()?;
+    assert_eq!(
+        (blinker.heat(), blinker.volatility(), blinker.population_range()),
+        (Some(4.0), Some(0.8), Some(3..=3))
+    );
+    let (least, _): (&Rule, &Rule) = blinker.rule_range().unwrap();
+    assert_eq!(least.to_string(), "B3i/S2i");
+
+    assert_eq!("b2o$2o$bo!".parse::<Universe>()?.into_analysis(Some(1))?.trend(), Some(Trend::Other));
+    let trends = [Trend::Bounded, Trend::Linear, Trend::Quadratic, Trend::Other];
+    assert_eq!(trends.map(|trend| trend.to_string()), ["bounded", "linear", "quadratic", "other"]);
+    assert!(Builder::default_memory_limit() > 0);
+    Ok(())
+}

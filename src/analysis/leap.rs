@@ -36,7 +36,7 @@ const SHORTEST_WINDOW: u64 = 256;
 /// About what the proofs of a window cost for each live cell.
 const PROOF_WORK_PER_CELL: f64 = 200.0;
 
-/// The work that windows may take before they are held to a third of the work of the strides.
+/// The work that windows may take before they are held to a fifth of the work of the strides.
 const FREE_WINDOW_WORK: u64 = 300_000_000;
 
 /// What leaping has led to.
@@ -85,6 +85,14 @@ impl Leaps {
         self.stride_work + self.window_work
     }
 
+    /// Whether the population is bounded, and the last stride went at twice the average pace or more.
+    pub(super) fn is_promising(&self) -> bool {
+        let (stride, work) = self.last_stride;
+        let is_faster =
+            stride as f64 * self.stride_work as f64 > 2.0 * self.run.counted() as f64 * work as f64;
+        !self.has_ended && self.trend == Trend::Bounded && is_faster
+    }
+
     /// Takes one stride, and a window if one is due. Other runs hold `elsewhere` bytes.
     pub(super) fn leap(&mut self, task: &Task, elsewhere: usize) -> Result<Option<Finding>> {
         let (counted, generation) = (self.run.counted(), self.run.now.generation);
@@ -113,7 +121,7 @@ impl Leaps {
 
         let cost = (cells as f64 * self.window_work_per_cell) as u64;
         let is_due = counted >= self.next_window
-            && self.window_work.saturating_add(cost) <= FREE_WINDOW_WORK + self.stride_work / 3;
+            && self.window_work.saturating_add(cost) <= FREE_WINDOW_WORK + self.stride_work / 5;
         let is_last = counted == last_window && cost <= FREE_WINDOW_WORK + self.stride_work;
         if is_due || is_last { self.window(task, elsewhere + self.run.memory()) } else { Ok(None) }
     }

@@ -72,8 +72,11 @@ impl<'a> Schedule<'a> {
     pub(super) fn run(&mut self) -> Result<Option<Analysis>> {
         loop {
             let leap_work = self.leaps.as_ref().map_or(0, Leaps::work);
+            // A machine gets twice the effort while HashLife is still learning to run it faster.
+            let is_promising = self.leaps.as_ref().is_some_and(Leaps::is_promising);
+            let effort = self.effort.saturating_mul(1 + u64::from(is_promising));
             if self.walk.has_ended
-                || !self.has_limit && self.past_work + self.walk.work() + leap_work >= self.effort
+                || !self.has_limit && self.past_work + self.walk.work() + leap_work >= effort
             {
                 return Ok(None);
             }
@@ -152,6 +155,7 @@ impl<'a> Schedule<'a> {
             _ if run.history.at(run.counted()) < self.task.input.population as f64 / 2.0 => 8.0,
             // Cheap steps find long periods by themselves, and only leaps get anywhere with a large machine.
             _ if self.walk.step_work < CHEAP_STEP * self.walk.steps => 0.25,
+            Some((WELL_AHEAD.., _)) => 8.0,
             _ => 3.0,
         }
     }

@@ -21,7 +21,6 @@ mod text;
 mod visit;
 
 pub use builder::Builder;
-
 pub use progress::Progress;
 pub use raster::Raster;
 pub use selection::Engine;
