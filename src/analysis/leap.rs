@@ -36,7 +36,7 @@ const SHORTEST_WINDOW: u64 = 256;
 /// About what the proofs of a window cost for each live cell.
 const PROOF_WORK_PER_CELL: f64 = 200.0;
 
-/// The work that windows may take before they are held to a fifth of the work of the strides.
+/// The work that windows may take before they are held to a share of the work of the strides.
 const FREE_WINDOW_WORK: u64 = 300_000_000;
 
 /// What leaping has led to.
@@ -120,8 +120,14 @@ impl Leaps {
         }
 
         let cost = (cells as f64 * self.window_work_per_cell) as u64;
+        // Only a window can decide a soup, which has lost half of its cells, and only the strides a machine.
+        let allowed = if cells < task.input.population / 2 {
+            self.stride_work + FREE_WINDOW_WORK
+        } else {
+            self.stride_work / 5
+        };
         let is_due = counted >= self.next_window
-            && self.window_work.saturating_add(cost) <= FREE_WINDOW_WORK + self.stride_work / 5;
+            && self.window_work.saturating_add(cost) <= FREE_WINDOW_WORK + allowed;
         let is_last = counted == last_window && cost <= FREE_WINDOW_WORK + self.stride_work;
         if is_due || is_last { self.window(task, elsewhere + self.run.memory()) } else { Ok(None) }
     }

@@ -8,6 +8,9 @@ use super::{
 };
 use crate::{error::Result, geometry::Cell, universe::Universe};
 
+/// A bisection from the input looks no further than this at first.
+const FIRST_PROBE: u64 = 1024;
+
 /// A universe and how many generations it is past the input.
 #[derive(Clone)]
 pub(super) struct Moment {
@@ -47,7 +50,8 @@ impl Moment {
         }
         while end - self.generation > 1 {
             let mut probe = self.clone();
-            probe.advance((end - self.generation) / 2)?;
+            // `end` may be very far off, so a probe goes no further than doubles the run.
+            probe.advance(((end - self.generation) / 2).min(self.generation.max(FIRST_PROBE)))?;
             if holds(&probe)? {
                 end = probe.generation;
             } else {

@@ -72,12 +72,7 @@ impl<'a> Schedule<'a> {
     pub(super) fn run(&mut self) -> Result<Option<Analysis>> {
         loop {
             let leap_work = self.leaps.as_ref().map_or(0, Leaps::work);
-            // A machine gets twice the effort while HashLife is still learning to run it faster.
-            let is_promising = self.leaps.as_ref().is_some_and(Leaps::is_promising);
-            let effort = self.effort.saturating_mul(1 + u64::from(is_promising));
-            if self.walk.has_ended
-                || !self.has_limit && self.past_work + self.walk.work() + leap_work >= effort
-            {
+            if self.walk.has_ended || !self.has_limit && self.is_out_of_effort() {
                 return Ok(None);
             }
             self.begin_leaps()?;
@@ -105,6 +100,23 @@ impl<'a> Schedule<'a> {
             leaps.filter(|run| run.now.generation > self.walk.run.now.generation).unwrap_or(&self.walk.run);
         let trend = if self.task.rule().grid().is_finite() { Trend::Bounded } else { run.history.trend() };
         Analysis::undecided(run.now.generation, trend)
+    }
+
+    fn is_out_of_effort(&self) -> bool {
+        let work = self.past_work + self.walk.work();
+        let Some(leaps) = &self.leaps else {
+            return work >= self.effort && self.walk.run.counted() >= STEPS_BEFORE_LEAPS;
+        };
+        // A soup of any size is given the time to settle, and a machine more while HashLife is learning to run it.
+        let is_settling =
+            self.has_decayed() && !leaps.has_ended && leaps.run.counted() < Analysis::DEFAULT_LIMIT;
+        !is_settling && work + leaps.work() >= self.effort * (1 + u64::from(leaps.is_promising()))
+    }
+
+    /// Whether the pattern has lost half of its cells, as a soup does.
+    fn has_decayed(&self) -> bool {
+        let run = &self.walk.run;
+        run.history.at(run.counted()) < self.task.input.population as f64 / 2.0
     }
 
     fn begin_leaps(&mut self) -> Result<()> {
@@ -147,12 +159,11 @@ impl<'a> Schedule<'a> {
 
     /// The work of the leaps for each unit of the walk's.
     fn leaps_share(&self) -> f64 {
-        let run = &self.walk.run;
         match self.lead() {
             // Only a walk finds the period of even growth.
             Some((WELL_AHEAD.., Trend::Linear)) => 0.125,
-            // A pattern that has lost half of its cells, as a soup does, is unlikely to come back.
-            _ if run.history.at(run.counted()) < self.task.input.population as f64 / 2.0 => 8.0,
+            // A pattern that has decayed is unlikely to come back.
+            _ if self.has_decayed() => 8.0,
             // Cheap steps find long periods by themselves, and only leaps get anywhere with a large machine.
             _ if self.walk.step_work < CHEAP_STEP * self.walk.steps => 0.25,
             Some((WELL_AHEAD.., _)) => 8.0,
