@@ -27,7 +27,7 @@ impl Universe {
     /// The same cells, rule and generation under another memory limit, without notes or remembered futures.
     ///
     /// Cells that would crowd the new limit become a tree, which is the most compact form, even if an engine
-    /// was pinned.
+    /// was pinned. The copy's [`work`](Self::work) is the same on every run, so a verdict may depend on it.
     pub(crate) fn copy_within(&self, memory: MemoryLimit) -> Result<Self> {
         let is_crowded = !self.is_tree() && self.memory() > memory.0 / 2;
         let engine = if is_crowded { Engine::Auto } else { self.settings.engine };
@@ -76,7 +76,7 @@ impl Universe {
 
     /// The same rule, generation and monitor, with no cells.
     fn emptied(&self, memory: MemoryLimit, engine: Engine) -> Self {
-        let settings = Settings { memory, engine, ..self.settings.clone() };
+        let settings = Settings { memory, engine, is_repeatable: true, ..self.settings.clone() };
         let board = Board::from_set(CellSet::new(), &settings);
         Self { generation: self.generation(), ..Self::from_parts(board, self.rule.clone(), settings) }
     }

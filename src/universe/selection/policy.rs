@@ -8,7 +8,7 @@
 //! - twice the useful time so far, which bounds the loss however wrong the forecast is, and
 //! - a share of what the rest of the run would take on tiles, since no more than that can be won.
 //!
-//! The debt is never forgiven and the limit grows with the run, so trials get longer, and HashLife keeps its
+//! The debt carries over and the limit grows with the run, so trials get longer, and HashLife keeps its
 //! futures from one to the next. While it has the cells, tiles are timed now and then on a copy.
 //!
 //! This module only keeps the account. All its times are in nanoseconds.
@@ -181,9 +181,9 @@ impl EnginePolicy {
     /// Takes the number of occupied `leaves`, and tells whether a probe of tiles is now affordable.
     pub(super) fn review(&mut self, leaves: f64) -> bool {
         let leaves = leaves.clamp(1.0, ASTRONOMICAL);
-        // Until a probe says otherwise, tiles slow down as the pattern grows.
+        // Until a probe says otherwise, tiles slow down as if only the rim of a growing pattern were awake.
         if let Some(pace) = self.tiles.get().filter(|_| leaves > self.leaves) {
-            self.revise_tiles(pace * leaves / self.leaves.max(1.0));
+            self.revise_tiles(pace * (leaves / self.leaves.max(1.0)).sqrt());
         }
         (self.leaves, self.next_review) = (leaves, SPACING * self.spent);
         let is_affordable = self.move_time() <= SHARE_OF_PROBES * (self.spent - self.last_probe);
