@@ -43,6 +43,7 @@ impl Universe {
         let is_worth_finding = remaining >= LONG_CALL && self.rule.area().is_some();
         let mut finder =
             is_worth_finding.then(|| earlier.unwrap_or_else(|| CycleFinder::new(&self.generation)));
+        self.board.begin_call(generation);
         let result = self.run(remaining, finder.as_deref_mut());
         if let Some(finder) = &mut finder {
             finder.generation.clone_from(&self.generation);
@@ -51,8 +52,25 @@ impl Universe {
         result
     }
 
+    /// Says that the calls to come will go on as far as `generation`.
+    ///
+    /// This is only a hint, and changes no result. A run in many short calls finds its best engine without it, but
+    /// sooner with it.
+    ///
+    /// ```
+    /// let mut acorn: sparselife::Universe = "bo$3bo$2o2b3o!".parse()?;
+    /// acorn.plan_until(&6000.into());
+    /// for _ in 0..60 {
+    ///     acorn.advance(100)?;
+    /// }
+    /// assert_eq!(acorn.population(), 633);
+    /// # Ok::<(), sparselife::Error>(())
+    /// ```
+    pub fn plan_until(&mut self, generation: &Count) {
+        self.board.planned_end = Some(generation.clone());
+    }
+
     fn run(&mut self, mut remaining: Count, mut finder: Option<&mut CycleFinder>) -> Result<()> {
-        self.board.begin_call();
         while remaining != 0 {
             let leaps = self.engine() == Engine::HashLife;
             let look = finder.as_ref().and_then(|finder| finder.next_look(&self.generation, leaps));

@@ -63,6 +63,7 @@ impl Series {
 
     /// Advances to `goal`, with a row for the first generation, for each interval and for the last.
     pub fn run(&mut self, universe: &mut Universe, goal: &Count, watch: &Watch) -> Result<()> {
+        universe.plan_until(goal);
         let outcome = self.gather(universe, goal, watch);
         outcome.and(self.flush())
     }

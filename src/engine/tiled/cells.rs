@@ -1,5 +1,7 @@
 //! Reading and writing the cells of the tiles.
 
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
 use fearless_simd::dispatch;
 
 use super::{
@@ -15,7 +17,30 @@ use crate::{
     transfer::{Block, Sink, Source, in_order},
 };
 
+/// The work for each tile, awake or not, of finding the population and of finding the bounds.
+const WORK_TO_COUNT: u64 = 1;
+const WORK_TO_BOUND: u64 = 4;
+
+/// The work of the queries since it was last asked for. On a board that mostly sleeps they cost more than steps.
+#[derive(Default)]
+pub(super) struct QueryWork(AtomicU64);
+
+impl Clone for QueryWork {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
 impl Tiled {
+    /// The work that finding the population and the bounds has taken since the last call.
+    pub(crate) fn take_query_work(&mut self) -> u64 {
+        std::mem::take(self.query_work.0.get_mut())
+    }
+
+    fn record_query(&self, work_per_tile: u64) {
+        self.query_work.0.fetch_add(work_per_tile * self.tiles() as u64, Relaxed);
+    }
+
     /// The place of the tile that holds `cell`, and the cell's column and row in it.
     fn locate(&self, cell: Cell) -> (Place, usize, usize) {
         let ((across, x), (down, y)) = (self.map.layout.x.locate(cell.0), self.map.layout.y.locate(cell.1));
@@ -88,10 +113,12 @@ impl Cells for Tiled {
 
 impl Source for Tiled {
     fn population(&self) -> Count {
+        self.record_query(WORK_TO_COUNT);
         dispatch!(self.kernel.level(), _ => self.map.population()).into()
     }
 
     fn bounds(&self) -> Result<Option<Rect>> {
+        self.record_query(WORK_TO_BOUND);
         let mut bounds: Option<Rect> = None;
         // The tiles that lie within the box so far cannot widen it.
         let mut inside: Option<Rect> = None;

@@ -27,6 +27,7 @@ mod threads;
 mod tile_map;
 mod visit;
 
+use cells::QueryWork;
 use edges::Layout;
 use sheet::{Bands, Change, Sheet};
 use tile_map::TileMap;
@@ -62,6 +63,7 @@ pub(crate) struct Tiled {
     visits: Vec<Visit>,
     visits_since_restart: usize,
     visits_since_sweep: usize,
+    query_work: QueryWork,
 }
 
 impl Tiled {
@@ -81,6 +83,7 @@ impl Tiled {
             visits: Vec::new(),
             visits_since_restart: 0,
             visits_since_sweep: 0,
+            query_work: QueryWork::default(),
         }
     }
 

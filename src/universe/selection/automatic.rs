@@ -61,8 +61,8 @@ impl Automatic {
         Self { tiles_stopwatch: stopwatch, hashlife_stopwatch: stopwatch, ..Self::default() }
     }
 
-    pub(super) fn begin_call(&mut self) {
-        self.policy.begin_call();
+    pub(super) fn begin_call(&mut self, planned: Option<f64>) {
+        self.policy.begin_call(planned);
         self.failed.clear();
     }
 
@@ -131,8 +131,10 @@ impl Automatic {
             let advance = |meter: &mut _| current.advance(most, 0, |_| 0, meter, stint);
             let (result, time) = run.meter.timed(&mut self.tiles_stopwatch, advance);
             if let AnyEngine::Tiled(tiles) = current {
-                policy
-                    .record_tiles(time, stint.generations.to_f64(), || tiles.source().population().to_f64());
+                let queries = tiles.take_query_work() as f64;
+                policy.record_tiles(time, queries, stint.generations.to_f64(), || {
+                    tiles.source().population().to_f64()
+                });
                 self.make_room_beside(tiles.memory());
             }
             return result;

@@ -66,13 +66,21 @@ pub(super) struct Board {
     automatic: Automatic,
     /// What earlier calls have found out about a cycle. It is kept here so that every edit drops it.
     pub(super) cycle_finder: Option<Box<CycleFinder>>,
+    /// The generation that the caller means to reach in the end, if it has said so.
+    pub(super) planned_end: Option<Count>,
     /// Why the cells are where they were loaded, until the monitor has been told.
     first_reason: Option<&'static str>,
 }
 
 impl Board {
     fn new(current: AnyEngine, first_reason: Option<&'static str>, settings: &Settings) -> Self {
-        Self { current, automatic: Automatic::new(settings), cycle_finder: None, first_reason }
+        Self {
+            current,
+            automatic: Automatic::new(settings),
+            cycle_finder: None,
+            planned_end: None,
+            first_reason,
+        }
     }
 
     pub(super) fn from_set(cells: CellSet, settings: &Settings) -> Self {
@@ -151,9 +159,10 @@ impl Board {
         self.current.cells_mut().set(cell, alive)
     }
 
-    /// Must come before the stints of each call of `advance`.
-    pub(super) fn begin_call(&mut self) {
-        self.automatic.begin_call();
+    /// Must come before the stints of each call of `advance`, which is to end at the generation `end`.
+    pub(super) fn begin_call(&mut self, end: &Count) {
+        let later = self.planned_end.as_ref().and_then(|planned| planned.checked_sub(end));
+        self.automatic.begin_call(later.map(|later| later.to_f64()));
     }
 
     /// Advances by at most `most` generations, or changes the engine.

@@ -63,7 +63,11 @@ pub(super) struct EnginePolicy {
     /// The useful time of earlier calls, from which later ones are forecast, and `useful` when this call began.
     earlier_calls: f64,
     call_began: f64,
+    /// The generations that are known to follow this call, which make that forecast needless.
+    planned: Option<f64>,
+    /// The pace of tiles, and the part of it that goes on queries between calls.
     tiles: Pace,
+    queries: Pace,
     hashlife: Pace,
     trend: Trend,
     /// The occupied leaves when they were last counted.
@@ -87,7 +91,9 @@ impl EnginePolicy {
 
     /// What the `remaining` generations of this call, and the calls after it, would take on tiles.
     fn rest(&self, remaining: f64) -> f64 {
-        self.tiles.get().unwrap_or(0.0) * remaining.min(ASTRONOMICAL) + FUTURE_CALLS * self.earlier_calls
+        let generations = (remaining + self.planned.unwrap_or(0.0)).min(ASTRONOMICAL);
+        let forecast = if self.planned.is_some() { 0.0 } else { FUTURE_CALLS * self.earlier_calls };
+        self.tiles.get().unwrap_or(0.0) * generations + forecast
     }
 
     /// How much more HashLife may lose. It is negative once the debt is past the limit.
@@ -96,21 +102,30 @@ impl EnginePolicy {
         limit * if self.trend.is_cooling { CREDIT_WHILE_COOLING } else { 1.0 } - self.debt
     }
 
-    pub(super) fn begin_call(&mut self) {
+    pub(super) fn begin_call(&mut self, planned: Option<f64>) {
+        self.planned = planned;
         self.earlier_calls += self.useful() - self.call_began;
         self.call_began = self.useful();
     }
 
     /// Notes that a cell was changed. A game that does so between short calls then never earns a trial.
     pub(super) fn record_edit(&mut self) {
-        self.begin_call();
+        self.begin_call(None);
         self.earlier_calls =
             (self.earlier_calls - FULL_STEP as f64 * self.tiles.get().unwrap_or(0.0)).max(0.0);
     }
 
-    pub(super) fn record_tiles(&mut self, time: f64, generations: f64, population: impl FnOnce() -> f64) {
-        self.spent += time;
-        self.tiles.add(time, generations, PACE_WINDOW);
+    /// Records a stint on tiles, and the `queries` that came before it.
+    pub(super) fn record_tiles(
+        &mut self,
+        time: f64,
+        queries: f64,
+        generations: f64,
+        population: impl FnOnce() -> f64,
+    ) {
+        self.spent += time + queries;
+        self.tiles.add(time + queries, generations, PACE_WINDOW);
+        self.queries.add(queries, generations, PACE_WINDOW);
         if self.spent >= FIRST_TRIAL / 4.0 {
             self.trend.add(generations, population);
         }
@@ -197,7 +212,7 @@ impl EnginePolicy {
     pub(super) fn record_probe(&mut self, time: f64, pace: Option<f64>) {
         self.spent += time;
         match pace {
-            Some(pace) => self.revise_tiles(pace),
+            Some(pace) => self.revise_tiles(pace + self.queries.get().unwrap_or(0.0)),
             None => self.rule_out_tiles(),
         }
     }

@@ -79,6 +79,16 @@ fn a_soup_that_never_cools_stays_on_tiles() {
 }
 
 #[test]
+fn chaos_in_short_calls_loses_less_when_the_end_is_known() {
+    let soup = |builder| {
+        let mut soup = with_rule(builder, "B34/S34:T400,400").soup(400, 400, 0.5, 1)?;
+        soup.plan_until(&20_000.into());
+        Ok(soup)
+    };
+    assert_eq!(assert_keeps_up(soup, (200, "100"), Engine::Tiled, 1.3).engine(), Engine::Tiled);
+}
+
+#[test]
 fn a_count_costs_about_the_same_whatever_its_bits() {
     let acorn = |builder: Builder| builder.build_from(named("acorn"));
     let work = |count| assert_keeps_up(acorn, (1, count), Engine::HashLife, 1.5).work.total();
