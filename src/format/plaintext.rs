@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use super::{
-    Contents, Header, Poller,
+    Contents, Header,
     drawing::Drawing,
     notes::Marks,
     picture::{self, Picture},
@@ -67,13 +67,8 @@ pub(super) const STYLE: Style = Style {
     empty: ".\n",
 };
 
-pub(super) fn write(
-    output: &mut impl Write,
-    contents: &Contents<'_>,
-    area: Option<Rect>,
-    poller: &Poller,
-) -> Result<()> {
+pub(super) fn write(output: &mut impl Write, contents: &Contents<'_>, area: Option<Rect>) -> Result<()> {
     const MARKS: Marks = Marks { name: "!Name: ", author: "!Author: ", comment: "! ", lookalike: "! " };
     output.write_all(contents.notes.lines(&MARKS)?.as_bytes())?;
-    raster::write(output, contents.source, area, &STYLE, poller)
+    raster::write(output, contents.source, area, &STYLE)
 }

@@ -1,4 +1,4 @@
-//! Asking the monitor whether to go on, from deep inside a reader or a writer.
+//! Asking the monitor whether to go on, from deep inside a reader.
 
 use std::{cell::RefCell, fmt, rc::Rc};
 
@@ -11,13 +11,13 @@ use crate::{
     transfer::{Block, Source},
 };
 
-/// The work of decoding a byte of text and placing its cells, or of formatting one.
+/// The work of decoding a byte of text and placing its cells.
 pub(super) const WORK_PER_BYTE: u64 = 4;
 
 /// The work of moving one row of a block into an engine or out of it.
 pub(super) const WORK_PER_WORD: u64 = 30;
 
-/// A [`Meter`] that the parts of one read or write share. The default asks nobody.
+/// A [`Meter`] that the parts of one read share. The default asks nobody.
 #[derive(Clone, Default)]
 pub(crate) struct Poller(Option<Rc<RefCell<Shared>>>);
 

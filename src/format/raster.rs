@@ -2,7 +2,6 @@
 
 use std::io::Write;
 
-use super::Poller;
 use crate::{
     error::Result,
     geometry::Rect,
@@ -36,7 +35,6 @@ pub(super) fn write(
     source: &dyn Source,
     area: Option<Rect>,
     style: &Style,
-    poller: &Poller,
 ) -> Result<()> {
     let Some(area) = area else { return Ok(output.write_all(style.empty.as_bytes())?) };
     let mut cell = vec![style.dead];
@@ -52,8 +50,6 @@ pub(super) fn write(
             }
         }
         for next in done..(y + 1).min(area.height() as u64) {
-            // Copying a row takes about a unit of work for each byte, with the file system's share.
-            poller.spend(row.len() as u64)?;
             let before = if next == 0 { style.whole[0] } else { style.between_rows };
             let cells = if next == y { &row } else { &blank };
             for part in [before.as_bytes(), style.row[0].as_bytes(), cells, style.row[1].as_bytes()] {

@@ -2,9 +2,7 @@
 
 use std::io::{BufWriter, Write};
 
-use super::{
-    Format, Notes, Poller, RleWriter, board, life, limits, macrocell, plaintext, poller::Polled, raster,
-};
+use super::{Format, Notes, RleWriter, board, life, limits, macrocell, plaintext, raster};
 use crate::{
     budget::MemoryLimit,
     count::Count,
@@ -26,21 +24,11 @@ pub(crate) struct Contents<'a> {
 impl Contents<'_> {
     /// A pattern that the format cannot hold is refused before the first byte.
     pub(crate) fn write(&self, output: &mut dyn Write, format: Format) -> Result<()> {
-        self.write_with(output, format, &Poller::default())
-    }
-
-    /// As [`write`](Self::write), but `poller` can stop it half way.
-    pub(crate) fn write_polled(&self, output: &mut dyn Write, format: Format, poller: &Poller) -> Result<()> {
-        Contents { source: &Polled { source: self.source, poller }, ..*self }
-            .write_with(output, format, poller)
-    }
-
-    fn write_with(&self, output: &mut dyn Write, format: Format, poller: &Poller) -> Result<()> {
         let output = &mut BufWriter::with_capacity(1 << 15, output);
         match format {
             Format::Rle => self.write_rle(output, self.listed_area(format, limits::RLE_CELLS)?),
-            Format::Macrocell => macrocell::write(output, self, poller),
-            Format::Plaintext => plaintext::write(output, self, self.drawn_area(format)?, poller),
+            Format::Macrocell => macrocell::write(output, self),
+            Format::Plaintext => plaintext::write(output, self, self.drawn_area(format)?),
             Format::Life105 => {
                 life::write_blocks(output, self, self.listed_area(format, limits::LISTED_CELLS)?)
             }
@@ -50,7 +38,7 @@ impl Contents<'_> {
             Format::Json | Format::Csv => {
                 let style = if format == Format::Json { board::JSON } else { board::CSV };
                 let style = style.inverted(self.rule.board_is_inverted(self.is_odd())?);
-                raster::write(output, self.source, self.drawn_area(format)?, &style, poller)
+                raster::write(output, self.source, self.drawn_area(format)?, &style)
             }
         }?;
         Ok(output.flush()?)

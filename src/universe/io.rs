@@ -2,7 +2,7 @@
 
 use std::{io, str::FromStr};
 
-use super::{Builder, Engine, Settings, Universe};
+use super::{Builder, Engine, Universe};
 use crate::{
     count::Count,
     error::{Error, Result},
@@ -78,7 +78,8 @@ impl Builder {
         let Reading { format, edges } = self.reading;
         let flattens_trees = matches!(self.settings.engine, Engine::Sparse | Engine::Tiled);
         let engine = if self.settings.engine == Engine::Auto { Engine::Tiled } else { self.settings.engine };
-        let poller = Poller::new(asking(&self.settings, Count::default(), 0, engine));
+        let settings = self.settings.clone();
+        let poller = Poller::new(move || settings.report(&Count::default(), 0, engine, None));
         Options {
             format,
             edges,
@@ -100,17 +101,6 @@ impl Builder {
         });
         Ok(self)
     }
-}
-
-/// What asks the monitor of `settings` during a read or a write, in which nothing that it is told changes.
-fn asking(
-    settings: &Settings,
-    generation: Count,
-    memory: usize,
-    engine: Engine,
-) -> impl Fn() -> Result<()> + use<> {
-    let settings = settings.clone();
-    move || settings.report(&generation, memory, engine, None)
 }
 
 impl Universe {
@@ -154,21 +144,11 @@ impl Universe {
     /// ```
     ///
     /// # Errors
-    /// If the output fails, memory runs out or the monitor stops the writing. Also, before anything is written,
+    /// If the output fails or memory runs out; the monitor is not asked. Also, before anything is written,
     /// if the pattern is too large for the format or lies beyond `i64`, or is to be a board while infinitely many
     /// cells are alive: macrocell holds every pattern.
     pub fn write(&self, mut output: impl io::Write, format: Format) -> Result<()> {
-        let ask = asking(&self.settings, self.generation(), self.board.cells().memory(), self.engine());
-        let mut follows_a_stop = None;
-        let poller = Poller::new(move || match follows_a_stop {
-            Some(true) => Ok(()),
-            Some(false) => ask(),
-            None => {
-                follows_a_stop = Some(ask().is_err());
-                Ok(())
-            }
-        });
-        self.contents().write_polled(&mut output, format, &poller)
+        self.contents().write(&mut output, format)
     }
 
     /// What a file in `format` would not keep of this universe, as phrases such as `the rule B36/S23`.

@@ -1,4 +1,4 @@
-//! The monitor is asked during long reads and writes, and can stop them.
+//! The monitor is asked during long reads, and can stop them. It never stops a write.
 
 use std::ops::ControlFlow;
 
@@ -20,22 +20,11 @@ fn soup() -> Universe {
 }
 
 #[test]
-fn a_long_read_or_write_stops_in_every_format() {
+fn a_long_read_stops_in_every_format() {
     let soup = soup();
     for format in FORMATS {
         let error = stopping_after(0).read(written(&soup, format).as_bytes()).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::Cancelled, "reading {format}");
-
-        let (mut watched, mut calls) = (soup.clone(), 0);
-        watched.set_monitor(move |_| {
-            calls += 1;
-            if calls > 1 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        });
-        assert_eq!(
-            watched.write(Vec::new(), format).unwrap_err().kind(),
-            ErrorKind::Cancelled,
-            "writing {format}"
-        );
     }
 }
 

@@ -10,7 +10,7 @@ use rustc_hash::FxBuildHasher;
 use super::{EIGHT_LEVEL, Eight};
 use crate::{
     error::{Error, ErrorKind, Result},
-    format::{Contents, Poller, notes::Marks, poller::WORK_PER_BYTE},
+    format::{Contents, notes::Marks},
     quadtree::{Id, LEAF_LEVEL, Leaf, Quadtree, Quarters, Store},
     transfer::TreeSink,
 };
@@ -21,11 +21,7 @@ const REMEMBERED: usize = 200_000;
 
 type Numbers<K> = HashMap<K, u32, FxBuildHasher>;
 
-pub(in crate::format) fn write(
-    output: &mut impl Write,
-    contents: &Contents<'_>,
-    poller: &Poller,
-) -> Result<()> {
+pub(in crate::format) fn write(output: &mut impl Write, contents: &Contents<'_>) -> Result<()> {
     let notes = contents.notes.lines(&Marks::HASH)?;
     let built: Quadtree;
     let tree = match contents.source.as_tree() {
@@ -43,14 +39,13 @@ pub(in crate::format) fn write(
     }
     output.write_all(notes.as_bytes())?;
     let (stored, sixteens, eights) = Default::default();
-    let mut writer = Writer { output, poller, store: &tree.store, stored, sixteens, eights, written: 0 };
+    let mut writer = Writer { output, store: &tree.store, stored, sixteens, eights, written: 0 };
     let (root, level) = tree.trimmed();
     writer.root(root, level)
 }
 
 struct Writer<'a, W> {
     output: &'a mut W,
-    poller: &'a Poller,
     store: &'a Store,
     stored: Numbers<Id>,
     sixteens: Numbers<[u32; 4]>,
@@ -170,7 +165,6 @@ impl<W: Write> Writer<'_, W> {
     fn line(&mut self, line: &[u8]) -> Result<u32> {
         let too_many = || Error::new(ErrorKind::TooLarge, "the pattern is past the limit of 2^32 nodes");
         self.written = self.written.checked_add(1).ok_or_else(too_many)?;
-        self.poller.spend(WORK_PER_BYTE * line.len() as u64)?;
         self.output.write_all(line)?;
         Ok(self.written)
     }
