@@ -1,4 +1,4 @@
-//! Raw memory: the crate's only `unsafe` code. It offers a prefetch and a growing array, both safe to use.
+//! Raw memory: the library's only `unsafe` code. It offers a prefetch and a growing array, both safe to use.
 //!
 //! [`Pages`] exists because a `Vec` of gigabytes either reserves its address space in advance or is held twice
 //! while it grows, and writes every new item from one thread. On Linux a large `Pages` is a mapping of its own,

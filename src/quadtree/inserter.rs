@@ -7,7 +7,10 @@
 
 use std::{ops::Range, sync::atomic::Ordering::Relaxed};
 
-use super::table::{Entry, Full, GROUP, Home, Table, View};
+use super::{
+    table::{Full, GROUP, Table},
+    view::{Entry, Home, View},
+};
 use crate::raw::{HUGE_PAGE, prefetch};
 
 /// The groups that a thread takes at once when there are several: a cache line of [`Table::used`].

@@ -16,6 +16,7 @@ mod query;
 pub(crate) mod rebuild;
 mod store;
 mod table;
+mod view;
 mod writer;
 
 pub(crate) use edit::{Patch, locate};

@@ -1,30 +1,20 @@
 //! A table that stores each distinct key once, and names it by a 32-bit position.
 //!
-//! Entries lie in the order of their arrival, so those made together share cache lines. The index over them is
-//! open-addressed, with one `u32` a slot: its low bits are a position, and the bits that no position needs hold
-//! more of the hash, so that a probe seldom reads an entry that it does not want.
+//! Entries lie in the order of their arrival, so those made together share cache lines.
 //!
 //! Many threads add keys at once, each through an [`Inserter`](super::inserter::Inserter) and without a lock.
 //! Growing and collecting take `&mut self`, so they happen between the threads' runs.
 
-use std::sync::atomic::{
-    AtomicU32, AtomicU64, AtomicUsize,
-    Ordering::{Acquire, Relaxed, Release},
-};
+use std::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize, Ordering::Relaxed};
 
+use super::view::{Entry, View};
 use crate::{
-    raw::{Pages, Refused, prefetch},
+    raw::{Pages, Refused},
     threads::Threads,
 };
 
-/// A key, and notes that the table's user keeps beside it. The key of all zeros is at position 0.
-pub(super) type Entry<const KEY: usize, const NOTES: usize> = ([AtomicU64; KEY], [AtomicU32; NOTES]);
-
 /// Positions are handed out in groups of this many: a word of a [`Table::used`].
 pub(super) const GROUP: usize = 64;
-
-/// A probe starts at a multiple of this, so the slots where it nearly always ends are in one cache line.
-const BUCKET: usize = 4;
 
 /// The slots for a group of positions. The index is then at most 62% full, where probes are still short.
 const SLOTS_PER_GROUP: usize = 104;
@@ -42,41 +32,13 @@ impl From<Refused> for Full {
     }
 }
 
-#[inline(always)]
-fn hash<const KEY: usize>(key: &[u64; KEY]) -> u64 {
-    const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
-    const ROOT_THREE: u64 = 0xbb67_ae85_84ca_a73b;
-    let fold = |a: u64, b: u64| {
-        let product = u128::from(a) * u128::from(b);
-        product as u64 ^ (product >> 64) as u64
-    };
-    if let [a, b] = key[..] {
-        return fold(a ^ GOLDEN, b ^ ROOT_THREE);
-    }
-    let mut salt = GOLDEN;
-    let sum = key.as_chunks().0.iter().fold(0u64, |sum, &[a, b]| {
-        salt = salt.wrapping_mul(ROOT_THREE);
-        sum.wrapping_add(fold(a ^ salt, b ^ salt.rotate_left(29)))
-    });
-    fold(sum, GOLDEN)
-}
-
 /// The positions of the bits that are set in the word of `group`.
-pub(super) fn positions(group: usize, mut bits: u64) -> impl Iterator<Item = usize> {
+pub(super) fn positions(group: usize, mut bits: u64) -> impl Iterator<Item = usize> + Clone {
     std::iter::from_fn(move || {
         let bit = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
         bits &= bits - 1;
         Some(group * GROUP + bit)
     })
-}
-
-/// Where the index has a key.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Home {
-    /// The bucket at which a probe starts.
-    bucket: u32,
-    /// The bits that the key's slot has beside its position. They are never all 0, as a vacant slot's are.
-    pub(super) tag: u32,
 }
 
 /// A number that threads write often, on a cache line of its own.
@@ -98,96 +60,6 @@ pub(super) struct Table<const KEY: usize, const NOTES: usize> {
     mask: u32,
     /// While a new index is being filled, the parts of that work that are done.
     unfinished_index: Option<usize>,
-}
-
-/// The arrays of a table, which the compiler can keep in registers while atomics are written.
-#[derive(Clone, Copy)]
-pub(super) struct View<'a, const KEY: usize, const NOTES: usize> {
-    pub(super) entries: &'a [Entry<KEY, NOTES>],
-    slots: &'a [AtomicU32],
-    mask: u32,
-}
-
-impl<const KEY: usize, const NOTES: usize> View<'_, KEY, NOTES> {
-    #[inline(always)]
-    pub(super) fn key(&self, position: usize) -> [u64; KEY] {
-        let words = &self.entries[position].0;
-        std::array::from_fn(|i| words[i].load(Relaxed))
-    }
-
-    #[inline(always)]
-    pub(super) fn holds(&self, position: usize, key: &[u64; KEY]) -> bool {
-        self.entries[position].0.iter().zip(key).fold(0, |differ, (a, b)| differ | (a.load(Relaxed) ^ b)) == 0
-    }
-
-    /// Fills an entry that no other thread knows of.
-    #[inline(always)]
-    pub(super) fn write(&self, position: usize, key: &[u64; KEY], notes: [u32; NOTES]) {
-        let entry = &self.entries[position];
-        entry.0.iter().zip(key).for_each(|(word, &value)| word.store(value, Relaxed));
-        entry.1.iter().zip(notes).for_each(|(note, value)| note.store(value, Relaxed));
-    }
-
-    #[inline(always)]
-    pub(super) fn home(&self, key: &[u64; KEY]) -> Home {
-        let hash = hash(key);
-        let bucket = (u64::from(hash as u32) * self.buckets().len() as u64) >> 32;
-        Home { bucket: bucket as u32, tag: ((hash >> 32) as u32 | 1 << 31) & !self.mask }
-    }
-
-    #[inline(always)]
-    fn buckets(&self) -> &[[AtomicU32; BUCKET]] {
-        self.slots.as_chunks().0
-    }
-
-    #[inline(always)]
-    pub(super) fn prefetch(&self, home: Home) {
-        prefetch(self.buckets(), home.bucket as usize);
-    }
-
-    /// The position that the first bucket of a key suggests, or else 0. It takes no branch.
-    #[inline(always)]
-    pub(super) fn guess(&self, home: Home) -> u32 {
-        let [a, b, c, d] = &self.buckets()[home.bucket as usize];
-        let untagged = |slot: &AtomicU32| slot.load(Acquire) ^ home.tag;
-        let least = untagged(a).min(untagged(b)).min(untagged(c).min(untagged(d)));
-        std::hint::select_unpredictable(least <= self.mask, least, 0)
-    }
-
-    /// The position of `key`, or else the vacant slot where it belongs.
-    #[inline(always)]
-    pub(super) fn find(&self, key: &[u64; KEY], home: Home) -> Result<usize, usize> {
-        // Slots fill from the front, so those that are sure to be others' are counted without a branch.
-        let bucket = self.buckets()[home.bucket as usize].each_ref().map(|slot| slot.load(Acquire));
-        let stops = |i: usize| u32::from((bucket[i] == 0) | (bucket[i] ^ home.tag <= self.mask)) << i;
-        let mut slot =
-            home.bucket as usize * BUCKET + (stops(0) | stops(1) | stops(2) | 8).trailing_zeros() as usize;
-        loop {
-            let content = self.slots[slot].load(Acquire);
-            if content == 0 {
-                return Err(slot);
-            }
-            if content ^ home.tag <= self.mask && self.holds((content ^ home.tag) as usize, key) {
-                return Ok((content ^ home.tag) as usize);
-            }
-            slot = self.after(slot);
-        }
-    }
-
-    #[inline(always)]
-    fn after(&self, slot: usize) -> usize {
-        if slot + 1 == self.slots.len() { 0 } else { slot + 1 }
-    }
-
-    /// Fills a slot that was seen to be vacant. That fails if threads are `racing` and another was first.
-    #[inline(always)]
-    pub(super) fn occupy(&self, slot: usize, content: u32, racing: bool) -> bool {
-        if racing {
-            return self.slots[slot].compare_exchange(0, content, Release, Relaxed).is_ok();
-        }
-        self.slots[slot].store(content, Release);
-        true
-    }
 }
 
 impl<const KEY: usize, const NOTES: usize> Table<KEY, NOTES> {
@@ -218,7 +90,7 @@ impl<const KEY: usize, const NOTES: usize> Table<KEY, NOTES> {
 
     #[inline(always)]
     pub(super) fn view(&self) -> View<'_, KEY, NOTES> {
-        View { entries: &self.entries, slots: &self.slots, mask: self.mask }
+        View::new(&self.entries, &self.slots, self.mask)
     }
 
     /// The groups that there is room for.
@@ -340,32 +212,13 @@ impl<const KEY: usize, const NOTES: usize> Table<KEY, NOTES> {
                 .iter()
                 .step_by(SLOTS_PER_PAGE)
                 .for_each(|slot| _ = slot.compare_exchange(0, 0, Relaxed, Relaxed)),
-            Some(part) => (part * GROUPS_PER_PART..self.extent)
-                .take(GROUPS_PER_PART)
-                .for_each(|group| self.index_group(group, racing)),
+            Some(part) => (part * GROUPS_PER_PART..self.extent).take(GROUPS_PER_PART).for_each(|group| {
+                self.view().index(positions(group, self.used[group].load(Relaxed)), racing)
+            }),
         };
         let (more, result) = threads.share(paging + filling - done, work, poll);
         self.unfinished_index = Some(done + more).filter(|&done| done < paging + filling);
         result
-    }
-
-    fn index_group(&self, group: usize, racing: bool) {
-        let (view, bits) = (self.view(), self.used[group].load(Relaxed));
-        let mut homes = [Home::default(); GROUP];
-        for (home, position) in homes.iter_mut().zip(positions(group, bits)) {
-            *home = view.home(&view.key(position));
-            view.prefetch(*home);
-        }
-        for (home, position) in homes.into_iter().zip(positions(group, bits)) {
-            let taken = view.buckets()[home.bucket as usize][..BUCKET - 1]
-                .iter()
-                .filter(|slot| slot.load(Relaxed) != 0);
-            let (mut slot, content) =
-                (home.bucket as usize * BUCKET + taken.count(), home.tag | position as u32);
-            while view.slots[slot].load(Relaxed) != 0 || !view.occupy(slot, content, racing) {
-                slot = view.after(slot);
-            }
-        }
     }
 }
 

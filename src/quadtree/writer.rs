@@ -8,7 +8,7 @@ use super::{
     inserter::{Inserter, Request},
     memo::{Memo, State, Tick, Topic},
     store::{node_key, node_quarters},
-    table::View,
+    view::View,
 };
 use crate::raw::prefetch;
 

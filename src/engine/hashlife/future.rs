@@ -7,36 +7,20 @@
 //! that level or below until it is done. It never takes a larger one, which might need a square that it has
 //! claimed itself. So a thread waits only for smaller squares than those it holds, and no ring of waits can form.
 
-use std::time::Duration;
+use std::{sync::Mutex, time::Duration};
 
-use super::{base, team::Team};
+use super::{
+    base,
+    task::{Halt, Task},
+    team::Team,
+    workspace::{Frame, Scratch, Workspace},
+};
 use crate::{
     budget::Meter,
-    error::Error,
-    kernel::{Kernel, Window},
-    quadtree::{Buffers, Full, Id, LEAF_LEVEL, MAX_LEVEL, Quarters, Reader, Store, Topic, Writer},
+    kernel::Kernel,
+    quadtree::{Full, Id, LEAF_LEVEL, MAX_LEVEL, Quarters, Reader, Store, Topic, Writer},
     threads::{Finally, Threads},
 };
-
-/// Why a step was abandoned.
-pub(super) enum Halt {
-    Full,
-    /// It took more work than it was allowed.
-    Overdue,
-    Failed(Error),
-}
-
-impl From<Full> for Halt {
-    fn from(Full: Full) -> Self {
-        Self::Full
-    }
-}
-
-impl From<Error> for Halt {
-    fn from(error: Error) -> Self {
-        Self::Failed(error)
-    }
-}
 
 /// The most squares in a batch: enough for their cache misses to overlap, and few enough for their parts to stay cached.
 const BATCH: usize = 96;
@@ -49,58 +33,6 @@ const WORK_PER_NODE: u64 = 200;
 
 /// A helper reports its work in pieces of this size, which is small beside the work between two polls.
 const WORK_PER_REPORT: u64 = 100_000;
-
-/// What one call of the recursion is working on.
-#[derive(Clone, Default)]
-struct Frame {
-    /// Squares whose futures are not known.
-    unknown: Vec<Id>,
-    /// Those of them that are being worked out here, each once.
-    batch: Vec<Id>,
-    /// The smaller squares that those are made of: of each the four corners, then of each the five that
-    /// overlap them, then of each the four for the second half of the step.
-    parts: Vec<Id>,
-}
-
-/// The buffers of one thread, which the calling thread keeps from step to step.
-#[derive(Clone)]
-pub(super) struct Workspace {
-    store: Buffers,
-    scratch: Scratch,
-}
-
-#[derive(Clone)]
-struct Scratch {
-    /// Indexed by the depth of the recursion.
-    frames: Vec<Frame>,
-    squares: Vec<Quarters>,
-    results: Vec<Id>,
-    window: Box<Window>,
-}
-
-impl Workspace {
-    pub(super) fn new() -> Self {
-        let scratch =
-            Scratch { frames: Vec::new(), squares: Vec::new(), results: Vec::new(), window: Window::new() };
-        Self { store: Buffers::default(), scratch }
-    }
-
-    /// The squares that a halted recursion was working on, the smallest first.
-    fn unfinished(&self) -> impl Iterator<Item = Id> {
-        self.scratch.frames.iter().rev().flat_map(|frame| frame.parts.iter().chain(&frame.batch)).copied()
-    }
-}
-
-/// A step's work on the store: the future of a root.
-#[derive(Clone, Copy)]
-pub(super) struct Task {
-    pub(super) root: Id,
-    pub(super) level: u32,
-    /// The step is 2^`exponent` generations. Squares too small for that go as far as they can.
-    pub(super) exponent: u32,
-    /// The reading of the meter at which to give up.
-    pub(super) deadline: u64,
-}
 
 impl Task {
     /// Works out the future on `count` of `threads`. After a halt, `unfinished` has the squares that were in hand.
@@ -115,7 +47,7 @@ impl Task {
     ) -> Result<Id, Halt> {
         let team = (count > 1).then(|| Team::new(count));
         let team = team.as_ref();
-        let left_by_helpers = std::sync::Mutex::new(Vec::new());
+        let left_by_helpers = Mutex::new(Vec::new());
         let lead = || {
             let _end = Finally(|| team.into_iter().for_each(Team::end));
             let mut recursion = Recursion::new(self, kernel, store, space, team, Role::Lead(meter));
@@ -260,16 +192,16 @@ impl<'a, 'm> Recursion<'a, 'm> {
     fn work_through(&mut self, frame: &mut Frame, level: u32) -> Result<(), Halt> {
         let (mut waiting, mut offered) = (frame.unknown.as_slice(), false);
         while !waiting.is_empty() {
+            // An idle thread gets half of a list that is too short to leave it a batch.
             let halves = waiting.len() >= 2 * LEAST_SHARE && self.team.is_some_and(Team::has_idle);
             let most = if halves { waiting.len().div_ceil(2).min(BATCH) } else { BATCH };
             self.store.claim(&mut waiting, self.topic(level), &mut frame.batch, most);
             if let Some(team) = self.team {
-                if offered && waiting.is_empty() {
+                if offered && (halves || waiting.is_empty()) {
                     team.withdraw(self.thread(), level);
-                } else if waiting.len() >= LEAST_SHARE && (!offered || halves) {
-                    if offered {
-                        team.withdraw(self.thread(), level);
-                    }
+                    offered = false;
+                }
+                if !offered && waiting.len() >= LEAST_SHARE {
                     team.offer(self.thread(), level, waiting);
                     offered = true;
                 }

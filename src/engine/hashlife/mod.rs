@@ -30,9 +30,12 @@
 mod base;
 mod edges;
 mod future;
+mod task;
 mod team;
+mod workspace;
 
-use future::{Halt, Task, Workspace};
+use task::{Halt, Task};
+use workspace::Workspace;
 
 use super::Cells;
 use crate::{
