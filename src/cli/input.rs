@@ -53,7 +53,7 @@ pub struct Resources {
     #[arg(long, display_order = 101, value_name = "N")]
     pub threads: Option<usize>,
 
-    /// The most memory to use, as in 512M or 4G [default: half of the machine's]
+    /// The most memory to use, as in 512M or 4G [default: half of what is allowed]
     #[arg(long, display_order = 101, value_name = "SIZE", value_parser = units::bytes)]
     pub memory: Option<usize>,
 }

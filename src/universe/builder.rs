@@ -73,7 +73,7 @@ impl Builder {
 
     /// The most bytes to hold, while reading and in every engine.
     ///
-    /// The default is half of the machine's memory on Linux, and 2 GiB elsewhere.
+    /// On Linux the default is half of what the machine, the control groups and `ulimit` allow. Elsewhere it is 2 GiB.
     pub fn memory_limit(mut self, bytes: usize) -> Self {
         self.settings.memory = MemoryLimit(bytes);
         self
