@@ -355,3 +355,12 @@ fn growth_figures_and_trends() -> Result<()> {
     assert!(Builder::default_memory_limit() > 0);
     Ok(())
 }
+
+#[test]
+fn plans() -> Result<()> {
+    let mut universe = Universe::from(CellSet::from(GLIDER));
+    universe.plan_until(&8.into());
+    universe.advance(12)?;
+    assert_eq!(universe.to_cell_set()?, CellSet::from(GLIDER).translated(3, 3)?);
+    Ok(())
+}

@@ -16,7 +16,7 @@ use super::{
     stepper::Stepper,
     task::Task,
 };
-use crate::{budget::MemoryLimit, error::Result};
+use crate::{budget::MemoryLimit, error::Result, universe::Brent};
 
 /// The length of the first stages. Later ones add a quarter to the walk.
 const FIRST_STAGE: u64 = 32;
@@ -57,7 +57,7 @@ pub(super) struct Walk {
     /// The least and the greatest population, while every generation since the input has been seen.
     range: Option<(u64, u64)>,
     /// On a finite board, an earlier generation that may come again.
-    mark: Option<(u64, Snapshot)>,
+    mark: Brent<(u64, Snapshot)>,
     next_blind: u64,
     /// The work of the steps and of the attempts at proofs, and that of the leaps that led here.
     pub(super) step_work: u64,
@@ -77,7 +77,7 @@ impl Walk {
             stage_end: FIRST_STAGE,
             populations: vec![cells],
             range: (run.now.generation == 0).then_some((cells, cells)),
-            mark: None,
+            mark: Brent::default(),
             next_blind: FIRST_BLIND_ATTEMPT,
             step_work: 0,
             proof_work: 0,
@@ -93,7 +93,7 @@ impl Walk {
     }
 
     pub(super) fn memory(&self) -> usize {
-        let mark = self.mark.as_ref().map_or(0, |(_, snapshot)| snapshot.universe.memory());
+        let mark = self.mark.kept.as_ref().map_or(0, |(_, snapshot)| snapshot.universe.memory());
         self.run.memory() + mark + self.populations.capacity() * size_of::<u64>()
     }
 
@@ -157,22 +157,25 @@ impl Walk {
             self.run.release();
             return cycle::describe(task, cycle, self.range, task.free(elsewhere + self.memory())).map(Some);
         }
-        if let Some((then, snapshot)) = &self.mark
+        if let Some((then, snapshot)) = &self.mark.kept
             && snapshot.shift_in(universe, cells)?.is_some()
         {
             let then = *then;
-            self.mark = None;
+            self.mark.kept = None;
             self.run.release();
             let memory = task.free(elsewhere + self.memory());
             return Ok(Some(cycle::settled(task, then, generation - then, memory)?.after(generation)));
         }
-        // A mark that moves each time the walk has doubled finds any cycle in the end. One more near the limit
-        // catches a short cycle that began after the last doubling.
-        if task.rule().grid().is_finite()
-            && (self.steps.is_power_of_two() || generation == task.limit - task.limit / 8)
-        {
-            self.mark = None;
-            self.mark = Some((generation, Snapshot::new(universe.copy_within(universe.memory_limit())?)?));
+        if task.rule().grid().is_finite() {
+            let snapshot = || {
+                Snapshot::new(universe.copy_within(universe.memory_limit())?).map(|copy| (generation, copy))
+            };
+            self.mark.offer(snapshot)?;
+            // One more mark near the limit catches a short cycle that began after the last doubling.
+            if generation == task.limit - task.limit / 8 {
+                self.mark.kept = None;
+                self.mark.kept = Some(snapshot()?);
+            }
         }
         Ok(None)
     }

@@ -1,6 +1,6 @@
 //! Copies for work that runs a pattern several times within one memory limit, and what running them has cost.
 
-use super::{Engine, Settings, Universe, selection::Board};
+use super::{Engine, Settings, Universe, selection::Engines};
 use crate::{
     budget::MemoryLimit,
     cell_set::{CellSet, Motion},
@@ -77,7 +77,7 @@ impl Universe {
     /// The same rule, generation and monitor, with no cells.
     fn emptied(&self, memory: MemoryLimit, engine: Engine) -> Self {
         let settings = Settings { memory, engine, is_repeatable: true, ..self.settings.clone() };
-        let board = Board::from_set(CellSet::new(), &settings);
+        let board = Engines::from_set(CellSet::new(), &settings);
         Self { generation: self.generation(), ..Self::from_parts(board, self.rule.clone(), settings) }
     }
 }

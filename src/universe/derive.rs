@@ -1,6 +1,6 @@
 //! Making one universe from another: the same generation, notes and settings, with other cells.
 
-use super::{Engine, Settings, Universe, selection::Board};
+use super::{Engine, Settings, Universe, selection::Engines};
 use crate::{
     budget::{Meter, Work},
     cell_set::CellSet,
@@ -57,8 +57,11 @@ impl Universe {
         }
         let mut sink = SetSink::new(self.settings.memory);
         self.watch_blocks(supply, &mut |block| sink.block(block))?;
-        let mut set =
-            Self::from_parts(Board::from_set(sink.cells, &self.settings), Rule::LIFE, self.settings.clone());
+        let mut set = Self::from_parts(
+            Engines::from_set(sink.cells, &self.settings),
+            Rule::LIFE,
+            self.settings.clone(),
+        );
         set.board.set_rule(rule, &self.settings)?;
         set.rule = rule.clone();
         Ok(self.hand_on_to(set))

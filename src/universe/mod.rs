@@ -25,10 +25,12 @@ pub use progress::Progress;
 pub use raster::Raster;
 pub use selection::Engine;
 
+pub(crate) use cycle::Brent;
+
 use std::fmt;
 
 use builder::Settings;
-use selection::Board;
+use selection::Engines;
 
 use crate::{
     budget::{MemoryLimit, Work},
@@ -59,7 +61,7 @@ use crate::{
 /// advanced, counted and saved as macrocell, while calls that need its coordinates return an error.
 #[derive(Clone)]
 pub struct Universe {
-    board: Board,
+    board: Engines,
     rule: Rule,
     generation: Count,
     notes: io::Notes,
@@ -78,7 +80,7 @@ impl Universe {
         Builder::default()
     }
 
-    fn from_parts(board: Board, rule: Rule, settings: Settings) -> Self {
+    fn from_parts(board: Engines, rule: Rule, settings: Settings) -> Self {
         Self {
             board,
             rule,
@@ -95,7 +97,7 @@ impl Universe {
         settings: Settings,
         fill: impl FnOnce(&mut dyn Sink) -> Result<T>,
     ) -> Result<(Self, T)> {
-        let (board, extra) = Board::load(&rule, &settings, fill)?;
+        let (board, extra) = Engines::load(&rule, &settings, fill)?;
         Ok((Self::from_parts(board, rule, settings), extra))
     }
 
@@ -240,7 +242,7 @@ impl From<CellSet> for Universe {
     /// The cells at generation 0 of Life on the plane.
     fn from(cells: CellSet) -> Self {
         let settings = Settings::default();
-        Self::from_parts(Board::from_set(cells, &settings), Rule::LIFE, settings)
+        Self::from_parts(Engines::from_set(cells, &settings), Rule::LIFE, settings)
     }
 }
 

@@ -8,7 +8,8 @@ mod brent;
 mod exact;
 mod shifted;
 
-use brent::Brent;
+pub(crate) use brent::Brent;
+
 use exact::ExactSearch;
 use shifted::ShiftedSearch;
 

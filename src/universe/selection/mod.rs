@@ -61,7 +61,7 @@ pub(super) struct Stint {
 
 /// The cells in the engine that has them now, and all that is known about running them.
 #[derive(Clone)]
-pub(super) struct Board {
+pub(super) struct Engines {
     current: AnyEngine,
     automatic: Automatic,
     /// What earlier calls have found out about a cycle. It is kept here so that every edit drops it.
@@ -72,7 +72,7 @@ pub(super) struct Board {
     first_reason: Option<&'static str>,
 }
 
-impl Board {
+impl Engines {
     fn new(current: AnyEngine, first_reason: Option<&'static str>, settings: &Settings) -> Self {
         Self {
             current,
