@@ -80,7 +80,7 @@ pub(super) fn by_envelope(
     let mut widen = |stepper: &Stepper, cells: &[Cell]| {
         cells.chunks(CELLS_BETWEEN_POLLS).try_for_each(|portion| {
             envelope.extend(portion.iter().map(project));
-            stepper.allowance.fit(envelope.len() * SetSink::BYTES_A_CELL)?;
+            stepper.allowance.fit(envelope.len() * SetSink::BYTES_PER_CELL)?;
             if portion.len() == CELLS_BETWEEN_POLLS { stepper.allowance.poll() } else { Ok(()) }
         })
     };

@@ -37,7 +37,7 @@ impl Measures {
             envelope.extend(phase.iter().copied());
             stepper
                 .allowance
-                .fit(envelope.len() * SetSink::BYTES_A_CELL + 2 * size_of_val(again.as_slice()))?;
+                .fit(envelope.len() * SetSink::BYTES_PER_CELL + 2 * size_of_val(again.as_slice()))?;
         }
         // A ship leaves every cell behind in the end.
         let stator = if orbit.moves() { 0 } else { stator.len() };

@@ -28,7 +28,7 @@ const WORK_PER_CELL: u64 = 60;
 const UNWATCHED: usize = 1 << 16;
 
 /// A step holds up to nine entries of the map for each live cell.
-const STEP_BYTES_PER_CELL: usize = 10 * SetSink::BYTES_A_CELL;
+const STEP_BYTES_PER_CELL: usize = 10 * SetSink::BYTES_PER_CELL;
 
 #[derive(Clone)]
 pub(crate) struct Sparse {
@@ -131,7 +131,7 @@ impl Cells for Sparse {
     }
 
     fn memory(&self) -> usize {
-        self.len() * SetSink::BYTES_A_CELL
+        self.len() * SetSink::BYTES_PER_CELL
     }
 
     fn fingerprint(&self) -> u64 {

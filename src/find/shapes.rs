@@ -22,7 +22,7 @@ const MOST_CELLS_IN_ALL_PHASES: usize = 1 << 24;
 const LONGEST_SIDE: u128 = 1 << 62;
 
 /// A live cell has up to eight bordering ones, and each is kept in a set and in a stencil.
-const BYTES_PER_CELL: usize = 9 * (SetSink::BYTES_A_CELL + 2);
+const BYTES_PER_CELL: usize = 9 * (SetSink::BYTES_PER_CELL + 2);
 
 /// One phase of the needle in one orientation, with the top left corner of its box at `(0, 0)`.
 pub(super) struct Shape {
@@ -94,7 +94,7 @@ impl Shapes {
     fn add(&mut self, cells: CellSet, symmetry: Symmetry, phase: u32) -> usize {
         let Some(bounds) = cells.bounds().filter(|_| !self.known.contains(&cells)) else { return 0 };
         let shape = Shape::new(&cells, bounds, symmetry, phase);
-        let memory = (shape.alive.len() + shape.border.len()) * SetSink::BYTES_A_CELL;
+        let memory = (shape.alive.len() + shape.border.len()) * SetSink::BYTES_PER_CELL;
         self.all.push(shape);
         self.longest_side = self.longest_side.max(longest_side(bounds) as u64);
         self.known.insert(cells);

@@ -38,7 +38,7 @@ pub(crate) struct SetSink {
 
 impl SetSink {
     /// The most that a cell costs: a 17-byte slot, in an old table and in its replacement, 7/16 full.
-    pub(crate) const BYTES_A_CELL: usize = 60;
+    pub(crate) const BYTES_PER_CELL: usize = 60;
 
     pub(crate) fn new(limit: MemoryLimit) -> Self {
         Self { cells: CellSet::new(), limit }
@@ -54,6 +54,6 @@ impl Sink for SetSink {
 
     fn expect(&self, cells: u64, _squares: u64) -> Result<()> {
         let cells = usize::try_from(cells).unwrap_or(usize::MAX).saturating_add(self.cells.len());
-        self.limit.check(cells.saturating_mul(Self::BYTES_A_CELL))
+        self.limit.check(cells.saturating_mul(Self::BYTES_PER_CELL))
     }
 }

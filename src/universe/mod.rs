@@ -213,7 +213,7 @@ impl Universe {
     pub fn cells_in(&self, area: Rect) -> Result<CellSet> {
         let mut sink = SetSink::new(self.settings.memory);
         if let Some(tree) = self.source().as_tree() {
-            let too_many = (self.settings.memory.0 / SetSink::BYTES_A_CELL) as u64 + 1;
+            let too_many = (self.settings.memory.0 / SetSink::BYTES_PER_CELL) as u64 + 1;
             sink.expect(tree.population_inside(area, too_many), 0)?;
         }
         self.source().blocks(area, &mut |block| sink.block(block))?;

@@ -51,7 +51,7 @@ impl Loader {
 
     pub(super) fn memory(&self) -> usize {
         match &self.target {
-            Target::Set(sink) => sink.cells.len() * SetSink::BYTES_A_CELL,
+            Target::Set(sink) => sink.cells.len() * SetSink::BYTES_PER_CELL,
             Target::Tiles(tiles) => tiles.memory(),
             Target::Tree(sink) => sink.memory(),
         }
