@@ -30,8 +30,8 @@ proptest! {
         let analysis = board.analyze_within(5000).unwrap();
         // What is still near the middle after this long has come to rest, and anything else is on its way.
         let mut later = board.clone();
-        later.advance(1 << 16).unwrap();
-        let rests = later.bounds().unwrap().is_none_or(|area| area.left().min(area.top()) > -1000 && area.right().max(area.bottom()) < 1000);
+        later.advance(1 << 12).unwrap();
+        let rests = later.bounds().unwrap().is_none_or(|area| area.left().min(area.top()) > -300 && area.right().max(area.bottom()) < 300);
         if rests {
             prop_assert_eq!((analysis.lifespan().unwrap_or(0), analysis.period().unwrap()), oracle::cycle(board));
         } else {
