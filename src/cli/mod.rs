@@ -1,6 +1,7 @@
 //! The command line: a module for each subcommand, and the few that they share.
 
 // Shared by the subcommands. A module imports only from those above it.
+mod allocator;
 mod bar;
 mod units;
 
@@ -69,6 +70,7 @@ pub fn main() -> ExitCode {
         Ok(command) => command,
         Err(error) => return report::usage(&error),
     };
+    allocator::return_large_blocks();
     signals::catch();
     let outcome = match command {
         Command::Run(args) => run::run(args),

@@ -23,7 +23,7 @@ const ENDLESS: &str = "run gosper-gun --engine sparse -n 1e15";
 const PATIENCE: Duration = Duration::from_secs(60);
 
 /// A program on a terminal of 80×24, and all that it has printed.
-struct Session {
+struct OnTerminal {
     child: Child,
     terminal: File,
     output: mpsc::Receiver<Vec<u8>>,
@@ -31,7 +31,7 @@ struct Session {
     started: Instant,
 }
 
-impl Session {
+impl OnTerminal {
     #[expect(unsafe_code, reason = "the standard library has no terminals")]
     fn start(mut process: Command) -> Self {
         let (mut ours, mut theirs) = (0, 0);
@@ -106,7 +106,7 @@ impl Session {
     }
 }
 
-impl Drop for Session {
+impl Drop for OnTerminal {
     fn drop(&mut self) {
         let _ = self.child.kill();
     }
@@ -115,18 +115,19 @@ impl Drop for Session {
 #[test]
 fn ctrl_c_saves_the_run_then_dies_by_the_signal_and_leaves_no_bar() {
     let folder = Folder::new();
-    let mut session = Session::start(folder.process(&format!("{ENDLESS} -o gun.rle")));
-    assert_eq!(session.wait_for("% generation").press("\x03").end().signal(), Some(libc::SIGINT));
-    assert!(session.screen().starts_with("stopped at generation "), "{}", session.screen());
+    let mut terminal = OnTerminal::start(folder.process(&format!("{ENDLESS} -o gun.rle")));
+    assert_eq!(terminal.wait_for("% generation").press("\x03").end().signal(), Some(libc::SIGINT));
+    assert!(terminal.screen().starts_with("stopped at generation "), "{}", terminal.screen());
     assert!(folder.read("gun.rle").contains("Gen="));
 }
 
 #[test]
 fn ctrl_c_ends_work_that_has_nothing_to_save_and_leaves_no_bar() {
     let folder = Folder::new();
-    let mut session = Session::start(folder.process("render gosper-gun --engine sparse -n 1e15 -o gun.png"));
-    assert_eq!(session.wait_for("% generation").press("\x03").end().signal(), Some(libc::SIGINT));
-    assert!(!session.screen().contains('%'), "{}", session.screen());
+    let mut terminal =
+        OnTerminal::start(folder.process("render gosper-gun --engine sparse -n 1e15 -o gun.png"));
+    assert_eq!(terminal.wait_for("% generation").press("\x03").end().signal(), Some(libc::SIGINT));
+    assert!(!terminal.screen().contains('%'), "{}", terminal.screen());
     assert!(folder.names().is_empty());
 }
 
@@ -135,28 +136,28 @@ fn the_viewer_takes_a_paste_with_brackets_or_without_and_copies_to_the_terminal(
     let rle = "#N Gosper glider gun\rx = 3, y = 1\r3o!\r";
     for text in [format!("\x1b[200~{rle}\x1b[201~"), rle.into()] {
         let folder = Folder::new();
-        let mut session = Session::start(folder.process("view"));
-        session.wait_for("\x1b[?2004h").wait_for("pop").press(&text).wait_for("paste");
+        let mut terminal = OnTerminal::start(folder.process("view"));
+        terminal.wait_for("\x1b[?2004h").wait_for("pop").press(&text).wait_for("paste");
         // This is "#CXRLE Pos=-1,0 Gen=0\nx = 3, y = 1, rule = B3/S23\n3o!\n" in base 64.
-        session.press("\rc").wait_for(
+        terminal.press("\rc").wait_for(
             "\x1b]52;c;I0NYUkxFIFBvcz0tMSwwIEdlbj0wCnggPSAzLCB5ID0gMSwgcnVsZSA9IEIzL1MyMwozbyEK\x07",
         );
-        assert!(session.press("qy").end().success());
-        assert!(session.printed().contains("\x1b[?2004l") && folder.names().is_empty());
+        assert!(terminal.press("qy").end().success());
+        assert!(terminal.printed().contains("\x1b[?2004l") && folder.names().is_empty());
     }
 }
 
 #[test]
 fn the_viewer_answers_keys_in_the_middle_of_a_step_that_would_never_end() {
     let folder = Folder::new();
-    let mut session = Session::start(folder.process("view gosper-gun --engine sparse --paused"));
-    assert!(session.wait_for("pop").press("g1e15\r").wait_for("working").press("q").end().success());
+    let mut terminal = OnTerminal::start(folder.process("view gosper-gun --engine sparse --paused"));
+    assert!(terminal.wait_for("pop").press("g1e15\r").wait_for("working").press("q").end().success());
 }
 
 #[test]
 fn ctrl_c_in_the_viewer_gives_the_terminal_back_and_dies_by_the_signal() {
     let folder = Folder::new();
-    let mut session = Session::start(folder.process("view glider"));
-    assert_eq!(session.wait_for("pop").press("\x03").end().signal(), Some(libc::SIGINT));
-    assert!(session.printed().contains("\x1b[?1049l"));
+    let mut terminal = OnTerminal::start(folder.process("view glider"));
+    assert_eq!(terminal.wait_for("pop").press("\x03").end().signal(), Some(libc::SIGINT));
+    assert!(terminal.printed().contains("\x1b[?1049l"));
 }
