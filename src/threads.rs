@@ -30,7 +30,7 @@ impl Threads {
     /// Runs `lead` on this thread and `help(1)` to `help(count - 1)` on others, and waits for them all. `count`
     /// is at most what is [`available`](Self::available).
     ///
-    /// In a busy pool a helper may start only when `lead` has ended, so `lead` must not wait for one to start.
+    /// In a busy pool a helper may start late or never, so `lead` must be able to do all the work.
     pub(crate) fn run<T>(self, count: usize, lead: impl FnOnce() -> T, help: impl Fn(usize) + Sync) -> T {
         if count < 2 { lead() } else { pool::run(self.0, count, lead, &help) }
     }
@@ -100,7 +100,19 @@ mod pool {
 
     use rayon::{Scope, ThreadPool, ThreadPoolBuilder};
 
-    use super::YIELDS_BEFORE_SLEEP;
+    use super::{Finally, YIELDS_BEFORE_SLEEP};
+
+    /// For each bound, the threads of its pool that are lent to callers from outside it.
+    static LENT: Mutex<Vec<(usize, usize)>> = Mutex::new(Vec::new());
+
+    fn with_lent<T>(bound: usize, edit: impl FnOnce(&mut usize) -> T) -> T {
+        let mut lent = LENT.lock().unwrap_or_else(PoisonError::into_inner);
+        let position = lent.iter().position(|entry| entry.0 == bound).unwrap_or_else(|| {
+            lent.push((bound, 0));
+            lent.len() - 1
+        });
+        edit(&mut lent[position].1)
+    }
 
     fn uses_callers_pool(bound: usize) -> bool {
         bound == 0 || rayon::current_thread_index().is_some()
@@ -146,7 +158,21 @@ mod pool {
         lead: impl FnOnce() -> T,
         help: &(dyn Fn(usize) + Sync),
     ) -> T {
-        let working = AtomicUsize::new(count - 1);
+        // A caller from outside the pool waits at the end until each of its helpers has started. So it takes only
+        // threads that are free, or it could wait for the whole of another universe's step.
+        let is_outside = rayon::current_thread_index().is_none();
+        let all = size(bound) - 1;
+        let helpers = if is_outside {
+            with_lent(bound, |lent| {
+                let helpers = (count - 1).min(all.saturating_sub(*lent));
+                *lent += helpers;
+                helpers
+            })
+        } else {
+            count - 1
+        };
+        let _give_back = is_outside.then(|| Finally(|| with_lent(bound, |lent| *lent -= helpers)));
+        let (count, working) = (helpers + 1, AtomicUsize::new(helpers));
         let help = |number| {
             help(number);
             working.fetch_sub(1, Relaxed);
@@ -182,4 +208,24 @@ mod pool {
     pub(super) fn run<T>(_: usize, _: usize, lead: impl FnOnce() -> T, _: &(dyn Fn(usize) + Sync)) -> T {
         lead()
     }
+}
+
+#[cfg(all(test, feature = "threads"))]
+#[test]
+fn a_caller_does_not_wait_for_a_pool_that_another_holds() {
+    // No other test has this bound, so the pool is this one's alone.
+    let threads = Threads(37);
+    let (count, ended, waited) = (threads.available(37), AtomicBool::new(false), AtomicBool::new(false));
+    let hold = |_| {
+        let start = std::time::Instant::now();
+        while !ended.load(SeqCst) && !waited.fetch_or(start.elapsed().as_secs() > 20, SeqCst) {
+            thread::yield_now();
+        }
+    };
+    let second_caller = || {
+        threads.run(count, || (), |_| ());
+        ended.store(true, SeqCst);
+    };
+    threads.run(count, second_caller, hold);
+    assert!(!waited.into_inner());
 }

@@ -122,10 +122,15 @@ impl<const KEY: usize, const NOTES: usize> Table<KEY, NOTES> {
     pub(super) fn set_groups(&mut self, groups: usize) -> Result<(), Full> {
         if groups != self.groups() {
             if groups * SLOTS_PER_GROUP > self.slots.len() {
-                self.begin_index(groups)?;
+                self.begin_index(groups.max(self.groups()))?;
             }
-            self.used.try_reserve_exact(groups.saturating_sub(self.groups())).or(Err(Full))?;
-            self.entries.resize(groups * GROUP)?;
+            let has_room = self.used.try_reserve_exact(groups.saturating_sub(self.groups())).is_ok()
+                && self.entries.resize(groups * GROUP).is_ok();
+            if !has_room {
+                // The collection that follows needs the memory that a larger index has just taken.
+                _ = self.begin_index(self.groups());
+                return Err(Full);
+            }
             self.used.resize_with(groups, AtomicU64::default);
         }
         Ok(())

@@ -110,7 +110,6 @@ impl Universe {
     }
 
     /// The bytes that the engine holds.
-    #[cfg(feature = "render")]
     pub(crate) fn memory(&self) -> usize {
         self.board.memory()
     }
