@@ -115,7 +115,7 @@ fn median(values: impl Iterator<Item = f64>) -> f64 {
 fn main() -> Result<()> {
     let (flags, names): (Vec<String>, Vec<String>) =
         env::args().skip(1).partition(|word| word.starts_with('-'));
-    let runs = if flags.iter().any(|flag| flag == "--test") { 1 } else { 5 };
+    let runs = if flags.iter().any(|flag| flag == "--test") { 1 } else { 3 };
     let scratch = tempfile::tempdir()?;
     println!(
         "| Workload | Generations | Golly's algorithm | Golly, s | sparselife, s | Speed-up | On all cores |"
