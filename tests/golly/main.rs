@@ -73,7 +73,13 @@ fn golly_and_sparselife_read_each_other_and_agree_cell_for_cell() {
             }
         };
         let mut ours = start.clone();
-        ours.advance(GENERATIONS).unwrap();
+        ours.advance(1).unwrap();
+        // Golly's HashLife refuses a background that alternates. The test of each family of rules covers those.
+        if ours.background_is_alive() != start.background_is_alive() {
+            unread_by_golly += 1;
+            continue;
+        }
+        ours.advance(GENERATIONS - 1).unwrap();
         let end = ours.generation().to_u64().unwrap();
         let mut inputs = vec![path.clone()];
         let small = start.population() < 200_000;
