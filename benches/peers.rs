@@ -45,9 +45,9 @@ const WORKLOADS: [(&str, Start, u64, &str); 14] = [
 
 /// The kinds of work in the field's largest patterns, as far as Golly's collection has them.
 const GIANTS: [(&str, &str, u64); 5] = [
-    ("self-constructor", "HashLife/demonoid-c512-hashlife-friendly.mc.gz", 1 << 20),
-    ("constructor-gun", "HashLife/loafer-gun-p8388608-linear.mc.gz", 1 << 22),
-    ("counter", "HashLife/hexadecimal.mc.gz", 1 << 22),
+    ("self-constructor", "HashLife/demonoid-c512-hashlife-friendly.mc.gz", 1 << 19),
+    ("constructor-gun", "HashLife/loafer-gun-p8388608-linear.mc.gz", 1 << 20),
+    ("counter", "HashLife/hexadecimal.mc.gz", 1 << 17),
     ("calculator", "Life/Miscellaneous/fermat-primes.rle", 1 << 18),
     ("moving-machinery", "Life/Breeders/slide-breeder.rle", 1 << 15),
 ];
