@@ -16,10 +16,12 @@
 //!   growth                    guns, puffers, rakes and wickstretchers
 //! What is said about the result
 //!   report, front, measures   the verdict and its figures
-//!   census, split             the objects, with their apgcode and names
+//!   census, split             the objects that a board is made of
+//!   apgcode, names            what each is called
 //! Parts of a board
 //!   board, cells, orbit       sorted lists of cells, and the cycle of one
 //!   stepper, allowance        step such lists, within a bound on the cost
+//!   union_find                group cells that touch
 //! ```
 
 mod allowance;

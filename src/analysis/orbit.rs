@@ -7,11 +7,10 @@ use super::{
     cells::{along_open_axes, bounds, shifted},
     stepper::Stepper,
 };
-use crate::geometry::{Cell, Rect};
-
-pub(super) fn gcd(a: u64, b: u64) -> u64 {
-    if b == 0 { a } else { gcd(b, a % b) }
-}
+use crate::{
+    count::gcd,
+    geometry::{Cell, Rect},
+};
 
 /// The least common multiple of `periods`, if it fits.
 pub(super) fn common_period(periods: impl IntoIterator<Item = u64>) -> Option<u64> {

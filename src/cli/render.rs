@@ -171,7 +171,7 @@ impl Args {
         // Where the library chooses the number of frames, the bar has no known end.
         let (frames, step) =
             (self.frames.as_ref().and_then(Count::to_u64), self.step.clone().unwrap_or(1.into()));
-        watch.start(&start, &(1..frames.unwrap_or(1)).fold(first.clone(), |last, _| &last + &step));
+        watch.start(&start, &first.plus(&step.times(&(frames.unwrap_or(1) - 1).into())));
         universe.advance_to(&first)?;
         let drawn = match kind {
             Kind::Png => picture.write_png(universe, file),

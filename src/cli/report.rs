@@ -53,7 +53,7 @@ impl Status {
         if is_closed_pipe(error) {
             return Self::Done;
         }
-        match (error.downcast_ref::<Failure>(), error.downcast_ref().map(sparselife::Error::kind)) {
+        match (error.downcast_ref::<Failure>(), kind_of(error)) {
             (Some(failure), _) => failure.0,
             (_, Some(ErrorKind::MemoryLimit)) => Self::Limit,
             (_, Some(ErrorKind::Cancelled)) => Self::Interrupted,
@@ -70,9 +70,18 @@ pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
         .any(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
 }
 
+fn kind_of(error: &anyhow::Error) -> Option<ErrorKind> {
+    error.downcast_ref().map(sparselife::Error::kind)
+}
+
 /// Whether a monitor stopped the work.
 pub fn is_cancelled(error: &anyhow::Error) -> bool {
-    error.downcast_ref().map(sparselife::Error::kind) == Some(ErrorKind::Cancelled)
+    kind_of(error) == Some(ErrorKind::Cancelled)
+}
+
+/// Whether the work did not fit in the memory limit.
+pub fn is_out_of_memory(error: &anyhow::Error) -> bool {
+    kind_of(error) == Some(ErrorKind::MemoryLimit)
 }
 
 /// `text` with every character that could command a terminal, or reorder a line, spelled out.

@@ -1,8 +1,14 @@
-//! Sizes, times and rectangles, as they are written in flags and in messages.
+//! Numbers, sizes, times and rectangles, as they are written in flags and in messages.
 
 use std::time::Duration;
 
-use sparselife::Rect;
+use anyhow::Context;
+use sparselife::{Count, Rect};
+
+/// Parses a count that fits in 64 bits, such as `1e9`.
+pub fn number(text: &str) -> anyhow::Result<u64> {
+    text.parse::<Count>()?.to_u64().context("the number must be below 2^64")
+}
 
 /// Splits `1.5G` into 1.5 and `g`.
 fn quantity(text: &str) -> Option<(f64, String)> {

@@ -14,7 +14,7 @@ mod stencil;
 
 use scan::Scan;
 use seams::Corrections;
-use shapes::Shapes;
+use shapes::NeedleShapes;
 
 use crate::{
     cell_set::{CellSet, Symmetry},
@@ -81,7 +81,7 @@ impl Universe {
     /// If the needle is empty or more than 2^62 cells across, a match lies beyond `i64`, the matches do not fit in
     /// the memory limit, or the monitor stops the work. [`count_matches`](Self::count_matches) needs no list.
     pub fn find(&self, needle: &CellSet) -> Result<Vec<Match>> {
-        let shapes = Shapes::of(needle, self)?;
+        let shapes = NeedleShapes::of(needle, self)?;
         let mut matches = self.scan(&shapes, |scan| {
             let count = scan.count()?;
             let mut matches = self.room_for(&count, "matches")?;
@@ -112,13 +112,13 @@ impl Universe {
     /// # Errors
     /// If the needle is empty or more than 2^62 cells across, memory runs out, or the monitor stops the work.
     pub fn count_matches(&self, needle: &CellSet) -> Result<Count> {
-        let shapes = Shapes::of(needle, self)?;
+        let shapes = NeedleShapes::of(needle, self)?;
         let on_the_plane = self.scan(&shapes, |scan| scan.count())?;
         let Corrections { missed, mistaken } = Corrections::on(self, &shapes)?;
         Ok(Count(on_the_plane.0 + missed.len() - mistaken.len()))
     }
 
-    fn scan<T>(&self, shapes: &Shapes, work: impl FnOnce(&mut Scan<'_, '_>) -> Result<T>) -> Result<T> {
+    fn scan<T>(&self, shapes: &NeedleShapes, work: impl FnOnce(&mut Scan<'_, '_>) -> Result<T>) -> Result<T> {
         self.with_tree_of(self, |tree| {
             self.metered(|meter| work(&mut Scan::new(tree, shapes, self.memory_limit(), meter)))
         })

@@ -7,7 +7,7 @@
 
 use super::{
     Match,
-    shapes::{Shape, Shapes},
+    shapes::{NeedleShapes, Shape},
     stencil::{Bitmap, Places},
 };
 use crate::{
@@ -32,7 +32,7 @@ type Found<'a> = &'a mut dyn FnMut(&Shape, (i128, i128)) -> Result<()>;
 
 pub(super) struct Scan<'a, 'm> {
     tree: &'a Quadtree,
-    shapes: &'a Shapes,
+    shapes: &'a NeedleShapes,
     /// The level of the smallest windows whose squares are as large as any shape with its border.
     base_level: u32,
     counts: Answers<Window, Count>,
@@ -43,7 +43,7 @@ pub(super) struct Scan<'a, 'm> {
 impl<'a, 'm> Scan<'a, 'm> {
     pub(super) fn new(
         tree: &'a Quadtree,
-        shapes: &'a Shapes,
+        shapes: &'a NeedleShapes,
         limit: MemoryLimit,
         meter: &'a mut Meter<'m>,
     ) -> Self {

@@ -8,7 +8,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::{
     Match,
-    shapes::{Shape, Shapes},
+    shapes::{NeedleShapes, Shape},
 };
 use crate::{
     cell_set::CellSet,
@@ -29,7 +29,7 @@ pub(super) struct Corrections {
 }
 
 impl Corrections {
-    pub(super) fn on<'a>(universe: &Universe, shapes: &'a Shapes) -> Result<Self> {
+    pub(super) fn on<'a>(universe: &Universe, shapes: &'a NeedleShapes) -> Result<Self> {
         let mut corrections = Self::default();
         let grid = universe.rule().grid();
         if !grid.wraps() {

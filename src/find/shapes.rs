@@ -51,14 +51,14 @@ impl Shape {
 }
 
 /// The different shapes of a needle.
-pub(super) struct Shapes {
+pub(super) struct NeedleShapes {
     pub(super) all: Vec<Shape>,
     /// The longest side of any shape, without its border.
     pub(super) longest_side: u64,
     known: HashSet<CellSet, FxBuildHasher>,
 }
 
-impl Shapes {
+impl NeedleShapes {
     /// The shapes that `needle` has under the rule of `haystack`, within its memory limit.
     pub(super) fn of(needle: &CellSet, haystack: &Universe) -> Result<Self> {
         let bounds = needle.bounds().ok_or_else(|| Error::invalid("the needle has no live cells"))?;

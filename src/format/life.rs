@@ -8,7 +8,7 @@ use super::{
     header::{Directive, coordinates, too_late},
     notes::Marks,
     options::Declared,
-    picture::{self, Picture},
+    picture::{self, RowReader},
     text::Input,
 };
 use crate::{
@@ -19,16 +19,20 @@ use crate::{
 };
 
 /// The start of the next row of Life 1.05.
-pub(super) struct Block(Place);
+pub(super) struct NextRow(Place);
 
-impl Block {
+impl NextRow {
     fn at((x, y): Cell) -> Self {
         Self((x.into(), y.into()))
     }
 }
 
 /// Reads up to the first cell, in either version.
-pub(super) fn read_header(input: &mut Input<'_>, header: &mut Header, file: &mut Declared) -> Result<Block> {
+pub(super) fn read_header(
+    input: &mut Input<'_>,
+    header: &mut Header,
+    file: &mut Declared,
+) -> Result<NextRow> {
     let (is_list, mut position) = (header.format == Some(Format::Life106), None);
     input.take_lines(|number, line| {
         let line = line.trim();
@@ -49,22 +53,22 @@ pub(super) fn read_header(input: &mut Input<'_>, header: &mut Header, file: &mut
         }
         Ok(true)
     })?;
-    Ok(Block::at(position.unwrap_or_default()))
+    Ok(NextRow::at(position.unwrap_or_default()))
 }
 
 /// Reads the cells of Life 1.05.
 pub(super) fn read_blocks(
     input: &mut Input<'_>,
-    mut block: Block,
+    mut next_row: NextRow,
     header: &mut Header,
     canvas: &mut Canvas<'_>,
 ) -> Result<()> {
-    let mut picture = Picture::default();
+    let mut rows = RowReader::default();
     input.for_each_line(|number, line| {
         let text = line.trim();
         if picture::is_hash_line(text) {
             match header.take_hash_line(number, text)? {
-                Some(Directive::Position(cell)) => block = Block::at(cell),
+                Some(Directive::Position(cell)) => next_row = NextRow::at(cell),
                 Some(Directive::Rule(spelling))
                     if spelling.text.parse().ok().as_ref() != Some(&header.rule) =>
                 {
@@ -73,8 +77,8 @@ pub(super) fn read_blocks(
                 _ => {}
             }
         } else if !text.is_empty() {
-            let ((left, y), mut first, mut bits) = (block.0, 0, 0);
-            picture.row(number, line, |x, alive| {
+            let ((left, y), mut first, mut bits) = (next_row.0, 0, 0);
+            rows.row(number, line, |x, alive| {
                 if x - first >= 64 {
                     canvas.word((left + i128::from(first), y), bits)?;
                     (first, bits) = (x, 0);
@@ -83,11 +87,11 @@ pub(super) fn read_blocks(
                 Ok(())
             })?;
             canvas.word((left + i128::from(first), y), bits)?;
-            block.0.1 += 1;
+            next_row.0.1 += 1;
         }
         Ok(())
     })?;
-    picture.finish()
+    rows.finish()
 }
 
 /// Reads the cells of Life 1.06.
@@ -97,7 +101,7 @@ pub(super) fn read_list(input: &mut Input<'_>, header: &mut Header, canvas: &mut
         line if line.starts_with('#') => {
             header.take_hash_line(number, line)?.map_or(Ok(()), |_| Err(too_late(line)))
         }
-        line => canvas.word(Block::at(coordinates(line)?).0, 1),
+        line => canvas.word(NextRow::at(coordinates(line)?).0, 1),
     })
 }
 

@@ -36,7 +36,7 @@ pub(super) fn is_hash_line(line: &str) -> bool {
 
 /// Reads the rows of one picture, and refuses it if its habits leave doubt about which cells are alive.
 #[derive(Default)]
-pub(super) struct Picture {
+pub(super) struct RowReader {
     /// The first live symbol, and the first line with another.
     live: Option<char>,
     other_live: Option<(u64, char)>,
@@ -49,7 +49,7 @@ pub(super) struct Picture {
     unspaced: Option<u64>,
 }
 
-impl Picture {
+impl RowReader {
     /// Gives each cell of `line`, which is not blank, to `put` with its column.
     pub(super) fn row(
         &mut self,

@@ -6,7 +6,7 @@ use super::{
     Contents, Header,
     drawing::Drawing,
     notes::Marks,
-    picture::{self, Picture},
+    picture::{self, RowReader},
     raster::{self, Style},
     text::{Input, after},
 };
@@ -17,7 +17,7 @@ use crate::{
 };
 
 pub(super) fn read(input: &mut Input<'_>, header: &mut Header, mut drawing: Drawing) -> Result<Drawing> {
-    let (mut picture, mut y) = (Picture::default(), 0);
+    let (mut rows, mut y) = (RowReader::default(), 0);
     input.for_each_line(|number, line| {
         let text = line.trim();
         if text.is_empty() {
@@ -27,11 +27,11 @@ pub(super) fn read(input: &mut Input<'_>, header: &mut Header, mut drawing: Draw
         } else if text.starts_with('!') || picture::is_hash_line(text) {
             return take_comment(number, text, header);
         }
-        picture.row(number, line, |x, alive| drawing.put((x, y), alive, number))?;
+        rows.row(number, line, |x, alive| drawing.put((x, y), alive, number))?;
         y += 1;
         Ok(())
     })?;
-    picture.finish().map(|()| drawing)
+    rows.finish().map(|()| drawing)
 }
 
 /// Takes the line with this number, which starts with `!` or `#`.

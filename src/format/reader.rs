@@ -29,7 +29,7 @@ pub(crate) struct Reader<'a> {
 enum Body {
     Rle(rle::Frame),
     Macrocell,
-    Life105(life::Block),
+    Life105(life::NextRow),
     Life106,
     Drawn(Drawing),
 }

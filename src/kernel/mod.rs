@@ -52,7 +52,7 @@ impl Window {
 
 /// What to do with a window.
 #[derive(Clone, Copy)]
-struct Task {
+struct Sweep {
     height: usize,
     generations: u32,
     /// Whether each strip is a bitmap of its own, so that the rows which it has lost need no more work.
@@ -156,14 +156,14 @@ impl Kernel {
     /// but its first and last `generations` bits.
     #[inline]
     pub(crate) fn advance(&self, window: &mut Window, height: usize, generations: u32) {
-        self.run(window, Task { height, generations, separate_strips: false }, self.inverted);
+        self.run(window, Sweep { height, generations, separate_strips: false }, self.inverted);
     }
 
     /// As [`advance`](Self::advance) by one generation, for a window that is already `elapsed` ahead.
     #[inline]
     pub(crate) fn advance_one_after(&self, window: &mut Window, height: usize, elapsed: u32) {
         let inverted = self.inverted ^ (self.alternates && elapsed % 2 == 1);
-        self.run(window, Task { height, generations: 1, separate_strips: false }, inverted);
+        self.run(window, Sweep { height, generations: 1, separate_strips: false }, inverted);
     }
 
     /// As [`advance`](Self::advance), for a stack of `count` unrelated bitmaps of one even `height`. It is
@@ -172,54 +172,55 @@ impl Kernel {
     pub(crate) fn advance_stack(&self, window: &mut Window, count: usize, height: usize, generations: u32) {
         self.run(
             window,
-            Task { height: count * height, generations, separate_strips: count == self.lanes() },
+            Sweep { height: count * height, generations, separate_strips: count == self.lanes() },
             self.inverted,
         );
     }
 
     #[inline]
-    fn run(&self, window: &mut Window, task: Task, inverted: bool) {
-        let invert = |window: &mut Window| window.rows[..task.height].iter_mut().for_each(|row| *row = !*row);
+    fn run(&self, window: &mut Window, sweep: Sweep, inverted: bool) {
+        let invert =
+            |window: &mut Window| window.rows[..sweep.height].iter_mut().for_each(|row| *row = !*row);
         if inverted {
             invert(window);
         }
-        self.run_circuit(window, task);
-        if inverted != (self.alternates && task.generations % 2 == 1) {
+        self.run_circuit(window, sweep);
+        if inverted != (self.alternates && sweep.generations % 2 == 1) {
             invert(window);
         }
     }
 
     /// Inlined, every circuit would be compiled again for each caller, which takes minutes.
     #[inline(never)]
-    fn run_circuit(&self, window: &mut Window, task: Task) {
+    fn run_circuit(&self, window: &mut Window, sweep: Sweep) {
         match &self.circuit {
             AnyCircuit::Life => {
-                dispatch!(self.level, simd => at_full_width(simd, &counts::Life, window, task))
+                dispatch!(self.level, simd => at_full_width(simd, &counts::Life, window, sweep))
             }
             AnyCircuit::Counts(rule) => {
-                dispatch!(self.level, simd => at_full_width(simd, rule, window, task))
+                dispatch!(self.level, simd => at_full_width(simd, rule, window, sweep))
             }
             AnyCircuit::FewerCounts(rule) => {
-                dispatch!(self.level, simd => at_full_width(simd, rule, window, task))
+                dispatch!(self.level, simd => at_full_width(simd, rule, window, sweep))
             }
             AnyCircuit::Letters(rule) => {
-                dispatch!(self.level, simd => at_full_width(simd, rule.as_ref(), window, task))
+                dispatch!(self.level, simd => at_full_width(simd, rule.as_ref(), window, sweep))
             }
             AnyCircuit::Shapes(rule) => {
-                dispatch!(self.level, simd => at_full_width(simd, rule, window, task))
+                dispatch!(self.level, simd => at_full_width(simd, rule, window, sweep))
             }
         }
     }
 }
 
 #[inline(always)]
-fn at_full_width<S: Simd, C: Circuit>(simd: S, circuit: &C, window: &mut Window, task: Task) {
+fn at_full_width<S: Simd, C: Circuit>(simd: S, circuit: &C, window: &mut Window, sweep: Sweep) {
     if const { S::u64s::LEN == 2 } {
-        advance::<u64x2<S>, C, 2>(simd, circuit, window, task);
+        advance::<u64x2<S>, C, 2>(simd, circuit, window, sweep);
     } else if const { S::u64s::LEN == 4 } {
-        advance::<u64x4<S>, C, 4>(simd, circuit, window, task);
+        advance::<u64x4<S>, C, 4>(simd, circuit, window, sweep);
     } else {
-        advance::<u64x8<S>, C, 8>(simd, circuit, window, task);
+        advance::<u64x8<S>, C, 8>(simd, circuit, window, sweep);
     }
 }
 
@@ -228,12 +229,12 @@ fn advance<V: Rows<Array = [u64; LANES]>, C: Circuit, const LANES: usize>(
     simd: V::Simd,
     circuit: &C,
     window: &mut Window,
-    task: Task,
+    sweep: Sweep,
 ) {
     // The copy lets the compiler keep the rule in registers.
     let circuit = *circuit;
     // Rows move in twos, and a strip has `pairs` of those.
-    let pairs = task.height.div_ceil(2 * LANES);
+    let pairs = sweep.height.div_ceil(2 * LANES);
     let rows = &mut window.rows;
     let strips: &mut [[[u64; LANES]; 2]] =
         &mut window.strips.as_chunks_mut().0.as_chunks_mut().0[..pairs + 1];
@@ -242,9 +243,9 @@ fn advance<V: Rows<Array = [u64; LANES]>, C: Circuit, const LANES: usize>(
         *pair = [upper.to_array(), lower.to_array()];
     }
     let mut valid = pairs;
-    for _ in 0..task.generations {
+    for _ in 0..sweep.generations {
         let [a, b] = [V::load_array(simd, strips[0][0]), V::load_array(simd, strips[0][1])];
-        if task.separate_strips {
+        if sweep.separate_strips {
             valid = valid.saturating_sub(1);
         } else {
             strips[pairs] = [a.slide::<1>(a).to_array(), b.slide::<1>(b).to_array()];

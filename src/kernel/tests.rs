@@ -14,36 +14,36 @@ fn baseline() -> impl Simd {
     return fearless_simd::Fallback::new();
 }
 
-/// The result of `task` with vectors of one width.
+/// The result of `sweep` with vectors of one width.
 fn emulated<V: Rows<Array = [u64; LANES]>, const LANES: usize>(
     simd: V::Simd,
     rule: &Rule,
     rows: &Bitmap,
-    task: Task,
+    sweep: Sweep,
 ) -> Bitmap {
     let mut window = Window::new();
     window.rows = *rows;
     match &Kernel::new(rule).circuit {
-        AnyCircuit::Life => advance::<V, _, LANES>(simd, &counts::Life, &mut window, task),
-        AnyCircuit::Counts(rule) => advance::<V, _, LANES>(simd, rule, &mut window, task),
-        AnyCircuit::FewerCounts(rule) => advance::<V, _, LANES>(simd, rule, &mut window, task),
-        AnyCircuit::Letters(rule) => advance::<V, _, LANES>(simd, rule.as_ref(), &mut window, task),
-        AnyCircuit::Shapes(rule) => advance::<V, _, LANES>(simd, rule, &mut window, task),
+        AnyCircuit::Life => advance::<V, _, LANES>(simd, &counts::Life, &mut window, sweep),
+        AnyCircuit::Counts(rule) => advance::<V, _, LANES>(simd, rule, &mut window, sweep),
+        AnyCircuit::FewerCounts(rule) => advance::<V, _, LANES>(simd, rule, &mut window, sweep),
+        AnyCircuit::Letters(rule) => advance::<V, _, LANES>(simd, rule.as_ref(), &mut window, sweep),
+        AnyCircuit::Shapes(rule) => advance::<V, _, LANES>(simd, rule, &mut window, sweep),
     }
     window.rows
 }
 
-/// The result of `task` at every width, and with every set of instructions that this processor has.
-fn every_way(rule: &Rule, rows: &Bitmap, task: Task) -> Vec<(String, Bitmap)> {
+/// The result of `sweep` at every width, and with every set of instructions that this processor has.
+fn every_way(rule: &Rule, rows: &Bitmap, sweep: Sweep) -> Vec<(String, Bitmap)> {
     let mut results = vec![
-        ("2 lanes".into(), emulated::<u64x2<_>, 2>(baseline(), rule, rows, task)),
-        ("4 lanes".into(), emulated::<u64x4<_>, 4>(baseline(), rule, rows, task)),
-        ("8 lanes".into(), emulated::<u64x8<_>, 8>(baseline(), rule, rows, task)),
+        ("2 lanes".into(), emulated::<u64x2<_>, 2>(baseline(), rule, rows, sweep)),
+        ("4 lanes".into(), emulated::<u64x4<_>, 4>(baseline(), rule, rows, sweep)),
+        ("8 lanes".into(), emulated::<u64x8<_>, 8>(baseline(), rule, rows, sweep)),
     ];
     for level in levels() {
         let mut window = Window::new();
         window.rows = *rows;
-        Kernel::at_level(rule, level).run(&mut window, task, false);
+        Kernel::at_level(rule, level).run(&mut window, sweep, false);
         results.push((format!("{level:?}"), window.rows));
     }
     results
@@ -73,7 +73,7 @@ fn assert_is_future(future: &[u64], rows: &[u64], generations: u32, way: &str) {
 fn every_width_carries_rows_from_strip_to_strip() {
     for (height, generations) in [(8, 3), (16, 4), (24, 4), (40, 16), (72, 5), (500, 2)] {
         for (way, future) in
-            every_way(&Rule::LIFE, &noise(), Task { height, generations, separate_strips: false })
+            every_way(&Rule::LIFE, &noise(), Sweep { height, generations, separate_strips: false })
         {
             assert_is_future(&future, &noise()[..height], generations, &way);
         }
@@ -83,11 +83,11 @@ fn every_width_carries_rows_from_strip_to_strip() {
 #[test]
 fn every_width_steps_a_bitmap_in_each_lane() {
     for (height, generations) in [(34, 1), (40, 4), (64, 16)] {
-        let task = |lanes: usize| Task { height: lanes * height, generations, separate_strips: true };
+        let sweep = |lanes: usize| Sweep { height: lanes * height, generations, separate_strips: true };
         for (lanes, future) in [
-            (2, emulated::<u64x2<_>, 2>(baseline(), &Rule::LIFE, &noise(), task(2))),
-            (4, emulated::<u64x4<_>, 4>(baseline(), &Rule::LIFE, &noise(), task(4))),
-            (8, emulated::<u64x8<_>, 8>(baseline(), &Rule::LIFE, &noise(), task(8))),
+            (2, emulated::<u64x2<_>, 2>(baseline(), &Rule::LIFE, &noise(), sweep(2))),
+            (4, emulated::<u64x4<_>, 4>(baseline(), &Rule::LIFE, &noise(), sweep(4))),
+            (8, emulated::<u64x8<_>, 8>(baseline(), &Rule::LIFE, &noise(), sweep(8))),
         ] {
             for (future, rows) in future.chunks(height).zip(noise().chunks(height)).take(lanes) {
                 assert_is_future(future, rows, generations, &format!("{lanes} lanes"));
@@ -108,8 +108,8 @@ fn assert_follows_table(notation: &str) {
                     ((2048 * half + patch as u64) >> (3 * y) & 7) << (patch % 16 * 4);
             }
         }
-        let task = Task { height: Window::HEIGHT, generations: 1, separate_strips: false };
-        for (level, future) in every_way(&rule, &start, task) {
+        let sweep = Sweep { height: Window::HEIGHT, generations: 1, separate_strips: false };
+        for (level, future) in every_way(&rule, &start, sweep) {
             for (rows, next) in start.windows(3).zip(future) {
                 for x in 1..63 {
                     let cells = (0..3).map(|y| (rows[y] >> (x - 1) & 7) << (3 * y)).sum::<u64>();

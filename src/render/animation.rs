@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     analysis::{Analysis, PatternKind},
-    count::Count,
+    count::{Count, gcd},
     error::{ErrorKind, Result},
     universe::Universe,
 };
@@ -37,7 +37,7 @@ pub(super) struct Options {
 
 /// How a pattern repeats.
 #[derive(Clone, Copy)]
-enum Cycle {
+enum Repetition {
     /// A still life, an oscillator or a spaceship, which moves by `shift` in a period.
     Whole {
         period: u64,
@@ -50,7 +50,7 @@ enum Cycle {
 
 /// How the window moves.
 #[derive(Clone, Copy)]
-enum Motion {
+enum Panning {
     Still,
     /// By `cells` in every `frames`. A spaceship's box wobbles, so that following it would shake the picture.
     Steady {
@@ -66,7 +66,7 @@ pub(super) struct Animation {
     /// The frames of one loop, if the pattern is known to have one.
     pub(super) loop_frames: Option<u64>,
     step: Count,
-    motion: Motion,
+    panning: Panning,
     /// The period, if this is the loop of a gun.
     gun_period: Option<u64>,
 }
@@ -77,28 +77,28 @@ impl Animation {
         let step = options.step.clone();
         let cycle = if options.frames.is_none() || options.follow { cycle(universe, &step)? } else { None };
         let loop_frames = match cycle {
-            Some(Cycle::Whole { period, .. }) => Some(loop_length(period, &step)),
-            Some(Cycle::Gun { period }) if !options.follow => {
+            Some(Repetition::Whole { period, .. }) => Some(loop_length(period, &step)),
+            Some(Repetition::Gun { period }) if !options.follow => {
                 Some(loop_length(period, &step)).filter(|&frames| frames <= LONGEST_LOOP)
             }
             _ => None,
         };
         let frames = options.frames.or(loop_frames.filter(|&frames| frames <= LONGEST_LOOP));
-        let motion = match (cycle, step.to_u64()) {
-            (Some(Cycle::Whole { shift: [0, 0], .. }), _) => Motion::Still,
-            (Some(Cycle::Whole { period, shift }), Some(step)) => {
-                Motion::Steady { cells: shift.map(|cells| cells * i128::from(step)), frames: period.into() }
+        let panning = match (cycle, step.to_u64()) {
+            (Some(Repetition::Whole { shift: [0, 0], .. }), _) => Panning::Still,
+            (Some(Repetition::Whole { period, shift }), Some(step)) => {
+                Panning::Steady { cells: shift.map(|cells| cells * i128::from(step)), frames: period.into() }
             }
             _ if options.follow => subject::live_cells(universe)?
                 .cells
-                .map_or(Motion::Still, |live| Motion::Centred(live.centre())),
-            _ => Motion::Still,
+                .map_or(Panning::Still, |live| Panning::Centred(live.centre())),
+            _ => Panning::Still,
         };
         let gun_period = match cycle {
-            Some(Cycle::Gun { period }) if loop_frames.is_some() => Some(period),
+            Some(Repetition::Gun { period }) if loop_frames.is_some() => Some(period),
             _ => None,
         };
-        Ok(Self { frames: frames.unwrap_or(DEFAULT_FRAMES), loop_frames, step, motion, gun_period })
+        Ok(Self { frames: frames.unwrap_or(DEFAULT_FRAMES), loop_frames, step, panning, gun_period })
     }
 
     /// The cells that the first frame must show for every frame to be whole, and whether any lie beyond `i64`.
@@ -119,7 +119,7 @@ impl Animation {
         if let Some((body, period)) = whole.zip(self.gun_period) {
             whole = Some(gun::with_streams(body, universe, period)?);
         }
-        let board = region::board(universe).filter(|_| matches!(self.motion, Motion::Still));
+        let board = region::board(universe).filter(|_| matches!(self.panning, Panning::Still));
         Ok((subject::framed(whole, board), is_cut_off))
     }
 
@@ -146,10 +146,10 @@ impl Animation {
 
     /// How many pixels the window has moved by `frame`.
     fn offset(&self, frame: u64, universe: &Universe, scale: Scale) -> Result<Point> {
-        let (cells, parts) = match self.motion {
-            Motion::Still => ([0, 0], 1),
-            Motion::Steady { cells, frames } => (cells.map(|cells| cells * i128::from(frame)), frames),
-            Motion::Centred(start) => (
+        let (cells, parts) = match self.panning {
+            Panning::Still => ([0, 0], 1),
+            Panning::Steady { cells, frames } => (cells.map(|cells| cells * i128::from(frame)), frames),
+            Panning::Centred(start) => (
                 subject::live_cells(universe)?.cells.map_or([0, 0], |live| subtract(live.centre(), start)),
                 1,
             ),
@@ -166,6 +166,7 @@ fn run(
     step: &Count,
     mut visit: impl FnMut(u64, &Universe) -> Result<()>,
 ) -> Result<()> {
+    universe.plan_until(&universe.generation().plus(&step.times(&frames.saturating_sub(1).into())));
     visit(0, universe)?;
     for frame in 1..frames {
         universe.advance_to(&(&universe.generation() + step))?;
@@ -178,15 +179,11 @@ fn run(
 
 /// The fewest frames, `step` generations apart, that span a whole number of periods.
 fn loop_length(period: u64, step: &Count) -> u64 {
-    let (mut divisor, mut rest) = (period, Count(&step.0 % period).to_u64().unwrap_or(0));
-    while rest != 0 {
-        (divisor, rest) = (rest, divisor % rest);
-    }
-    period / divisor
+    period / gcd(period, Count(&step.0 % period).to_u64().unwrap_or(0))
 }
 
 /// How the pattern repeats, if a short search shows that it does.
-fn cycle(universe: &Universe, step: &Count) -> Result<Option<Cycle>> {
+fn cycle(universe: &Universe, step: &Count) -> Result<Option<Repetition>> {
     let Some(population @ 1..=LARGEST_CYCLE) = universe.population().to_u64() else { return Ok(None) };
     let enough = step.to_u64().unwrap_or(u64::MAX).saturating_mul(LONGEST_LOOP * PERIODS_TO_PROVE);
     let analysis = match universe
@@ -202,9 +199,9 @@ fn cycle(universe: &Universe, step: &Count) -> Result<Option<Cycle>> {
             PatternKind::StillLife | PatternKind::Oscillator | PatternKind::Spaceship,
             Some(period),
             Some((dx, dy)),
-        ) => Some(Cycle::Whole { period, shift: [dx.into(), dy.into()] }),
+        ) => Some(Repetition::Whole { period, shift: [dx.into(), dy.into()] }),
         (PatternKind::Gun, Some(period), _) if gun::is_at_work(universe, period)? => {
-            Some(Cycle::Gun { period })
+            Some(Repetition::Gun { period })
         }
         _ => None,
     })

@@ -3,7 +3,7 @@
 use super::{
     Engine, Universe,
     cycle::{CycleFinder, Sample},
-    selection::{Run, Stint},
+    selection::{Call, Stint},
 };
 use crate::{
     budget::Meter,
@@ -39,16 +39,16 @@ impl Universe {
         }
         let remaining = Count(&generation.clone().within_limit()?.0 - &self.generation.0);
         // What earlier calls found out holds only if this one goes on where they stopped.
-        let earlier = self.board.cycle_finder.take().filter(|finder| finder.generation == self.generation);
+        let earlier = self.engines.cycle_finder.take().filter(|finder| finder.generation == self.generation);
         let is_worth_finding = remaining >= LONG_CALL && self.rule.area().is_some();
         let mut finder =
             is_worth_finding.then(|| earlier.unwrap_or_else(|| CycleFinder::new(&self.generation)));
-        self.board.begin_call(generation);
+        self.engines.begin_call(generation);
         let result = self.run(remaining, finder.as_deref_mut());
         if let Some(finder) = &mut finder {
             finder.generation.clone_from(&self.generation);
         }
-        self.board.cycle_finder = finder;
+        self.engines.cycle_finder = finder;
         result
     }
 
@@ -67,7 +67,7 @@ impl Universe {
     /// # Ok::<(), sparselife::Error>(())
     /// ```
     pub fn plan_until(&mut self, generation: &Count) {
-        self.board.planned_end = Some(generation.clone());
+        self.engines.planned_end = Some(generation.clone());
     }
 
     fn run(&mut self, mut remaining: Count, mut finder: Option<&mut CycleFinder>) -> Result<()> {
@@ -83,7 +83,7 @@ impl Universe {
             self.pass(&stint.generations, &mut remaining);
             result?;
             if let Some(reason) = &stint.reason {
-                self.settings.report(&self.generation, self.board.memory(), self.engine(), Some(reason))?;
+                self.settings.report(&self.generation, self.engines.memory(), self.engine(), Some(reason))?;
             } else if let Some(period) = stint.period {
                 self.pass(&Count(&remaining.0 - &remaining.0 % period), &mut remaining);
             } else if let Some(finder) = finder.as_mut().filter(|_| stint.generations != 0) {
@@ -100,26 +100,26 @@ impl Universe {
     }
 
     fn stint(&mut self, most: &Count, remaining: &Count, stint: &mut Stint) -> Result<()> {
-        let (engine, idle_memory) = (self.engine(), self.board.idle_memory());
+        let (engine, idle_memory) = (self.engine(), self.engines.idle_memory());
         let mut poll = |memory| self.settings.report(&self.generation, memory + idle_memory, engine, None);
-        let mut run = Run {
+        let mut run = Call {
             rule: &self.rule,
             settings: &self.settings,
             meter: &mut Meter::new(&mut self.work, &mut poll),
             odd: self.generation.0.bit(0),
             remaining: remaining.to_f64(),
         };
-        self.board.stint(most, &mut run, stint)
+        self.engines.stint(most, &mut run, stint)
     }
 
     fn sample(&self) -> Sample<'_> {
         Sample {
-            cells: self.board.cells(),
+            cells: self.engines.cells(),
             grid: self.rule.grid(),
             generation: &self.generation,
             leaps: self.engine() == Engine::HashLife,
             work: self.work.total(),
-            memory: (self.board.memory(), self.settings.memory),
+            memory: (self.engines.memory(), self.settings.memory),
         }
     }
 
@@ -128,7 +128,7 @@ impl Universe {
     fn skip_periods(&mut self, finder: &mut CycleFinder, remaining: &mut Count) {
         let Some(cycle) = &finder.found else { return };
         let skipped = cycle.skip(remaining, &self.sample()).and_then(|skip| {
-            skip.cells.map_or(Ok(()), |cells| self.board.replace(&cells, &self.rule, &self.settings))?;
+            skip.cells.map_or(Ok(()), |cells| self.engines.replace(&cells, &self.rule, &self.settings))?;
             Ok(skip.generations)
         });
         match skipped {

@@ -23,13 +23,6 @@ pub(super) struct Settings {
     pub(super) is_repeatable: bool,
 }
 
-impl Settings {
-    /// Reports `progress` to the monitor, and returns an error if the answer is to stop.
-    pub(super) fn ask(&self, progress: &Progress<'_>) -> Result<()> {
-        self.monitor.as_ref().map_or(Ok(()), |monitor| monitor.ask(progress))
-    }
-}
-
 /// Sets up a [`Universe`]. Every choice has a default.
 ///
 /// ```
@@ -104,10 +97,11 @@ impl Builder {
     /// Stops a run once `is_stopped`, as well as when the monitor says so.
     #[cfg(feature = "search")]
     pub(crate) fn also_stopped_by(self, is_stopped: impl Fn() -> bool + Send + 'static) -> Self {
-        let settings = self.settings.clone();
-        self.monitor(move |progress| match is_stopped() || settings.ask(progress).is_err() {
-            true => ControlFlow::Break(()),
-            false => ControlFlow::Continue(()),
+        let monitor = self.settings.monitor.clone();
+        self.monitor(move |progress| match &monitor {
+            _ if is_stopped() => ControlFlow::Break(()),
+            Some(monitor) => monitor.ask(progress),
+            None => ControlFlow::Continue(()),
         })
     }
 

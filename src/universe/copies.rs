@@ -6,7 +6,6 @@ use crate::{
     cell_set::{CellSet, Motion},
     error::Result,
     geometry::Rect,
-    transfer::{Sink, TreeSink},
 };
 
 /// About what tiles take for each occupied leaf of a tree.
@@ -35,11 +34,7 @@ impl Universe {
         if let Some(tree) = self.source().as_tree() {
             empty.with_tree(&self.rule, self.metered(|meter| tree.moved(Motion::default(), memory, meter))?)
         } else if is_crowded {
-            let mut sink = TreeSink::new(memory);
-            self.watch_blocks(|visit| self.source().blocks(Rect::ALL, visit), &mut |block| {
-                sink.block(block)
-            })?;
-            empty.with_tree(&self.rule, sink.finish()?)
+            empty.with_tree(&self.rule, self.tree_of(self, memory)?)
         } else {
             empty.with_blocks(&self.rule, self.is_set(), |visit| self.source().blocks(Rect::ALL, visit))
         }
@@ -51,7 +46,7 @@ impl Universe {
         if self.is_tree() {
             2 * step_work
         } else {
-            (self.board.cells().memory() / BYTES_COUNTED_PER_WORK) as u64
+            (self.engines.cells().memory() / BYTES_COUNTED_PER_WORK) as u64
         }
     }
 
@@ -77,7 +72,7 @@ impl Universe {
     /// The same rule, generation and monitor, with no cells.
     fn emptied(&self, memory: MemoryLimit, engine: Engine) -> Self {
         let settings = Settings { memory, engine, is_repeatable: true, ..self.settings.clone() };
-        let board = Engines::from_set(CellSet::new(), &settings);
-        Self { generation: self.generation(), ..Self::from_parts(board, self.rule.clone(), settings) }
+        let engines = Engines::from_set(CellSet::new(), &settings);
+        Self { generation: self.generation(), ..Self::from_parts(engines, self.rule.clone(), settings) }
     }
 }

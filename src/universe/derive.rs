@@ -2,7 +2,7 @@
 
 use super::{Engine, Settings, Universe, selection::Engines};
 use crate::{
-    budget::{Meter, Work},
+    budget::{MemoryLimit, Meter, Work},
     cell_set::CellSet,
     error::Result,
     geometry::Rect,
@@ -29,7 +29,7 @@ impl Universe {
         supply: impl FnOnce(Visit<'_>) -> Result<()>,
         visit: Visit<'_>,
     ) -> Result<()> {
-        let memory = self.board.cells().memory();
+        let memory = self.engines.cells().memory();
         self.metered(|meter| {
             supply(&mut |block| {
                 visit(block)?;
@@ -62,7 +62,7 @@ impl Universe {
             Rule::LIFE,
             self.settings.clone(),
         );
-        set.board.set_rule(rule, &self.settings)?;
+        set.engines.set_rule(rule, &self.settings)?;
         set.rule = rule.clone();
         Ok(self.hand_on_to(set))
     }
@@ -79,7 +79,7 @@ impl Universe {
     }
 
     fn hand_on_to(&self, mut new: Self) -> Self {
-        (new.generation, new.notes) = (self.generation.clone(), self.notes.clone());
+        (new.generation, new.provenance) = (self.generation.clone(), self.provenance.clone());
         new
     }
 
@@ -98,12 +98,17 @@ impl Universe {
         other: &Self,
         work: impl FnOnce(&Quadtree) -> Result<T>,
     ) -> Result<T> {
-        if let Some(tree) = other.source().as_tree() {
-            return work(tree);
+        match other.source().as_tree() {
+            Some(tree) => work(tree),
+            None => work(&self.tree_of(other, self.settings.memory)?),
         }
-        let mut sink = TreeSink::new(self.settings.memory);
+    }
+
+    /// A new tree with the cells of `other`, made within `memory` and under this universe's monitor.
+    pub(super) fn tree_of(&self, other: &Self, memory: MemoryLimit) -> Result<Quadtree> {
+        let mut sink = TreeSink::new(memory);
         self.watch_blocks(|visit| other.source().blocks(Rect::ALL, visit), &mut |block| sink.block(block))?;
-        work(&sink.finish()?)
+        sink.finish()
     }
 
     /// The cells of this universe and of `other`, neither of them a tree, cut along the same lines.

@@ -63,7 +63,7 @@ impl Universe {
     fn suits_single_edits(&self, count: usize) -> bool {
         self.source().as_tree().is_none_or(|tree| {
             let (paths, memory) =
-                (count.saturating_mul(tree.level as usize * BYTES_PER_LEVEL), self.board.cells().memory());
+                (count.saturating_mul(tree.level as usize * BYTES_PER_LEVEL), self.engines.cells().memory());
             paths <= memory && (memory + 2 * paths).saturating_mul(2) <= self.settings.memory.0
         })
     }
@@ -74,14 +74,14 @@ impl Universe {
         let (mut born, mut work) = (Vec::new(), Work::default());
         let result = cells.iter().try_for_each(|cell| {
             if !self.get(cell) {
-                self.board.set(cell, true)?;
+                self.engines.set(cell, true)?;
                 born.push(cell);
             }
             Meter::new(&mut work, &mut |memory| self.poll(memory))
-                .spend(WORK_PER_CELL, self.board.cells().memory())
+                .spend(WORK_PER_CELL, self.engines.cells().memory())
         });
         if result.is_err() {
-            born.into_iter().try_for_each(|cell| self.board.set(cell, false))?;
+            born.into_iter().try_for_each(|cell| self.engines.set(cell, false))?;
         }
         result
     }

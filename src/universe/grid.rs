@@ -38,13 +38,13 @@ impl Universe {
 
     /// Notes that the cells came as an m×n board, so that a change of rule keeps its true cells.
     pub(super) fn into_board(mut self) -> Self {
-        self.notes.is_board = true;
+        self.provenance.is_board = true;
         self
     }
 
     /// If this is an m×n board and `rule` has another background, the same true cells under that rule.
     pub(super) fn board_under(&self, rule: &Rule) -> Result<Option<Self>> {
-        if !self.notes.is_board {
+        if !self.provenance.is_board {
             return Ok(None);
         }
         let (grid, odd) = (self.rule.grid(), self.generation.0.bit(0));

@@ -12,7 +12,7 @@ use crate::{
 
 /// What a universe keeps from its file apart from the cells, the rule and the generation.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Notes {
+pub(super) struct Provenance {
     text: format::Notes,
     format: Option<Format>,
     warnings: Vec<String>,
@@ -69,8 +69,8 @@ impl Builder {
         let (mut universe, header) = Universe::load(rule, self.settings, |sink| reader.pour(sink))?;
         universe.generation = header.generation.clone();
         let format::Header { notes: text, format, warnings, dropped, .. } = header;
-        universe.notes =
-            Notes { text, format, warnings, dropped, is_board: format.is_some_and(Format::is_board) };
+        universe.provenance =
+            Provenance { text, format, warnings, dropped, is_board: format.is_some_and(Format::is_board) };
         Ok(universe)
     }
 
@@ -159,54 +159,54 @@ impl Universe {
     /// What else to know about a file in `format`, as sentences that name the way out: that Golly would misread
     /// it, or that it lacks something of the file that was read, such as the marks of LifeHistory.
     pub fn write_warnings(&self, format: Format) -> Vec<String> {
-        let dropped = self.notes.dropped.iter().map(|what| format::left_out(what));
+        let dropped = self.provenance.dropped.iter().map(|what| format::left_out(what));
         dropped.chain(self.contents().misreading(format)).collect()
     }
 
     fn contents(&self) -> Contents<'_> {
-        let (rule, generation, notes) = (&self.rule, &self.generation, &self.notes.text);
+        let (rule, generation, notes) = (&self.rule, &self.generation, &self.provenance.text);
         Contents { source: self.source(), rule, generation, notes, memory: self.settings.memory }
     }
 
     /// The format that the universe was read from. Apgcodes, dblife and MCell have none.
     pub fn format(&self) -> Option<Format> {
-        self.notes.format
+        self.provenance.format
     }
 
     /// What was doubtful about the file that the universe was read from, such as a sign that it is cut short.
     pub fn warnings(&self) -> &[String] {
-        &self.notes.warnings
+        &self.provenance.warnings
     }
 
     /// The pattern's name. Like the author and the comments it has no control characters, and is safe to print.
     pub fn name(&self) -> Option<&str> {
-        self.notes.text.name()
+        self.provenance.text.name()
     }
 
     /// Names the pattern. An empty name removes it.
     pub fn set_name(&mut self, name: &str) {
-        self.notes.text.set_name(name);
+        self.provenance.text.set_name(name);
     }
 
     /// Who found or made the pattern.
     pub fn author(&self) -> Option<&str> {
-        self.notes.text.author()
+        self.provenance.text.author()
     }
 
     /// Credits the pattern. An empty author removes the credit.
     pub fn set_author(&mut self, author: &str) {
-        self.notes.text.set_author(author);
+        self.provenance.text.set_author(author);
     }
 
     /// The lines of comment.
     pub fn comments(&self) -> &[String] {
-        self.notes.text.comments()
+        self.provenance.text.comments()
     }
 
     /// Replaces the comments. One with line breaks becomes several.
     pub fn set_comments(&mut self, comments: impl IntoIterator<Item = impl AsRef<str>>) {
-        self.notes.text.clear_comments();
-        comments.into_iter().for_each(|comment| self.notes.text.add_comment(comment.as_ref()));
+        self.provenance.text.clear_comments();
+        comments.into_iter().for_each(|comment| self.provenance.text.add_comment(comment.as_ref()));
     }
 }
 

@@ -61,10 +61,10 @@ use crate::{
 /// advanced, counted and saved as macrocell, while calls that need its coordinates return an error.
 #[derive(Clone)]
 pub struct Universe {
-    board: Engines,
+    engines: Engines,
     rule: Rule,
     generation: Count,
-    notes: io::Notes,
+    provenance: io::Provenance,
     settings: Settings,
     work: Work,
 }
@@ -80,12 +80,12 @@ impl Universe {
         Builder::default()
     }
 
-    fn from_parts(board: Engines, rule: Rule, settings: Settings) -> Self {
+    fn from_parts(engines: Engines, rule: Rule, settings: Settings) -> Self {
         Self {
-            board,
+            engines,
             rule,
             generation: Count::default(),
-            notes: io::Notes::default(),
+            provenance: io::Provenance::default(),
             settings,
             work: Work::default(),
         }
@@ -97,12 +97,12 @@ impl Universe {
         settings: Settings,
         fill: impl FnOnce(&mut dyn Sink) -> Result<T>,
     ) -> Result<(Self, T)> {
-        let (board, extra) = Engines::load(&rule, &settings, fill)?;
-        Ok((Self::from_parts(board, rule, settings), extra))
+        let (engines, extra) = Engines::load(&rule, &settings, fill)?;
+        Ok((Self::from_parts(engines, rule, settings), extra))
     }
 
     pub(crate) fn source(&self) -> &dyn Source {
-        self.board.cells().source()
+        self.engines.cells().source()
     }
 
     pub(crate) fn memory_limit(&self) -> MemoryLimit {
@@ -111,7 +111,7 @@ impl Universe {
 
     /// The bytes that the engine holds.
     pub(crate) fn memory(&self) -> usize {
-        self.board.memory()
+        self.engines.memory()
     }
 
     /// Asks the monitor whether to go on with other work on this universe, which holds `memory` bytes.
@@ -165,14 +165,14 @@ impl Universe {
             *self = board;
             return Ok(());
         }
-        self.board.set_rule(&rule, &self.settings)?;
+        self.engines.set_rule(&rule, &self.settings)?;
         self.rule = rule;
         Ok(())
     }
 
     /// The engine that holds the cells now. It is never [`Engine::Auto`].
     pub fn engine(&self) -> Engine {
-        self.board.engine()
+        self.engines.engine()
     }
 
     /// The number of live cells.
@@ -190,7 +190,7 @@ impl Universe {
 
     /// Whether `cell` is alive. Every cell outside a bounded grid is dead.
     pub fn get(&self, cell: Cell) -> bool {
-        self.board.cells().get(cell)
+        self.engines.cells().get(cell)
     }
 
     /// Brings `cell` to life or kills it.
@@ -202,7 +202,7 @@ impl Universe {
             return Ok(());
         }
         self.rule.grid().check(Rect::new(cell, cell))?;
-        self.board.set(cell, alive)
+        self.engines.set(cell, alive)
     }
 
     /// The live cells of `area`.

@@ -52,7 +52,16 @@ impl Settings {
         engine: Engine,
         reason: Option<&str>,
     ) -> Result<()> {
-        self.ask(&Progress { generation, memory, engine, reason })
+        match self
+            .monitor
+            .as_ref()
+            .map(|monitor| monitor.ask(&Progress { generation, memory, engine, reason }))
+        {
+            Some(ControlFlow::Break(())) => {
+                Err(Error::new(ErrorKind::Cancelled, "the monitor stopped the run"))
+            }
+            _ => Ok(()),
+        }
     }
 }
 
@@ -67,12 +76,8 @@ impl Monitor {
         Self(Arc::new(Mutex::new(callback)))
     }
 
-    /// Reports `progress`, and returns an error if the answer is to stop.
-    pub(super) fn ask(&self, progress: &Progress<'_>) -> Result<()> {
-        match self.0.lock().unwrap_or_else(PoisonError::into_inner)(progress) {
-            ControlFlow::Continue(()) => Ok(()),
-            ControlFlow::Break(()) => Err(Error::new(ErrorKind::Cancelled, "the monitor stopped the run")),
-        }
+    pub(super) fn ask(&self, progress: &Progress<'_>) -> ControlFlow<()> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)(progress)
     }
 }
 

@@ -50,7 +50,7 @@ impl Universe {
         mut visit: impl FnMut(Cell) -> Result<(), E>,
     ) -> Result<(), E> {
         let Some(bounds) = self.bounds()? else { return Ok(()) };
-        let (memory, mut failure) = (self.board.cells().memory(), None);
+        let (memory, mut failure) = (self.engines.cells().memory(), None);
         let walked = self.metered(|meter| {
             for_each_row(self.source(), bounds, |y, words| {
                 for word in words {

@@ -44,7 +44,6 @@ fn listed(census: Option<&Census>) -> String {
 
 /// The same `cases` on every run. `PROPTEST_CASES` asks for more.
 fn seeded(cases: u32) -> Config {
-    let cases = std::env::var("PROPTEST_CASES").map_or(cases, |cases| cases.parse().unwrap());
     Config {
         cases,
         rng_seed: RngSeed::Fixed(6),

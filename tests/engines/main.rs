@@ -19,9 +19,8 @@ const ENGINES: [Engine; 4] = [Engine::Auto, Engine::Sparse, Engine::Tiled, Engin
 
 const GLIDER: [Cell; 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
 
-/// `cases` is the number for proptest's default of 256, and grows with `PROPTEST_CASES`.
+/// The same `cases` on every run, unless `PROPTEST_CASES` gives another number.
 fn seeded(cases: u32) -> Config {
-    let cases = (u64::from(cases) * u64::from(Config::default().cases)).div_ceil(256) as u32;
     Config { cases, rng_seed: RngSeed::Fixed(1970), failure_persistence: None, ..Config::default() }
 }
 

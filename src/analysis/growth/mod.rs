@@ -34,11 +34,11 @@ use super::{
     cells::CONTACT,
     front::Front,
     lifespan::Moment,
-    orbit::{common_period, gcd},
+    orbit::common_period,
     report::Analysis,
     stepper::Stepper,
 };
-use crate::{budget::MemoryLimit, geometry::Cell, universe::Universe};
+use crate::{budget::MemoryLimit, count::gcd, geometry::Cell, universe::Universe};
 
 /// A model is fitted to this many boards, a period apart. With two, chance often looks like a trail.
 const ROUNDS: usize = 3;

@@ -26,9 +26,10 @@ const HORIZONS: [u64; 4] = [4, 16, 128, 1024];
 /// Objects are taken to be no longer than this, in the direction of their trail.
 const LONGEST_OBJECT: i64 = 128;
 
-/// A try at finding the objects may take this many steps of a cell, and so many more for each cell and generation.
-/// What is cut from a wick may explode, and would take far more.
-const STEPS_PER_TRY: (u64, u64) = (200_000, 16);
+/// A try at finding the objects may take this many steps of a cell, and this many passes over its cells in each
+/// generation. What is cut from a wick may explode, and would take far more.
+const STEPS_PER_TRY: u64 = 200_000;
+const PASSES_PER_TRY: u64 = 16;
 
 pub(super) struct Trail {
     /// The regions that the trail joins.
@@ -117,7 +118,7 @@ fn objects(
     if odd {
         row = stepper.step(&row, 1)?;
     }
-    let steps = STEPS_PER_TRY.0 + STEPS_PER_TRY.1 * row.len() as u64 * horizon;
+    let steps = STEPS_PER_TRY + PASSES_PER_TRY * row.len() as u64 * horizon;
     stepper.within(steps, |stepper| {
         let ash = Ash::separate(stepper, &row, horizon)?;
         require(!ash.objects.is_empty() && ash.next_clash(stepper)?.is_none())?;

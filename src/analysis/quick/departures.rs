@@ -5,9 +5,9 @@ use std::hash::BuildHasher;
 use rustc_hash::FxBuildHasher;
 
 use super::{
+    active::ActiveBitmap,
     bitmap::WIDTH,
-    rounds::Rounds,
-    shapes::Shapes,
+    shapes::KnownShapes,
     ships::{CLEARANCE, Ships},
 };
 use crate::{
@@ -34,8 +34,8 @@ const SMALL_SHIP_PERIOD: u64 = 8;
 const LARGE_SHIP_PERIOD: u64 = 128;
 
 pub(super) struct Departures {
-    pub(super) small_ships: Shapes,
-    pub(super) large_ships: Shapes,
+    pub(super) small_ships: KnownShapes,
+    pub(super) large_ships: KnownShapes,
     looks: u32,
     /// The hash of each isolated shape of this pattern that is no small ship, with its first place and look.
     sightings: Vec<(u64, Cell, u32)>,
@@ -47,8 +47,8 @@ pub(super) struct Departures {
 impl Departures {
     pub(super) fn new() -> Self {
         Self {
-            small_ships: Shapes::new(|stepper, cells| ship(stepper, cells, SMALL_SHIP_PERIOD)),
-            large_ships: Shapes::new(|stepper, cells| ship(stepper, cells, LARGE_SHIP_PERIOD)),
+            small_ships: KnownShapes::new(|stepper, cells| ship(stepper, cells, SMALL_SHIP_PERIOD)),
+            large_ships: KnownShapes::new(|stepper, cells| ship(stepper, cells, LARGE_SHIP_PERIOD)),
             looks: 0,
             sightings: Vec::new(),
             seeds: Vec::new(),
@@ -66,7 +66,7 @@ impl Departures {
     pub(super) fn look(
         &mut self,
         stepper: &mut Stepper,
-        board: &mut Rounds,
+        board: &mut ActiveBitmap,
         ships: &mut Ships,
         now: i64,
     ) -> Attempt<()> {

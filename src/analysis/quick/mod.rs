@@ -8,22 +8,22 @@
 //! ```text
 //! departures, ships   recognise spaceships; fly them by formula
 //! still, shapes       cut up the ash; remember what a shape is
-//! rounds, bitmap      step eight generations at a time; hold the cells
+//! active, bitmap      step eight generations at a time; hold the cells
 //! ```
 
+mod active;
 mod bitmap;
 mod departures;
-mod rounds;
 mod shapes;
 mod ships;
 mod still;
 #[cfg(test)]
 mod tests;
 
+use active::{ActiveBitmap, STRIDE, has_room_for};
 use bitmap::{Bitmap, MIDDLE};
 use departures::Departures;
-use rounds::{Rounds, STRIDE, has_room_for};
-use shapes::{Shapes, moved};
+use shapes::{KnownShapes, moved};
 use ships::Ships;
 use still::StillAsh;
 
@@ -78,7 +78,7 @@ pub(crate) struct Settler<'a> {
     host: &'a Universe,
     work: Work,
     stepper: Stepper<'a>,
-    board: Rounds,
+    board: ActiveBitmap,
     ships: Ships,
     now: i64,
     /// The board's fingerprint at each look.
@@ -91,7 +91,7 @@ pub(crate) struct Settler<'a> {
 
 impl<'a> Settler<'a> {
     /// The memory that one needs, apart from what it remembers.
-    pub(crate) const BYTES: usize = Rounds::BYTES + Bitmap::BYTES;
+    pub(crate) const BYTES: usize = ActiveBitmap::BYTES + Bitmap::BYTES;
 
     /// Whether patterns of this rule can be settled here.
     pub(crate) fn suits(rule: &Rule) -> bool {
@@ -104,7 +104,7 @@ impl<'a> Settler<'a> {
             host,
             work: Work::default(),
             stepper: Stepper::new(host),
-            board: Rounds::new(host.rule()),
+            board: ActiveBitmap::new(host.rule()),
             ships: Ships::default(),
             now: 0,
             fingerprints: Vec::new(),
@@ -124,7 +124,7 @@ impl<'a> Settler<'a> {
         if shapes.iter().map(|shapes| shapes.bytes()).sum::<usize>() + self.apgcodes.bytes()
             > self.most_remembered
         {
-            shapes.into_iter().for_each(Shapes::forget);
+            shapes.into_iter().for_each(KnownShapes::forget);
             self.apgcodes = Apgcodes::default();
         }
         proven(self.run(cells, limit.min(MOST_GENERATIONS) as i64, long_lived))

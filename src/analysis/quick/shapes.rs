@@ -25,14 +25,14 @@ const MOST_STEPS: u64 = 100_000;
 pub(super) type Proof = fn(&mut Stepper, Vec<Cell>) -> Attempt<Vec<Object>>;
 
 /// The outcome of one kind of proof, for each shape that it has been tried on.
-pub(super) struct Shapes {
+pub(super) struct KnownShapes {
     proof: Proof,
     /// A shape is its rows, from the top, with its left edge at bit 0. It has no objects if the proof failed.
     known: HashMap<Box<[u64]>, Vec<Object>, FxBuildHasher>,
     bytes: usize,
 }
 
-impl Shapes {
+impl KnownShapes {
     pub(super) fn new(proof: Proof) -> Self {
         Self { proof, known: HashMap::default(), bytes: 0 }
     }

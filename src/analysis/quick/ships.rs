@@ -4,7 +4,7 @@
 //! whole of that round. Any that might not be is put back, so the bitmap and the ships together are the true board.
 
 use super::{
-    rounds::{Rounds, STRIDE},
+    active::{ActiveBitmap, STRIDE},
     shapes::moved,
 };
 use crate::{
@@ -60,7 +60,7 @@ impl Ships {
     }
 
     /// Puts back each ship that may touch something in the round from `now`. Returns the extent of the bitmap.
-    pub(super) fn put_back_the_near(&mut self, board: &mut Rounds, now: i64) -> Attempt<Option<Rect>> {
+    pub(super) fn put_back_the_near(&mut self, board: &mut ActiveBitmap, now: i64) -> Attempt<Option<Rect>> {
         loop {
             let extent = board.extent();
             let reach = extent.map(|extent| grown(extent, CLEARANCE));

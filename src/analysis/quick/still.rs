@@ -4,9 +4,9 @@
 //! run as they would alone. Only a box that has not been seen before is handed to `groups` itself.
 
 use super::{
+    active::{ActiveBitmap, has_room_for},
     bitmap::{BAND, Bitmap, WIDTH, runs},
-    rounds::{Rounds, has_room_for},
-    shapes::Shapes,
+    shapes::KnownShapes,
 };
 use crate::analysis::{
     allowance::{Attempt, Halt, require},
@@ -17,7 +17,7 @@ use crate::analysis::{
 };
 
 pub(super) struct StillAsh {
-    pub(super) shapes: Shapes,
+    pub(super) shapes: KnownShapes,
     /// The cells of both phases that are in no box yet.
     envelope: Bitmap,
     /// The rows of the present box. The allocation is reused.
@@ -26,12 +26,16 @@ pub(super) struct StillAsh {
 
 impl StillAsh {
     pub(super) fn new() -> Self {
-        let shapes = Shapes::new(|stepper, cells| groups::periodic(stepper, &cells, 2));
+        let shapes = KnownShapes::new(|stepper, cells| groups::periodic(stepper, &cells, 2));
         Self { shapes, envelope: Bitmap::new(), shape: Vec::new() }
     }
 
     /// Cuts `board` into groups that stay out of contact for two generations, and recur within them.
-    pub(super) fn objects(&mut self, stepper: &mut Stepper, board: &mut Rounds) -> Attempt<Vec<Object>> {
+    pub(super) fn objects(
+        &mut self,
+        stepper: &mut Stepper,
+        board: &mut ActiveBitmap,
+    ) -> Attempt<Vec<Object>> {
         require(board.extent().is_some_and(has_room_for))?;
         board.envelope(&mut self.envelope);
         let mut objects = Vec::new();

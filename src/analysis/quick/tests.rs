@@ -29,7 +29,7 @@ fn is_quick(start: &Universe) -> bool {
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: std::env::var("PROPTEST_CASES").map_or(40, |cases| cases.parse().unwrap()),
+        cases: 40,
         rng_seed: RngSeed::Fixed(18),
         failure_persistence: None,
         ..ProptestConfig::default()

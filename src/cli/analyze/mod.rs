@@ -14,8 +14,8 @@ use std::{
     time::{Duration, Instant},
 };
 
-use anyhow::{Context, Result};
-use sparselife::{Analysis, Builder, Count, ErrorKind};
+use anyhow::Result;
+use sparselife::{Analysis, Builder};
 
 use super::{
     input, output,
@@ -42,7 +42,7 @@ pub struct Args {
     json: bool,
 
     /// Call a pattern undecided after this many generations [default: after some seconds of work]
-    #[arg(long, value_name = "COUNT", value_parser = generations)]
+    #[arg(long, value_name = "COUNT", value_parser = units::number)]
     limit: Option<u64>,
 
     /// Give up on a pattern after this long, as in 30s or 5m
@@ -53,16 +53,12 @@ pub struct Args {
     input: input::Options,
 }
 
-fn generations(text: &str) -> Result<u64> {
-    text.parse::<Count>()?.to_u64().context("the limit must be below 2^64")
-}
-
 pub fn run(args: Args) -> Result<ExitCode> {
     input::check_standard_input(&args.patterns)?;
     let resources = &args.input.resources;
     let cores = || thread::available_parallelism().map_or(1, usize::from);
     let threads = resources.threads.filter(|&threads| threads > 0).unwrap_or_else(cores);
-    let work = &Work {
+    let queue = &Queue {
         args: &args,
         threads,
         workers: threads.min(args.patterns.len()),
@@ -73,11 +69,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
     };
     thread::scope(|scope| {
         // This thread is a worker too, and does the share of any that cannot be started.
-        let _ = (1..work.workers)
-            .try_for_each(|_| thread::Builder::new().spawn_scoped(scope, || work.take_part()).map(drop));
-        work.take_part();
+        let _ = (1..queue.workers)
+            .try_for_each(|_| thread::Builder::new().spawn_scoped(scope, || queue.take_part()).map(drop));
+        queue.take_part();
     });
-    let status = std::mem::replace(&mut work.printer().status, Ok(Status::Done))?;
+    let status = std::mem::replace(&mut queue.printer().status, Ok(Status::Done))?;
     Ok(if signals::interrupted() { Status::Interrupted } else { status }.into())
 }
 
@@ -90,7 +86,7 @@ fn is_stream(pattern: &Path) -> bool {
 type Outcome = (Option<Analysis>, Option<anyhow::Error>);
 
 /// The patterns, and what their workers share.
-struct Work<'a> {
+struct Queue<'a> {
     args: &'a Args,
     threads: usize,
     workers: usize,
@@ -110,7 +106,7 @@ struct Printer {
     status: Result<Status>,
 }
 
-impl Work<'_> {
+impl Queue<'_> {
     fn printer(&self) -> MutexGuard<'_, Printer> {
         self.printer.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -131,8 +127,7 @@ impl Work<'_> {
         if self.workers > 1 && !is_stream(pattern) {
             let (_shared, started) = (self.turns.read(), Instant::now());
             let outcome = self.analyze_with(pattern, self.workers, time_limit);
-            let cause = outcome.1.as_ref().and_then(|error| error.downcast_ref::<sparselife::Error>());
-            if cause.is_none_or(|cause| cause.kind() != ErrorKind::MemoryLimit) {
+            if !outcome.1.as_ref().is_some_and(report::is_out_of_memory) {
                 return outcome;
             }
             time_limit = time_limit.map(|limit| limit.saturating_sub(started.elapsed()));

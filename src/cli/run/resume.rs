@@ -5,10 +5,14 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use sparselife::{Count, ErrorKind, Format};
+use sparselife::{Count, Format};
 
 use super::{Args, Saved, saved};
-use crate::cli::{quoting, report::Status, units};
+use crate::cli::{
+    quoting,
+    report::{self, Status},
+    units,
+};
 
 /// Whether the run takes up a stopped one: it reads the file that it writes, or one that a run was rescued in.
 pub fn is_resumed(args: &Args) -> bool {
@@ -18,7 +22,7 @@ pub fn is_resumed(args: &Args) -> bool {
 
 /// The lines that say how to go on to `goal` after `error` stopped the run.
 pub fn advice(args: &Args, saved: Option<&Saved>, goal: &Count, error: &anyhow::Error) -> Vec<String> {
-    let out_of_memory = error.downcast_ref().map(sparselife::Error::kind) == Some(ErrorKind::MemoryLimit);
+    let out_of_memory = report::is_out_of_memory(error);
     match saved {
         _ if Status::of(error) == Status::Error => Vec::new(),
         Some(Saved { whole: Some(kept), inherited, .. }) => {

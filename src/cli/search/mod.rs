@@ -41,7 +41,7 @@ const BETWEEN_SAVES: Duration = Duration::from_secs(120);
 #[command(mut_arg("engine", |engine| engine.hide(true)))]
 pub struct Args {
     /// How many soups to run [default: 1e6, or with --time-limit as many as fit]
-    #[arg(long, value_name = "COUNT", value_parser = number)]
+    #[arg(long, value_name = "COUNT", value_parser = units::number)]
     soups: Option<u64>,
 
     /// A soup's id is this text and its number [default: a new one, which is printed]
@@ -49,7 +49,7 @@ pub struct Args {
     prefix: Option<String>,
 
     /// The number of the first soup [default: 0]
-    #[arg(long, value_name = "NUMBER", value_parser = number)]
+    #[arg(long, value_name = "NUMBER", value_parser = units::number)]
     first: Option<u64>,
 
     #[arg(long, value_name = "NAME", help = input::SYMMETRY_HELP)]
@@ -60,7 +60,7 @@ pub struct Args {
     rule: Option<Rule>,
 
     /// Call a soup undecided after this many generations
-    #[arg(long, value_name = "COUNT", value_parser = number)]
+    #[arg(long, value_name = "COUNT", value_parser = units::number)]
     limit: Option<u64>,
 
     /// Stop after this long, as in 30s or 8h, and report the soups that are done
@@ -86,10 +86,6 @@ pub struct Args {
 
     #[command(flatten)]
     resources: input::Resources,
-}
-
-fn number(text: &str) -> Result<u64> {
-    text.parse::<Count>()?.to_u64().context("the number must be below 2^64")
 }
 
 /// The soups that the flags ask for.
@@ -127,7 +123,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let failed = delivered.err().map_or(Status::Done, |error| report::error(&error));
     let status = report::error(&stop);
     if !plan.remaining(&census).is_empty() && status != Status::Error {
-        let out_of_memory = stop.downcast_ref().map(sparselife::Error::kind) == Some(ErrorKind::MemoryLimit);
+        let out_of_memory = report::is_out_of_memory(&stop);
         report::note(if out_of_memory { "To go on, give this a larger --memory:" } else { "To go on:" });
         report::note(format_args!(
             "  {}",

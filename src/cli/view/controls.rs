@@ -11,7 +11,7 @@ use crossterm::event::{Event, KeyCode, KeyEvent};
 use super::{
     events::Input,
     keys, mouse,
-    viewer::{Focus, Question, Task, Viewer},
+    viewer::{Focus, Job, Question, Viewer},
 };
 use crate::cli::file::format_of;
 
@@ -23,7 +23,7 @@ pub fn handle(viewer: &mut Viewer, input: &Input) {
     }
     viewer.attempt(|viewer| match input {
         Input::Event(Event::Key(key)) => keys::press(viewer, *key),
-        Input::Event(Event::Mouse(event)) if viewer.focus == Focus::Board => mouse::handle(viewer, *event),
+        Input::Event(Event::Mouse(event)) if viewer.focus == Focus::Cells => mouse::handle(viewer, *event),
         Input::Event(Event::Paste(text)) => paste(viewer, text),
         Input::Event(_) => Ok(()),
         Input::Burst(keys) => burst(viewer, keys),
@@ -31,13 +31,13 @@ pub fn handle(viewer: &mut Viewer, input: &Input) {
     viewer.drop_hidden_cursor();
 }
 
-/// Carries out the task that the screen has announced, and returns whether there was one.
+/// Carries out the job that the screen has announced, and returns whether there was one.
 pub fn finish_task(viewer: &mut Viewer) -> bool {
-    let Focus::Busy(task) = viewer.focus.clone() else { return false };
-    viewer.focus = Focus::Board;
-    viewer.attempt(|viewer| match task {
-        Task::Save(name) => viewer.save(&name),
-        Task::Analyze => viewer.analyze(),
+    let Focus::Busy(job) = viewer.focus.clone() else { return false };
+    viewer.focus = Focus::Cells;
+    viewer.attempt(|viewer| match job {
+        Job::Save(name) => viewer.save(&name),
+        Job::Analyze => viewer.analyze(),
     });
     true
 }
@@ -50,7 +50,7 @@ fn paste(viewer: &mut Viewer, text: &str) -> Result<()> {
             Ok(())
         }
         focus => {
-            *focus = Focus::Board;
+            *focus = Focus::Cells;
             viewer.paste_text(text)
         }
     }
@@ -66,7 +66,7 @@ fn burst(viewer: &mut Viewer, keys: &[KeyEvent]) -> Result<()> {
         keys::press(viewer, key)?;
         // Only a pattern's file name, in answer to a prompt that was opened by hand, may go through without a
         // separate Enter. So stray text never saves.
-        if let Focus::Busy(Task::Save(name)) | Focus::ConfirmReplace(name) = &viewer.focus {
+        if let Focus::Busy(Job::Save(name)) | Focus::ConfirmReplace(name) = &viewer.focus {
             if open != Some(Question::FileName) || format_of(Path::new(name)).is_none() {
                 viewer.focus = Focus::Prompt(Question::FileName, name.clone());
             }

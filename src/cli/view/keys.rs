@@ -8,7 +8,7 @@ use super::{
     cells::{self, Offset},
     mode::Mode,
     saving,
-    viewer::{Focus, Question, Task, Viewer},
+    viewer::{Focus, Job, Question, Viewer},
 };
 
 /// The help: keys, and what they do.
@@ -62,14 +62,14 @@ pub fn press(viewer: &mut Viewer, key: KeyEvent) -> Result<()> {
     if has_control(key) {
         match (&mut viewer.focus, key.code) {
             (Focus::Prompt(_, text), KeyCode::Char('u')) => text.clear(),
-            (Focus::Board, KeyCode::Char(letter @ ('z' | 'y'))) => viewer.undo_or_redo(letter == 'z')?,
+            (Focus::Cells, KeyCode::Char(letter @ ('z' | 'y'))) => viewer.undo_or_redo(letter == 'z')?,
             _ => {}
         }
         return Ok(());
     }
     viewer.message = None;
-    match (std::mem::replace(&mut viewer.focus, Focus::Board), key.code) {
-        (Focus::Board, _) => command(viewer, key)?,
+    match (std::mem::replace(&mut viewer.focus, Focus::Cells), key.code) {
+        (Focus::Cells, _) => command(viewer, key)?,
         (Focus::Help(line), KeyCode::Down) => viewer.focus = Focus::Help(line + 1),
         (Focus::Help(line), KeyCode::Up) => viewer.focus = Focus::Help(line.saturating_sub(1)),
         (Focus::Prompt(question, text), KeyCode::Enter) => answer(viewer, question, text.trim())?,
@@ -82,7 +82,7 @@ pub fn press(viewer: &mut Viewer, key: KeyEvent) -> Result<()> {
             viewer.focus = Focus::Prompt(question, text);
         }
         (Focus::ConfirmReplace(name), KeyCode::Char('y' | 'Y')) => {
-            viewer.focus = Focus::Busy(Task::Save(name))
+            viewer.focus = Focus::Busy(Job::Save(name))
         }
         (Focus::ConfirmReplace(_), _) => viewer.message = Some("Not saved".into()),
         (Focus::ConfirmQuit, KeyCode::Char('y' | 'Y' | 'q')) => viewer.focus = Focus::Done,
@@ -98,7 +98,7 @@ fn answer(viewer: &mut Viewer, question: Question, text: &str) -> Result<()> {
         Question::FileName if saving::path(text).exists() => {
             viewer.focus = Focus::ConfirmReplace(text.into())
         }
-        Question::FileName => viewer.focus = Focus::Busy(Task::Save(text.into())),
+        Question::FileName => viewer.focus = Focus::Busy(Job::Save(text.into())),
         Question::Generation => viewer.go_to(text.parse()?),
         Question::Rule => viewer.change_rule(text)?,
     }
@@ -131,7 +131,7 @@ fn command(viewer: &mut Viewer, key: KeyEvent) -> Result<()> {
             viewer.tracking = true;
             viewer.fit();
         }
-        Char('a') => viewer.pause_for(Focus::Busy(Task::Analyze)),
+        Char('a') => viewer.pause_for(Focus::Busy(Job::Analyze)),
         Char('?') | KeyCode::F(1) => viewer.focus = Focus::Help(0),
         Char('q') => viewer.focus = if viewer.unsaved { Focus::ConfirmQuit } else { Focus::Done },
         code => match code.as_char().and_then(question_of) {

@@ -14,8 +14,8 @@ mod viewport;
 
 mod viewer;
 
-mod board;
 mod editing;
+mod pane;
 
 mod keys;
 mod mouse;

@@ -10,10 +10,10 @@ use ratatui::{
 use sparselife::Count;
 
 use super::{
-    board::Board,
     keys::HELP,
     mode::Mode,
-    viewer::{Focus, Question, Task, Viewer},
+    pane::CellPane,
+    viewer::{Focus, Job, Question, Viewer},
 };
 use crate::cli::{
     report::printable,
@@ -71,7 +71,7 @@ pub fn board_size(size: Size) -> Size {
 
 #[derive(Default)]
 pub struct Screen {
-    board: Option<Board>,
+    pane: Option<CellPane>,
 }
 
 impl Screen {
@@ -80,15 +80,16 @@ impl Screen {
         viewer.viewport.size = board_size(area.as_size());
         viewer.drop_hidden_cursor();
         let board_area = Rect { height: viewer.viewport.size.height, ..area };
-        let drawn = Board::of(viewer, self.board.take())
-            .and_then(|board| board.draw(viewer, board_area, frame.buffer_mut()).map(|()| board));
-        self.board = drawn.map_err(|error| viewer.complain(&error.into())).ok();
+        let drawn = CellPane::of(viewer, self.pane.take())
+            .and_then(|pane| pane.draw(viewer, board_area, frame.buffer_mut()).map(|()| pane));
+        self.pane = drawn.map_err(|error| viewer.complain(&error.into())).ok();
         let mut lines = area.rows().skip(board_area.height.into());
         if let Some(line) = lines.next() {
             frame.render_widget(status(viewer, line.width.into()).reversed(), line);
         }
         if let Some(line) = lines.next() {
-            let lost = self.board.as_ref().is_some_and(Board::is_blank) && *viewer.timeline.population() != 0;
+            let lost =
+                self.pane.as_ref().is_some_and(CellPane::is_blank) && *viewer.timeline.population() != 0;
             frame.render_widget(hints(viewer, lost, line.width.into()), line);
         }
         if let Some(text) = notice(viewer) {
@@ -186,8 +187,8 @@ fn notice(viewer: &Viewer) -> Option<String> {
         Focus::Prompt(Question::Generation, text) => format!("Go to generation (esc cancels): {text}█"),
         Focus::ConfirmReplace(name) => format!("Replace {name}? (y/n)"),
         Focus::Prompt(Question::Rule, text) => format!("Rule (as in B36/S23; esc cancels): {text}█"),
-        Focus::Busy(Task::Save(name)) => format!("Saving {name} (esc cancels)"),
-        Focus::Busy(Task::Analyze) => "Analyzing (esc cancels)".into(),
+        Focus::Busy(Job::Save(name)) => format!("Saving {name} (esc cancels)"),
+        Focus::Busy(Job::Analyze) => "Analyzing (esc cancels)".into(),
         Focus::ConfirmQuit => "Quit without saving your edits? (y/n)".into(),
         _ => return viewer.message.clone(),
     })

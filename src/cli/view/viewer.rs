@@ -20,15 +20,15 @@ const SLICE: Duration = Duration::from_millis(100);
 /// What has the keyboard.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Focus {
-    Board,
+    Cells,
     /// The list of keys, scrolled by so many lines.
     Help(u16),
     /// A line being typed.
     Prompt(Question, String),
     /// A save that would replace this file.
     ConfirmReplace(String),
-    /// A task that begins once the screen says so.
-    Busy(Task),
+    /// A job that begins once the screen says so.
+    Busy(Job),
     ConfirmQuit,
     Done,
 }
@@ -41,7 +41,7 @@ pub enum Question {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Task {
+pub enum Job {
     /// To the file of this name.
     Save(String),
     Analyze,
@@ -121,7 +121,7 @@ impl Viewer {
             drag: None,
             clipboard: None,
             for_system_clipboard: None,
-            focus: Focus::Board,
+            focus: Focus::Cells,
             message: None,
             unsaved: false,
             lagging: false,
@@ -134,7 +134,7 @@ impl Viewer {
 
     /// When [`tick`](Self::tick) next has work, if it has any to come.
     pub fn due(&self, now: Instant) -> Option<Instant> {
-        let running = self.playing && self.focus == Focus::Board;
+        let running = self.playing && self.focus == Focus::Cells;
         self.timeline.target().map(|_| now).or(running.then_some(self.next_frame))
     }
 

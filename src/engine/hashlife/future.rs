@@ -11,7 +11,7 @@ use std::{sync::Mutex, time::Duration};
 
 use super::{
     base,
-    task::{Halt, Task},
+    step::{Halt, Step},
     team::Team,
     workspace::{Frame, Scratch, Workspace},
 };
@@ -34,7 +34,7 @@ const WORK_PER_NODE: u64 = 200;
 /// A helper reports its work in pieces of this size, which is small beside the work between two polls.
 const WORK_PER_REPORT: u64 = 100_000;
 
-impl Task {
+impl Step {
     /// Works out the future on `count` of `threads`. After a halt, `unfinished` has the squares that were in hand.
     pub(super) fn run(
         self,
@@ -81,7 +81,7 @@ enum Role<'a, 'm> {
 }
 
 struct Recursion<'a, 'm> {
-    task: Task,
+    step: Step,
     kernel: &'a Kernel,
     whole_store: &'a Store,
     store: Writer<'a>,
@@ -95,7 +95,7 @@ struct Recursion<'a, 'm> {
 
 impl<'a, 'm> Recursion<'a, 'm> {
     fn new(
-        task: Task,
+        step: Step,
         kernel: &'a Kernel,
         store: &'a Store,
         space: &'a mut Workspace,
@@ -108,7 +108,7 @@ impl<'a, 'm> Recursion<'a, 'm> {
             frame.parts.clear();
         }
         let writer = Writer::new(store, buffers, team.is_some());
-        Self { task, kernel, whole_store: store, store: writer, scratch, depth: 0, team, role, work: 0 }
+        Self { step, kernel, whole_store: store, store: writer, scratch, depth: 0, team, role, work: 0 }
     }
 
     fn thread(&self) -> usize {
@@ -119,7 +119,7 @@ impl<'a, 'm> Recursion<'a, 'm> {
         // Under a rule that alternates, a square has another future in odd generations. All the parts of a step
         // are an even number of generations apart, so one step is in one phase throughout.
         let phase = if self.kernel.is_in_odd_phase() { MAX_LEVEL } else { 0 };
-        (self.task.exponent.min(level - 2) + 1 + phase) as Topic
+        (self.step.exponent.min(level - 2) + 1 + phase) as Topic
     }
 
     /// Records `work`, and halts if it is time to.
@@ -132,7 +132,7 @@ impl<'a, 'm> Recursion<'a, 'm> {
                 if meter.is_due() {
                     meter.spend(0, self.whole_store.memory())?;
                 }
-                if meter.spent() > self.task.deadline {
+                if meter.spent() > self.step.deadline {
                     return Err(Halt::Overdue);
                 }
             }
@@ -245,14 +245,14 @@ impl<'a, 'm> Recursion<'a, 'm> {
         self.gather(batch, level);
         if level == LEAF_LEVEL + 1 {
             let Scratch { squares, results, window, .. } = self.scratch;
-            let generations = 1 << self.task.exponent.min(base::LONGEST_STEP);
+            let generations = 1 << self.step.exponent.min(base::LONGEST_STEP);
             results.clear();
             self.work += base::centres(&mut self.store, self.kernel, window, squares, generations, results)?;
         } else {
             self.split_in_nine(parts)?;
             self.learn(parts, level - 1)?;
             self.regroup_in_four(count, parts, level)?;
-            if self.task.exponent >= level - 2 {
+            if self.step.exponent >= level - 2 {
                 self.learn(&parts[9 * count..], level - 1)?;
             }
             self.join_results(&parts[9 * count..], level)?;
@@ -298,7 +298,7 @@ impl<'a, 'm> Recursion<'a, 'm> {
         let (corners, overlaps) = parts.split_at(4 * count);
         let nines = corners.as_chunks::<4>().0.iter().zip(overlaps.as_chunks::<5>().0);
         results.clear();
-        if self.task.exponent >= level - 2 {
+        if self.step.exponent >= level - 2 {
             results.extend(store.join_each(nines, four_of_futures)?);
         } else {
             let reader = store.reader();
@@ -317,7 +317,7 @@ impl<'a, 'm> Recursion<'a, 'm> {
 
     #[inline(never)]
     fn join_results(&mut self, fours: &[Id], level: u32) -> Result<(), Full> {
-        let advanced = self.task.exponent >= level - 2;
+        let advanced = self.step.exponent >= level - 2;
         self.scratch.results.clear();
         self.scratch.results.extend(self.store.join_each(
             fours.as_chunks().0.iter(),

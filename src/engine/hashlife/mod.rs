@@ -30,11 +30,11 @@
 mod base;
 mod edges;
 mod future;
-mod task;
+mod step;
 mod team;
 mod workspace;
 
-use task::{Halt, Task};
+use step::{Halt, Step};
 use workspace::Workspace;
 
 use super::Cells;
@@ -180,7 +180,7 @@ impl HashLife {
             self.tree.expand()?;
         }
         let root = self.tree.store.join(self.tree.root)?;
-        let future = self.future(Task { root, level, exponent: plan.exponent, deadline }, in_hand, meter)?;
+        let future = self.future(Step { root, level, exponent: plan.exponent, deadline }, in_hand, meter)?;
         (self.tree.root, self.tree.level) = (self.tree.store.quarters(future), level - 1);
         plan.finish(&mut self.tree, meter)
     }
@@ -190,23 +190,23 @@ impl HashLife {
         self.tree.store.prepare(self.threads, &mut || Ok(poll()?))
     }
 
-    /// Does `task`, and begins it again whenever the store must grow or it is time for more threads.
-    fn future(&mut self, task: Task, in_hand: &mut Vec<Id>, meter: &mut Meter<'_>) -> Result<Id, Halt> {
+    /// Does `step`, and begins it again whenever the store must grow or it is time for more threads.
+    fn future(&mut self, step: Step, in_hand: &mut Vec<Id>, meter: &mut Meter<'_>) -> Result<Id, Halt> {
         let alone_until = (meter.spent() + WORK_BEFORE_HELP).max(WORK_BEFORE_THREADS);
         loop {
             self.prepare_store(meter)?;
             let (count, deadline) = match meter.spent() {
-                _ if self.threads.0 == 1 => (1, task.deadline),
-                spent if spent <= alone_until => (1, task.deadline.min(alone_until)),
-                _ => (self.threads.available(self.tree.store.limit.0 / MEMORY_PER_THREAD), task.deadline),
+                _ if self.threads.0 == 1 => (1, step.deadline),
+                spent if spent <= alone_until => (1, step.deadline.min(alone_until)),
+                _ => (self.threads.available(self.tree.store.limit.0 / MEMORY_PER_THREAD), step.deadline),
             };
             let Self { tree, kernel, space, threads, .. } = self;
-            let task_now = Task { deadline, ..task };
+            let step_now = Step { deadline, ..step };
             match tree
                 .store
-                .share(|store| task_now.run(store, kernel, (*threads, count), space, meter, in_hand))
+                .share(|store| step_now.run(store, kernel, (*threads, count), space, meter, in_hand))
             {
-                Err(Halt::Overdue) if meter.spent() <= task.deadline => {}
+                Err(Halt::Overdue) if meter.spent() <= step.deadline => {}
                 Err(Halt::Full) if tree.store.grow() => {}
                 result => return result,
             }

@@ -22,23 +22,23 @@ const LONG_SEARCH: u64 = 256;
 /// The generations in a round on tiles.
 const ROUND: u64 = 4;
 
-/// The blocks of a board. Equal pictures mean equal cells.
+/// The blocks of a board. Equal blocks mean equal cells.
 #[derive(Clone, Default, PartialEq)]
-struct Picture {
+struct Blocks {
     corners: Vec<(Cell, usize)>,
     rows: Vec<u64>,
 }
 
-impl Picture {
+impl Blocks {
     fn of(board: &Sample<'_>) -> Result<Self> {
         let (source, limit) = (board.cells.source(), board.room_for_copy());
-        let mut picture = Self::default();
+        let mut copy = Self::default();
         source.blocks(source.bounds()?.unwrap_or(Rect::ALL), &mut |block| {
-            picture.corners.push(((block.x, block.y), block.rows.len()));
-            picture.rows.extend_from_slice(block.rows);
-            limit.check(size_of_val(picture.corners.as_slice()) + size_of_val(picture.rows.as_slice()))
+            copy.corners.push(((block.x, block.y), block.rows.len()));
+            copy.rows.extend_from_slice(block.rows);
+            limit.check(size_of_val(copy.corners.as_slice()) + size_of_val(copy.rows.as_slice()))
         })?;
-        Ok(picture)
+        Ok(copy)
     }
 }
 
@@ -46,7 +46,7 @@ impl Picture {
 #[derive(Clone)]
 struct Suspicion {
     period: Count,
-    picture: Picture,
+    copy: Blocks,
 }
 
 #[derive(Clone, Default)]
@@ -70,8 +70,8 @@ impl ExactSearch {
             return None;
         }
         let suspicion = self.suspicion.take().filter(|_| *board.generation == self.due);
-        if let Some(Suspicion { period, picture }) = suspicion
-            && Picture::of(board).is_ok_and(|now| now == picture)
+        if let Some(Suspicion { period, copy }) = suspicion
+            && Blocks::of(board).is_ok_and(|now| now == copy)
         {
             return Some(period);
         }
@@ -90,7 +90,7 @@ impl ExactSearch {
                 let period = board.since(then);
                 self.brent.kept = None;
                 self.suspicion =
-                    Picture::of(board).ok().map(|picture| Suspicion { period: period.clone(), picture });
+                    Blocks::of(board).ok().map(|copy| Suspicion { period: period.clone(), copy });
                 return period;
             }
             if is_gathering(samples) && (kept.len() as u64) < INTERVAL / ROUND {

@@ -1,7 +1,7 @@
 //! [`Engine::Auto`]: times the engines for the [`EnginePolicy`], and makes the moves that it asks for.
 
 use super::{
-    AnyEngine, Engine, Loader, Run, Stint, headroom,
+    AnyEngine, Call, Engine, Loader, Stint, headroom,
     policy::{EnginePolicy, FULL_STEP},
 };
 use crate::{
@@ -89,7 +89,7 @@ impl Automatic {
         &mut self,
         current: &mut AnyEngine,
         most: &Count,
-        run: &mut Run<'_, '_>,
+        run: &mut Call<'_, '_>,
         stint: &mut Stint,
     ) -> Result<()> {
         let lead_in = self.lead_in(current, most, run);
@@ -111,7 +111,7 @@ impl Automatic {
 
     /// The generations for tiles to run before a trial that is due, so that it can begin with full steps. A shorter
     /// step costs HashLife as much, and teaches it nothing that it will use again.
-    fn lead_in(&self, current: &AnyEngine, most: &Count, run: &Run<'_, '_>) -> Option<Count> {
+    fn lead_in(&self, current: &AnyEngine, most: &Count, run: &Call<'_, '_>) -> Option<Count> {
         let AnyEngine::Tiled(tiles) = current else { return None };
         (*most > FULL_STEP && self.policy.is_trial_due(tiles.tiles(), run.remaining))
             .then(|| Count(&most.0 % FULL_STEP))
@@ -123,7 +123,7 @@ impl Automatic {
         &mut self,
         current: &mut AnyEngine,
         most: &Count,
-        run: &mut Run<'_, '_>,
+        run: &mut Call<'_, '_>,
         stint: &mut Stint,
     ) -> Result<()> {
         let (policy, remaining) = (&mut self.policy, run.remaining);
@@ -149,7 +149,7 @@ impl Automatic {
         result
     }
 
-    fn has_lost(&self, current: &AnyEngine, run: &Run<'_, '_>) -> bool {
+    fn has_lost(&self, current: &AnyEngine, run: &Call<'_, '_>) -> bool {
         let is_too_large = current.cells().memory() > trial_memory(run.settings.memory);
         self.policy.should_leave(run.remaining, is_too_large)
     }
@@ -158,7 +158,7 @@ impl Automatic {
     fn choose(
         &mut self,
         current: &AnyEngine,
-        run: &mut Run<'_, '_>,
+        run: &mut Call<'_, '_>,
     ) -> Result<Option<(Engine, &'static str)>> {
         Ok(match current {
             AnyEngine::Sparse(sparse) => {
@@ -184,7 +184,7 @@ impl Automatic {
     }
 
     /// Brings the policy up to date on what tiles would take for the cells that are in HashLife.
-    fn review(&mut self, current: &AnyEngine, run: &mut Run<'_, '_>) -> Result<()> {
+    fn review(&mut self, current: &AnyEngine, run: &mut Call<'_, '_>) -> Result<()> {
         let leaves = current.cells().source().as_tree().map_or(0.0, |tree| tree.occupied_leaves().to_f64());
         if !self.policy.review(leaves) {
             return Ok(());
@@ -199,7 +199,7 @@ impl Automatic {
     }
 
     /// The time of a generation on tiles, from a few rounds on a copy of the cells.
-    fn probe(&mut self, current: &AnyEngine, run: &mut Run<'_, '_>) -> Result<f64> {
+    fn probe(&mut self, current: &AnyEngine, run: &mut Call<'_, '_>) -> Result<f64> {
         let (limit, mut settings) = (run.settings.memory, run.settings.clone());
         settings.memory = MemoryLimit(limit.less(current.cells().memory()).0.saturating_add(headroom(limit)));
         let new = Loader::new(Engine::Tiled, run.rule, &settings);
@@ -225,7 +225,7 @@ impl Automatic {
         &mut self,
         current: &mut AnyEngine,
         error: Error,
-        run: &mut Run<'_, '_>,
+        run: &mut Call<'_, '_>,
         stint: &mut Stint,
     ) -> Result<()> {
         self.record_failure(current.engine());
@@ -248,7 +248,7 @@ impl Automatic {
     }
 
     /// Returns `false` if `engine` cannot hold the cells.
-    fn try_move(&mut self, current: &mut AnyEngine, engine: Engine, run: &mut Run<'_, '_>) -> Result<bool> {
+    fn try_move(&mut self, current: &mut AnyEngine, engine: Engine, run: &mut Call<'_, '_>) -> Result<bool> {
         let start = run.meter.spent();
         let involves_hashlife = [current.engine(), engine].contains(&Engine::HashLife);
         let has_moved = !self.failed.contains(&engine)
@@ -270,7 +270,7 @@ impl Automatic {
         &mut self,
         current: &mut AnyEngine,
         engine: Engine,
-        run: &mut Run<'_, '_>,
+        run: &mut Call<'_, '_>,
     ) -> Result<()> {
         let limit = run.settings.memory;
         // A large store would crowd the new engine, or end the next trial at once.

@@ -39,7 +39,7 @@ pub(super) fn headroom(limit: MemoryLimit) -> usize {
 }
 
 /// What a stint, one short stretch of a run, works with.
-pub(super) struct Run<'a, 'm> {
+pub(super) struct Call<'a, 'm> {
     pub(super) rule: &'a Rule,
     pub(super) settings: &'a Settings,
     pub(super) meter: &'a mut Meter<'m>,
@@ -166,7 +166,7 @@ impl Engines {
     }
 
     /// Advances by at most `most` generations, or changes the engine.
-    pub(super) fn stint(&mut self, most: &Count, run: &mut Run<'_, '_>, stint: &mut Stint) -> Result<()> {
+    pub(super) fn stint(&mut self, most: &Count, run: &mut Call<'_, '_>, stint: &mut Stint) -> Result<()> {
         if let Some(reason) = self.first_reason.take() {
             stint.reason = Some(reason.into());
             return Ok(());

@@ -30,20 +30,20 @@ const COOLING: f64 = 0.95;
 
 /// Compares the population each time the generations have doubled.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Trend {
+pub(super) struct Cooling {
     generations: f64,
     /// The generations and the population at the last count.
     counted: Option<(f64, f64)>,
     /// Whether the population fell between the last two counts.
-    pub(super) is_cooling: bool,
+    pub(super) is_under_way: bool,
 }
 
-impl Trend {
+impl Cooling {
     pub(super) fn add(&mut self, generations: f64, population: impl FnOnce() -> f64) {
         self.generations += generations;
         if self.counted.is_none_or(|(then, _)| self.generations >= 2.0 * then) {
             let now = population();
-            self.is_cooling = self.counted.is_some_and(|(_, before)| now < COOLING * before);
+            self.is_under_way = self.counted.is_some_and(|(_, before)| now < COOLING * before);
             self.counted = Some((self.generations, now));
         }
     }

@@ -13,7 +13,7 @@
 //!
 //! This module only keeps the account. All its times are in nanoseconds.
 
-use super::pace::{Pace, Trend};
+use super::pace::{Cooling, Pace};
 
 /// How many times the useful time so far HashLife may lose. A fleet of ships is ten times slower there until it
 /// is learned, and with less it would wait on tiles for longer than HashLife takes.
@@ -69,7 +69,7 @@ pub(super) struct EnginePolicy {
     tiles: Pace,
     queries: Pace,
     hashlife: Pace,
-    trend: Trend,
+    cooling: Cooling,
     /// The occupied leaves when they were last counted.
     leaves: f64,
     /// The generations that HashLife has run since the pace of tiles was last brought up to date.
@@ -99,7 +99,7 @@ impl EnginePolicy {
     /// How much more HashLife may lose. It is negative once the debt is past the limit.
     fn credit(&self, remaining: f64) -> f64 {
         let limit = (CREDIT_PER_USEFUL * self.useful()).min(SHARE_OF_REST * self.rest(remaining));
-        limit * if self.trend.is_cooling { CREDIT_WHILE_COOLING } else { 1.0 } - self.debt
+        limit * if self.cooling.is_under_way { CREDIT_WHILE_COOLING } else { 1.0 } - self.debt
     }
 
     pub(super) fn begin_call(&mut self, planned: Option<f64>) {
@@ -127,7 +127,7 @@ impl EnginePolicy {
         self.tiles.add(time + queries, generations, PACE_WINDOW);
         self.queries.add(queries, generations, PACE_WINDOW);
         if self.spent >= FIRST_TRIAL / 4.0 {
-            self.trend.add(generations, population);
+            self.cooling.add(generations, population);
         }
     }
 

@@ -132,12 +132,12 @@ fn force(universe: &mut Universe, engine: Engine) {
     let Universe { board, rule, settings, work, .. } = universe;
     let mut go_on = |_| Ok(());
     let mut run =
-        Run { rule, settings, meter: &mut Meter::new(work, &mut go_on), odd: false, remaining: 0.0 };
+        Call { rule, settings, meter: &mut Meter::new(work, &mut go_on), odd: false, remaining: 0.0 };
     board.automatic.move_to(&mut board.current, engine, &mut run).unwrap();
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: ProptestConfig::default().cases / 4, rng_seed: RngSeed::Fixed(2), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 64, rng_seed: RngSeed::Fixed(2), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn forced_switches_change_no_cell(

@@ -179,7 +179,7 @@ fn a_bad_answer_is_explained_and_changes_nothing() {
     driver.press("gsoon\n").says("is not a count").press("s-\n").says("not an ordinary file");
     driver.press(&format!("s{}\n", folder.path().join("no/such.rle").display())).says("Error: cannot write");
     driver.press("sname\x1b").says("gen 0  pop 5");
-    assert_eq!(driver.viewer.focus, Focus::Board);
+    assert_eq!(driver.viewer.focus, Focus::Cells);
 }
 
 #[test]
@@ -191,7 +191,7 @@ fn the_help_lists_every_key_and_scrolls_when_it_must() {
     }
     driver.terminal.backend_mut().resize(60, 6);
     driver.says("scroll").press(&"↓".repeat(30)).says("this list").press("↑q");
-    assert_eq!(driver.viewer.focus, Focus::Board);
+    assert_eq!(driver.viewer.focus, Focus::Cells);
 }
 
 #[test]

@@ -85,7 +85,7 @@ fn text_that_is_no_pattern_gets_a_message_and_changes_nothing() {
         .burst("Dear reader, do not quit.\n")
         .says("nothing was pasted");
     driver.paste(EMPTY).says("no live cell").says("gen 0  pop 5  paused");
-    assert_eq!((&driver.viewer.focus, driver.cells()), (&Focus::Board, glider()));
+    assert_eq!((&driver.viewer.focus, driver.cells()), (&Focus::Cells, glider()));
 }
 
 #[test]

@@ -104,14 +104,14 @@ impl Stack {
 }
 
 /// A bitmap that is being run.
-pub(super) struct Rounds {
+pub(super) struct ActiveBitmap {
     pub(super) cells: Bitmap,
     /// The bands that changed in the last round, or whose halo did to the west or the east.
     changed: Bands,
     stack: Stack,
 }
 
-impl Rounds {
+impl ActiveBitmap {
     /// The most memory that this takes: the bitmap, and windows for all of it.
     pub(super) const BYTES: usize = Bitmap::BYTES + COLUMNS * 3 * size_of::<Window>();
 

@@ -22,14 +22,14 @@ const FAINT: Style = Style::new().fg(Color::DarkGray);
 const BRAILLE_BITS: [[u32; 2]; 4] = [[0, 3], [1, 4], [2, 5], [6, 7]];
 
 /// The last picture taken. It is kept because most keys change neither the cells nor the view.
-pub struct Board {
+pub struct CellPane {
     camera: Camera,
     revision: u64,
     exposure: Exposure,
     peak: f32,
 }
 
-impl Board {
+impl CellPane {
     /// `last` if it still holds, and otherwise a new picture.
     pub fn of(viewer: &Viewer, last: Option<Self>) -> Result<Self> {
         let (camera, revision) = (viewer.viewport.camera(), viewer.timeline.revision());

@@ -7,7 +7,7 @@ use crate::{
 
 /// A step's work on the store: the future of a root.
 #[derive(Clone, Copy)]
-pub(super) struct Task {
+pub(super) struct Step {
     pub(super) root: Id,
     pub(super) level: u32,
     /// The step is 2^`exponent` generations. Squares too small for that go as far as they can.
