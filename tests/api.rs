@@ -289,6 +289,7 @@ fn names_and_arithmetic() -> Result<()> {
     use sparselife::Combine;
 
     assert!(Engine::ALL.iter().all(|&engine| engine.name().parse().ok() == Some(engine)));
+    assert!(Format::ALL.iter().all(|&format| format.name().parse().ok() == Some(format)));
     assert!(Edges::ALL.iter().all(|&edges| edges.name().parse().ok() == Some(edges)));
     assert!(Combine::ALL.iter().all(|&how| how.name().parse().ok() == Some(how)));
     assert!(Symmetry::ALL.iter().all(|&turn| turn.name().parse().ok() == Some(turn)));

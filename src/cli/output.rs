@@ -11,19 +11,9 @@ use sparselife::{Format, Universe};
 pub use super::file::File;
 use super::{
     file::{cannot_write, format_of, uncompressed},
-    input::one_of,
+    input::named,
     report::{self, Status},
 };
-
-const FORMATS: [(&str, Format); 7] = [
-    ("rle", Format::Rle),
-    ("macrocell", Format::Macrocell),
-    ("plaintext", Format::Plaintext),
-    ("life105", Format::Life105),
-    ("life106", Format::Life106),
-    ("json", Format::Json),
-    ("csv", Format::Csv),
-];
 
 /// Where a pattern is saved, and how.
 #[derive(clap::Args)]
@@ -35,7 +25,7 @@ pub struct Options {
     pub output: Option<PathBuf>,
 
     /// Save in this format whatever the extension; without -o, to standard output
-    #[arg(long, value_name = "FORMAT", ignore_case = true, value_parser = one_of(&FORMATS))]
+    #[arg(long, value_name = "FORMAT", ignore_case = true, value_parser = named(Format::ALL, Format::name))]
     pub to: Option<Format>,
 }
 

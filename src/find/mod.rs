@@ -1,8 +1,8 @@
 //! Finding every copy of a small pattern, the needle, in a universe.
 //!
 //! ```text
-//! shapes   the needle in each of its phases and orientations
-//! stencil  one shape and its dead border, tried at 32×32 places at once
+//! shapes   the needle and its dead border, in each phase and orientation
+//! stencil  one shape, tried at 32×32 places at once
 //! scan     the matches on the plane, at the cost of a tree's distinct squares
 //! seams    the matches that reach across the joined edges of a grid
 //! ```

@@ -5,6 +5,7 @@
 //! Source -> rows or tree -> a format's writer -> bytes                                       (Contents)
 //! ```
 //!
+//! `text` undoes compression, encodings and forum tags, so a format's own module sees only clean lines.
 //! No reader allocates from a size that a file declares, and no writer's bytes depend on the engine.
 
 // What the formats are built from.
@@ -82,24 +83,34 @@ pub enum Format {
     Csv,
 }
 
-/// Each format with its name and its extensions.
-const FORMATS: [(Format, &str, &[&str]); 7] = [
-    (Format::Rle, "rle", &["rle"]),
-    (Format::Macrocell, "macrocell", &["mc"]),
-    (Format::Plaintext, "plaintext", &["cells", "txt"]),
-    (Format::Life105, "life105", &["lif", "life"]),
-    (Format::Life106, "life106", &[]),
-    (Format::Json, "json", &["json"]),
-    (Format::Csv, "csv", &["csv"]),
-];
-
 impl Format {
+    /// Every format that can be written.
+    pub const ALL: &[Self] =
+        &[Self::Rle, Self::Macrocell, Self::Plaintext, Self::Life105, Self::Life106, Self::Json, Self::Csv];
+
+    /// `rle`, `macrocell`, `plaintext`, `life105`, `life106`, `json` or `csv`.
+    pub fn name(self) -> &'static str {
+        self.name_and_extensions().0
+    }
+
+    fn name_and_extensions(self) -> (&'static str, &'static [&'static str]) {
+        match self {
+            Self::Rle => ("rle", &["rle"]),
+            Self::Macrocell => ("macrocell", &["mc"]),
+            Self::Plaintext => ("plaintext", &["cells", "txt"]),
+            Self::Life105 => ("life105", &["lif", "life"]),
+            Self::Life106 => ("life106", &[]),
+            Self::Json => ("json", &["json"]),
+            Self::Csv => ("csv", &["csv"]),
+        }
+    }
+
     /// The format that a file name's extension stands for, in any letter case and without its dot.
     ///
     /// They are `rle`, `mc`, `cells` or `txt`, `lif` or `life` (Life 1.05), `json` and `csv`.
     pub fn from_extension(extension: &str) -> Option<Self> {
         let extension = extension.to_ascii_lowercase();
-        FORMATS.iter().find(|(_, _, extensions)| extensions.contains(&&*extension)).map(|entry| entry.0)
+        Self::ALL.iter().copied().find(|format| format.name_and_extensions().1.contains(&&*extension))
     }
 
     pub(crate) fn is_board(self) -> bool {
@@ -108,9 +119,9 @@ impl Format {
 }
 
 impl fmt::Display for Format {
-    /// Writes `rle`, `macrocell`, `plaintext`, `life105`, `life106`, `json` or `csv`.
+    /// Writes the [name](Self::name).
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(FORMATS[*self as usize].1)
+        f.pad(self.name())
     }
 }
 
@@ -119,9 +130,9 @@ impl FromStr for Format {
 
     /// Reads a format's name or one of its extensions.
     fn from_str(text: &str) -> Result<Self> {
-        let named = FORMATS.iter().find(|(_, name, _)| name.eq_ignore_ascii_case(text)).map(|entry| entry.0);
+        let named = Self::ALL.iter().copied().find(|format| format.name().eq_ignore_ascii_case(text));
         named.or_else(|| Self::from_extension(text)).ok_or_else(|| {
-            let names = FORMATS.map(|entry| entry.1).join(", ");
+            let names = Self::ALL.iter().map(|format| format.name()).collect::<Vec<_>>().join(", ");
             Error::invalid(format!("{} is not a format: choose from {names}", quoted(text)))
         })
     }

@@ -1,7 +1,15 @@
-//! A quadtree in which equal squares are stored once: storage for huge regular patterns, without time.
+//! A quadtree in which equal squares are stored once: it holds huge regular patterns, and does not step them.
 //!
 //! A square of level k is 2^k cells on a side. Leaves are bitmaps of level 5, and every larger square is four
 //! ids. The root is centred as in a macrocell file: its south-east quarter starts at the cell (0, 1).
+//!
+//! ```text
+//! store, table, view               the squares, each stored once, and how they are found
+//! writer, inserter, memo           adding squares and futures from many threads
+//! collect, mark                    garbage collection
+//! query, cache, edit               reading and changing cells
+//! motion, crop, combine, rebuild   making a new tree from old ones
+//! ```
 
 mod cache;
 mod collect;

@@ -1,4 +1,11 @@
 //! Rules: which cells live on, and on what grid.
+//!
+//! ```text
+//! table, neighbours             what becomes of a cell in each neighbourhood
+//! symmetry, background, range   what follows from that table
+//! grid, seams                   the extent of the board, and how its edges are joined
+//! parse, parse_grid, display    the notation, with the parts that hensel, map and names supply
+//! ```
 
 mod background;
 mod display;

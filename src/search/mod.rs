@@ -6,7 +6,7 @@
 //! ```text
 //! batches, worker   share the soups among threads; analyze one
 //! results, json     the census of a search; its saved form
-//! tally, ranges     what was found; in which soups
+//! tally, ranges     the counts, sample soups and records; which soups have been run
 //! soup              the cells for an id
 //! ```
 

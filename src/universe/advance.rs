@@ -102,14 +102,14 @@ impl Universe {
     fn stint(&mut self, most: &Count, remaining: &Count, stint: &mut Stint) -> Result<()> {
         let (engine, idle_memory) = (self.engine(), self.engines.idle_memory());
         let mut poll = |memory| self.settings.report(&self.generation, memory + idle_memory, engine, None);
-        let mut run = Call {
+        let mut call = Call {
             rule: &self.rule,
             settings: &self.settings,
             meter: &mut Meter::new(&mut self.work, &mut poll),
             odd: self.generation.0.bit(0),
             remaining: remaining.to_f64(),
         };
-        self.engines.stint(most, &mut run, stint)
+        self.engines.stint(most, &mut call, stint)
     }
 
     fn sample(&self) -> Sample<'_> {

@@ -1,4 +1,14 @@
 //! The board for long runs and huge patterns: one type in front of three engines.
+//!
+//! ```text
+//! advance, selection, cycle     run it, on which engine, and skip the cycles of a bounded board
+//! builder, settings, progress   the choices that it is made with, and the monitor
+//! compose, edit                 move, crop, combine and paste
+//! derive, copies                make one universe from another
+//! io, text, soup                fill it from a file or at random, and write it
+//! grid, flat, boards            to and from m×n arrays
+//! visit, raster, cell_set       read its cells, or run a set on it
+//! ```
 
 mod advance;
 mod boards;

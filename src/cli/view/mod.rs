@@ -1,4 +1,12 @@
 //! `sparselife view`: a pattern playing in the terminal.
+//!
+//! ```text
+//! terminal, events, controls      read the terminal
+//! keys, mouse                     say what each input does
+//! viewer, mode, viewport, speed   the state that they change
+//! editing, change, timeline       edit the universe, undo, and go back in time
+//! screen, pane                    draw
+//! ```
 
 // A module imports only from those above it.
 mod cells;

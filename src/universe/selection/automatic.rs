@@ -89,20 +89,20 @@ impl Automatic {
         &mut self,
         current: &mut AnyEngine,
         most: &Count,
-        run: &mut Call<'_, '_>,
+        call: &mut Call<'_, '_>,
         stint: &mut Stint,
     ) -> Result<()> {
-        let lead_in = self.lead_in(current, most, run);
+        let lead_in = self.lead_in(current, most, call);
         if lead_in.is_none()
-            && let Some((engine, reason)) = self.choose(current, run)?
-            && self.try_move(current, engine, run)?
+            && let Some((engine, reason)) = self.choose(current, call)?
+            && self.try_move(current, engine, call)?
         {
             stint.reason = Some(reason.into());
             return Ok(());
         }
-        match self.advance(current, lead_in.as_ref().unwrap_or(most), run, stint) {
+        match self.advance(current, lead_in.as_ref().unwrap_or(most), call, stint) {
             Err(error) if is_out_of_room(&error) && stint.generations == 0 => {
-                self.rescue(current, error, run, stint)
+                self.rescue(current, error, call, stint)
             }
             Err(error) if is_out_of_room(&error) => Ok(()),
             result => result,
@@ -111,9 +111,9 @@ impl Automatic {
 
     /// The generations for tiles to run before a trial that is due, so that it can begin with full steps. A shorter
     /// step costs HashLife as much, and teaches it nothing that it will use again.
-    fn lead_in(&self, current: &AnyEngine, most: &Count, run: &Call<'_, '_>) -> Option<Count> {
+    fn lead_in(&self, current: &AnyEngine, most: &Count, call: &Call<'_, '_>) -> Option<Count> {
         let AnyEngine::Tiled(tiles) = current else { return None };
-        (*most > FULL_STEP && self.policy.is_trial_due(tiles.tiles(), run.remaining))
+        (*most > FULL_STEP && self.policy.is_trial_due(tiles.tiles(), call.remaining))
             .then(|| Count(&most.0 % FULL_STEP))
             .filter(|generations| *generations != 0)
     }
@@ -123,13 +123,13 @@ impl Automatic {
         &mut self,
         current: &mut AnyEngine,
         most: &Count,
-        run: &mut Call<'_, '_>,
+        call: &mut Call<'_, '_>,
         stint: &mut Stint,
     ) -> Result<()> {
-        let (policy, remaining) = (&mut self.policy, run.remaining);
+        let (policy, remaining) = (&mut self.policy, call.remaining);
         if current.engine() != Engine::HashLife {
             let advance = |meter: &mut _| current.advance(most, 0, |_| 0, meter, stint);
-            let (result, time) = run.meter.timed(&mut self.tiles_stopwatch, advance);
+            let (result, time) = call.meter.timed(&mut self.tiles_stopwatch, advance);
             if let AnyEngine::Tiled(tiles) = current {
                 let queries = tiles.take_query_work() as f64;
                 policy.record_tiles(time, queries, stint.generations.to_f64(), || {
@@ -142,32 +142,32 @@ impl Automatic {
         let (stopwatch, longest) = (self.hashlife_stopwatch, policy.longest_step(remaining));
         let allowance = |exponent| stopwatch.work(policy.step_time(2f64.powi(exponent as i32), remaining));
         let advance = |meter: &mut _| current.advance(most, longest, allowance, meter, stint);
-        let (result, time) = run.meter.timed(&mut self.hashlife_stopwatch, advance);
+        let (result, time) = call.meter.timed(&mut self.hashlife_stopwatch, advance);
         policy.record_hashlife(time, stint.generations.to_f64());
         // A step that was stopped has been charged but not yet credited, so it is no reason to leave.
-        self.is_leaving = result.is_ok() && self.has_lost(current, run);
+        self.is_leaving = result.is_ok() && self.has_lost(current, call);
         result
     }
 
-    fn has_lost(&self, current: &AnyEngine, run: &Call<'_, '_>) -> bool {
-        let is_too_large = current.cells().memory() > trial_memory(run.settings.memory);
-        self.policy.should_leave(run.remaining, is_too_large)
+    fn has_lost(&self, current: &AnyEngine, call: &Call<'_, '_>) -> bool {
+        let is_too_large = current.cells().memory() > trial_memory(call.settings.memory);
+        self.policy.should_leave(call.remaining, is_too_large)
     }
 
     /// The engine that should take over now, if any, and why.
     fn choose(
         &mut self,
         current: &AnyEngine,
-        run: &mut Call<'_, '_>,
+        call: &mut Call<'_, '_>,
     ) -> Result<Option<(Engine, &'static str)>> {
         Ok(match current {
             AnyEngine::Sparse(sparse) => {
                 let step = sparse.step_work() as f64;
-                let pays = run.meter.spent() as f64 + run.remaining * step
+                let pays = call.meter.spent() as f64 + call.remaining * step
                     > STEPS_TO_MAKE_TILES * step + WORK_TO_MAKE_TILES;
                 pays.then_some((Engine::Tiled, "the run is long enough to pay for making tiles"))
             }
-            AnyEngine::Tiled(tiles) if self.policy.is_trial_due(tiles.tiles(), run.remaining) => {
+            AnyEngine::Tiled(tiles) if self.policy.is_trial_due(tiles.tiles(), call.remaining) => {
                 self.policy.begin_trial(tiles.tiles());
                 Some((Engine::HashLife, "the run is long enough to look for repetition"))
             }
@@ -175,42 +175,42 @@ impl Automatic {
             AnyEngine::HashLife(_) => {
                 let is_leaving = std::mem::take(&mut self.is_leaving);
                 if is_leaving || self.policy.is_review_due() {
-                    self.review(current, run)?;
+                    self.review(current, call)?;
                 }
-                (is_leaving && self.has_lost(current, run))
+                (is_leaving && self.has_lost(current, call))
                     .then_some((Engine::Tiled, "HashLife found too little repetition to be faster"))
             }
         })
     }
 
     /// Brings the policy up to date on what tiles would take for the cells that are in HashLife.
-    fn review(&mut self, current: &AnyEngine, run: &mut Call<'_, '_>) -> Result<()> {
+    fn review(&mut self, current: &AnyEngine, call: &mut Call<'_, '_>) -> Result<()> {
         let leaves = current.cells().source().as_tree().map_or(0.0, |tree| tree.occupied_leaves().to_f64());
         if !self.policy.review(leaves) {
             return Ok(());
         }
-        let start = run.meter.spent();
-        let pace = match self.probe(current, run) {
+        let start = call.meter.spent();
+        let pace = match self.probe(current, call) {
             Err(error) if !is_out_of_room(&error) => return Err(error),
             result => result.ok(),
         };
-        self.policy.record_probe(self.tiles_stopwatch.nanoseconds(run.meter.spent() - start), pace);
+        self.policy.record_probe(self.tiles_stopwatch.nanoseconds(call.meter.spent() - start), pace);
         Ok(())
     }
 
     /// The time of a generation on tiles, from a few rounds on a copy of the cells.
-    fn probe(&mut self, current: &AnyEngine, run: &mut Call<'_, '_>) -> Result<f64> {
-        let (limit, mut settings) = (run.settings.memory, run.settings.clone());
+    fn probe(&mut self, current: &AnyEngine, call: &mut Call<'_, '_>) -> Result<f64> {
+        let (limit, mut settings) = (call.settings.memory, call.settings.clone());
         settings.memory = MemoryLimit(limit.less(current.cells().memory()).0.saturating_add(headroom(limit)));
-        let new = Loader::new(Engine::Tiled, run.rule, &settings);
-        let mut copy = current.copy_into(new, run.rule, (limit, headroom(limit)), run.meter)?;
-        copy.cells_mut().set_parity(run.odd);
-        let round = Count::from(run.remaining.min(FULL_ROUND) as u64);
+        let new = Loader::new(Engine::Tiled, call.rule, &settings);
+        let mut copy = current.copy_into(new, call.rule, (limit, headroom(limit)), call.meter)?;
+        copy.cells_mut().set_parity(call.odd);
+        let round = Count::from(call.remaining.min(FULL_ROUND) as u64);
         let (mut time, mut generations) = (0.0, 0.0);
         for number in 0..UNTIMED_ROUNDS + TIMED_ROUNDS {
             let mut stint = Stint::default();
             let advance = |meter: &mut _| copy.advance(&round, 0, |_| 0, meter, &mut stint);
-            let (result, taken) = run.meter.timed(&mut self.tiles_stopwatch, advance);
+            let (result, taken) = call.meter.timed(&mut self.tiles_stopwatch, advance);
             result?;
             if number >= UNTIMED_ROUNDS {
                 (time, generations) = (time + taken, generations + stint.generations.to_f64());
@@ -225,12 +225,12 @@ impl Automatic {
         &mut self,
         current: &mut AnyEngine,
         error: Error,
-        run: &mut Call<'_, '_>,
+        call: &mut Call<'_, '_>,
         stint: &mut Stint,
     ) -> Result<()> {
         self.record_failure(current.engine());
         for engine in [Engine::HashLife, Engine::Tiled] {
-            if self.try_move(current, engine, run)? {
+            if self.try_move(current, engine, call)? {
                 stint.reason = Some(format!("the last engine could not go on: {error}"));
                 return Ok(());
             }
@@ -248,16 +248,16 @@ impl Automatic {
     }
 
     /// Returns `false` if `engine` cannot hold the cells.
-    fn try_move(&mut self, current: &mut AnyEngine, engine: Engine, run: &mut Call<'_, '_>) -> Result<bool> {
-        let start = run.meter.spent();
+    fn try_move(&mut self, current: &mut AnyEngine, engine: Engine, call: &mut Call<'_, '_>) -> Result<bool> {
+        let start = call.meter.spent();
         let involves_hashlife = [current.engine(), engine].contains(&Engine::HashLife);
         let has_moved = !self.failed.contains(&engine)
-            && match self.move_to(current, engine, run) {
+            && match self.move_to(current, engine, call) {
                 Err(error) if !is_out_of_room(&error) => return Err(error),
                 result => result.is_ok(),
             };
         if involves_hashlife {
-            self.policy.record_move((run.meter.spent() - start) as f64);
+            self.policy.record_move((call.meter.spent() - start) as f64);
         }
         if !has_moved {
             self.record_failure(engine);
@@ -270,20 +270,20 @@ impl Automatic {
         &mut self,
         current: &mut AnyEngine,
         engine: Engine,
-        run: &mut Call<'_, '_>,
+        call: &mut Call<'_, '_>,
     ) -> Result<()> {
-        let limit = run.settings.memory;
+        let limit = call.settings.memory;
         // A large store would crowd the new engine, or end the next trial at once.
         if let AnyEngine::HashLife(old) = current
             && old.memory() > (limit.0 / 4).min(trial_memory(limit))
         {
             old.shed_memos();
         }
-        let mut new = Loader::new(engine, run.rule, run.settings);
+        let mut new = Loader::new(engine, call.rule, call.settings);
         if let Some(tree) = self.idle.0.take().filter(|_| engine == Engine::HashLife) {
             new.tree(*tree)?;
         }
-        let new = current.copy_into(new, run.rule, (limit, headroom(limit)), run.meter)?;
+        let new = current.copy_into(new, call.rule, (limit, headroom(limit)), call.meter)?;
         if let AnyEngine::HashLife(old) = std::mem::replace(current, new) {
             self.idle.0 = Some(Box::new(old.into_empty_tree()));
             self.make_room_beside(current.cells().memory());

@@ -166,16 +166,16 @@ impl Engines {
     }
 
     /// Advances by at most `most` generations, or changes the engine.
-    pub(super) fn stint(&mut self, most: &Count, run: &mut Call<'_, '_>, stint: &mut Stint) -> Result<()> {
+    pub(super) fn stint(&mut self, most: &Count, call: &mut Call<'_, '_>, stint: &mut Stint) -> Result<()> {
         if let Some(reason) = self.first_reason.take() {
             stint.reason = Some(reason.into());
             return Ok(());
         }
-        self.current.cells_mut().set_parity(run.odd);
-        if run.settings.engine == Engine::Auto {
-            self.automatic.stint(&mut self.current, most, run, stint)
+        self.current.cells_mut().set_parity(call.odd);
+        if call.settings.engine == Engine::Auto {
+            self.automatic.stint(&mut self.current, most, call, stint)
         } else {
-            self.current.advance(most, u32::MAX, |_| u64::MAX, run.meter, stint)
+            self.current.advance(most, u32::MAX, |_| u64::MAX, call.meter, stint)
         }
     }
 }

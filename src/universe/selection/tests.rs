@@ -129,11 +129,11 @@ fn hashlife_keeps_its_futures_while_the_cells_are_on_tiles() {
 
 /// Moves the cells at a moment that the policy would never choose.
 fn force(universe: &mut Universe, engine: Engine) {
-    let Universe { board, rule, settings, work, .. } = universe;
+    let Universe { engines, rule, settings, work, .. } = universe;
     let mut go_on = |_| Ok(());
-    let mut run =
+    let mut call =
         Call { rule, settings, meter: &mut Meter::new(work, &mut go_on), odd: false, remaining: 0.0 };
-    board.automatic.move_to(&mut board.current, engine, &mut run).unwrap();
+    engines.automatic.move_to(&mut engines.current, engine, &mut call).unwrap();
 }
 
 proptest! {
