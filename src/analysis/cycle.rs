@@ -150,3 +150,14 @@ fn census_of(stepper: &mut Stepper, orbit: Orbit) -> Attempt<Census> {
     let ash = Ash::separate(stepper.allow(u64::MAX), &cells, period)?;
     Census::of(stepper, &ash.objects)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_prime_factor_is_tried_as_often_as_it_divides() {
+        let factors = [1, 2, 49, 360, 2 * 1_000_003].map(prime_factors);
+        assert_eq!(factors, [vec![], vec![2], vec![7, 7], vec![2, 2, 2, 3, 3, 5], vec![2, 1_000_003]]);
+    }
+}

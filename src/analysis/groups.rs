@@ -116,3 +116,30 @@ fn joined(stepper: &mut Stepper, groups: Vec<Vec<Cell>>, gap: i64) -> Attempt<Ve
     let classes = classes.group(groups.into_iter().enumerate());
     Ok(classes.into_iter().map(|class| sorted(class.into_iter().flatten())).collect())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::universe::Universe;
+
+    #[test]
+    fn cells_that_come_into_contact_in_a_later_phase_are_one_group() {
+        let universe = Universe::new();
+        let mut stepper = Stepper::new(&universe);
+        // The blinker reaches out in its second phase, and the pentadecathlon only after some generations.
+        for (oscillator, horizon) in [("o$o$o!", 1), ("2bo4bo$2ob4ob2o$2bo4bo!", 15)] {
+            let mut alone: CellSet = oscillator.parse().unwrap();
+            let (cells, mut right) = (alone.clone(), 0);
+            for _ in 0..horizon {
+                alone.step();
+                right = right.max(alone.bounds().unwrap().right());
+            }
+            let groups = [right + 2, right + 3].map(|x| {
+                let block = [(x, 1), (x, 2), (x + 1, 1), (x + 1, 2)];
+                let board = sorted(cells.iter().chain(block));
+                proven(by_envelope(stepper.unbounded(), &board, 0, horizon)).unwrap().unwrap().len()
+            });
+            assert_eq!(groups, [1, 2], "{oscillator}");
+        }
+    }
+}

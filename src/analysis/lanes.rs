@@ -154,3 +154,47 @@ fn boxes_meeting(
     }
     (first <= last).then_some(first..=last)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        analysis::{allowance::proven, cells::sorted, orbit::Orbit, stepper::Stepper},
+        cell_set::{CellSet, Symmetry},
+        universe::Universe,
+    };
+
+    #[test]
+    fn the_lanes_lose_no_object_that_a_ship_meets() {
+        let universe = Universe::new();
+        let mut stepper = Stepper::new(&universe);
+        let mut object = |rle: &str, symmetry| {
+            let cells = sorted(rle.parse::<CellSet>().unwrap().transformed(symmetry).unwrap());
+            let orbit = proven(Orbit::find(stepper.unbounded(), cells, 4)).unwrap().unwrap();
+            Object { orbit: orbit.into(), origin: (0, 0) }
+        };
+        let (glider, light) = ("bo$2bo$3o!", "bo2bo$o$o3bo$4o!");
+        let places: Vec<Cell> = (0..2000).map(|n| (n * 7919 % 1009 - 500, n * 104_729 % 997 - 500)).collect();
+        let mut met = 0;
+        for (kind, symmetry) in
+            ["2o$2o!", glider, light].into_iter().flat_map(|kind| Symmetry::ALL.map(|s| (kind, s)))
+        {
+            let member = object(kind, Symmetry::Identity);
+            let fleet: Vec<Object> =
+                places.iter().map(|&origin| Object { origin, ..member.clone() }).collect();
+            for ship in [object(glider, symmetry), object(light, symmetry)] {
+                let (lanes, mut found) = (Lanes::new(Grid::PLANE, &fleet, ship.orbit.velocity), Vec::new());
+                lanes.meetings(&ship, 1, i128::MAX, &mut found);
+                let meets = |other: &&Object| meeting(Grid::PLANE, &ship, other, 1, i128::MAX).is_some();
+                let expected = sorted(fleet.iter().filter(meets).map(|other| other.origin));
+                assert_eq!(
+                    sorted(found.iter().map(|(_, other)| other.origin)),
+                    expected,
+                    "{kind} {symmetry}"
+                );
+                met += expected.len();
+            }
+        }
+        assert!(met > 200, "{met}");
+    }
+}

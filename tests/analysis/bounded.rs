@@ -36,7 +36,7 @@ proptest! {
             prop_assert_eq!((analysis.lifespan().unwrap_or(0), analysis.period().unwrap()), oracle::cycle(board));
         } else {
             // Narrow tubes have replicators, which nothing proves.
-prop_assert_ne!(analysis.trend(), Some(Trend::Bounded));
+            prop_assert_ne!(analysis.trend(), Some(Trend::Bounded));
             prop_assert!(analysis.period().is_none() || analysis.speed().is_some() || analysis.growth().is_some());
         }
     }

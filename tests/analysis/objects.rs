@@ -1,6 +1,6 @@
 //! Known objects and known fates. The shapes are from the Life Lexicon (Stephen Silver and others).
 
-use sparselife::{PatternKind, Symmetry, Universe};
+use sparselife::{CellSet, PatternKind, Symmetry, Universe};
 
 use crate::{BLOCK, GLIDER, LWSS, R_PENTOMINO, analyze, at, listed, oracle, universe};
 
@@ -132,6 +132,40 @@ fn near_misses_are_told_from_encounters() {
         }
     }
     assert!((10..50).contains(&misses));
+}
+
+#[test]
+fn an_encounter_that_leaves_no_trace_still_counts_for_the_lifespan() {
+    let (heavy, mut traceless) = ("3b2o$bo4bo$o$o5bo$6o!", 0);
+    for target in ["3o!", "2bo4bo$2ob4ob2o$2bo4bo!", "2bo$o3bo$5bo$o4bo$b5o!"] {
+        for (x, y) in (-104..-100).flat_map(|x| (-10..12).map(move |y| (x, y))) {
+            let (mut ship, mut other) = (at(heavy, 0, 0), at(target, x, y));
+            let start = &ship | &other;
+            let (mut both, mut last_difference) = (start.clone(), 0);
+            for generation in 1..=260 {
+                [&mut ship, &mut other, &mut both].into_iter().for_each(CellSet::step);
+                if both != &ship | &other {
+                    last_difference = generation;
+                }
+                if both.len() > 100 {
+                    break;
+                }
+            }
+            if last_difference > 0 && both == &ship | &other {
+                traceless += 1;
+                assert_eq!(analyze(start).lifespan(), Some(last_difference + 1), "{target} at {x}, {y}");
+            }
+        }
+    }
+    assert!(traceless >= 3, "{traceless}");
+}
+
+#[test]
+fn an_island_that_either_of_two_others_would_hold_takes_only_one() {
+    // Alone, the row would give birth above and below its middle. One lone cell on each side prevents that.
+    let analysis = universe("B3i/S012345678", &at("obo2$3o2$obo!", 0, 0)).analyze().unwrap();
+    let census = analysis.census().unwrap();
+    assert_eq!((census.count("xs1_1"), census.iter().len()), (2, 2), "{census}");
 }
 
 #[test]

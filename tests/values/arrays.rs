@@ -90,6 +90,14 @@ proptest! {
 }
 
 #[test]
+fn a_batch_may_hold_its_cells_as_bool() -> Result<()> {
+    let mut blinker = [0, 1, 0, 0, 1, 0, 0, 1, 0].map(|cell| cell == 1);
+    Universe::builder().step_boards(&mut blinker, 3, 3, 1)?;
+    assert_eq!(blinker.map(u8::from), [0, 0, 0, 1, 1, 1, 0, 0, 0]);
+    Ok(())
+}
+
+#[test]
 fn a_bad_batch_is_refused_whole() {
     let mut boards = [0, 1, 0, 0, 1, 0, 0, 1, 0].repeat(3);
     boards[23] = -1;

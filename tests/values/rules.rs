@@ -16,9 +16,12 @@ fn a_turned_pattern_has_the_turned_future() -> Result<()> {
         "B2/S34H:T11,14",
         "Life:T11+3,14",
         "Life:K11*,14",
+        "Life:K12*+1,14",
+        "Life:K11,14*+1",
         "B2/S34H:C11,14",
         "Life:S12",
     ] {
+        let mut refused = 0;
         for (engine, symmetry) in ENGINES.into_iter().cycle().zip(Symmetry::ALL) {
             let soup = Universe::builder().engine(engine).rule(rule.parse()?).soup(11, 11, 0.5, 1)?;
             let (start, end) = (later(soup.clone(), 1)?, later(soup, 12)?);
@@ -28,9 +31,14 @@ fn a_turned_pattern_has_the_turned_future() -> Result<()> {
             };
             match turn(&start) {
                 Ok(turned) => assert!(later(turned, 11)?.same_cells(&turn(&end)?)?, "{rule} {symmetry}"),
-                Err(error) => assert_eq!((error.kind(), rule), (ErrorKind::Unsupported, "Life:S12")),
+                Err(error) => {
+                    assert_eq!(error.kind(), ErrorKind::Unsupported);
+                    refused += 1;
+                }
             }
         }
+        // Half of the turns of a sphere and of a shifted Klein bottle have no notation.
+        assert_eq!(refused, if rule.contains(":S") || rule.contains("*+1") { 4 } else { 0 }, "{rule}");
     }
     Ok(())
 }
@@ -69,4 +77,14 @@ fn equal_cells_on_different_backgrounds_are_different_patterns() -> Result<()> {
     assert!(!odd.same_cells(&even)?);
     assert_eq!(odd.combined(&even, Combine::Or).unwrap_err().kind(), ErrorKind::Invalid);
     Ok(())
+}
+
+#[test]
+fn a_cell_off_the_grid_is_named_by_the_coordinate_that_strays() -> Result<()> {
+    let mut board = universe(Engine::Auto, "Life:P4,6", &CellSet::new());
+    for (stray, words) in [((-3, 0), "x = -3"), ((2, 0), "x = 2"), ((-2, -4), "y = -4"), ((1, 3), "y = 3")] {
+        let error = board.paste(&CellSet::from([(-2, -3), (1, 2), stray])).unwrap_err();
+        assert!(error.to_string().contains(&format!("a live cell at {words} ")), "{error}");
+    }
+    board.paste(&CellSet::from([(-2, -3), (1, 2)]))
 }

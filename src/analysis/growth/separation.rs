@@ -143,3 +143,37 @@ fn apart(
     }
     Ok(true)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        analysis::{allowance::proven, cells::sorted},
+        universe::Universe,
+    };
+
+    /// The greatest distance that a cell at the origin is proven to keep from one at `start` that moves by `shift`.
+    fn distance_kept(start: Cell, shift: Cell) -> Option<i64> {
+        let universe = Universe::new();
+        let mut stepper = Stepper::new(&universe);
+        let rounds = [0, 1, 2].map(|round| sorted([(0, 0), moved(start, shift, round)]));
+        let model = proven(Model::fit(stepper.unbounded(), &[(0, 0), shift], &rounds)).unwrap().unwrap();
+        let mut layout = Layout::of(Grid::PLANE, &[&model]);
+        (0..200)
+            .take_while(|&distance| proven(layout.is_apart(&mut stepper, distance)).unwrap().unwrap())
+            .last()
+    }
+
+    #[test]
+    fn regions_are_apart_by_just_less_than_their_nearest_approach() {
+        for (x, y) in [(1, 1), (1, -1), (-1, 1), (-1, -1)] {
+            let kept = |start: Cell, shift: Cell| {
+                distance_kept((x * start.0, y * start.1), (x * shift.0, y * shift.1))
+            };
+            assert_eq!(kept((20, 0), (3, 0)), Some(25), "leaving, from the last round that was compared");
+            assert_eq!(kept((100, 9), (-1, 0)), Some(8), "passing along a row");
+            assert_eq!(kept((100, 120), (-1, -1)), Some(9), "passing along a diagonal");
+            assert_eq!(kept((100, 50), (-2, -1)), None, "on course to collide");
+        }
+    }
+}

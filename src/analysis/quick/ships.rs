@@ -118,3 +118,38 @@ fn seen_from(stepper: &mut Stepper, ship: &Object, time: i64) -> Attempt<Object>
     let shape = phase.iter().map(|(x, y)| (x - origin.0, y - origin.1)).collect();
     Ok(Object { orbit: Orbit::find(stepper.unbounded(), shape, period as u64)?.into(), origin })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        analysis::allowance::proven,
+        cell_set::{CellSet, Symmetry},
+        universe::Universe,
+    };
+
+    #[test]
+    fn a_ship_stays_in_its_swept_box_for_a_round_and_on_its_course_for_ever() {
+        let universe = Universe::new();
+        let mut stepper = Stepper::new(&universe);
+        for (apgcode, symmetry) in ["xq4_153", "xq4_6frc", "xq7_3nw17862z6952"]
+            .into_iter()
+            .flat_map(|code| Symmetry::ALL.map(|s| (code, s)))
+        {
+            let cells = sorted(apgcode.parse::<CellSet>().unwrap().transformed(symmetry).unwrap());
+            let orbit = proven(Orbit::find(stepper.unbounded(), cells, 7)).unwrap().unwrap();
+            let ship = Object { orbit: orbit.into(), origin: (500, -300) };
+            for now in [0, 8, 400] {
+                let stays_in = |area: Rect, generations| {
+                    (now..=now + generations)
+                        .flat_map(|time| ship.cells_at(time))
+                        .all(|cell| area.contains(cell))
+                };
+                let area = swept(&ship, now);
+                assert!(stays_in(area, STRIDE) && stays_in(course(&ship, area), 500), "{apgcode} {symmetry}");
+                let later = proven(seen_from(&mut stepper, &ship, now + 1)).unwrap().unwrap();
+                assert!(later.cells_at(5).eq(ship.cells_at(now + 6)), "{apgcode} {symmetry}");
+            }
+        }
+    }
+}
