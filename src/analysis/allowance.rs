@@ -1,5 +1,6 @@
 //! An attempt at a proof: how it ends, and the work and the memory that it may take.
 
+use super::cells::CELLS_BETWEEN_POLLS;
 use crate::{
     budget::{MemoryLimit, Meter, Work},
     error::{Error, Result},
@@ -86,6 +87,15 @@ impl<'a> Allowance<'a> {
     /// Asks the monitor whether to go on.
     pub(super) fn poll(&self) -> Result<()> {
         self.host.poll(self.held)
+    }
+
+    /// For a pass over a list that may be long: a function to call at each item, which now and then polls.
+    pub(super) fn ticker(&self) -> impl FnMut() -> Result<()> {
+        let mut items = 0usize;
+        move || {
+            items += 1;
+            if items.is_multiple_of(CELLS_BETWEEN_POLLS) { self.poll() } else { Ok(()) }
+        }
     }
 
     /// Records `work` that an engine has done for the attempt.

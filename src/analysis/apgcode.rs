@@ -2,11 +2,11 @@
 
 use super::{
     allowance::{Attempt, Halt},
-    cells::{bounds, sorted},
+    cells::{bounds, sort_polling},
     orbit::Orbit,
     stepper::Stepper,
 };
-use crate::geometry::Cell;
+use crate::{error::Result, geometry::Cell};
 
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 
@@ -29,31 +29,33 @@ pub(super) fn canonical(stepper: &mut Stepper, orbit: &Orbit) -> Attempt<Canonic
     for phase in orbit.phases.iter().step_by(1 + usize::from(stepper.rule.alternates())) {
         for symmetry in stepper.rule.symmetries().collect::<Vec<_>>() {
             stepper.allowance.spend(phase.len())?;
+            let poll = || stepper.allowance.poll();
             let cells: Vec<Cell> = phase.iter().filter_map(|&cell| symmetry.apply(cell)).collect();
-            let text = spell(&cells);
+            let text = spell(&cells, &poll)?;
             if best.as_ref().is_none_or(|(best, _)| (text.len(), &text) < (best.len(), best)) {
                 best = Some((text, cells));
             }
         }
     }
-    let (text, cells) = best.ok_or(Halt::Unproven)?;
+    let (text, mut cells) = best.ok_or(Halt::Unproven)?;
+    sort_polling(&mut cells, &|| stepper.allowance.poll())?;
     let code = match orbit.period() {
         period if orbit.moves() => format!("xq{period}_{text}"),
         1 => format!("xs{}_{text}", cells.len()),
         period => format!("xp{period}_{text}"),
     };
-    Ok(Canonical { code, cells: sorted(cells) })
+    Ok(Canonical { code, cells })
 }
 
 /// The part of a code after the underscore, for cells in any order.
-fn spell(cells: &[Cell]) -> String {
-    let Some(area) = bounds(cells.iter().copied()) else { return String::new() };
+fn spell(cells: &[Cell], poll: &impl Fn() -> Result<()>) -> Result<String> {
+    let Some(area) = bounds(cells.iter().copied()) else { return Ok(String::new()) };
     let place = |&(x, y): &Cell| {
         let row = y.abs_diff(area.top());
         ((row / STRIP, x.abs_diff(area.left())), 1 << (row % STRIP))
     };
     let mut bits: Vec<((u64, u64), usize)> = cells.iter().map(place).collect();
-    bits.sort_unstable_by_key(|&(place, _)| place);
+    sort_polling(&mut bits, poll)?;
 
     let mut text = String::new();
     let (mut strip, mut column) = (0, 0);
@@ -67,7 +69,7 @@ fn spell(cells: &[Cell]) -> String {
         text.push(DIGITS[bits.iter().map(|&(_, bit)| bit).sum::<usize>()].into());
         column = next_column + 1;
     }
-    text
+    Ok(text)
 }
 
 fn push_gap(text: &mut String, mut columns: u64) {
@@ -88,8 +90,8 @@ mod tests {
         for (gap, text) in
             [(1, "101"), (2, "1w1"), (3, "1x1"), (4, "1y01"), (39, "1yz1"), (40, "1yz01"), (82, "1yzyzy01")]
         {
-            assert_eq!(spell(&[(-5, 3), (gap - 4, 3)]), text);
+            assert_eq!(spell(&[(-5, 3), (gap - 4, 3)], &|| Ok(())).unwrap(), text);
         }
-        assert_eq!(spell(&[(0, 0), (1, 16)]), "1zzz02");
+        assert_eq!(spell(&[(0, 0), (1, 16)], &|| Ok(())).unwrap(), "1zzz02");
     }
 }

@@ -140,7 +140,7 @@ fn interacts<'a>(
     stepper.allowance.spend(cells.len())?;
     stepper.for_each_neighbourhood(&cells, |cell, around| {
         sites.push((cell, around, stepper.lives(around | parity).into()))
-    });
+    })?;
     let mut overlap = false;
     for other in near {
         let cells: Vec<Cell> = other.cells_at(time).filter(|&cell| reach.contains(corner(cell))).collect();
@@ -152,7 +152,7 @@ fn interacts<'a>(
                 *together |= around;
                 *alone = alone.saturating_add(stepper.lives(around | parity).into());
             }
-        });
+        })?;
     }
     Ok(overlap
         || sites.iter().any(|&(_, together, alone)| u8::from(stepper.lives(together | parity)) != alone))

@@ -30,7 +30,7 @@ pub(super) fn sorted(cells: impl IntoIterator<Item = Cell>) -> Vec<Cell> {
 }
 
 /// Sorts a list that may be long, and calls `poll` on the way.
-pub(super) fn sort_polling(cells: &mut [Cell], poll: &impl Fn() -> Result<()>) -> Result<()> {
+pub(super) fn sort_polling<T: Ord>(cells: &mut [T], poll: &impl Fn() -> Result<()>) -> Result<()> {
     if cells.len() <= CELLS_BETWEEN_POLLS {
         cells.sort_unstable();
         return Ok(());
@@ -70,12 +70,13 @@ pub(super) fn grown(area: Rect, margin: i64) -> Rect {
     )
 }
 
-/// The classes of the cells' indices under chains of contact.
-pub(super) fn clusters(cells: &[Cell]) -> UnionFind {
+/// The classes of the cells' indices under chains of contact. `tick` is called for each cell of each pass.
+pub(super) fn clusters(cells: &[Cell], tick: &mut impl FnMut() -> Result<()>) -> Result<UnionFind> {
     let mut clusters = UnionFind::new(cells.len());
     for dx in 0..=CONTACT {
         let mut first = 0;
         for (i, &(x, y)) in cells.iter().enumerate() {
+            tick()?;
             while cells.get(first).is_some_and(|&cell| cell < (x + dx, y - CONTACT)) {
                 first += 1;
             }
@@ -83,7 +84,7 @@ pub(super) fn clusters(cells: &[Cell]) -> UnionFind {
             (first..).zip(near).for_each(|(j, _)| clusters.join(i, j));
         }
     }
-    clusters
+    Ok(clusters)
 }
 
 /// The part of a position or a shift that lies along the unbounded axes. Only there can anything travel.

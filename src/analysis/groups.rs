@@ -7,15 +7,14 @@ use rustc_hash::FxBuildHasher;
 
 use super::{
     allowance::{Attempt, Halt, proven},
-    cells::{CELLS_BETWEEN_POLLS, along_open_axes, bounds, clusters, grown, shifted, sort_polling, sorted},
+    cells::{along_open_axes, bounds, clusters, grown, present, shifted, sort_polling, sorted},
     orbit::{Object, Orbit},
     stepper::Stepper,
     union_find::UnionFind,
 };
 use crate::{
-    cell_set::CellSet,
     geometry::{Cell, Rect},
-    transfer::SetSink,
+    rule::Grid,
 };
 
 /// A ship may trail sparks that die without touching it again, or debris that it will reach only later. It
@@ -25,6 +24,9 @@ const RETRIES: [(i64, bool); 5] = [(8, false), (64, false), (16, true), (64, tru
 
 /// What cutting takes for each cell, beside its envelope: the list, two later generations, its group and its object.
 pub(super) const BYTES_PER_CELL: usize = 5 * size_of::<Cell>();
+
+/// What an envelope takes for each cell: a list that doubles as it grows, and the room to merge it.
+const BYTES_PER_ENVELOPE_CELL: usize = 3 * size_of::<Cell>();
 
 /// Cuts `cells` into groups that stay out of contact for `horizon` generations, and recur within them.
 pub(super) fn periodic(stepper: &mut Stepper, cells: &[Cell], horizon: u64) -> Attempt<Vec<Object>> {
@@ -76,13 +78,22 @@ pub(super) fn by_envelope(
 ) -> Attempt<Vec<Vec<Cell>>> {
     let grid = stepper.rule.grid();
     let project = |&cell: &Cell| along_open_axes(grid, cell);
-    let mut envelope = CellSet::new();
+    let mut envelope: Vec<Cell> = Vec::new();
     let mut widen = |stepper: &Stepper, cells: &[Cell]| {
-        cells.chunks(CELLS_BETWEEN_POLLS).try_for_each(|portion| {
-            envelope.extend(portion.iter().map(project));
-            stepper.allowance.fit(envelope.len() * SetSink::BYTES_PER_CELL)?;
-            if portion.len() == CELLS_BETWEEN_POLLS { stepper.allowance.poll() } else { Ok(()) }
-        })
+        let mut new: Vec<Cell> = cells.iter().map(project).collect();
+        if grid != Grid::PLANE {
+            sort_polling(&mut new, &|| stepper.allowance.poll())?;
+            new.dedup();
+        }
+        {
+            let mut is_known = present(&envelope);
+            new.retain(|&cell| !is_known(cell));
+        }
+        stepper.allowance.fit((envelope.len() + new.len()) * BYTES_PER_ENVELOPE_CELL)?;
+        envelope.append(&mut new);
+        // The stable sort finds the two sorted runs, and merges them in one pass.
+        envelope.sort();
+        Ok::<(), Halt>(())
     };
     widen(stepper, cells)?;
     let mut now = cells.to_vec();
@@ -94,10 +105,10 @@ pub(super) fn by_envelope(
         widen(stepper, &now)?;
     }
     drop(now);
-    let mut envelope: Vec<Cell> = envelope.into_iter().collect();
-    sort_polling(&mut envelope, &|| stepper.allowance.poll())?;
+    let mut tick = stepper.allowance.ticker();
     let place = |cell: &Cell| envelope.partition_point(|&other| other < project(cell));
-    Ok(clusters(&envelope).group(cells.iter().map(|cell| (place(cell), *cell))))
+    Ok(clusters(&envelope, &mut tick)?
+        .try_group(cells.iter().map(|cell| tick().map(|()| (place(cell), *cell))))?)
 }
 
 fn boxes(groups: &[Vec<Cell>]) -> impl Iterator<Item = Rect> {
@@ -120,7 +131,7 @@ fn joined(stepper: &mut Stepper, groups: Vec<Vec<Cell>>, gap: i64) -> Attempt<Ve
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::universe::Universe;
+    use crate::{cell_set::CellSet, universe::Universe};
 
     #[test]
     fn cells_that_come_into_contact_in_a_later_phase_are_one_group() {

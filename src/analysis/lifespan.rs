@@ -64,25 +64,41 @@ impl Moment {
 
 /// The first generation from which the board is `ash` for ever, which it is from generation `now`.
 ///
-/// The search begins at the last of `landmarks` that is early enough, or else at `start`.
+/// The search begins at `landmark` if that is early enough, or else at `start`.
 pub(super) fn of(
     stepper: &mut Stepper,
     ash: &Ash,
     now: u64,
     start: &Universe,
-    landmarks: Vec<Moment>,
+    landmark: Option<Moment>,
 ) -> Attempt<u64> {
     let time = |generation: u64| generation as i64 - now as i64;
-    let is_ash = |moment: &Moment| {
-        let (universe, time) = (&moment.universe, time(moment.generation));
-        population(universe) == ash.population_at(time) && ash.cells_at(time).all(|cell| universe.get(cell))
+    let is_ash = |stepper: &Stepper, moment: &Moment| {
+        holds_exactly(stepper, &moment.universe, ash, time(moment.generation))
     };
-    let mut early =
-        landmarks.into_iter().rfind(|moment| !is_ash(moment)).unwrap_or_else(|| Moment::first(start));
+    let mut early = match landmark {
+        Some(landmark) if !is_ash(stepper, &landmark)? => landmark,
+        _ => Moment::first(start),
+    };
     loop {
-        let found = early.bisect(now, |moment| Ok(is_ash(moment)))?;
+        let found = early.bisect(now, |moment| is_ash(stepper, moment))?;
         // A board may look like its ash and still have an encounter to come that leaves no trace.
         let Some(clash) = ash.last_clash(stepper, -time(found))? else { return Ok(found) };
         early.advance(now - clash.unsigned_abs() + 1 - early.generation)?;
     }
+}
+
+/// Whether the live cells of `board` are those of `ash` at `time`.
+fn holds_exactly(stepper: &Stepper, board: &Universe, ash: &Ash, time: i64) -> Result<bool> {
+    if population(board) != ash.population_at(time) {
+        return Ok(false);
+    }
+    let mut tick = stepper.allowance.ticker();
+    for cell in ash.cells_at(time) {
+        tick()?;
+        if !board.get(cell) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }

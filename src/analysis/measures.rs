@@ -27,7 +27,7 @@ impl Measures {
         for (time, phase) in orbit.phases.iter().enumerate() {
             stepper.allowance.spend(2 * phase.len())?;
             let odd = usize::from(stepper.parity(time as i64) != 0);
-            stepper.for_each_neighbourhood(phase, |_, around| used[odd][usize::from(around)] = true);
+            stepper.for_each_neighbourhood(phase, |_, around| used[odd][usize::from(around)] = true)?;
 
             let next = orbit.phases.get(time + 1).unwrap_or(&again);
             let mut survives = present(next);

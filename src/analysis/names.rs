@@ -5,7 +5,7 @@ use super::{
     apgcode,
     cells::sorted,
     orbit::Orbit,
-    stepper::{Stepper, for_each_site},
+    stepper::Stepper,
 };
 use crate::{cell_set::CellSet, rule::Rule, universe::Universe};
 
@@ -130,7 +130,8 @@ fn code_in_life(apgcode: &str, rule: &Rule) -> Attempt<String> {
     let orbit = Orbit::find(stepper.unbounded(), sorted(cells), LONGEST_PERIOD)?;
     let mut agree = true;
     for phase in &orbit.phases {
-        for_each_site(phase, |site| agree &= rule.lives(site.around) == Rule::LIFE.lives(site.around));
+        stepper
+            .for_each_site(phase, |site| agree &= rule.lives(site.around) == Rule::LIFE.lives(site.around))?;
     }
     require(agree)?;
     Ok(apgcode::canonical(&mut stepper, &orbit)?.code)

@@ -51,14 +51,14 @@ fn lifespan_of(task: &Task, stepper: &mut Stepper, ash: &Ash, run: &Run) -> Atte
     let now = run.now.generation;
     let start = task.start().copy_within(MemoryLimit(stepper.allowance.free().0 / COPIES))?;
     let is_ash = |(generation, cells): &(u64, Vec<Cell>)| {
-        sorted(ash.cells_at(*generation as i64 - now as i64)) == sorted(cells.iter().copied())
+        let time = *generation as i64 - now as i64;
+        ash.population_at(time) == cells.len() as u64
+            && sorted(ash.cells_at(time)) == sorted(cells.iter().copied())
     };
-    let mut landmarks = Vec::new();
+    let mut landmark = None;
     if let Some((generation, cells)) = run.landmarks.iter().rfind(|landmark| !is_ash(landmark)) {
-        let mut landmark = Moment::first(&start);
         stepper.allowance.fit(task.input.population as usize * size_of::<Cell>())?;
-        landmark.jump(&board::read(&start)?, cells, *generation)?;
-        landmarks.push(landmark);
+        landmark.insert(Moment::first(&start)).jump(&board::read(&start)?, cells, *generation)?;
     }
-    lifespan::of(stepper, ash, now, &start, landmarks)
+    lifespan::of(stepper, ash, now, &start, landmark)
 }

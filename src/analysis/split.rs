@@ -6,12 +6,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{
-    allowance::Attempt,
-    orbit::Orbit,
-    stepper::{Stepper, for_each_site},
-    union_find::UnionFind,
-};
+use super::{allowance::Attempt, orbit::Orbit, stepper::Stepper, union_find::UnionFind};
 use crate::{
     geometry::Cell,
     rule::{CENTRE, Neighbourhood},
@@ -57,7 +52,7 @@ fn join_into_islands(
         stepper.allowance.spend(phase.len())?;
         // Sites are visited in the order of the next phase's list, so its cells are met one after another.
         let mut successor = starts[(time + 1) % starts.len()];
-        for_each_site(phase, |site| {
+        stepper.for_each_site(phase, |site| {
             let lives = stepper.lives(site.around | stepper.parity(time as i64));
             if lives || site.around & CENTRE != 0 {
                 let mut members =
@@ -67,7 +62,7 @@ fn join_into_islands(
                 }
                 successor += usize::from(lives);
             }
-        });
+        })?;
     }
     Ok(())
 }
@@ -82,14 +77,14 @@ fn gaps_between(
     let mut gaps = BTreeSet::new();
     for (time, phase) in orbit.phases.iter().enumerate() {
         stepper.allowance.spend(phase.len())?;
-        for_each_site(phase, |site| {
+        stepper.for_each_site(phase, |site| {
             let shares =
                 || site.live().map(|(bit, index)| (starts[time] + index, bit | stepper.parity(time as i64)));
             let mut roots = shares().map(|(item, _)| islands.root(item));
             if roots.next().is_some_and(|first| roots.any(|root| root != first)) {
                 gaps.insert(regrouped(shares(), |item| islands.root(item)));
             }
-        });
+        })?;
     }
     Ok(gaps.into_iter().collect())
 }

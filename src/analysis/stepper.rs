@@ -12,6 +12,7 @@ use super::{
     cells::sorted,
 };
 use crate::{
+    error::Result,
     geometry::Cell,
     rule::{Neighbourhood, Piece, Rule},
     universe::Universe,
@@ -77,12 +78,16 @@ impl<'a> Stepper<'a> {
             if rule.lives(around) {
                 next.push(cell);
             }
-        });
+        })?;
         Ok(next)
     }
 
     /// Visits, in order, each cell of the grid that is alive or has a live neighbour.
-    pub(super) fn for_each_neighbourhood(&self, cells: &[Cell], mut visit: impl FnMut(Cell, Neighbourhood)) {
+    pub(super) fn for_each_neighbourhood(
+        &self,
+        cells: &[Cell],
+        mut visit: impl FnMut(Cell, Neighbourhood),
+    ) -> Result<()> {
         let area = self.rule.grid().area();
         let on_grid = |site: Site| {
             if area.contains(site.cell) {
@@ -90,10 +95,19 @@ impl<'a> Stepper<'a> {
             }
         };
         if self.rule.grid().wraps() {
-            for_each_site(&self.with_images(cells), on_grid);
+            self.for_each_site(&self.with_images(cells), on_grid)
         } else {
-            for_each_site(cells, on_grid);
+            self.for_each_site(cells, on_grid)
         }
+    }
+
+    /// Visits, in order, each such cell of the plane.
+    pub(super) fn for_each_site(&self, cells: &[Cell], mut visit: impl FnMut(Site)) -> Result<()> {
+        let mut tick = self.allowance.ticker();
+        slide_window(cells, |site| {
+            visit(site);
+            tick()
+        })
     }
 
     /// The cells, and their images just across the seams of the grid.
@@ -125,7 +139,7 @@ impl Site {
 }
 
 /// Visits every site in order, by sliding a 3×3 window down three columns at a time.
-pub(super) fn for_each_site(cells: &[Cell], mut visit: impl FnMut(Site)) {
+fn slide_window(cells: &[Cell], mut visit: impl FnMut(Site) -> Result<()>) -> Result<()> {
     // The three columns are the ranges between these four indices.
     let mut cuts = [0; 4];
     let mut x = 0;
@@ -133,7 +147,7 @@ pub(super) fn for_each_site(cells: &[Cell], mut visit: impl FnMut(Site)) {
         cuts = [cuts[1], cuts[2], cuts[3], cuts[3]];
         x += 1;
         if cuts[0] == cuts[2] {
-            let Some(next) = cells.get(cuts[2]) else { return };
+            let Some(next) = cells.get(cuts[2]) else { return Ok(()) };
             x = next.0 - 1;
         }
         cuts[3] += cells[cuts[2]..].iter().take_while(|cell| cell.0 == x + 1).count();
@@ -158,7 +172,26 @@ pub(super) fn for_each_site(cells: &[Cell], mut visit: impl FnMut(Site)) {
                     rows[column] = row_at(column, ends[column]);
                 }
             }
-            visit(Site { cell: (x, y), around, ends });
+            visit(Site { cell: (x, y), around, ends })?;
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::ops::ControlFlow;
+
+    use super::*;
+    use crate::analysis::cells::{CELLS_BETWEEN_POLLS, clusters};
+
+    #[test]
+    fn a_pass_over_a_long_list_can_be_stopped_within_one_column() {
+        let mut host = Universe::new();
+        host.set_monitor(|_| ControlFlow::Break(()));
+        let (stepper, mut visited) = (Stepper::new(&host), 0);
+        let column: Vec<Cell> = (0..2 * CELLS_BETWEEN_POLLS as i64).map(|y| (0, y)).collect();
+        assert!(stepper.for_each_site(&column, |_| visited += 1).is_err());
+        assert_eq!(visited, CELLS_BETWEEN_POLLS);
+        assert!(clusters(&column, &mut stepper.allowance.ticker()).is_err());
     }
 }

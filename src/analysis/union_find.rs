@@ -1,5 +1,7 @@
 //! Classes of numbers that grow by joining.
 
+use std::convert::Infallible;
+
 pub(super) struct UnionFind(Vec<usize>);
 
 impl UnionFind {
@@ -24,9 +26,19 @@ impl UnionFind {
 
     /// Sorts things by the class of the number that comes with each. Within a class they keep their order.
     pub(super) fn group<T>(&mut self, things: impl IntoIterator<Item = (usize, T)>) -> Vec<Vec<T>> {
+        let Ok(groups) = self.try_group(things.into_iter().map(Ok::<_, Infallible>));
+        groups
+    }
+
+    /// As [`group`](Self::group), up to the first error among `things`.
+    pub(super) fn try_group<T, E>(
+        &mut self,
+        things: impl Iterator<Item = Result<(usize, T), E>>,
+    ) -> Result<Vec<Vec<T>>, E> {
         let mut places = vec![usize::MAX; self.0.len()];
         let mut groups: Vec<Vec<T>> = Vec::new();
-        for (item, thing) in things {
+        for thing in things {
+            let (item, thing) = thing?;
             let place = &mut places[self.root(item)];
             if *place == usize::MAX {
                 *place = groups.len();
@@ -34,6 +46,6 @@ impl UnionFind {
             }
             groups[*place].push(thing);
         }
-        groups
+        Ok(groups)
     }
 }

@@ -4,7 +4,7 @@ use super::Rounds;
 use crate::{
     analysis::{
         allowance::{Attempt, Halt, require},
-        cells::{distance, holds, present, sorted},
+        cells::{distance, holds, present, sort_polling},
         stepper::Stepper,
     },
     geometry::Cell,
@@ -93,7 +93,9 @@ impl Model {
         for cells in rounds {
             stepper.allowance.spend(cells.len())?;
             let members = model.members.iter().map(|&(cell, _)| cell);
-            let mut own = sorted(members.chain(model.tracks.iter().flat_map(|track| track.cells())));
+            let mut own: Vec<Cell> =
+                members.chain(model.tracks.iter().flat_map(|track| track.cells())).collect();
+            sort_polling(&mut own, &|| stepper.allowance.poll())?;
             own.dedup();
             if own != *cells {
                 return Ok(false);
@@ -195,7 +197,7 @@ fn members(
             _ => open.push((cell, options)),
         }
     }
-    certain.sort_unstable();
+    sort_polling(&mut certain, &|| stepper.allowance.poll())?;
     certain.dedup();
 
     let mut chosen = Vec::new();

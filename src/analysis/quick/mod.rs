@@ -243,7 +243,7 @@ impl<'a> Settler<'a> {
         settled: &Settled,
     ) -> Result<Option<u64>> {
         let Settled { ash, generation, earlier } = settled;
-        let mut landmarks = Vec::new();
+        let mut landmark = None;
         let is_not_ash = |(then, board): &&(i64, Vec<Cell>)| {
             board.len() as u64 != ash.population_at(then - *generation as i64)
         };
@@ -251,9 +251,9 @@ impl<'a> Settler<'a> {
             let mut universe = renumbered(start, *then)?;
             universe.poll(Self::BYTES)?;
             board::replace(&mut universe, cells, board.iter().copied())?;
-            landmarks.push(Moment { universe, generation: *then as u64 });
+            landmark = Some(Moment { universe, generation: *then as u64 });
         }
-        proven(lifespan::of(self.stepper.allow(u64::MAX), ash, *generation, start, landmarks))
+        proven(lifespan::of(self.stepper.allow(u64::MAX), ash, *generation, start, landmark))
     }
 }
 
