@@ -36,6 +36,9 @@ pub(super) fn sort_polling<T: Ord>(cells: &mut [T], poll: &impl Fn() -> Result<(
         return Ok(());
     }
     poll()?;
+    if cells.is_sorted() {
+        return Ok(());
+    }
     let (lower, _, upper) = cells.select_nth_unstable(cells.len() / 2);
     sort_polling(lower, poll)?;
     sort_polling(upper, poll)

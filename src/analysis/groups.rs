@@ -12,10 +12,7 @@ use super::{
     stepper::Stepper,
     union_find::UnionFind,
 };
-use crate::{
-    geometry::{Cell, Rect},
-    rule::Grid,
-};
+use crate::geometry::{Cell, Rect};
 
 /// A ship may trail sparks that die without touching it again, or debris that it will reach only later. It
 /// does not recur without them, so a group that fails is tried again with what lies around it. Each retry has
@@ -25,7 +22,7 @@ const RETRIES: [(i64, bool); 5] = [(8, false), (64, false), (16, true), (64, tru
 /// What cutting takes for each cell, beside its envelope: the list, two later generations, its group and its object.
 pub(super) const BYTES_PER_CELL: usize = 5 * size_of::<Cell>();
 
-/// What an envelope takes for each cell: a list that doubles as it grows, and the room to merge it.
+/// What an envelope takes for each cell: the cell, and a list of as many that wait to join it and doubles as it grows.
 const BYTES_PER_ENVELOPE_CELL: usize = 3 * size_of::<Cell>();
 
 /// Cuts `cells` into groups that stay out of contact for `horizon` generations, and recur within them.
@@ -78,37 +75,42 @@ pub(super) fn by_envelope(
 ) -> Attempt<Vec<Vec<Cell>>> {
     let grid = stepper.rule.grid();
     let project = |&cell: &Cell| along_open_axes(grid, cell);
-    let mut envelope: Vec<Cell> = Vec::new();
-    let mut widen = |stepper: &Stepper, cells: &[Cell]| {
-        let mut new: Vec<Cell> = cells.iter().map(project).collect();
-        if grid != Grid::PLANE {
-            sort_polling(&mut new, &|| stepper.allowance.poll())?;
-            new.dedup();
-        }
-        {
-            let mut is_known = present(&envelope);
-            new.retain(|&cell| !is_known(cell));
-        }
-        stepper.allowance.fit((envelope.len() + new.len()) * BYTES_PER_ENVELOPE_CELL)?;
-        envelope.append(&mut new);
-        // The stable sort finds the two sorted runs, and merges them in one pass.
-        envelope.sort();
-        Ok::<(), Halt>(())
-    };
-    widen(stepper, cells)?;
-    let mut now = cells.to_vec();
+    let (mut envelope, mut now) = (Vec::new(), cells.to_vec());
+    let mut waiting: Vec<Cell> = cells.iter().map(project).collect();
     for time in start..start + horizon as i64 {
+        // A merge passes over the whole envelope, which ships make far larger than one generation.
+        if waiting.len() >= envelope.len() {
+            merge(stepper, &mut envelope, &mut waiting)?;
+        }
         now = stepper.step(&now, time)?;
         if now == cells && stepper.parity(time + 1) == stepper.parity(start) {
             break;
         }
-        widen(stepper, &now)?;
+        waiting.extend(now.iter().map(project));
     }
     drop(now);
+    merge(stepper, &mut envelope, &mut waiting)?;
+    drop(waiting);
     let mut tick = stepper.allowance.ticker();
     let place = |cell: &Cell| envelope.partition_point(|&other| other < project(cell));
     Ok(clusters(&envelope, &mut tick)?
         .try_group(cells.iter().map(|cell| tick().map(|()| (place(cell), *cell))))?)
+}
+
+/// Moves those of `more` that are new into the sorted list `envelope`, and leaves `more` empty.
+fn merge(stepper: &Stepper, envelope: &mut Vec<Cell>, more: &mut Vec<Cell>) -> Attempt<()> {
+    sort_polling(more, &|| stepper.allowance.poll())?;
+    more.dedup();
+    {
+        let mut is_known = present(envelope);
+        more.retain(|&cell| !is_known(cell));
+    }
+    stepper.allowance.fit((envelope.len() + more.len()) * BYTES_PER_ENVELOPE_CELL)?;
+    envelope.reserve_exact(more.len());
+    envelope.append(more);
+    // The stable sort finds the two sorted runs, and merges them in one pass.
+    envelope.sort();
+    Ok(())
 }
 
 fn boxes(groups: &[Vec<Cell>]) -> impl Iterator<Item = Rect> {

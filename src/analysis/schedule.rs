@@ -22,6 +22,11 @@ const EFFORT: u64 = 10_000_000_000;
 const EFFORT_PER_CELL: u64 = 2000;
 const MOST_EFFORT: u64 = 3 * EFFORT;
 
+/// A pattern that has grown this many times over, and not evenly, gets only this part of the effort. Such are
+/// replicators, breeders and sawtooths, which nothing proves, and a search in some rules meets one every 200 soups.
+const RUNAWAY_GROWTH: f64 = 32.0;
+const RUNAWAY_PART: u64 = 8;
+
 /// The leaps begin once the walk has stepped this many cells, with each step counted as a few hundred more.
 const CELLS_BEFORE_LEAPS: u64 = 50_000_000;
 const CELLS_PER_STEP: u64 = 200;
@@ -110,7 +115,19 @@ impl<'a> Schedule<'a> {
         // A soup of any size is given the time to settle, and a machine more while HashLife is learning to run it.
         let is_settling =
             self.has_decayed() && !leaps.has_ended && leaps.run.counted() < Analysis::DEFAULT_LIMIT;
-        !is_settling && work + leaps.work() >= self.effort * (1 + u64::from(leaps.is_promising()))
+        let effort = match self.has_run_away(leaps) {
+            true => self.effort / RUNAWAY_PART,
+            false => self.effort * (1 + u64::from(leaps.is_promising())),
+        };
+        !is_settling && work + leaps.work() >= effort
+    }
+
+    /// Whether the pattern has had the time that a soup needs to settle, and has grown large and unevenly instead.
+    fn has_run_away(&self, leaps: &Leaps) -> bool {
+        let (run, start) = (&leaps.run, self.task.input.population as f64);
+        matches!(leaps.trend, Trend::Quadratic | Trend::Other)
+            && run.counted() >= Analysis::DEFAULT_LIMIT
+            && run.history.at(run.counted()) >= RUNAWAY_GROWTH * start
     }
 
     /// Whether the pattern has lost half of its cells, as a soup does.

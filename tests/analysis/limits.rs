@@ -104,6 +104,16 @@ fn with_polls(rule: &str, cells: &CellSet, limit: u64) -> (Analysis, u64) {
 }
 
 #[test]
+fn growth_that_runs_away_is_given_up_long_before_the_usual_effort() {
+    // This soup makes HighLife's replicators, which go on colliding.
+    let soup = "bob5obo2bo2bo$2o5bobo4bo$2o2b2obo2bo3b2o$b3ob2o3b2ob2o$5bob2ob2obobo$2b4o4b3ob2o$ob3o2b5o2b2o$b2ob2o3b2o3bo$\
+                3bobob2obo4bo$bo2b5obobo2bo$ob3obo2b4o2bo$obo2b3o2bobo2bo$2o6b4o2bo$bob5ob2ob3o$bob4ob2obob2o$b3obo3b2ob2obo!";
+    let analysis = universe("B36/S23", &at(soup, 0, 0)).analyze().unwrap();
+    assert_eq!(analysis.kind(), PatternKind::Undecided);
+    assert!((Analysis::DEFAULT_LIMIT..500_000).contains(&analysis.generations()), "{analysis}");
+}
+
+#[test]
 fn two_fleets_that_fly_apart_cost_in_proportion_to_their_ships() {
     let polls = |ships: i64| {
         let fleet: CellSet =

@@ -5,7 +5,7 @@ use sparselife::{PatternKind, SoupCensus};
 use crate::cli::report;
 
 /// An undecided soup takes about as long as this many that settle.
-const SOUPS_PER_UNDECIDED: u64 = 50_000;
+const SOUPS_PER_UNDECIDED: u64 = 20_000;
 
 pub struct LimitAdvice {
     /// The number of unsettled soups at which to look next, or `None` if there is nothing more to say.
