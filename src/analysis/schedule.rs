@@ -22,10 +22,10 @@ const EFFORT: u64 = 10_000_000_000;
 const EFFORT_PER_CELL: u64 = 2000;
 const MOST_EFFORT: u64 = 3 * EFFORT;
 
-/// A pattern that has grown this many times over, and not evenly, gets only this part of the effort. Such are
-/// replicators, breeders and sawtooths, which nothing proves, and a search in some rules meets one every 200 soups.
+/// A pattern that has grown this many times over, and not evenly, is given up once its leaps have had this part of
+/// the effort. Nothing proves replicators, breeders and sawtooths, and a search in some rules meets one every 200 soups.
 const RUNAWAY_GROWTH: f64 = 32.0;
-const RUNAWAY_PART: u64 = 8;
+const RUNAWAY_PART: u64 = 16;
 
 /// The leaps begin once the walk has stepped this many cells, with each step counted as a few hundred more.
 const CELLS_BEFORE_LEAPS: u64 = 50_000_000;
@@ -115,11 +115,8 @@ impl<'a> Schedule<'a> {
         // A soup of any size is given the time to settle, and a machine more while HashLife is learning to run it.
         let is_settling =
             self.has_decayed() && !leaps.has_ended && leaps.run.counted() < Analysis::DEFAULT_LIMIT;
-        let effort = match self.has_run_away(leaps) {
-            true => self.effort / RUNAWAY_PART,
-            false => self.effort * (1 + u64::from(leaps.is_promising())),
-        };
-        !is_settling && work + leaps.work() >= effort
+        let is_spent = work + leaps.work() >= self.effort * (1 + u64::from(leaps.is_promising()));
+        !is_settling && (is_spent || self.has_run_away(leaps) && leaps.work() >= self.effort / RUNAWAY_PART)
     }
 
     /// Whether the pattern has had the time that a soup needs to settle, and has grown large and unevenly instead.
@@ -177,6 +174,8 @@ impl<'a> Schedule<'a> {
     /// The work of the leaps for each unit of the walk's.
     fn leaps_share(&self) -> f64 {
         match self.lead() {
+            // All that is left to learn is the trend.
+            _ if self.leaps.as_ref().is_some_and(|leaps| self.has_run_away(leaps)) => 8.0,
             // Only a walk finds the period of even growth.
             Some((WELL_AHEAD.., Trend::Linear)) => 0.125,
             // A pattern that has decayed is unlikely to come back.
