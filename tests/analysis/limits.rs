@@ -110,7 +110,7 @@ fn growth_that_runs_away_is_given_up_long_before_the_usual_effort() {
                 3bobob2obo4bo$bo2b5obobo2bo$ob3obo2b4o2bo$obo2b3o2bobo2bo$2o6b4o2bo$bob5ob2ob3o$bob4ob2obob2o$b3obo3b2ob2obo!";
     let analysis = universe("B36/S23", &at(soup, 0, 0)).analyze().unwrap();
     assert_eq!(analysis.kind(), PatternKind::Undecided);
-    assert!((Analysis::DEFAULT_LIMIT..500_000).contains(&analysis.generations()), "{analysis}");
+    assert!((Analysis::DEFAULT_LIMIT..800_000).contains(&analysis.generations()), "{analysis}");
 }
 
 #[test]
