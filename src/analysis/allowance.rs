@@ -1,6 +1,6 @@
 //! An attempt at a proof: how it ends, and the work and the memory that it may take.
 
-use super::cells::CELLS_BETWEEN_POLLS;
+use super::cells::{CELLS_BETWEEN_POLLS, sort_polling};
 use crate::{
     budget::{MemoryLimit, Meter, Work},
     error::{Error, Result},
@@ -85,8 +85,13 @@ impl<'a> Allowance<'a> {
     }
 
     /// Asks the monitor whether to go on.
-    pub(super) fn poll(&self) -> Result<()> {
+    fn poll(&self) -> Result<()> {
         self.host.poll(self.held)
+    }
+
+    /// Sorts a list that may be long, and polls on the way.
+    pub(super) fn sort<T: Ord>(&self, items: &mut [T]) -> Result<()> {
+        sort_polling(items, &|| self.poll())
     }
 
     /// For a pass over a list that may be long: a function to call at each item, which now and then polls.

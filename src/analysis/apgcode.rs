@@ -1,8 +1,8 @@
 //! Writing the canonical apgcode of an orbit.
 
 use super::{
-    allowance::{Attempt, Halt},
-    cells::{bounds, sort_polling},
+    allowance::{Allowance, Attempt, Halt},
+    cells::bounds,
     orbit::Orbit,
     stepper::Stepper,
 };
@@ -29,16 +29,15 @@ pub(super) fn canonical(stepper: &mut Stepper, orbit: &Orbit) -> Attempt<Canonic
     for phase in orbit.phases.iter().step_by(1 + usize::from(stepper.rule.alternates())) {
         for symmetry in stepper.rule.symmetries().collect::<Vec<_>>() {
             stepper.allowance.spend(phase.len())?;
-            let poll = || stepper.allowance.poll();
             let cells: Vec<Cell> = phase.iter().filter_map(|&cell| symmetry.apply(cell)).collect();
-            let text = spell(&cells, &poll)?;
+            let text = spell(&cells, &stepper.allowance)?;
             if best.as_ref().is_none_or(|(best, _)| (text.len(), &text) < (best.len(), best)) {
                 best = Some((text, cells));
             }
         }
     }
     let (text, mut cells) = best.ok_or(Halt::Unproven)?;
-    sort_polling(&mut cells, &|| stepper.allowance.poll())?;
+    stepper.allowance.sort(&mut cells)?;
     let code = match orbit.period() {
         period if orbit.moves() => format!("xq{period}_{text}"),
         1 => format!("xs{}_{text}", cells.len()),
@@ -48,14 +47,14 @@ pub(super) fn canonical(stepper: &mut Stepper, orbit: &Orbit) -> Attempt<Canonic
 }
 
 /// The part of a code after the underscore, for cells in any order.
-fn spell(cells: &[Cell], poll: &impl Fn() -> Result<()>) -> Result<String> {
+fn spell(cells: &[Cell], allowance: &Allowance<'_>) -> Result<String> {
     let Some(area) = bounds(cells.iter().copied()) else { return Ok(String::new()) };
     let place = |&(x, y): &Cell| {
         let row = y.abs_diff(area.top());
         ((row / STRIP, x.abs_diff(area.left())), 1 << (row % STRIP))
     };
     let mut bits: Vec<((u64, u64), usize)> = cells.iter().map(place).collect();
-    sort_polling(&mut bits, poll)?;
+    allowance.sort(&mut bits)?;
 
     let mut text = String::new();
     let (mut strip, mut column) = (0, 0);
@@ -84,14 +83,17 @@ fn push_gap(text: &mut String, mut columns: u64) {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::universe::Universe;
 
     #[test]
     fn gaps_of_every_length_have_their_spelling() {
+        let host = Universe::new();
+        let allowance = Allowance::new(&host);
         for (gap, text) in
             [(1, "101"), (2, "1w1"), (3, "1x1"), (4, "1y01"), (39, "1yz1"), (40, "1yz01"), (82, "1yzyzy01")]
         {
-            assert_eq!(spell(&[(-5, 3), (gap - 4, 3)], &|| Ok(())).unwrap(), text);
+            assert_eq!(spell(&[(-5, 3), (gap - 4, 3)], &allowance).unwrap(), text);
         }
-        assert_eq!(spell(&[(0, 0), (1, 16)], &|| Ok(())).unwrap(), "1zzz02");
+        assert_eq!(spell(&[(0, 0), (1, 16)], &allowance).unwrap(), "1zzz02");
     }
 }

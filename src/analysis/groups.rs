@@ -7,7 +7,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::{
     allowance::{Attempt, Halt, proven},
-    cells::{along_open_axes, bounds, clusters, grown, present, shifted, sort_polling, sorted},
+    cells::{along_open_axes, bounds, clusters, grown, present, shifted, sorted},
     orbit::{Object, Orbit},
     stepper::Stepper,
     union_find::UnionFind,
@@ -99,7 +99,7 @@ pub(super) fn by_envelope(
 
 /// Moves those of `more` that are new into the sorted list `envelope`, and leaves `more` empty.
 fn merge(stepper: &Stepper, envelope: &mut Vec<Cell>, more: &mut Vec<Cell>) -> Attempt<()> {
-    sort_polling(more, &|| stepper.allowance.poll())?;
+    stepper.allowance.sort(more)?;
     more.dedup();
     {
         let mut is_known = present(envelope);

@@ -101,7 +101,7 @@ impl<'a> Stepper<'a> {
         }
     }
 
-    /// Visits, in order, each such cell of the plane.
+    /// Visits, in order, each cell of the plane that is alive or has a live neighbour.
     pub(super) fn for_each_site(&self, cells: &[Cell], mut visit: impl FnMut(Site)) -> Result<()> {
         let mut tick = self.allowance.ticker();
         slide_window(cells, |site| {

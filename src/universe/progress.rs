@@ -52,15 +52,10 @@ impl Settings {
         engine: Engine,
         reason: Option<&str>,
     ) -> Result<()> {
-        match self
-            .monitor
-            .as_ref()
-            .map(|monitor| monitor.ask(&Progress { generation, memory, engine, reason }))
-        {
-            Some(ControlFlow::Break(())) => {
-                Err(Error::new(ErrorKind::Cancelled, "the monitor stopped the run"))
-            }
-            _ => Ok(()),
+        let Some(monitor) = &self.monitor else { return Ok(()) };
+        match monitor.ask(&Progress { generation, memory, engine, reason }) {
+            ControlFlow::Continue(()) => Ok(()),
+            ControlFlow::Break(()) => Err(Error::new(ErrorKind::Cancelled, "the monitor stopped the run")),
         }
     }
 }

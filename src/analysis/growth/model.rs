@@ -4,7 +4,7 @@ use super::Rounds;
 use crate::{
     analysis::{
         allowance::{Attempt, Halt, require},
-        cells::{distance, holds, present, sort_polling},
+        cells::{distance, holds, present},
         stepper::Stepper,
     },
     geometry::Cell,
@@ -95,7 +95,7 @@ impl Model {
             let members = model.members.iter().map(|&(cell, _)| cell);
             let mut own: Vec<Cell> =
                 members.chain(model.tracks.iter().flat_map(|track| track.cells())).collect();
-            sort_polling(&mut own, &|| stepper.allowance.poll())?;
+            stepper.allowance.sort(&mut own)?;
             own.dedup();
             if own != *cells {
                 return Ok(false);
@@ -197,7 +197,7 @@ fn members(
             _ => open.push((cell, options)),
         }
     }
-    sort_polling(&mut certain, &|| stepper.allowance.poll())?;
+    stepper.allowance.sort(&mut certain)?;
     certain.dedup();
 
     let mut chosen = Vec::new();

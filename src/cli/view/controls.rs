@@ -32,7 +32,7 @@ pub fn handle(viewer: &mut Viewer, input: &Input) {
 }
 
 /// Carries out the job that the screen has announced, and returns whether there was one.
-pub fn finish_task(viewer: &mut Viewer) -> bool {
+pub fn finish_job(viewer: &mut Viewer) -> bool {
     let Focus::Busy(job) = viewer.focus.clone() else { return false };
     viewer.focus = Focus::Cells;
     viewer.attempt(|viewer| match job {

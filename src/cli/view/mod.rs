@@ -130,7 +130,7 @@ fn attend(viewer: &mut Viewer, terminal: &mut Terminal) -> io::Result<Status> {
         if let Some(text) = viewer.for_system_clipboard.take() {
             terminal::copy_to_clipboard(terminal, &text)?;
         }
-        stale = controls::finish_task(viewer);
+        stale = controls::finish_job(viewer);
         let now = Instant::now();
         let mut wait = if stale { Duration::ZERO } else { viewer.due(now).map_or(IDLE, |due| due - now) };
         while !matches!(viewer.focus, Focus::Busy(_) | Focus::Done)

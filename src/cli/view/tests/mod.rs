@@ -60,7 +60,7 @@ impl Driver {
 
     fn send(&mut self, input: Input) -> &mut Self {
         controls::handle(&mut self.viewer, &input);
-        controls::finish_task(&mut self.viewer);
+        controls::finish_job(&mut self.viewer);
         self
     }
 
