@@ -17,7 +17,7 @@ pub enum ErrorKind {
     OutOfRange,
     /// The input or the result is past a documented limit.
     TooLarge,
-    /// The work does not fit in the memory limit.
+    /// The work does not fit in the memory limit, or the system refused the memory for it.
     MemoryLimit,
     /// The monitor asked to stop.
     Cancelled,
@@ -59,6 +59,14 @@ impl Error {
         Self::new(
             ErrorKind::OutOfRange,
             "the pattern reaches beyond 64-bit coordinates, where only HashLife on the plane and macrocell (.mc) files go",
+        )
+    }
+
+    /// The system had no memory to give, though the limit allowed it.
+    pub(crate) fn refused() -> Self {
+        Self::new(
+            ErrorKind::MemoryLimit,
+            "the system refused more memory before the memory limit was reached",
         )
     }
 

@@ -1,66 +1,47 @@
-//! Limits on memory, and the count of work by which a long run is watched and cancelled.
+//! The one thing that long work is given, to ask "may I go on, and may I have this memory?"
 
+mod limit;
 mod machine;
+mod order;
 mod stopwatch;
 
+pub(crate) use limit::MemoryLimit;
+pub(crate) use order::in_order;
 pub(crate) use stopwatch::Stopwatch;
 
-use std::{fmt, sync::OnceLock};
+use std::{borrow::Cow, cell::Cell};
 
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::Result;
 
-/// The most bytes that a universe may hold.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct MemoryLimit(pub(crate) usize);
+/// Whoever decides whether work goes on.
+pub(crate) trait Watcher {
+    /// Is told the bytes in use, and stops the work by returning an error.
+    fn ask(&self, memory: usize) -> Result<()>;
+}
 
-impl MemoryLimit {
-    /// Refuses `bytes` if they do not fit.
-    pub(crate) fn check(self, bytes: usize) -> Result<()> {
-        if bytes <= self.0 { Ok(()) } else { Err(self.exceeded()) }
-    }
-
-    pub(crate) fn exceeded(self) -> Error {
-        Error::new(ErrorKind::MemoryLimit, format!("the pattern does not fit in the memory limit of {self}"))
-    }
-
-    /// What is left once `bytes` are taken.
-    pub(crate) fn less(self, bytes: usize) -> Self {
-        Self(self.0.saturating_sub(bytes))
+impl<F: Fn(usize) -> Result<()>> Watcher for F {
+    fn ask(&self, memory: usize) -> Result<()> {
+        self(memory)
     }
 }
 
-impl Default for MemoryLimit {
-    /// Half of the memory that the process may have where that is known, and otherwise 2 GiB.
-    fn default() -> Self {
-        static BYTES: OnceLock<usize> = OnceLock::new();
-        Self(*BYTES.get_or_init(|| {
-            let bytes = machine::memory().map_or(2 << 30, |bytes| bytes / 2);
-            usize::try_from(bytes).unwrap_or(usize::MAX).min(usize::MAX / 2)
-        }))
-    }
-}
-
-impl fmt::Display for MemoryLimit {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.0 {
-            bytes if bytes >= 1 << 20 => {
-                write!(f, "{} MiB", (bytes as f64 / 1048576.0 * 10.0).round() / 10.0)
-            }
-            bytes => write!(f, "{bytes} bytes"),
-        }
-    }
-}
-
-/// Counts work, and now and then asks whether to go on.
+/// Counts work and memory, and about every millisecond of work asks its [`Watcher`] whether to go on.
 ///
 /// A unit of work is about a nanosecond on a desktop processor. A [`Stopwatch`] tells what it is here.
+///
+/// Work is spent through `&self`, so the parts of one job can share a meter. A clone asks the same watcher, and has
+/// its own count of memory.
+#[derive(Clone)]
 pub(crate) struct Meter<'a> {
-    spent: &'a mut Work,
-    poll: &'a mut dyn FnMut(usize) -> Result<()>,
-    stopwatch: Stopwatch,
+    spent: Cow<'a, Cell<Work>>,
+    watcher: &'a dyn Watcher,
+    limit: MemoryLimit,
+    /// The bytes that the job has said it [holds](Self::hold).
+    held: Cell<usize>,
+    stopwatch: Cell<Stopwatch>,
 }
 
-/// The work done so far. It outlives a [`Meter`], so that many short calls are polled like one long one.
+/// The work done so far. It may outlive a [`Meter`], so that many short calls are polled like one long one.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Work {
     total: u64,
@@ -75,10 +56,55 @@ impl Work {
     }
 }
 
+impl Default for Meter<'_> {
+    /// Has the default memory limit, and is never stopped.
+    fn default() -> Self {
+        Self::within(MemoryLimit::default(), &|_| Ok(()))
+    }
+}
+
 impl<'a> Meter<'a> {
-    /// `poll` is given the bytes in use, and stops the work by returning an error.
-    pub(crate) fn new(spent: &'a mut Work, poll: &'a mut dyn FnMut(usize) -> Result<()>) -> Self {
-        Self { spent, poll, stopwatch: Stopwatch::default() }
+    /// The meter for a new job.
+    pub(crate) fn within(limit: MemoryLimit, watcher: &'a dyn Watcher) -> Self {
+        Self { spent: Cow::default(), watcher, limit, held: Cell::new(0), stopwatch: Cell::default() }
+    }
+
+    /// The meter for an engine, which adds to the work of earlier calls and keeps to a memory limit of its own.
+    pub(crate) fn new(spent: &'a mut Work, watcher: &'a dyn Watcher) -> Self {
+        Self { spent: Cow::Borrowed(Cell::from_mut(spent)), ..Self::within(MemoryLimit(usize::MAX), watcher) }
+    }
+
+    pub(crate) fn spent(&self) -> u64 {
+        self.spent.get().total
+    }
+
+    /// Records `work` at a moment when stopping would waste it.
+    #[inline]
+    pub(crate) fn charge(&self, work: u64) {
+        self.spent.update(|spent| Work { total: spent.total + work, ..spent });
+    }
+
+    /// Whether it is time to poll.
+    #[inline]
+    pub(crate) fn is_due(&self) -> bool {
+        self.spent() - self.spent.get().polled_at >= Work::BETWEEN_POLLS
+    }
+
+    /// Records `work`, done with `memory` bytes in use besides those that are held, and polls if it is time to.
+    #[inline]
+    pub(crate) fn spend(&self, work: u64, memory: usize) -> Result<()> {
+        self.charge(work);
+        if self.is_due() { self.poll(memory) } else { Ok(()) }
+    }
+
+    /// Asks now whether to go on, with `memory` bytes in use besides those that are held.
+    #[cold]
+    pub(crate) fn poll(&self, memory: usize) -> Result<()> {
+        let (total, mut stopwatch) = (self.spent(), self.stopwatch.get());
+        self.spent.set(Work { total, polled_at: total });
+        stopwatch.read(total);
+        self.stopwatch.set(stopwatch);
+        self.watcher.ask(self.held.get().saturating_add(memory))
     }
 
     /// Does `work` under `stopwatch`, and returns the nanoseconds that it stands for too.
@@ -88,36 +114,41 @@ impl<'a> Meter<'a> {
         work: impl FnOnce(&mut Self) -> T,
     ) -> (T, f64) {
         let start = self.spent();
-        self.stopwatch = *stopwatch;
-        self.stopwatch.start(start);
+        stopwatch.start(start);
+        self.stopwatch.set(*stopwatch);
         let result = work(self);
-        self.stopwatch.read(self.spent());
-        *stopwatch = std::mem::take(&mut self.stopwatch);
+        *stopwatch = self.stopwatch.take();
+        stopwatch.read(self.spent());
         (result, stopwatch.nanoseconds(self.spent() - start))
     }
 
-    pub(crate) fn spent(&self) -> u64 {
-        self.spent.total
+    /// The most that the job may hold.
+    pub(crate) fn limit(&self) -> MemoryLimit {
+        self.limit
     }
 
-    /// Records `work` at a moment when stopping would waste it.
-    pub(crate) fn charge(&mut self, work: u64) {
-        self.spent.total += work;
+    pub(crate) fn set_limit(&mut self, limit: MemoryLimit) {
+        self.limit = limit;
     }
 
-    /// Whether it is time to poll.
-    pub(crate) fn is_due(&self) -> bool {
-        self.spent.total - self.spent.polled_at >= Work::BETWEEN_POLLS
+    /// The memory that is not held.
+    pub(crate) fn free(&self) -> MemoryLimit {
+        self.limit.less(self.held.get())
     }
 
-    /// Records `work`, done while holding `memory` bytes, and polls if it is time to.
-    pub(crate) fn spend(&mut self, work: u64, memory: usize) -> Result<()> {
-        self.charge(work);
-        if !self.is_due() {
-            return Ok(());
-        }
-        self.spent.polled_at = self.spent.total;
-        self.stopwatch.read(self.spent.total);
-        (self.poll)(memory)
+    /// Refuses `bytes` that would be needed for a moment, if they do not fit beside what is held.
+    pub(crate) fn fit(&self, bytes: usize) -> Result<()> {
+        self.limit.check(self.held.get().saturating_add(bytes))
+    }
+
+    /// Records `bytes` that are kept until they are [released](Self::release), and refuses them if they do not fit.
+    pub(crate) fn hold(&self, bytes: usize) -> Result<()> {
+        self.held.update(|held| held.saturating_add(bytes));
+        self.fit(0)
+    }
+
+    /// Records that nothing is held any longer.
+    pub(crate) fn release(&self) {
+        self.held.set(0);
     }
 }

@@ -23,12 +23,12 @@ pub(crate) struct Poller(Option<Rc<RefCell<Shared>>>);
 
 struct Shared {
     work: Work,
-    poll: Box<dyn FnMut() -> Result<()>>,
+    poll: Box<dyn Fn() -> Result<()>>,
 }
 
 impl Poller {
     /// `poll` stops the work by returning an error.
-    pub(crate) fn new(poll: impl FnMut() -> Result<()> + 'static) -> Self {
+    pub(crate) fn new(poll: impl Fn() -> Result<()> + 'static) -> Self {
         Self(Some(Rc::new(RefCell::new(Shared { work: Work::default(), poll: Box::new(poll) }))))
     }
 

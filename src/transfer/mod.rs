@@ -1,14 +1,12 @@
 //! How cells travel between files and engines, so that neither knows the other: sources, sinks and blocks.
 
 mod block;
-mod order;
 mod patches;
 mod rows;
 mod set;
 mod tree;
 
 pub(crate) use block::Block;
-pub(crate) use order::in_order;
 pub(crate) use patches::Patches;
 pub(crate) use rows::{Word, for_each_row};
 pub(crate) use set::SetSink;

@@ -1,8 +1,8 @@
 //! The hash set as a source and as a sink.
 
-use super::{Block, Sink, Source, in_order};
+use super::{Block, Sink, Source};
 use crate::{
-    budget::MemoryLimit,
+    budget::{MemoryLimit, in_order},
     cell_set::CellSet,
     count::Count,
     error::Result,

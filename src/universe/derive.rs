@@ -2,7 +2,7 @@
 
 use super::{Engine, Settings, Universe, selection::Engines};
 use crate::{
-    budget::{MemoryLimit, Meter, Work},
+    budget::{MemoryLimit, Meter},
     cell_set::CellSet,
     error::Result,
     geometry::Rect,
@@ -20,7 +20,7 @@ pub(super) type Visit<'a> = &'a mut dyn FnMut(Block<'_>) -> Result<()>;
 impl Universe {
     /// Runs `work` with a meter that polls the monitor.
     pub(crate) fn metered<T>(&self, work: impl FnOnce(&mut Meter<'_>) -> Result<T>) -> Result<T> {
-        work(&mut Meter::new(&mut Work::default(), &mut |memory| self.poll(memory)))
+        work(&mut self.meter())
     }
 
     /// Runs `supply`, and hands its blocks on to `visit` while polling the monitor.

@@ -6,8 +6,9 @@ use std::{
     sync::{Arc, Mutex, PoisonError},
 };
 
-use super::{Engine, Settings};
+use super::{Engine, Settings, Universe};
 use crate::{
+    budget::{Meter, Watcher},
     count::Count,
     error::{Error, ErrorKind, Result},
 };
@@ -43,7 +44,33 @@ impl Progress<'_> {
     }
 }
 
+impl Universe {
+    /// The meter for a job on these cells, under this universe's memory limit and monitor.
+    pub(crate) fn meter(&self) -> Meter<'_> {
+        Meter::within(self.settings.memory, self)
+    }
+}
+
+impl Watcher for Universe {
+    fn ask(&self, memory: usize) -> Result<()> {
+        self.settings.report(&self.generation, memory, self.engine(), None)
+    }
+}
+
+/// Watches the making of a universe, which has no generation yet and starts on tiles.
+impl Watcher for Settings {
+    fn ask(&self, memory: usize) -> Result<()> {
+        let engine = if self.engine == Engine::Auto { Engine::Tiled } else { self.engine };
+        self.report(&Count::default(), memory, engine, None)
+    }
+}
+
 impl Settings {
+    /// The meter for making a universe with these settings.
+    pub(super) fn meter(&self) -> Meter<'_> {
+        Meter::within(self.memory, self)
+    }
+
     /// Tells the monitor how far the run has come, and returns an error if the answer is to stop.
     pub(super) fn report(
         &self,

@@ -10,11 +10,12 @@ use super::{
     sheet::{CORE, HALO, SIDE},
 };
 use crate::{
+    budget::in_order,
     count::Count,
     engine::{Cells, hash},
     error::Result,
     geometry::{Cell, Rect},
-    transfer::{Block, Sink, Source, in_order},
+    transfer::{Block, Sink, Source},
 };
 
 /// The work for each tile, awake or not, of finding the population and of finding the bounds.

@@ -1,14 +1,27 @@
 //! Sorting that can be stopped.
 
+use super::Meter;
 use crate::error::Result;
+
+/// This many items are sorted in some milliseconds.
+const STRETCH: usize = 1 << 16;
+
+impl Meter<'_> {
+    /// Sorts a list that may be long, and polls on the way. That counts as no work.
+    pub(crate) fn sort<T: Ord>(&self, items: &mut [T]) -> Result<()> {
+        match items.len() {
+            ..=STRETCH => in_order(items, &mut |_| Ok(())),
+            _ if items.is_sorted() => self.poll(0),
+            _ => in_order(items, &mut |_| self.poll(0)),
+        }
+    }
+}
 
 /// Calls `visit` with all of `items` in order, a stretch at a time.
 ///
 /// Sorting gigabytes takes seconds in which no monitor is polled. So a long list is only split at its median,
 /// and each half is sorted when its turn comes.
 pub(crate) fn in_order<T: Ord>(items: &mut [T], visit: &mut impl FnMut(&[T]) -> Result<()>) -> Result<()> {
-    /// This many are sorted in some milliseconds.
-    const STRETCH: usize = 1 << 16;
     if items.len() <= STRETCH {
         items.sort_unstable();
         return visit(items);
