@@ -103,7 +103,7 @@ pub use cell_set::{CellSet, Combine, IntoIter, Iter, Symmetry};
 pub use count::Count;
 pub use error::{Error, ErrorKind, Result};
 pub use find::Match;
-pub use format::Format;
+pub use format::{Format, PatternEntries, PatternEntry};
 pub use geometry::{Cell, Rect};
 pub use patterns::Pattern;
 pub use rule::{Edges, Rule};

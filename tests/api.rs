@@ -365,3 +365,16 @@ fn plans() -> Result<()> {
     assert_eq!(universe.to_cell_set()?, CellSet::from(GLIDER).translated(3, 3)?);
     Ok(())
 }
+
+#[test]
+fn many_patterns() -> Result<()> {
+    use sparselife::{PatternEntries, PatternEntry};
+    const fn shareable<T: Send + Sync + std::fmt::Debug>() {}
+    shareable::<(PatternEntries<std::fs::File>, PatternEntry)>();
+
+    let mut entries: PatternEntries<&[u8]> = PatternEntries::new("\n3o! blinker".as_bytes())?;
+    let entry: PatternEntry = entries.next().unwrap()?.clone();
+    assert_eq!((entry.line(), entry.label()), (2, Some("blinker")));
+    assert_eq!(entry.read()?.population(), Universe::builder().read_entry(&entry)?.population());
+    Ok(())
+}

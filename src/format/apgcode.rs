@@ -1,6 +1,6 @@
 //! Reading an apgcode such as `xq4_153`: a kind, and cells in strips of five rows.
 
-use super::{Header, drawing::Drawing, header::Spelling, options::Declared, text::Input};
+use super::{Header, drawing::Drawing, header::Spelling, labelled::Labelled, options::Declared, text::Input};
 use crate::error::{Error, ErrorKind, Result, quoted};
 
 /// The prefixes of codes that name a class of objects, and do not hold cells.
@@ -20,7 +20,7 @@ pub(super) fn is_code(line: &str) -> bool {
     parts(&code).is_some() || is_word && WITHOUT_CELLS.iter().any(|prefix| code.starts_with(prefix))
 }
 
-/// Reads one code. As in an address of Catagolue, a slash and a rule may follow it.
+/// Reads one code. As in an address of Catagolue, a slash and a rule may follow it, and so may a label.
 pub(super) fn read(
     input: &mut Input<'_>,
     header: &mut Header,
@@ -36,8 +36,11 @@ pub(super) fn read(
         }
         line => {
             is_read = true;
-            let (code, rule) = line.split_once('/').unwrap_or((line, ""));
+            let labelled = Labelled::find(line);
+            let code = labelled.as_ref().map_or(line, Labelled::pattern);
+            let (code, rule) = code.split_once('/').unwrap_or((code, ""));
             file.rule = Some(Spelling { text: rule.into(), line: number });
+            labelled.map_or(Ok(()), |labelled| labelled.take_label(number, header, file))?;
             draw(&code.to_ascii_lowercase(), number, &mut drawing)
         }
     })?;

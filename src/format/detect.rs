@@ -1,9 +1,10 @@
 //! Telling a file's format from its content, by looking ahead to the first line that gives it away.
 
 use super::{
-    Format, Header, apgcode, board, dblife, header,
+    Format, Header, board, dblife, header,
+    labelled::Labelled,
     limits::{self, GLANCE, TITLES},
-    mcell, picture, rle,
+    macrocell, mcell, picture, rle,
     text::{Input, Opening, after},
 };
 use crate::error::{Error, Result, quoted};
@@ -68,6 +69,8 @@ struct Preamble {
     titles: usize,
     /// Whether a row of a picture has come after a title.
     has_picture: bool,
+    /// A pattern among the titles, which counts only if no other follows them.
+    fallback: Option<Detected>,
 }
 
 fn survey(input: &mut Input<'_>) -> Result<Finding> {
@@ -122,7 +125,7 @@ impl Preamble {
         } else if line.starts_with("\u{1b}[") {
             return refused(unknown("it has a terminal's colour codes"));
         } else if is_binary(line) {
-            return refused(unknown("it is binary data"));
+            return refused(unknown("it is binary data, or UTF-16 without a byte-order mark"));
         } else if is_markup(line) {
             return refused(unknown("it is an HTML page, so download the raw file instead"));
         } else if let Some(opening) = Opening::find(whole).or_else(|| Opening::find_quotation(text)) {
@@ -131,10 +134,16 @@ impl Preamble {
         let untitled = self.title.is_none();
         if rle::is_header(line) {
             found(Format::Rle)
-        } else if untitled && after(line, "[M2]").is_some() {
+        } else if untitled && macrocell::is_start(line) {
             found(Format::Macrocell)
-        } else if untitled && apgcode::is_code(line) {
-            found_kind(Kind::Apgcode)
+        } else if let Some(labelled) = Labelled::find(line).filter(|_| board::list_start(text).is_none()) {
+            let kind = if labelled.is_code { Kind::Apgcode } else { Kind::Format(Format::Rle) };
+            if untitled && (labelled.start == 0 || rle::is_body(line) || board::is_table_row(line)) {
+                return found_kind(kind);
+            } else if untitled {
+                self.fallback = Some(Detected { kind, line: number });
+            }
+            self.take_title(number, line)
         } else if untitled && !self.block && dblife::is_start(text, self.comments) {
             found_kind(Kind::Dblife)
         } else if untitled && picture::is_row(line) {
@@ -148,11 +157,15 @@ impl Preamble {
         } else if untitled && picture::is_damaged_row(line) {
             found(self.picture())
         } else {
-            self.title.get_or_insert_with(|| (number, quoted(line)));
-            self.titles += 1;
             self.has_picture |= picture::is_row(line);
-            (self.titles > TITLES).then(|| self.conclude())
+            self.take_title(number, line)
         }
+    }
+
+    fn take_title(&mut self, number: u64, line: &str) -> Option<Finding> {
+        self.title.get_or_insert_with(|| (number, quoted(line)));
+        self.titles += 1;
+        (self.titles > TITLES).then(|| self.conclude())
     }
 
     fn picture(&self) -> Format {
@@ -160,6 +173,9 @@ impl Preamble {
     }
 
     fn conclude(&self) -> Finding {
+        if let Some(detected) = self.fallback {
+            return Finding::Pattern(detected);
+        }
         match (&self.title, self.hash_row) {
             (Some((number, line)), _) if self.has_picture => Finding::Unknown(
                 unknown(&format!("if {line} is a comment on a picture, start its line with !"))

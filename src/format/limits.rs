@@ -5,6 +5,9 @@ use crate::error::{Error, ErrorKind};
 /// The bytes of a line that must be held whole. The cells of RLE and of nested lists stream, and have no limit.
 pub(super) const LINE: usize = 16 << 20;
 
+/// The bytes of one pattern in a file of many.
+pub(super) const ENTRY: usize = 16 << 20;
+
 /// The bytes of all a file's comments, titles and header lines.
 pub(super) const COMMENTS: usize = 16 << 20;
 

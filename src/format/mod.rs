@@ -12,6 +12,7 @@
 mod canvas;
 mod drawing;
 mod header;
+mod labelled;
 mod limits;
 mod notes;
 mod options;
@@ -35,10 +36,12 @@ mod rle;
 // What chooses among them.
 mod cell_set;
 mod detect;
+mod entries;
 mod losses;
 mod reader;
 mod writer;
 
+pub use entries::{PatternEntries, PatternEntry};
 pub(crate) use header::Header;
 pub(crate) use losses::left_out;
 pub(crate) use notes::Notes;

@@ -111,7 +111,8 @@ impl Notes {
     }
 }
 
-fn title(text: &str) -> Option<String> {
+/// `text` as a name, unless it is blank.
+pub(super) fn title(text: &str) -> Option<String> {
     Some(clean(text.trim())).filter(|text| !text.is_empty())
 }
 

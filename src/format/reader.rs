@@ -36,7 +36,10 @@ enum Body {
 
 impl<'a> Reader<'a> {
     pub(crate) fn open(source: impl Read + 'a, options: &Options) -> Result<Self> {
-        let mut input = Input::new(source, options.poller.clone())?;
+        Self::new(Input::new(source, options.poller.clone())?, options)
+    }
+
+    pub(super) fn new(mut input: Input<'a>, options: &Options) -> Result<Self> {
         let (mut header, mut file) = (Header::default(), Declared::default());
         let detected = detect(&mut input, options.format, &mut header)?;
         if let Kind::Format(format) = detected.kind {
@@ -104,9 +107,7 @@ impl<'a> Reader<'a> {
             Body::Life106 => life::read_list(&mut input, &mut header, &mut canvas),
             Body::Drawn(drawing) => drawing.pour(&mut canvas),
         }?;
-        if input.was_padded() {
-            header.warn("the gzip stream is followed by padding or other bytes, which were ignored");
-        }
+        input.warn(&mut header);
         Ok(header)
     }
 }

@@ -6,7 +6,7 @@ use super::{Builder, Engine, Universe};
 use crate::{
     count::Count,
     error::{Error, Result},
-    format::{self, Contents, Format, Options, Poller, Reader},
+    format::{self, Contents, Format, Options, PatternEntry, Poller, Reader},
     rule::{Edges, Grid, Rule},
 };
 
@@ -65,6 +65,21 @@ impl Builder {
     /// stops the reading, or if a board cannot run exactly under a rule with B0.
     pub fn read(self, input: impl io::Read) -> Result<Universe> {
         let reader = Reader::open(input, &self.options())?;
+        self.load(reader)
+    }
+
+    /// [Reads](Self::read) one pattern of a file that holds many. Its label becomes its [name](Universe::name).
+    ///
+    /// # Errors
+    /// As [`read`](Self::read). The error's [line](Error::line) counts from the top of the whole file.
+    pub fn read_entry(self, entry: &PatternEntry) -> Result<Universe> {
+        let universe = entry.open(&self.options()).and_then(|reader| self.load(reader));
+        let mut universe = universe.map_err(|error| error.at(entry.line(), None))?;
+        entry.label().inspect(|label| universe.set_name(label));
+        Ok(universe)
+    }
+
+    fn load(self, reader: Reader<'_>) -> Result<Universe> {
         let rule = reader.header().rule.clone();
         let (mut universe, header) = Universe::load(rule, self.settings, |sink| reader.pour(sink))?;
         universe.generation = header.generation.clone();
@@ -106,8 +121,9 @@ impl Builder {
 impl Universe {
     /// Reads a pattern in any [`Format`], an apgcode, or a file of dblife or MCell. The input needs no buffer.
     ///
-    /// The content decides the format. It may be compressed with gzip, be in UTF-8, UTF-16 or Latin-1 with any
-    /// line ends, and stand in forum tags or a Markdown fence. Look at [`warnings`](Self::warnings) afterwards.
+    /// The content decides the format. It may be compressed with gzip, be in UTF-8 or, after a byte-order mark,
+    /// in UTF-16, have any line ends, and stand in forum tags or a Markdown fence. Look at
+    /// [`warnings`](Self::warnings) afterwards.
     ///
     /// ```
     /// use sparselife::Universe;
@@ -129,8 +145,7 @@ impl Universe {
     ///
     /// RLE and macrocell keep everything; for the others see [`losses`](Self::losses).
     ///
-    /// The [monitor](Builder::monitor) can stop a long write half way. But if it asks to stop at its very first
-    /// call, this is taken to be the save after a stopped run, and is finished.
+    /// The [monitor](Builder::monitor) is never asked, so the save after a stopped run is always finished.
     ///
     /// ```
     /// use sparselife::{Format, Universe};
@@ -144,7 +159,7 @@ impl Universe {
     /// ```
     ///
     /// # Errors
-    /// If the output fails or memory runs out; the monitor is not asked. Also, before anything is written,
+    /// If the output fails or memory runs out. Also, before anything is written,
     /// if the pattern is too large for the format or lies beyond `i64`, or is to be a board while infinitely many
     /// cells are alive: macrocell holds every pattern.
     pub fn write(&self, mut output: impl io::Write, format: Format) -> Result<()> {
@@ -207,6 +222,16 @@ impl Universe {
     pub fn set_comments(&mut self, comments: impl IntoIterator<Item = impl AsRef<str>>) {
         self.provenance.text.clear_comments();
         comments.into_iter().for_each(|comment| self.provenance.text.add_comment(comment.as_ref()));
+    }
+}
+
+impl PatternEntry {
+    /// Reads the pattern as [`Builder::read_entry`] does, with no choices made.
+    ///
+    /// # Errors
+    /// As [`Universe::read`].
+    pub fn read(&self) -> Result<Universe> {
+        Universe::builder().read_entry(self)
     }
 }
 

@@ -44,7 +44,7 @@ impl Universe {
 /// Draws the box of the live cells with `.` and `O`, as a [`CellSet`] does.
 ///
 /// With `{:#}`, or if a side is longer than 256 cells, it writes a file that keeps everything and parses back: RLE,
-/// or above a million cells macrocell. If memory runs out or the monitor stops the work, it writes as `{:?}` does.
+/// or above a million cells macrocell. If memory runs out, it writes as `{:?}` does.
 ///
 /// ```
 /// let mut blinker: sparselife::Universe = "3o!".parse()?;

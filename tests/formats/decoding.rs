@@ -36,12 +36,7 @@ fn variations(text: &str) -> Vec<Vec<u8>> {
         marked.clone(),
     ];
     let mut files = texts.map(String::into_bytes).to_vec();
-    files.extend(
-        [text, &marked]
-            .into_iter()
-            .flat_map(|text| [utf16(text, u16::to_le_bytes), utf16(text, u16::to_be_bytes)]),
-    );
-    files.push(text.bytes().map(|byte| if byte == b' ' { 0xa0 } else { byte }).collect());
+    files.extend([utf16(&marked, u16::to_le_bytes), utf16(&marked, u16::to_be_bytes)]);
     #[cfg(feature = "gzip")]
     {
         use crate::gzip;
@@ -79,8 +74,11 @@ fn every_variation_of_every_format_gives_the_clean_result() {
 fn characters_and_line_ends_survive_the_ends_of_chunks() {
     for padding in 0..12 {
         let comment = "é🦀x".repeat(20_000);
-        let text =
-            format!("#C {}\r\n{}", "-".repeat(padding), format!("#C {comment}\r\n#C é🦀\r\n").repeat(2));
+        let text = format!(
+            "\u{feff}#C {}\r\n{}",
+            "-".repeat(padding),
+            format!("#C {comment}\r\n#C é🦀\r\n").repeat(2)
+        );
         let text = text + &"#C\r\n".repeat(20_000);
         for encode in [|text: &str| text.as_bytes().to_vec(), |text: &str| utf16(text, u16::to_le_bytes)] {
             assert_eq!(read(encode(&format!("{text}o!"))).comments()[1..4], [&comment, "é🦀", &comment]);
@@ -90,8 +88,16 @@ fn characters_and_line_ends_survive_the_ends_of_chunks() {
 }
 
 #[test]
-fn latin_1_comments_keep_their_letters() {
-    assert_eq!(read(b"#N Gr\xf6\xdfe \x93x\x94\no!").name(), Some("Größe “x”"));
+fn other_encodings_are_not_guessed_at() {
+    let latin_1 = read(b"#N Gr\xf6\xdfe\nbo$2bo$3o!");
+    assert_eq!(
+        (latin_1.name(), latin_1.to_cell_set().unwrap()),
+        (Some("Gr\u{fffd}\u{fffd}e"), GLIDER.into())
+    );
+    assert!(latin_1.warnings()[0].contains("save the file as UTF-8"));
+    for unit in [u16::to_le_bytes, u16::to_be_bytes] {
+        refusal(utf16("#N Glider\nbo$2bo$3o!", unit), "UTF-16 without a byte-order mark");
+    }
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod background;
 mod boards;
 mod decoding;
 mod dialects;
+mod entries;
 mod hostile;
 mod patterns;
 mod reading;

@@ -32,7 +32,7 @@ fn every_brought_file_gives_its_result_or_its_refusal() {
                 let size = universe.bounds().unwrap().map_or((0, 0), |area| (area.width(), area.height()));
                 let found = format!("{} {} {}", universe.population(), size.0, size.1);
                 assert_eq!(found, format!("{population} {width} {height}"), "{name}");
-                let is_doubtful = ["missing-bang", "padded", "prose", "extra-key", "after-bang"]
+                let is_doubtful = ["missing-bang", "padded", "prose", "extra-key", "after-bang", "latin1"]
                     .iter()
                     .any(|kind| name.contains(kind));
                 assert_eq!(!universe.warnings().is_empty(), is_doubtful, "{name}");

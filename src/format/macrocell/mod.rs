@@ -5,7 +5,7 @@
 mod read;
 mod write;
 
-pub(super) use read::{read_cells, read_header};
+pub(super) use read::{is_start, read_cells, read_header};
 pub(super) use write::write;
 
 /// A square of level 3 or less: byte y holds row y, with bit x for column x.

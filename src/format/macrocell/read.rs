@@ -17,6 +17,11 @@ use crate::{
 
 const TIMELINE: &str = "the other frames of the timeline";
 
+/// Whether `line` announces the format, as Golly does with `[M2]` and hlife with `[M1]`.
+pub(in crate::format) fn is_start(line: &str) -> bool {
+    after(line, "[M2]").or(after(line, "[M1]")).is_some()
+}
+
 /// Whether `line` is `#FRAMES` or `#FRAME`, with which Golly saves a recording of earlier generations.
 fn is_timeline(line: &str) -> bool {
     let numbers = after(line, "#FRAMES ").or(after(line, "#FRAME "));
@@ -44,7 +49,7 @@ pub(in crate::format) fn read_header(
             return Ok(true);
         }
         header.count_line(line)?;
-        Ok(line.is_empty() || is_timeline(line) || after(line, "[M2]").is_some())
+        Ok(line.is_empty() || is_timeline(line) || is_start(line))
     })
 }
 

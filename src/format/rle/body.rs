@@ -10,6 +10,7 @@ use crate::{
         Header,
         canvas::{Canvas, Place},
         header::too_late,
+        labelled::Labelled,
         limits::GLANCE,
         states::{MARKS, States},
         text::Input,
@@ -258,8 +259,7 @@ fn read_trailer(input: &mut Input<'_>, header: &mut Header) -> Result<()> {
     let mut second_pattern = None;
     input.for_each_line(|number, line| {
         let line = line.trim();
-        let is_cells =
-            is_body(line) && line.contains(['$', '!']) && line.contains(['o', 'A']) && !line.contains(' ');
+        let is_cells = !line.starts_with('#') && Labelled::find(line).is_some_and(|found| !found.is_code);
         if is_header(line) || is_cells {
             second_pattern.get_or_insert(number);
         }
@@ -268,7 +268,7 @@ fn read_trailer(input: &mut Input<'_>, header: &mut Header) -> Result<()> {
     if let Some(number) = second_pattern {
         header.warn(format!(
             "line {number} starts a second pattern after the `!`, which was kept only as a comment: \
-             put each pattern in a file of its own"
+             put each pattern in a file of its own, or analyze them all with --each"
         ));
     }
     Ok(())

@@ -6,6 +6,7 @@ use crate::{
         Header,
         canvas::default_origin,
         header::{Directive, Spelling, assignments},
+        labelled::Labelled,
         limits::GLANCE,
         options::{Declared, Size},
         text::{Input, after},
@@ -65,6 +66,13 @@ pub(in crate::format) fn read_header(
             let length = line.len();
             input.consume(length);
         } else {
+            if let Some(labelled) =
+                input.line_ahead(0, GLANCE)?.filter(|_| number == first).and_then(Labelled::find)
+            {
+                labelled.take_label(number, header, file)?;
+                let start = labelled.start;
+                input.consume(start);
+            }
             break;
         }
     }

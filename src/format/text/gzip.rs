@@ -1,52 +1,103 @@
 //! Decompressing gzip: any number of members, and then perhaps the padding of a tape or an archive.
 
-use std::{cell::Cell, io::Read, rc::Rc};
-
-use crate::error::Result;
-
-/// The first bytes of a member.
-pub(super) const MAGIC: &[u8] = b"\x1f\x8b";
-
-/// Set once something else than a member is found to follow the last one.
-pub(super) type Padded = Rc<Cell<bool>>;
+use std::io::{self, BufRead, BufReader, Chain, Cursor, Read};
 
 #[cfg(feature = "gzip")]
-pub(super) fn decompressed<'a>(source: impl Read + 'a, padded: Padded) -> Result<Box<dyn Read + 'a>> {
-    use std::io::{self, BufRead, BufReader};
+use flate2::bufread::GzDecoder;
 
-    use flate2::bufread::GzDecoder;
+use crate::error::{Error, Result};
 
-    struct Members<R> {
+/// The first bytes of a member.
+const MAGIC: &[u8] = b"\x1f\x8b";
+
+/// A stream whose first few bytes have been looked at, and are still to come.
+pub(super) type Peeked<R> = Chain<Cursor<Vec<u8>>, BufReader<Bytes<R>>>;
+
+/// The bytes of a source, as they are or decompressed.
+pub(super) enum Bytes<R> {
+    Plain(R),
+    #[cfg(feature = "gzip")]
+    Gzip {
         /// `None` after the last.
-        member: Option<GzDecoder<BufReader<R>>>,
-        padded: Padded,
+        member: Option<Box<GzDecoder<Peeked<R>>>>,
+        /// Whether something other than a member followed the last one.
+        is_padded: bool,
+    },
+}
+
+impl<R: Read> Bytes<R> {
+    /// The bytes of `source`, decompressed if they are gzip.
+    pub(super) fn open(source: R) -> Result<Peeked<R>> {
+        let mut bytes = Self::Plain(source).peek()?;
+        // A server may compress a compressed file once more.
+        for _ in 0..2 {
+            if bytes.get_ref().0.get_ref().starts_with(MAGIC) {
+                bytes = Self::gzip(bytes)?.peek()?;
+            }
+        }
+        Ok(bytes)
     }
 
-    impl<R: Read> Read for Members<R> {
-        fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-            while let Some(member) = &mut self.member {
-                let length = member.read(buffer)?;
-                if length > 0 || buffer.is_empty() {
-                    return Ok(length);
-                }
-                // One byte decides, so that a member which is cut short after it is an error and not padding.
-                let next = member.get_mut().fill_buf()?.first().copied();
-                let rest = self.member.take().map(GzDecoder::into_inner);
-                match next {
-                    Some(byte) if byte == MAGIC[0] => self.member = rest.map(GzDecoder::new),
-                    Some(_) => self.padded.set(true),
-                    None => {}
-                }
-            }
-            Ok(0)
+    /// Looks at enough bytes to tell any kind of file, but does not wait for a pipe's second line.
+    fn peek(self) -> Result<Peeked<R>> {
+        let (mut first, mut rest) = (Vec::new(), BufReader::with_capacity(1 << 16, self));
+        rest.by_ref().take(8).read_until(b'\n', &mut first).map_err(|error| rest.get_ref().explain(error))?;
+        Ok(Cursor::new(first).chain(rest))
+    }
+
+    #[cfg(feature = "gzip")]
+    fn gzip(compressed: Peeked<R>) -> Result<Self> {
+        Ok(Self::Gzip { member: Some(Box::new(GzDecoder::new(compressed))), is_padded: false })
+    }
+
+    #[cfg(not(feature = "gzip"))]
+    fn gzip(_: Peeked<R>) -> Result<Self> {
+        let message = "the input is compressed, and this build lacks the `gzip` feature";
+        Err(Error::new(crate::error::ErrorKind::Unsupported, message))
+    }
+
+    /// Whether other bytes followed the last member of a gzip stream. That is known once all is read.
+    pub(super) fn is_padded(&self) -> bool {
+        match self {
+            Self::Plain(_) => false,
+            #[cfg(feature = "gzip")]
+            Self::Gzip { is_padded, .. } => *is_padded,
         }
     }
 
-    Ok(Box::new(Members { member: Some(GzDecoder::new(BufReader::with_capacity(1 << 15, source))), padded }))
+    /// Tells damage to a compressed stream from a failure of its source.
+    pub(super) fn explain(&self, error: io::Error) -> Error {
+        use io::ErrorKind::{InvalidData, InvalidInput, UnexpectedEof};
+        match error.kind() {
+            InvalidData | InvalidInput | UnexpectedEof if !matches!(self, Self::Plain(_)) => {
+                Error::invalid(format!("the gzip stream is damaged or cut short: {error}"))
+            }
+            _ => error.into(),
+        }
+    }
 }
 
-#[cfg(not(feature = "gzip"))]
-pub(super) fn decompressed<'a>(_: impl Read + 'a, _: Padded) -> Result<Box<dyn Read + 'a>> {
-    let message = "the input is compressed, and this build lacks the `gzip` feature";
-    Err(crate::error::Error::new(crate::error::ErrorKind::Unsupported, message))
+impl<R: Read> Read for Bytes<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match self {
+            Self::Plain(source) => source.read(buffer),
+            #[cfg(feature = "gzip")]
+            Self::Gzip { member, is_padded } => {
+                while let Some(decoder) = member {
+                    let length = decoder.read(buffer)?;
+                    if length > 0 || buffer.is_empty() {
+                        return Ok(length);
+                    }
+                    // One byte decides, so that a member which is cut short after it is an error and not padding.
+                    let next = decoder.get_mut().fill_buf()?.first().copied();
+                    let has_more = next == Some(MAGIC[0]);
+                    *is_padded =
+                        !has_more && next.is_some() || decoder.get_ref().get_ref().1.get_ref().is_padded();
+                    let rest = member.take().filter(|_| has_more).map(|decoder| decoder.into_inner());
+                    *member = rest.map(|rest| Box::new(GzDecoder::new(rest)));
+                }
+                Ok(0)
+            }
+        }
+    }
 }

@@ -1,16 +1,18 @@
-//! A window on decoded text, which readers take by the line or by the byte, and which knows its position.
+//! Decoded text, which readers take by the line or by the byte, and which knows its position.
 
-use std::io::Read;
+use std::{borrow::Cow, io::Read};
 
-use super::decode::Decoder;
+use super::Decoder;
 use crate::{
     error::{Error, Result},
-    format::{Poller, limits},
+    format::{Header, Poller, limits, poller::WORK_PER_BYTE},
 };
 
 pub(in crate::format) struct Input<'a> {
-    decoder: Decoder<'a>,
-    text: String,
+    /// Where more text comes from, unless `text` is all there is.
+    decoder: Option<Decoder<Box<dyn Read + 'a>>>,
+    poller: Poller,
+    text: Cow<'a, str>,
     /// How much of `text` is consumed.
     at: usize,
     line: u64,
@@ -19,18 +21,17 @@ pub(in crate::format) struct Input<'a> {
 
 impl<'a> Input<'a> {
     pub(in crate::format) fn new(source: impl Read + 'a, poller: Poller) -> Result<Self> {
-        Ok(Self {
-            decoder: Decoder::new(Box::new(source), poller)?,
-            text: String::new(),
-            at: 0,
-            line: 1,
-            column: 1,
-        })
+        Ok(Self { decoder: Some(Decoder::new(Box::new(source) as _)?), poller, ..Self::decoded("", 1) })
     }
 
-    /// Whether other bytes followed a gzip stream. That is known once the input has been read to its end.
-    pub(in crate::format) fn was_padded(&self) -> bool {
-        self.decoder.was_padded()
+    /// Text that a [`Decoder`] has given, which starts on the line with this number.
+    pub(in crate::format) fn decoded(text: &'a str, line: u64) -> Self {
+        Self { decoder: None, poller: Poller::default(), text: text.into(), at: 0, line, column: 1 }
+    }
+
+    /// Warns of the bytes that were not understood, once the input has been read to its end.
+    pub(in crate::format) fn warn(&self, header: &mut Header) {
+        self.decoder.iter().for_each(|decoder| decoder.warn(header));
     }
 
     /// The number of the line that the next byte is on.
@@ -54,11 +55,17 @@ impl<'a> Input<'a> {
 
     #[cold]
     fn refill(&mut self, wanted: usize) -> Result<()> {
+        let Some(decoder) = &mut self.decoder else { return Ok(()) };
+        let text = self.text.to_mut();
         // The rest is moved down only when it is shorter than what was consumed, so the total cost is linear.
-        if self.at > self.text.len() / 2 {
-            self.text.drain(..std::mem::take(&mut self.at));
+        if self.at > text.len() / 2 {
+            text.drain(..std::mem::take(&mut self.at));
         }
-        while self.text.len() - self.at < wanted && self.decoder.decode_into(&mut self.text)? {}
+        let mut length = text.len();
+        while length - self.at < wanted && decoder.decode_into(text)? {
+            self.poller.spend(WORK_PER_BYTE * (text.len() - length) as u64)?;
+            length = text.len();
+        }
         Ok(())
     }
 
@@ -78,7 +85,7 @@ impl<'a> Input<'a> {
 
     /// Makes the input end after `length` more bytes. All of it has been looked ahead at.
     pub(super) fn end_after(&mut self, length: usize) {
-        self.text.truncate(self.at + length);
+        self.text.to_mut().truncate(self.at + length);
     }
 
     /// Moves to the next character that is not white space, and returns it.

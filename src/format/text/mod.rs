@@ -5,6 +5,7 @@ mod gzip;
 mod input;
 mod paste;
 
+pub(super) use decode::Decoder;
 pub(super) use input::Input;
 pub(super) use paste::Opening;
 

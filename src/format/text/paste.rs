@@ -11,7 +11,7 @@ const FENCES: [&str; 3] = ["```", "~~~", "`"];
 #[derive(Clone, Copy)]
 pub(in crate::format) struct Opening {
     /// Where the pattern starts in its line.
-    start: usize,
+    pub(in crate::format) start: usize,
     closing: &'static str,
 }
 

@@ -1,0 +1,207 @@
+//! Cutting a file of many patterns into the text of each, without parsing any.
+
+use std::{fmt, io::Read, iter::FusedIterator};
+
+use super::{
+    Options, Reader, board, header,
+    labelled::Labelled,
+    limits, macrocell, mcell, notes, picture, rle,
+    text::{Decoder, Input, Opening, after},
+};
+use crate::error::Result;
+
+/// The patterns of a file or a pipe that holds many, each as soon as its last line has come.
+///
+/// They may be whole RLEs one after another, or an RLE or an apgcode on each line, perhaps beside a label. A file in
+/// any other format is one entry. So is a line that holds no pattern: reading it gives the error, and the others go
+/// on. The iterator itself gives an error only if the input fails or a pattern is longer than 16 MiB, and then ends.
+///
+/// ```
+/// use sparselife::PatternEntries;
+///
+/// let file = "glider bo$2bo$3o!\nnot a pattern\nxs4_33\n";
+/// let entries: Vec<_> = PatternEntries::new(file.as_bytes())?.collect::<Result<_, _>>()?;
+/// assert_eq!(entries[0].label(), Some("glider"));
+/// assert_eq!(entries[1].read().unwrap_err().line(), Some(2));
+/// assert_eq!(entries[2].read()?.population(), 4);
+/// # Ok::<(), sparselife::Error>(())
+/// ```
+pub struct PatternEntries<R> {
+    /// `None` after an error.
+    decoder: Option<Decoder<R>>,
+    text: String,
+    /// Where the next entry starts in `text`, and on which line of the file.
+    start: usize,
+    line: u64,
+}
+
+/// The text of one pattern among [many](PatternEntries), which any thread can [read](Self::read).
+#[derive(Clone, Debug)]
+pub struct PatternEntry {
+    text: String,
+    /// The line on which `text` starts.
+    top: u64,
+    line: u64,
+    label: Option<String>,
+}
+
+impl PatternEntry {
+    /// The line on which the pattern starts, below any comments. Lines count from 1.
+    pub fn line(&self) -> u64 {
+        self.line
+    }
+
+    /// The text beside the pattern on its line, or else the name above it. It is safe to print.
+    pub fn label(&self) -> Option<&str> {
+        self.label.as_deref()
+    }
+
+    pub(crate) fn open(&self, options: &Options) -> Result<Reader<'_>> {
+        Reader::new(Input::decoded(&self.text, self.top), options)
+    }
+}
+
+/// What the lines of an entry have been so far, apart from comments.
+#[derive(Clone, Copy, PartialEq)]
+enum Part {
+    Nothing,
+    /// The header of an RLE, with its first letter.
+    RleHeader(u8),
+    RleCells,
+    /// A title or the rows of another format, with the number of brackets that are open.
+    Rows(usize),
+    Complete,
+}
+
+impl Part {
+    /// What the entry is with `line` added, or `None` if that starts the next one.
+    fn with(self, line: &str, is_labelled: bool) -> Option<Self> {
+        let closed_or = |open| Some(if line.contains('!') { Self::Complete } else { open });
+        match self {
+            Self::Nothing if announces_format(line) => Some(Self::Rows(0)),
+            _ if announces_format(line) => None,
+            // The size and the rule may each have a line.
+            Self::RleHeader(first) if line.as_bytes()[0] != first && rle::is_header(line) => closed_or(self),
+            Self::Nothing if rle::is_header(line) => closed_or(Self::RleHeader(line.as_bytes()[0])),
+            _ if rle::is_header(line) => None,
+            Self::RleHeader(_) | Self::RleCells => closed_or(Self::RleCells),
+            _ if is_labelled || rle::is_body(line) => (self == Self::Nothing).then_some(Self::Complete),
+            Self::Rows(0) if !is_row(line) => None,
+            Self::Rows(open) => Some(Self::with_brackets(open, line)),
+            _ => Some(Self::with_brackets(0, line)),
+        }
+    }
+
+    /// Nested lists end with their last bracket.
+    fn with_brackets(mut open: usize, line: &str) -> Self {
+        let mut is_nested = open > 0;
+        for byte in line.bytes() {
+            open = (open + usize::from(b"[{(".contains(&byte))).saturating_sub(b"]})".contains(&byte).into());
+            is_nested |= open > 1;
+        }
+        if is_nested && open == 0 { Self::Complete } else { Self::Rows(open) }
+    }
+}
+
+fn announces_format(line: &str) -> bool {
+    macrocell::is_start(line)
+        || mcell::is_start(line)
+        || header::life_version(line).is_some()
+        || after(line, "!Name:").is_some()
+}
+
+fn is_row(line: &str) -> bool {
+    let after_count = line.trim_start_matches(|c: char| c.is_ascii_digit());
+    after_count.starts_with(['.', '*', '$', 'O', '[', '{', '('])
+        || picture::is_row(line)
+        || board::is_table_row(line)
+}
+
+impl<R: Read> PatternEntries<R> {
+    /// Starts to read `input`, which needs no buffer. It is decoded as for [`Universe::read`](crate::Universe::read).
+    ///
+    /// # Errors
+    /// If the input cannot be read, or is a kind of file that holds no patterns, such as a zip archive.
+    pub fn new(input: R) -> Result<Self> {
+        Ok(Self { decoder: Some(Decoder::new(input)?), text: String::new(), start: 0, line: 1 })
+    }
+
+    /// The line that starts `offset` bytes into the next entry, with its line feed. It is empty at the end.
+    fn line_ahead(&mut self, offset: usize) -> Result<&str> {
+        let mut end = offset;
+        while let Some(decoder) = &mut self.decoder {
+            let rest = &self.text[self.start + end..];
+            let line_feed = rest.find('\n');
+            end += line_feed.map_or(rest.len(), |length| length + 1);
+            if end > limits::ENTRY {
+                return Err(limits::too_long("one pattern among many", limits::ENTRY).at(self.line, None));
+            } else if line_feed.is_some() {
+                break;
+            }
+            self.text.drain(..std::mem::take(&mut self.start));
+            if !decoder.decode_into(&mut self.text)? {
+                break;
+            }
+        }
+        Ok(&self.text[self.start + offset..self.start + end])
+    }
+
+    fn next_entry(&mut self) -> Result<Option<PatternEntry>> {
+        // Comments belong to what follows them, so the entry ends after its last line that is none.
+        let (mut offset, mut number) = (0, self.line);
+        let (mut end, mut next_line) = (0, self.line);
+        let (mut part, mut first, mut label) = (Part::Nothing, 0, None);
+        while part != Part::Complete {
+            let whole = self.line_ahead(offset)?;
+            let (line, length) = (whole.trim(), whole.len());
+            let is_rle = matches!(part, Part::RleHeader(_) | Part::RleCells);
+            let is_comment = line.starts_with('#')
+                && (line.len() < 2 || !line.contains('.') || !is_row(line))
+                || line.starts_with('!') && !is_rle;
+            let tag = Opening::find(whole).map(|tag| tag.start).or(line.starts_with("[/").then_some(length));
+            if length == 0 {
+                (end, next_line) = (offset, number);
+                break;
+            } else if let Some(tag) = tag.filter(|_| !is_comment) {
+                if part != Part::Nothing {
+                    break;
+                }
+                number += u64::from(whole[..tag].ends_with('\n'));
+                (self.start, self.line, offset) = (self.start + offset + tag, number, 0);
+                continue;
+            }
+            if part == Part::Nothing {
+                label = after(line, "#N ").or(after(line, "!Name:")).and_then(notes::title).or(label);
+            }
+            if !line.is_empty() && !is_comment || announces_format(line) {
+                let labelled =
+                    Labelled::find(line).filter(|_| !is_rle && !is_comment && !rle::is_header(line));
+                let Some(next) = part.with(line, labelled.is_some()) else { break };
+                if part == Part::Nothing {
+                    (first, label) = (number, labelled.and_then(|labelled| labelled.label()).or(label));
+                }
+                (part, end, next_line) = (next, offset + length, number + 1);
+            }
+            (offset, number) = (offset + length, number + 1);
+        }
+        let (text, top) = (self.text[self.start..self.start + end].into(), self.line);
+        (self.start, self.line) = (self.start + end, next_line);
+        Ok((part != Part::Nothing).then_some(PatternEntry { text, top, line: first, label }))
+    }
+}
+
+impl<R: Read> Iterator for PatternEntries<R> {
+    type Item = Result<PatternEntry>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.next_entry().inspect_err(|_| self.decoder = None).transpose()
+    }
+}
+
+impl<R: Read> FusedIterator for PatternEntries<R> {}
+
+impl<R> fmt::Debug for PatternEntries<R> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("PatternEntries").field("line", &self.line).finish_non_exhaustive()
+    }
+}
