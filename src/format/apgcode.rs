@@ -21,12 +21,12 @@ pub(super) fn is_code(line: &str) -> bool {
 }
 
 /// Reads one code. As in an address of Catagolue, a slash and a rule may follow it, and so may a label.
-pub(super) fn read(
+pub(super) fn read<'a>(
     input: &mut Input<'_>,
     header: &mut Header,
     file: &mut Declared,
-    mut drawing: Drawing,
-) -> Result<Drawing> {
+    mut drawing: Drawing<'a>,
+) -> Result<Drawing<'a>> {
     let mut is_read = false;
     input.for_each_line(|number, line| match line.trim() {
         "" => Ok(()),
@@ -47,7 +47,7 @@ pub(super) fn read(
     Ok(drawing)
 }
 
-fn draw(code: &str, line: u64, drawing: &mut Drawing) -> Result<()> {
+fn draw(code: &str, line: u64, drawing: &mut Drawing<'_>) -> Result<()> {
     let Some((kind, number, strips)) = parts(code) else {
         let message =
             format!("the apgcode {} holds no cells: only those with xs, xp and xq do", quoted(code));

@@ -1,11 +1,8 @@
 //! Where readers put cells: a sink behind a check that each cell has coordinates and lies on the grid.
 
-use super::{
-    options::{Options, Size},
-    poller::{Polled, Poller, WORK_PER_WORD},
-};
+use super::options::{Options, Size};
 use crate::{
-    budget::MemoryLimit,
+    budget::Meter,
     error::{Error, ErrorKind, Result},
     geometry::{Cell, Rect},
     quadtree::Quadtree,
@@ -13,23 +10,24 @@ use crate::{
     transfer::{Sink, Source},
 };
 
+/// The work of moving one row of a block into an engine.
+pub(super) const WORK_PER_WORD: u64 = 30;
+
 /// A position that may have run past `i64`. That is an error only if a live cell is put there.
 pub(super) type Place = (i128, i128);
 
 pub(super) struct Canvas<'a> {
     pub(super) sink: &'a mut dyn Sink,
     pub(super) grid: Grid,
-    pub(super) limit: MemoryLimit,
-    poller: Poller,
+    pub(super) meter: Meter<'a>,
     flattens_trees: bool,
     /// The cells of all the runs so far.
     in_runs: u64,
 }
 
 impl<'a> Canvas<'a> {
-    pub(super) fn new(sink: &'a mut dyn Sink, grid: Grid, options: Options) -> Self {
-        let Options { memory, poller, flattens_trees, .. } = options;
-        Self { sink, grid, limit: memory, poller, flattens_trees, in_runs: 0 }
+    pub(super) fn new(sink: &'a mut dyn Sink, grid: Grid, options: Options<'a>) -> Self {
+        Self { sink, grid, meter: options.meter, flattens_trees: options.flattens_trees, in_runs: 0 }
     }
 
     /// How many cells, from `place` to the right, lie on the grid.
@@ -62,11 +60,11 @@ impl<'a> Canvas<'a> {
         // A tree holds solid rows in no memory but takes time over them, so each cell counts as a byte.
         // Otherwise a small file could be read for hours.
         self.in_runs = self.in_runs.saturating_add(length);
-        self.limit.check(usize::try_from(self.in_runs).unwrap_or(usize::MAX))?;
+        self.meter.fit(usize::try_from(self.in_runs).unwrap_or(usize::MAX))?;
         self.sink.expect(length, length / 64)?;
         (0..length).step_by(CELLS_BETWEEN_POLLS).try_for_each(|done| {
             let part = (length - done).min(CELLS_BETWEEN_POLLS as u64);
-            self.poller.spend(WORK_PER_WORD * part.div_ceil(64))?;
+            self.meter.spend(WORK_PER_WORD * part.div_ceil(64), 0)?;
             self.sink.run((start.0.wrapping_add_unsigned(done), start.1), part)
         })
     }
@@ -78,7 +76,7 @@ impl<'a> Canvas<'a> {
         }
         let skipped = bits.trailing_zeros();
         let start = self.check((x + i128::from(skipped), y), (bits.ilog2() - skipped).into())?;
-        self.poller.spend(WORK_PER_WORD)?;
+        self.meter.spend(WORK_PER_WORD, 0)?;
         self.sink.row(start, &[bits >> skipped])
     }
 
@@ -91,7 +89,11 @@ impl<'a> Canvas<'a> {
             return self.sink.tree(tree);
         }
         self.sink.expect_tree(&tree)?;
-        Polled { source: &tree, poller: &self.poller }.pour(self.sink)
+        let Some(bounds) = tree.bounds()? else { return Ok(()) };
+        tree.blocks(bounds, &mut |block| {
+            self.meter.spend(WORK_PER_WORD * block.rows.len() as u64, 0)?;
+            self.sink.block(block)
+        })
     }
 }
 

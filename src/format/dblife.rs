@@ -39,7 +39,11 @@ pub(super) fn is_start(text: &str, after_comments: bool) -> bool {
         && rows.all(|row| row.split(|c| state(c).is_some()).all(is_count))
 }
 
-pub(super) fn read(input: &mut Input<'_>, header: &mut Header, drawing: Drawing) -> Result<Drawing> {
+pub(super) fn read<'a>(
+    input: &mut Input<'_>,
+    header: &mut Header,
+    drawing: Drawing<'a>,
+) -> Result<Drawing<'a>> {
     let (mut runs, mut has_rows) = (Runs::new(drawing), false);
     input.for_each_line(|number, line| {
         let line = line.trim();

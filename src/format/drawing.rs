@@ -1,11 +1,10 @@
 //! Cells that are held until the end of their file, because their place depends on the size of the whole.
 
 use super::{
-    canvas::{Canvas, Place, default_origin},
-    options::{Options, Size},
-    poller::{Poller, WORK_PER_WORD},
+    canvas::{Canvas, Place, WORK_PER_WORD, default_origin},
+    options::Size,
 };
-use crate::{budget::MemoryLimit, error::Result};
+use crate::{budget::Meter, error::Result};
 
 /// Up to 64 cells of a row, of which the first is alive, and the line of the file that drew them.
 struct Stroke {
@@ -16,21 +15,19 @@ struct Stroke {
 }
 
 /// Cells at offsets from a top left corner. Dead cells take no memory, but count towards the size.
-pub(super) struct Drawing {
+pub(super) struct Drawing<'a> {
     strokes: Vec<Stroke>,
     size: Size,
     /// The board that the live cells are centred on, if the file names one.
     board: Option<Size>,
     /// Whether the dead cells are the ones to keep.
     inverted: bool,
-    limit: MemoryLimit,
-    poller: Poller,
+    meter: Meter<'a>,
 }
 
-impl Drawing {
-    pub(super) fn new(options: &Options) -> Self {
-        let (limit, poller) = (options.memory, options.poller.clone());
-        Self { strokes: Vec::new(), size: (0, 0), board: None, inverted: false, limit, poller }
+impl<'a> Drawing<'a> {
+    pub(super) fn new(meter: Meter<'a>) -> Self {
+        Self { strokes: Vec::new(), size: (0, 0), board: None, inverted: false, meter }
     }
 
     /// A drawing that keeps the dead cells if the background is alive. Every cell must be [`put`](Self::put).
@@ -71,7 +68,7 @@ impl Drawing {
             let whole_words = length / 64;
             self.expect(whole_words)?;
             for word in 0..whole_words {
-                self.poller.spend(WORK_PER_WORD)?;
+                self.meter.spend(WORK_PER_WORD, 0)?;
                 self.strokes.push(Stroke { x: x + 64 * word, y, bits: u64::MAX, line });
             }
             (x + 64 * whole_words..x + length).try_for_each(|x| self.put((x, y), true, line))?;
@@ -82,7 +79,7 @@ impl Drawing {
     /// The strokes may take a quarter of the limit, since the engine's copy is made while they are held.
     fn expect(&self, more: u64) -> Result<()> {
         let strokes = usize::try_from(more).unwrap_or(usize::MAX).saturating_add(self.strokes.len());
-        self.limit.check(strokes.saturating_mul(4 * size_of::<Stroke>()))
+        self.meter.fit(strokes.saturating_mul(4 * size_of::<Stroke>()))
     }
 
     /// Where the drawing's top left goes.

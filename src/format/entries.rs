@@ -56,8 +56,8 @@ impl PatternEntry {
         self.label.as_deref()
     }
 
-    pub(crate) fn open(&self, options: &Options) -> Result<Reader<'_>> {
-        Reader::new(Input::decoded(&self.text, self.top), options)
+    pub(crate) fn open<'a>(&'a self, options: &Options<'a>) -> Result<Reader<'a>> {
+        Reader::new(Input::decoded(&self.text, self.top, options.meter.clone()), options)
     }
 }
 

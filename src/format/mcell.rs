@@ -19,12 +19,12 @@ pub(super) fn is_start(line: &str) -> bool {
         .is_some_and(|version| version.chars().all(|c| c.is_ascii_digit() || " .".contains(c)))
 }
 
-pub(super) fn read(
+pub(super) fn read<'a>(
     input: &mut Input<'_>,
     header: &mut Header,
     file: &mut Declared,
-    drawing: Drawing,
-) -> Result<Drawing> {
+    drawing: Drawing<'a>,
+) -> Result<Drawing<'a>> {
     let (mut runs, mut has_cells) = (Runs::new(drawing), false);
     let (mut rule, mut board, mut wraps) = (None, None, false);
     input.for_each_line(|number, line| {
@@ -101,7 +101,7 @@ fn size(text: &str) -> Result<Size> {
     })
 }
 
-fn draw(cells: &str, line: u64, runs: &mut Runs) -> Result<()> {
+fn draw(cells: &str, line: u64, runs: &mut Runs<'_>) -> Result<()> {
     // MCell writes the states from 25 on as `aA`, so `a` is a cell only in text that has lost its capitals.
     let is_lower_case = !cells.contains(|symbol: char| symbol.is_ascii_uppercase());
     for symbol in cells.chars().filter(|symbol| !symbol.is_whitespace()) {

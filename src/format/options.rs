@@ -1,22 +1,21 @@
 //! The caller's choices about reading, and the rule that results from them and from the file.
 
-use super::{Format, Poller, header::Spelling, states::States};
+use super::{Format, header::Spelling, states::States};
 use crate::{
-    budget::MemoryLimit,
+    budget::Meter,
     error::{Error, Result},
     rule::{Edges, Grid, Rule},
 };
 
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Options {
+#[derive(Clone, Default)]
+pub(crate) struct Options<'a> {
     /// Takes the place of detection.
     pub(crate) format: Option<Format>,
     /// Replaces the file's births and survivals, and its grid if this has one.
     pub(crate) rule: Option<Rule>,
     /// Replaces the edges of the grid.
     pub(crate) edges: Option<Edges>,
-    pub(crate) memory: MemoryLimit,
-    pub(crate) poller: Poller,
+    pub(crate) meter: Meter<'a>,
     /// Whether the sink cannot keep a tree, and takes its cells block by block.
     pub(crate) flattens_trees: bool,
 }
@@ -45,7 +44,7 @@ impl Declared {
     }
 }
 
-impl Options {
+impl Options<'_> {
     /// A part of the file's rule that the caller replaces is never parsed, so it need not be supported.
     pub(super) fn rule_for(&self, file: &Declared) -> Result<Rule> {
         let located = |error: Error| match &file.rule {

@@ -16,7 +16,11 @@ use crate::{
     rule::Rule,
 };
 
-pub(super) fn read(input: &mut Input<'_>, header: &mut Header, mut drawing: Drawing) -> Result<Drawing> {
+pub(super) fn read<'a>(
+    input: &mut Input<'_>,
+    header: &mut Header,
+    mut drawing: Drawing<'a>,
+) -> Result<Drawing<'a>> {
     let (mut rows, mut y) = (RowReader::default(), 0);
     input.for_each_line(|number, line| {
         let text = line.trim();

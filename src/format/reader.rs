@@ -20,26 +20,26 @@ use crate::{error::Result, rule::Edges, transfer::Sink};
 pub(crate) struct Reader<'a> {
     input: Input<'a>,
     header: Header,
-    body: Body,
+    body: Body<'a>,
     states: States,
-    options: Options,
+    options: Options<'a>,
 }
 
 /// What each format needs to know to read its cells.
-enum Body {
+enum Body<'a> {
     Rle(rle::Frame),
     Macrocell,
     Life105(life::NextRow),
     Life106,
-    Drawn(Drawing),
+    Drawn(Drawing<'a>),
 }
 
 impl<'a> Reader<'a> {
-    pub(crate) fn open(source: impl Read + 'a, options: &Options) -> Result<Self> {
-        Self::new(Input::new(source, options.poller.clone())?, options)
+    pub(crate) fn open(source: impl Read + 'a, options: &Options<'a>) -> Result<Self> {
+        Self::new(Input::new(source, options.meter.clone())?, options)
     }
 
-    pub(super) fn new(mut input: Input<'a>, options: &Options) -> Result<Self> {
+    pub(super) fn new(mut input: Input<'a>, options: &Options<'a>) -> Result<Self> {
         let (mut header, mut file) = (Header::default(), Declared::default());
         let detected = detect(&mut input, options.format, &mut header)?;
         if let Kind::Format(format) = detected.kind {
@@ -49,7 +49,7 @@ impl<'a> Reader<'a> {
         let is_board = header.format.is_some_and(Format::is_board);
         let background =
             is_board && options.rule.as_ref().is_some_and(|rule| rule.background_is_alive(false));
-        let drawing = Drawing::new(options).against_background(background);
+        let drawing = Drawing::new(options.meter.clone()).against_background(background);
         let body = match detected.kind {
             Kind::Format(Format::Rle) => {
                 Body::Rle(rle::read_header(&mut input, detected.line, &mut header, &mut file)?)

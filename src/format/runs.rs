@@ -7,15 +7,15 @@ use crate::error::{Error, ErrorKind, Result};
 const FURTHEST: u64 = 1 << 62;
 
 /// A drawing, the place of its next cell, and the digits that have been read since the last letter.
-pub(super) struct Runs {
-    pub(super) drawing: Drawing,
+pub(super) struct Runs<'a> {
+    pub(super) drawing: Drawing<'a>,
     x: u64,
     y: u64,
     count: Option<u64>,
 }
 
-impl Runs {
-    pub(super) fn new(drawing: Drawing) -> Self {
+impl<'a> Runs<'a> {
+    pub(super) fn new(drawing: Drawing<'a>) -> Self {
         Self { drawing, x: 0, y: 0, count: None }
     }
 

@@ -36,7 +36,7 @@ pub fn join(
     format: Format,
     builder: Builder,
 ) -> Result<Vec<String>> {
-    let memory = builder.options().memory;
+    let memory = builder.options().meter.limit();
     let records = Records::survey(input, memory)?;
     let (Job { rule, generation, .. }, notes) = (&records.job, &Notes::default());
     let contents = Contents { source: &records, rule, generation, notes, memory };

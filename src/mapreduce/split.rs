@@ -51,7 +51,7 @@ pub fn split(input: impl Read, output: impl Write, block: u32, builder: Builder)
         strip_row: 0,
         blocks: BTreeMap::new(),
         tiles: 0,
-        memory: options.memory,
+        memory: options.meter.limit(),
     };
     let header = reader.pour(&mut splitter)?;
     if header.generation != splitter.job.generation {

@@ -4,9 +4,8 @@ use std::{io, str::FromStr};
 
 use super::{Builder, Engine, Universe};
 use crate::{
-    count::Count,
     error::{Error, Result},
-    format::{self, Contents, Format, Options, PatternEntry, Poller, Reader},
+    format::{self, Contents, Format, Options, PatternEntry, Reader},
     rule::{Edges, Grid, Rule},
 };
 
@@ -79,9 +78,9 @@ impl Builder {
         Ok(universe)
     }
 
-    fn load(self, reader: Reader<'_>) -> Result<Universe> {
+    fn load(&self, reader: Reader<'_>) -> Result<Universe> {
         let rule = reader.header().rule.clone();
-        let (mut universe, header) = Universe::load(rule, self.settings, |sink| reader.pour(sink))?;
+        let (mut universe, header) = Universe::load(rule, self.settings.clone(), |sink| reader.pour(sink))?;
         universe.generation = header.generation.clone();
         let format::Header { notes: text, format, warnings, dropped, .. } = header;
         universe.provenance =
@@ -89,20 +88,10 @@ impl Builder {
         Ok(universe)
     }
 
-    pub(crate) fn options(&self) -> Options {
+    pub(crate) fn options(&self) -> Options<'_> {
         let Reading { format, edges } = self.reading;
         let flattens_trees = matches!(self.settings.engine, Engine::Sparse | Engine::Tiled);
-        let engine = if self.settings.engine == Engine::Auto { Engine::Tiled } else { self.settings.engine };
-        let settings = self.settings.clone();
-        let poller = Poller::new(move || settings.report(&Count::default(), 0, engine, None));
-        Options {
-            format,
-            edges,
-            rule: self.rule.clone(),
-            memory: self.settings.memory,
-            poller,
-            flattens_trees,
-        }
+        Options { format, edges, rule: self.rule.clone(), meter: self.settings.meter(), flattens_trees }
     }
 
     /// Gives the [`edges`](Self::edges) to the rule's grid, or if it has none to one of `size`.

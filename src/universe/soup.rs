@@ -56,7 +56,8 @@ impl Builder {
             let message = format!("a {width}×{height} soup is larger than the rule's grid");
             return Err(Error::new(ErrorKind::OutOfRange, message));
         }
-        let poller = self.options().poller;
+        let settings = self.settings.clone();
+        let meter = settings.meter();
         self.fill(|sink| {
             // This refuses at once a soup that cannot fit. One that is large enough for that to matter has at least
             // half of the cells, and of the occupied 64×64 squares, that its density leads one to expect.
@@ -72,7 +73,7 @@ impl Builder {
                         random_word(mix(row.wrapping_add(x / 64)), density) & inside
                     }));
                     sink.row((left + start as i64, top + y as i64), &words)?;
-                    poller.spend(WORK_PER_WORD * words.len() as u64)?;
+                    meter.spend(WORK_PER_WORD * words.len() as u64, 0)?;
                 }
             }
             Ok(())

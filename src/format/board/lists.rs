@@ -102,8 +102,8 @@ pub(in crate::format) fn list_start(text: &str) -> Option<usize> {
 }
 
 /// The brackets that are open, and the rows so far.
-struct Lists {
-    board: Board,
+struct Lists<'a> {
+    board: Board<'a>,
     /// The closer of each open bracket, and whether it is a list and not a call.
     open: Vec<(u8, bool)>,
     /// How many of them are lists.
@@ -120,8 +120,8 @@ struct Lists {
     is_cut: bool,
 }
 
-impl Lists {
-    fn new(drawing: Drawing) -> Self {
+impl<'a> Lists<'a> {
+    fn new(drawing: Drawing<'a>) -> Self {
         Self {
             board: Board::new(drawing),
             open: Vec::new(),
@@ -246,11 +246,11 @@ fn second_board() -> Error {
     Error::invalid("a second board starts here, but a file holds one")
 }
 
-pub(in crate::format) fn read_lists(
+pub(in crate::format) fn read_lists<'a>(
     input: &mut Input<'_>,
     header: &mut Header,
-    drawing: Drawing,
-) -> Result<Drawing> {
+    drawing: Drawing<'a>,
+) -> Result<Drawing<'a>> {
     skip_label(input, header)?;
     let mut lists = Lists::new(drawing);
     while !lists.is_over() {

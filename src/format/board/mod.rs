@@ -39,16 +39,16 @@ fn is_digits(word: &str) -> bool {
 }
 
 /// A board that is filled cell by cell, and checked to be a rectangle of 0s and 1s.
-struct Board {
-    drawing: Drawing,
+struct Board<'a> {
+    drawing: Drawing<'a>,
     x: u64,
     y: u64,
     /// The length of the first row, once that has ended.
     width: u64,
 }
 
-impl Board {
-    fn new(drawing: Drawing) -> Self {
+impl<'a> Board<'a> {
+    fn new(drawing: Drawing<'a>) -> Self {
         Self { drawing, x: 0, y: 0, width: 0 }
     }
 

@@ -82,11 +82,11 @@ pub(in crate::format) fn is_table_row(line: &str) -> bool {
     Fields::of(line).is_row()
 }
 
-pub(in crate::format) fn read_table(
+pub(in crate::format) fn read_table<'a>(
     input: &mut Input<'_>,
     header: &mut Header,
-    drawing: Drawing,
-) -> Result<Drawing> {
+    drawing: Drawing<'a>,
+) -> Result<Drawing<'a>> {
     let mut board = Board::new(drawing);
     // The line and columns of the latest title, and the line and margin of the first row.
     let (mut title, mut first_line, mut margin) = (None, 0, 0);

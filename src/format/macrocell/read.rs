@@ -59,7 +59,7 @@ pub(in crate::format) fn read_cells(
     header: &mut Header,
     canvas: &mut Canvas<'_>,
 ) -> Result<()> {
-    let mut nodes = Nodes::new(states, canvas.limit);
+    let mut nodes = Nodes::new(states, canvas.meter.limit());
     let mut last_line = input.line_number();
     input.for_each_line(|number, line| {
         let line = line.trim_ascii();

@@ -4,14 +4,18 @@ use std::{borrow::Cow, io::Read};
 
 use super::Decoder;
 use crate::{
+    budget::Meter,
     error::{Error, Result},
-    format::{Header, Poller, limits, poller::WORK_PER_BYTE},
+    format::{Header, limits},
 };
+
+/// The work of decoding a byte of text and placing its cells.
+const WORK_PER_BYTE: u64 = 4;
 
 pub(in crate::format) struct Input<'a> {
     /// Where more text comes from, unless `text` is all there is.
     decoder: Option<Decoder<Box<dyn Read + 'a>>>,
-    poller: Poller,
+    meter: Meter<'a>,
     text: Cow<'a, str>,
     /// How much of `text` is consumed.
     at: usize,
@@ -20,13 +24,13 @@ pub(in crate::format) struct Input<'a> {
 }
 
 impl<'a> Input<'a> {
-    pub(in crate::format) fn new(source: impl Read + 'a, poller: Poller) -> Result<Self> {
-        Ok(Self { decoder: Some(Decoder::new(Box::new(source) as _)?), poller, ..Self::decoded("", 1) })
+    pub(in crate::format) fn new(source: impl Read + 'a, meter: Meter<'a>) -> Result<Self> {
+        Ok(Self { decoder: Some(Decoder::new(Box::new(source) as _)?), ..Self::decoded("", 1, meter) })
     }
 
     /// Text that a [`Decoder`] has given, which starts on the line with this number.
-    pub(in crate::format) fn decoded(text: &'a str, line: u64) -> Self {
-        Self { decoder: None, poller: Poller::default(), text: text.into(), at: 0, line, column: 1 }
+    pub(in crate::format) fn decoded(text: &'a str, line: u64, meter: Meter<'a>) -> Self {
+        Self { decoder: None, meter, text: text.into(), at: 0, line, column: 1 }
     }
 
     /// Warns of the bytes that were not understood, once the input has been read to its end.
@@ -63,7 +67,7 @@ impl<'a> Input<'a> {
         }
         let mut length = text.len();
         while length - self.at < wanted && decoder.decode_into(text)? {
-            self.poller.spend(WORK_PER_BYTE * (text.len() - length) as u64)?;
+            self.meter.spend(WORK_PER_BYTE * (text.len() - length) as u64, 0)?;
             length = text.len();
         }
         Ok(())
