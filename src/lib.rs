@@ -91,6 +91,7 @@ mod analysis;
 mod find;
 pub mod mapreduce;
 
+mod queue;
 #[cfg(feature = "render")]
 pub mod render;
 

@@ -378,3 +378,20 @@ fn many_patterns() -> Result<()> {
     assert_eq!(entry.read()?.population(), Universe::builder().read_entry(&entry)?.population());
     Ok(())
 }
+
+#[test]
+fn analyses_of_many_patterns() -> Result<()> {
+    let mut verdicts: Vec<(&str, Result<Analysis>)> = Vec::new();
+    Universe::builder().analyze_each(
+        ["3o!", "b2o$2o$bo!"],
+        Some(100),
+        |text: &mut &str, builder: Builder| builder.read(text.as_bytes()),
+        |text, verdict| {
+            verdicts.push((text, verdict));
+            std::ops::ControlFlow::Continue(())
+        },
+    )?;
+    let kinds: Vec<_> = verdicts.into_iter().map(|(_, verdict)| verdict.unwrap().kind()).collect();
+    assert_eq!(kinds, [PatternKind::Oscillator, PatternKind::Undecided]);
+    Ok(())
+}

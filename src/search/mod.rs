@@ -4,7 +4,7 @@
 //! objects from one soup to the next, and skip the lifespans that cannot be records.
 //!
 //! ```text
-//! batches, worker   share the soups among threads; analyze one
+//! batches, worker   run the soups on the queue of work; analyze one
 //! results, json     the census of a search; its saved form
 //! tally, ranges     the counts, sample soups and records; which soups have been run
 //! soup              the cells for an id
@@ -21,14 +21,10 @@ mod worker;
 pub use results::SoupCensus;
 pub use soup::SoupSymmetry;
 
-use std::{
-    ops::{ControlFlow, Range},
-    sync::Arc,
-};
+use std::ops::{ControlFlow, Range};
 
 use crate::{
     error::{Error, ErrorKind, Result, quoted},
-    threads::Threads,
     universe::{Builder, Universe},
 };
 
@@ -79,30 +75,21 @@ impl SoupCensus {
     pub fn search_with(
         &mut self,
         prefix: &str,
-        mut numbers: Range<u64>,
+        numbers: Range<u64>,
         builder: Builder,
-        mut observer: impl FnMut(&Self) -> ControlFlow<()> + Send,
+        observer: impl FnMut(&Self) -> ControlFlow<()> + Send,
     ) -> Result<()> {
         if prefix.contains(|letter: char| letter.is_whitespace() || letter.is_control()) {
             let message = format!("the prefix {} has a space or a control character in it", quoted(prefix));
             return Err(Error::invalid(message));
         }
         self.refuse_overlap(prefix, &numbers)?;
-        let (prefix, builder) = (Arc::from(prefix), builder.rule(self.rule.clone()));
-        self.refuse_explosions(&prefix, &numbers, &builder)?;
-        let threads = builder.limits().0;
-        while !numbers.is_empty() {
-            match batches::run(self, &prefix, &mut numbers, (&builder, threads), &mut observer) {
-                // The next soup may have needed more than one thread's share, so it gets all the memory.
-                Err(error) if error.kind() == ErrorKind::MemoryLimit && !numbers.is_empty() => {
-                    let mut next = numbers.start..numbers.start + 1;
-                    batches::run(self, &prefix, &mut next, (&builder, Threads(1)), &mut observer)?;
-                    numbers.start = next.end;
-                }
-                outcome => outcome?,
-            }
+        if numbers.is_empty() {
+            return Ok(());
         }
-        Ok(())
+        let builder = builder.rule(self.rule.clone());
+        self.refuse_explosions(prefix, &numbers, &builder)?;
+        batches::run(self, prefix, numbers, builder, observer)
     }
 
     /// Each soup that explodes takes seconds to be called undecided, so a search of them would only seem to hang.

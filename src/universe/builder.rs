@@ -1,13 +1,21 @@
 //! The choices that a universe is made with.
 
-use std::ops::ControlFlow;
+use std::{
+    ops::ControlFlow,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
+};
 
 use super::{Engine, Progress, Universe, io::Reading, progress::Monitor};
 use crate::{
     budget::MemoryLimit,
+    count::Count,
     error::Result,
     geometry::{Cell, Rect},
     rule::{Grid, Rule},
+    threads::Threads,
     transfer::Sink,
 };
 
@@ -89,20 +97,39 @@ impl Builder {
     }
 
     /// The bound on threads, and the memory limit.
-    #[cfg(feature = "search")]
-    pub(crate) fn limits(&self) -> (crate::threads::Threads, MemoryLimit) {
-        (crate::threads::Threads(self.settings.threads), self.settings.memory)
+    pub(crate) fn limits(&self) -> (Threads, MemoryLimit) {
+        (Threads(self.settings.threads), self.settings.memory)
     }
 
-    /// Stops a run once `is_stopped`, as well as when the monitor says so.
-    #[cfg(feature = "search")]
-    pub(crate) fn also_stopped_by(self, is_stopped: impl Fn() -> bool + Send + 'static) -> Self {
+    /// Asks the monitor whether to go on, between the work on one universe and the next.
+    pub(crate) fn poll(&self) -> Result<()> {
+        self.settings.report(&Count::default(), 0, Engine::Sparse, None)
+    }
+
+    /// Makes all the universes of this builder stop once `stopped` is set. The monitor sets it by breaking.
+    pub(crate) fn stopping_together(self, stopped: Arc<AtomicBool>) -> Self {
         let monitor = self.settings.monitor.clone();
-        self.monitor(move |progress| match &monitor {
-            _ if is_stopped() => ControlFlow::Break(()),
-            Some(monitor) => monitor.ask(progress),
-            None => ControlFlow::Continue(()),
+        self.monitor(move |progress| {
+            if stopped.load(Relaxed)
+                || monitor.as_ref().is_some_and(|monitor| monitor.ask(progress).is_break())
+            {
+                stopped.store(true, Relaxed);
+                return ControlFlow::Break(());
+            }
+            ControlFlow::Continue(())
         })
+    }
+
+    /// Puts `universe` under the threads and the memory limit of this builder, and under its monitor as well as
+    /// its own.
+    pub(crate) fn govern(&self, mut universe: Universe) -> Result<Universe> {
+        let monitors = [universe.settings.monitor.take(), self.settings.monitor.clone()];
+        universe.set_monitor(move |progress| {
+            monitors.iter().flatten().try_for_each(|monitor| monitor.ask(progress))
+        });
+        universe.set_threads(self.settings.threads)?;
+        universe.set_memory_limit(self.settings.memory.0)?;
+        Ok(universe)
     }
 
     /// A universe with no live cells.

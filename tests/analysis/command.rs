@@ -5,7 +5,9 @@ use snapbox::cmd::{Command, OutputAssert};
 use crate::{GLIDER, GOSPER_GUN, R_PENTOMINO, growth::BLINKER_PUFFER};
 
 fn run(input: &str, line: &str) -> OutputAssert {
-    Command::new(env!("CARGO_BIN_EXE_sparselife")).args(line.split_whitespace()).stdin(input).assert()
+    // `--threads` is capped at the cores, and this is not.
+    let command = Command::new(env!("CARGO_BIN_EXE_sparselife")).env("RAYON_NUM_THREADS", "3");
+    command.args(line.split_whitespace()).stdin(input).assert()
 }
 
 fn output(input: &str, line: &str) -> String {
@@ -82,7 +84,7 @@ fn a_higher_limit_is_advised_only_where_it_may_help() {
 
 #[test]
 fn a_bad_file_does_not_stop_the_others_which_keep_their_order() {
-    let done = run("", "analyze acorn missing.rle xs4_33 glider --threads 3").code(1);
+    let done = run("", "analyze acorn missing.rle xs4_33 glider").code(1);
     let (stdout, stderr) = (&done.get_output().stdout, &done.get_output().stderr);
     let text = String::from_utf8_lossy(stdout);
     let names: Vec<&str> = text.lines().filter_map(|line| Some(line.split_once(':')?.0)).collect();

@@ -4,6 +4,7 @@ mod bounded;
 #[cfg(feature = "cli")]
 mod command;
 mod compose;
+mod each;
 mod growth;
 mod guns;
 mod limits;

@@ -12,6 +12,7 @@ use sparselife::{CellSet, Format, Universe};
 use crate::{BLOCK, GOSPER_GUN, R_PENTOMINO, at};
 
 const MIB: u64 = 1 << 20;
+const CORES: u64 = 4;
 
 struct Outcome {
     status: i32,
@@ -21,6 +22,8 @@ struct Outcome {
 }
 
 /// Analyzes `copies` of `board`, and watches the process until it ends.
+///
+/// Without `--threads` it takes the machine to have [`CORES`] cores.
 fn analyze(board: &Universe, copies: usize, flags: &str) -> Outcome {
     let folder = tempfile::tempdir().unwrap();
     let (pattern, results) = (folder.path().join("pattern"), folder.path().join("results"));
@@ -30,6 +33,7 @@ fn analyze(board: &Universe, copies: usize, flags: &str) -> Outcome {
         .args(["analyze", "--json"])
         .args(vec![&pattern; copies])
         .args(flags.split_whitespace())
+        .env("RAYON_NUM_THREADS", CORES.to_string())
         .stdout(fs::File::create(&results).unwrap())
         .stderr(Stdio::null())
         .spawn()
@@ -74,10 +78,11 @@ fn a_board_that_nearly_fills_the_memory_gets_its_answer_within_it() {
 }
 
 #[test]
-fn workers_share_the_memory_and_take_turns_when_a_share_is_too_small() {
-    let outcome = analyze(&blocks(170).into(), 4, "--memory 36M --threads 4");
-    assert_eq!((outcome.status, outcome.verdicts.len()), (0, 4));
-    assert_within(&outcome, 36);
+fn a_dozen_large_boards_share_the_memory() {
+    let outcome = analyze(&blocks(170).into(), 12, "--memory 128M");
+    assert_eq!((outcome.status, outcome.verdicts.len()), (0, 12));
+    assert!(outcome.most_threads > CORES, "{}", outcome.most_threads);
+    assert_within(&outcome, 128);
 }
 
 #[test]
@@ -91,7 +96,8 @@ fn explosions_stop_within_the_memory() {
 #[test]
 fn no_more_threads_work_than_were_asked_for() {
     // One more thread only waits for signals.
-    for threads in [1, 3] {
+    let cores = std::thread::available_parallelism().unwrap().get() as u64;
+    for threads in [1, cores.min(3)] {
         let outcome = analyze(&blocks(60).into(), 6, &format!("--threads {threads}"));
         assert!((threads..=threads + 1).contains(&outcome.most_threads), "{}", outcome.most_threads);
     }

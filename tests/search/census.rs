@@ -93,14 +93,16 @@ fn a_soup_that_does_not_fit_in_memory_is_named_and_the_census_ends_before_it() {
     assert_eq!((error.kind(), found.soups()), (ErrorKind::MemoryLimit, 0));
 }
 
+#[cfg(feature = "threads")]
 #[test]
 fn the_census_is_the_same_on_any_threads_and_in_little_memory() {
     let expected = searched("k_same", 0..600);
-    for builder in
-        [1, 2, 5].map(|threads| Universe::builder().threads(threads).memory_limit(threads * (6 << 20)))
-    {
+    for threads in [1, 2, 5] {
+        // A count in the builder is capped at the cores, and the size of the caller's pool is not.
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        let builder = Universe::builder().memory_limit(threads * (18 << 20) - (10 << 20));
         let mut found = SoupCensus::new(Rule::LIFE, SoupSymmetry::C1);
-        found.search_with("k_same", 0..600, builder, GO_ON).unwrap();
+        pool.install(|| found.search_with("k_same", 0..600, builder, GO_ON)).unwrap();
         assert_eq!(found, expected);
     }
 }

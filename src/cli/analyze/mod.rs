@@ -3,19 +3,15 @@
 mod print;
 
 use std::{
-    collections::BTreeMap,
+    io,
+    ops::ControlFlow,
     path::{Path, PathBuf},
     process::ExitCode,
-    sync::{
-        Mutex, MutexGuard, PoisonError, RwLock,
-        atomic::{AtomicUsize, Ordering::Relaxed},
-    },
-    thread,
-    time::{Duration, Instant},
+    time::Duration,
 };
 
 use anyhow::Result;
-use sparselife::{Analysis, Builder};
+use sparselife::{Analysis, Builder, Count, Universe};
 
 use super::{
     input, output,
@@ -55,25 +51,23 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     input::check_standard_input(&args.patterns)?;
-    let resources = &args.input.resources;
-    let cores = || thread::available_parallelism().map_or(1, usize::from);
-    let threads = resources.threads.filter(|&threads| threads > 0).unwrap_or_else(cores);
-    let queue = &Queue {
-        args: &args,
-        threads,
-        workers: threads.min(args.patterns.len()),
-        memory: resources.memory.unwrap_or_else(Builder::default_memory_limit),
-        turns: RwLock::default(),
-        taken: AtomicUsize::new(0),
-        printer: Mutex::new(Printer { early: BTreeMap::new(), next: 0, status: Ok(Status::Done) }),
-    };
-    thread::scope(|scope| {
-        // This thread is a worker too, and does the share of any that cannot be started.
-        let _ = (1..queue.workers)
-            .try_for_each(|_| thread::Builder::new().spawn_scoped(scope, || queue.take_part()).map(drop));
-        queue.take_part();
-    });
-    let status = std::mem::replace(&mut queue.printer().status, Ok(Status::Done))?;
+    let mut printer = Printer { args: &args, status: Ok(Status::Done) };
+    // A pattern that does not fit in a thread's share of the memory is read again. A stream cannot be, so it has a
+    // turn of its own.
+    for patterns in args.patterns.chunk_by(|one, next| !is_stream(one) && !is_stream(next)) {
+        let builder =
+            Watch::new(watch::Options { quiet: true, ..Default::default() }).attach(args.input.builder());
+        let outcome = builder.analyze_each(
+            patterns.iter().map(|pattern| (pattern, None)),
+            args.limit,
+            |(pattern, watch), builder| args.load(pattern, builder, watch),
+            |(pattern, watch), verdict| printer.print(pattern, watch, verdict),
+        );
+        if outcome.is_err() {
+            break;
+        }
+    }
+    let status = printer.status?;
     Ok(if signals::interrupted() { Status::Interrupted } else { status }.into())
 }
 
@@ -82,112 +76,75 @@ fn is_stream(pattern: &Path) -> bool {
     pattern == Path::new("-") || pattern.exists() && !pattern.is_file()
 }
 
-/// What is known about a pattern, and the error that cut that short.
-type Outcome = (Option<Analysis>, Option<anyhow::Error>);
-
-/// The patterns, and what their workers share.
-struct Queue<'a> {
-    args: &'a Args,
-    threads: usize,
-    workers: usize,
-    memory: usize,
-    /// Held for reading by each pattern that has a worker's share of the memory, and for writing by one that has all.
-    turns: RwLock<()>,
-    /// The patterns that workers have begun.
-    taken: AtomicUsize,
-    printer: Mutex<Printer>,
+impl Args {
+    /// Reads `pattern` under a new `watch`, which keeps its time limit.
+    fn load(
+        &self,
+        pattern: &Path,
+        builder: Builder,
+        watch: &mut Option<Watch>,
+    ) -> sparselife::Result<Universe> {
+        let (is_first_try, quiet) = (watch.is_none(), self.patterns.len() > 1);
+        let watch = watch.insert(Watch::new(watch::Options {
+            time_limit: self.time_limit,
+            quiet,
+            ..Default::default()
+        }));
+        let read = || {
+            let text =
+                input::open(pattern).map_err(|error| io::Error::other(error.root_cause().to_string()))?;
+            watch.attach(builder).read(text)
+        };
+        // A silent stream never calls the monitor, and the only way to stop waiting for it is to end the process.
+        let universe = match is_stream(pattern) {
+            true => watch.or_exit(&format!("reading {}", input::name(pattern)), &[], read),
+            false => read(),
+        }?;
+        if is_first_try {
+            input::warn(pattern, universe.warnings());
+        }
+        let first = universe.generation();
+        watch.start(&first, &(&first + &self.limit.unwrap_or(Analysis::DEFAULT_LIMIT).into()));
+        Ok(universe)
+    }
 }
 
-/// Holds back each outcome until those before it are out.
-struct Printer {
-    early: BTreeMap<usize, Outcome>,
-    next: usize,
+struct Printer<'a> {
+    args: &'a Args,
     /// The gravest status so far, or why nothing more can be printed.
     status: Result<Status>,
 }
 
-impl Queue<'_> {
-    fn printer(&self) -> MutexGuard<'_, Printer> {
-        self.printer.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn take_part(&self) {
-        while !signals::interrupted() && self.printer().status.is_ok() {
-            let index = self.taken.fetch_add(1, Relaxed);
-            let Some(pattern) = self.args.patterns.get(index) else { break };
-            let outcome = self.analyze(pattern);
-            self.printer().add(self.args, index, outcome);
-        }
-    }
-
-    /// A pattern that does not fit in a worker's share of the memory is tried again alone, with all of it. One
-    /// that can be read only once is alone from the start.
-    fn analyze(&self, pattern: &Path) -> Outcome {
-        let mut time_limit = self.args.time_limit;
-        if self.workers > 1 && !is_stream(pattern) {
-            let (_shared, started) = (self.turns.read(), Instant::now());
-            let outcome = self.analyze_with(pattern, self.workers, time_limit);
-            if !outcome.1.as_ref().is_some_and(report::is_out_of_memory) {
-                return outcome;
+impl Printer<'_> {
+    /// Prints what is known about `pattern`, and then the error that cut that short.
+    fn print(
+        &mut self,
+        pattern: &Path,
+        watch: Option<Watch>,
+        verdict: sparselife::Result<Analysis>,
+    ) -> ControlFlow<()> {
+        let (analysis, error) = match (verdict, watch) {
+            (Ok(analysis), Some(watch)) if analysis.was_stopped() => {
+                (Some(analysis), watch.check(&Count::default()).err())
             }
-            time_limit = time_limit.map(|limit| limit.saturating_sub(started.elapsed()));
-        }
-        let _alone = self.turns.write();
-        self.analyze_with(pattern, 1, time_limit)
-    }
-
-    /// Analyzes `pattern` with the threads and the memory of one out of so many `sharers`.
-    fn analyze_with(&self, pattern: &Path, sharers: usize, time_limit: Option<Duration>) -> Outcome {
-        let quiet = self.args.patterns.len() > 1;
-        let watch = Watch::new(watch::Options { time_limit, quiet, ..Default::default() });
-        // Workers that wait are threads too, so a pattern that is alone gets no more than its share of those.
-        let builder = self
-            .args
-            .input
-            .builder()
-            .threads(self.threads / self.workers)
-            .memory_limit(self.memory / sharers);
-        // A silent stream never calls the monitor, and the only way to stop waiting for it is to end the process.
-        let loaded = if is_stream(pattern) {
-            input::load_watched(builder, pattern, &watch)
-        } else {
-            input::load(watch.attach(builder), pattern)
+            (Ok(analysis), _) => (Some(analysis), None),
+            (Err(error), Some(watch)) => (None, Some(watch.explain(error))),
+            (Err(error), None) => (None, Some(error.into())),
         };
-        let universe = match loaded {
-            Ok(universe) => universe,
-            Err(error) if report::is_cancelled(&error) => {
-                return (None, Some(watch.explain(error).context(input::name(pattern))));
+        let printed = match analysis {
+            Some(analysis) if self.args.json => {
+                output::print(format!("{}\n", print::as_json(pattern, &analysis)))
             }
-            Err(error) => return (None, Some(error)),
+            Some(analysis) => output::print(print::as_text(pattern, &analysis)),
+            None => Ok(()),
         };
-        let (first, generations) =
-            (universe.generation(), self.args.limit.unwrap_or(Analysis::DEFAULT_LIMIT));
-        watch.start(&first, &(&first + &generations.into()));
-        let (analysis, error) = match universe.into_analysis(self.args.limit) {
-            Ok(analysis) if analysis.was_stopped() => (Some(analysis), watch.check(&first).err()),
-            Ok(analysis) => (Some(analysis), None),
-            Err(error) => (None, Some(error.into())),
-        };
-        (analysis, error.map(|error| error.context(input::name(pattern))))
-    }
-}
-
-impl Printer {
-    fn add(&mut self, args: &Args, index: usize, outcome: Outcome) {
-        self.early.insert(index, outcome);
-        while let Ok(status) = self.status
-            && let Some((analysis, error)) = self.early.remove(&self.next)
-        {
-            let pattern = &args.patterns[self.next];
-            let printed = match analysis {
-                Some(analysis) if args.json => {
-                    output::print(format!("{}\n", print::as_json(pattern, &analysis)))
-                }
-                Some(analysis) => output::print(print::as_text(pattern, &analysis)),
-                None => Ok(()),
-            };
-            self.status = printed.map(|()| error.map_or(status, |error| status.max(report::error(&error))));
-            self.next += 1;
+        if let Err(error) = printed {
+            self.status = Err(error);
+            return ControlFlow::Break(());
         }
+        if let (Ok(status), Some(error)) = (&mut self.status, error) {
+            *status = report::error(&error.context(input::name(pattern))).max(*status);
+        }
+        ControlFlow::Continue(())
     }
 }
