@@ -7,6 +7,7 @@ mod units;
 
 mod report;
 
+mod json;
 mod quoting;
 mod signals;
 

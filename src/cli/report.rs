@@ -84,14 +84,19 @@ pub fn is_out_of_memory(error: &anyhow::Error) -> bool {
     kind_of(error) == Some(ErrorKind::MemoryLimit)
 }
 
-/// `text` with every character that could command a terminal, or reorder a line, spelled out.
+/// Whether `character` can neither command a terminal nor reorder a line.
+pub fn is_printable(character: char) -> bool {
+    !character.is_control() && !matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// `text` with every character that is not [printable](is_printable) spelled out.
 pub fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for character in text.chars() {
-        if character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
-            shown.extend(character.escape_default());
-        } else {
+        if is_printable(character) {
             shown.push(character);
+        } else {
+            shown.extend(character.escape_default());
         }
     }
     shown

@@ -1,145 +1,194 @@
 //! A census of soups as JSON, which is both the report for programs and the saved form.
 
-use std::{fmt, str::FromStr};
+use std::{collections::BTreeMap, fmt, io, str::FromStr};
 
-use serde_json::{Map, Value};
+use serde::{Deserialize, Serialize, Serializer, de::IgnoredAny};
 
-use super::{ranges::SoupId, results::SoupCensus, tally::SAMPLES};
+use super::{
+    ranges::SoupId,
+    results::SoupCensus,
+    tally::{Finds, SAMPLES},
+};
 use crate::error::{Error, ErrorKind, Result, quoted};
 
 const FORMAT: &str = "sparselife census";
 /// It changes only if an earlier reader would misread a file. Adding a field does not change it.
 const VERSION: u64 = 1;
 
+/// The fields that `docs/search.md` describes. The long ones are read into collections, but written from iterators,
+/// since a copy of them would take several times the memory of the census.
+#[derive(Serialize, Deserialize)]
+struct Saved<Ranges, Counts, Names, Samples, Lifespans, Unsettled, Verdicts> {
+    format: String,
+    version: u64,
+    rule: String,
+    symmetry: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    limit: Option<u64>,
+    soups: u64,
+    ranges: Ranges,
+    census: Counts,
+    names: Names,
+    samples: Samples,
+    lifespans: Lifespans,
+    unsettled: Unsettled,
+    verdicts: Verdicts,
+}
+
+type Map<V> = BTreeMap<String, V>;
+type Parsed = Saved<
+    Vec<SavedRange>,
+    Map<u64>,
+    Option<IgnoredAny>,
+    Map<Vec<String>>,
+    Map<u64>,
+    Vec<String>,
+    Map<String>,
+>;
+
+#[derive(Serialize, Deserialize)]
+struct SavedRange {
+    prefix: String,
+    first: u64,
+    soups: u64,
+}
+
+/// The fields that every version has.
+#[derive(Deserialize)]
+struct Heading {
+    format: String,
+    version: Option<u64>,
+}
+
+/// An array of the items, or an object of the pairs, that a function yields.
+struct Array<F>(F);
+struct Object<F>(F);
+
+impl<F: Fn() -> I, I: Iterator<Item: Serialize>> Serialize for Array<F> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0())
+    }
+}
+
+impl<F: Fn() -> I, I: Iterator<Item = (K, V)>, K: Serialize, V: Serialize> Serialize for Object<F> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0())
+    }
+}
+
+/// Passes JSON on with every control character escaped. JSON itself asks that only of those in ASCII.
+struct Escaping<'a, 'b>(&'a mut fmt::Formatter<'b>);
+
+impl io::Write for Escaping<'_, '_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        for piece in str::from_utf8(bytes).map_err(io::Error::other)?.split_inclusive(char::is_control) {
+            match piece.char_indices().next_back().filter(|(_, last)| last.is_control()) {
+                Some((end, last)) => write!(self.0, "{}\\u{:04x}", &piece[..end], u32::from(last)),
+                None => self.0.write_str(piece),
+            }
+            .map_err(io::Error::other)?;
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
 impl fmt::Display for SoupCensus {
     /// Writes one line of JSON. The fields are in `docs/search.md`.
-    ///
-    /// They are written one by one, since a tree of values would take many times the memory of the census.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let text = |text: &str| Value::from(text);
-        let (rule, census) = (text(&self.rule.to_string()), self.census());
-        write!(
-            f,
-            r#"{{"format":"{FORMAT}","version":{VERSION},"rule":{rule},"symmetry":"{}""#,
-            self.symmetry
-        )?;
-        if let Some(limit) = self.limit {
-            write!(f, r#","limit":{limit}"#)?;
-        }
-        write!(f, r#","soups":{}"#, self.soups())?;
-        let ranges = self.ranges().map(|(prefix, numbers)| {
-            let (prefix, soups) = (text(prefix), numbers.end - numbers.start);
-            format!(r#"{{"prefix":{prefix},"first":{},"soups":{soups}}}"#, numbers.start)
-        });
-        field(f, "ranges", ARRAY, ranges)?;
-        field(f, "census", OBJECT, census.iter().map(|(code, count)| entry(code, count)))?;
-        field(
-            f,
-            "names",
-            OBJECT,
-            census.iter().filter_map(|(code, _)| Some(entry(code, census.name(code)?))),
-        )?;
-        let samples = census.iter().map(|(code, _)| entry(code, self.samples(code).collect::<Value>()));
-        field(f, "samples", OBJECT, samples)?;
-        field(f, "lifespans", OBJECT, self.longest_lived().map(|(id, lifespan)| entry(&id, lifespan)))?;
-        field(f, "unsettled", ARRAY, self.unsettled().map(|(id, _)| text(&id).to_string()))?;
-        field(f, "verdicts", OBJECT, self.unsettled().map(|(id, verdict)| entry(&id, verdict)))?;
-        f.write_str("}")
+        let census = self.census();
+        let range = |(prefix, numbers): (&str, std::ops::Range<u64>)| SavedRange {
+            prefix: prefix.into(),
+            first: numbers.start,
+            soups: numbers.end - numbers.start,
+        };
+        let saved = Saved {
+            format: FORMAT.into(),
+            version: VERSION,
+            rule: self.rule.to_string(),
+            symmetry: self.symmetry.to_string(),
+            limit: self.limit,
+            soups: self.soups(),
+            ranges: Array(|| self.ranges().map(range)),
+            census: Object(|| census.iter()),
+            names: Object(|| census.iter().filter_map(|(code, _)| Some((code, census.name(code)?)))),
+            samples: Object(|| census.iter().map(|(code, _)| (code, Array(move || self.samples(code))))),
+            lifespans: Object(|| self.longest_lived()),
+            unsettled: Array(|| self.unsettled().map(|(id, _)| id)),
+            verdicts: Object(|| self.unsettled()),
+        };
+        serde_json::to_writer(Escaping(f), &saved).map_err(|_| fmt::Error)
     }
-}
-
-const ARRAY: [char; 2] = ['[', ']'];
-const OBJECT: [char; 2] = ['{', '}'];
-
-fn field(
-    f: &mut fmt::Formatter<'_>,
-    name: &str,
-    [open, close]: [char; 2],
-    items: impl Iterator<Item = String>,
-) -> fmt::Result {
-    write!(f, r#","{name}":{open}"#)?;
-    for (index, item) in items.enumerate() {
-        write!(f, "{}{item}", if index == 0 { "" } else { "," })?;
-    }
-    write!(f, "{close}")
-}
-
-fn entry(key: &str, value: impl Into<Value>) -> String {
-    format!("{}:{}", Value::from(key), value.into())
 }
 
 impl FromStr for SoupCensus {
     type Err = Error;
 
-    /// Reads the JSON that a census displays as.
+    /// Reads the JSON that a census displays as. Fields that it does not know take no memory.
     fn from_str(text: &str) -> Result<Self> {
-        let json: Value = serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| {
-            Error::invalid(format!("this is no census of soups, or it is cut short: {error}"))
-        })?;
-        if json["format"] != FORMAT {
-            return Err(Error::invalid("this is JSON, but no census of soups"));
+        let text = text.trim_start_matches('\u{feff}');
+        match serde_json::from_str(text) {
+            Ok(Heading { format, version: Some(version) }) if format == FORMAT && version != VERSION => {
+                let message =
+                    format!("the census has version {version} of the format, and needs a newer sparselife");
+                return Err(Error::new(ErrorKind::Unsupported, message));
+            }
+            Ok(Heading { format, .. }) if format == FORMAT => {}
+            Err(error) if !error.is_data() => {
+                return Err(Error::invalid(format!(
+                    "this is no census of soups, or it is cut short: {error}"
+                )));
+            }
+            _ => return Err(Error::invalid("this is JSON, but no census of soups")),
         }
-        let version = read(&json, "version", Value::as_u64)?;
-        if version != VERSION {
-            let message =
-                format!("the census has version {version} of the format, and needs a newer sparselife");
-            return Err(Error::new(ErrorKind::Unsupported, message));
+        // The error may quote a string of any length.
+        let saved: Parsed = serde_json::from_str(text)
+            .map_err(|error| Error::invalid(format!("the census is damaged: {:.200}", error.to_string())))?;
+        let mut census =
+            Self { limit: saved.limit, ..Self::new(saved.rule.parse()?, saved.symmetry.parse()?) };
+        for SavedRange { prefix, first, soups } in saved.ranges {
+            let numbers = first..first.checked_add(soups).ok_or_else(|| damaged("soups"))?;
+            census.refuse_overlap(&prefix, &numbers)?;
+            census.ranges.add(&prefix.into(), numbers);
         }
-        let rule = read(&json, "rule", Value::as_str)?.parse()?;
-        let mut census = Self::new(rule, read(&json, "symmetry", Value::as_str)?.parse()?);
-        census.limit = json.get("limit").map(|_| read(&json, "limit", Value::as_u64)).transpose()?;
-        census.read_ranges(&json)?;
-        census.read_objects(&json)?;
-        for (id, lifespan) in read(&json, "lifespans", Value::as_object)? {
-            let soup = census.soup(id)?;
-            census.tally.record(soup, lifespan.as_u64().ok_or_else(|| damaged("lifespans"))?);
+        if census.ranges.len() != Some(saved.soups) {
+            return Err(damaged("soups"));
         }
-        let verdicts: &Map<_, _> = read(&json, "verdicts", Value::as_object)?;
-        for id in read(&json, "unsettled", Value::as_array)? {
-            let id = id.as_str().ok_or_else(|| damaged("unsettled"))?;
-            let verdict = verdicts.get(id).and_then(Value::as_str).ok_or_else(|| damaged("verdicts"))?;
-            let soup = census.soup(id)?;
-            census.tally.leave_unsettled(soup, verdict);
+        census.add_objects(saved.census, saved.samples)?;
+        for (id, lifespan) in saved.lifespans {
+            census.tally.record(census.soup(&id)?, lifespan);
         }
-        if census.tally.unsettled.len() != verdicts.len() {
-            return Err(damaged("unsettled"));
+        for id in saved.unsettled {
+            let verdict = saved.verdicts.get(&id).ok_or_else(|| damaged("verdicts"))?;
+            census.tally.leave_unsettled(census.soup(&id)?, verdict);
         }
-        Ok(census)
+        if census.tally.unsettled.len() == saved.verdicts.len() {
+            Ok(census)
+        } else {
+            Err(damaged("unsettled"))
+        }
     }
 }
 
 impl SoupCensus {
-    fn read_ranges(&mut self, json: &Value) -> Result<()> {
-        for range in read(json, "ranges", Value::as_array)? {
-            let (prefix, first) =
-                (read(range, "prefix", Value::as_str)?, read(range, "first", Value::as_u64)?);
-            let numbers = first..read(range, "soups", |soups| first.checked_add(soups.as_u64()?))?;
-            self.refuse_overlap(prefix, &numbers)?;
-            self.ranges.add(&prefix.into(), numbers);
-        }
-        read(json, "soups", |soups| soups.as_u64().filter(|&soups| self.ranges.len() == Some(soups)))
-            .map(drop)
-    }
-
-    fn read_objects(&mut self, json: &Value) -> Result<()> {
-        let samples = read(json, "samples", Value::as_object)?;
+    fn add_objects(&mut self, counts: Map<u64>, mut samples: Map<Vec<String>>) -> Result<()> {
         let mut total: u64 = 0;
-        for (apgcode, count) in read(json, "census", Value::as_object)? {
+        for (apgcode, count) in counts {
             let is_code = apgcode.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
-            let count =
-                count.as_u64().filter(|&count| count > 0 && is_code).ok_or_else(|| damaged("census"))?;
-            total = total.checked_add(count).ok_or_else(|| damaged("census"))?;
-            let ids = samples.get(apgcode).and_then(Value::as_array).filter(|ids| !ids.is_empty());
-            let soup = |id: &Value| self.soup(id.as_str().ok_or_else(|| damaged("samples"))?);
-            let mut soups =
-                ids.ok_or_else(|| damaged("samples"))?.iter().map(soup).collect::<Result<Vec<_>>>()?;
+            total =
+                total.checked_add(count).filter(|_| count > 0 && is_code).ok_or_else(|| damaged("census"))?;
+            let ids =
+                samples.remove(&apgcode).filter(|ids| !ids.is_empty()).ok_or_else(|| damaged("samples"))?;
+            let mut soups = ids.iter().map(|id| self.soup(id)).collect::<Result<Vec<_>>>()?;
             soups.sort();
             soups.dedup();
-            soups.truncate(SAMPLES);
-            let finds = self.tally.objects.entry(apgcode.as_str().into()).or_default();
-            (finds.count, finds.samples) = (count, soups);
+            let samples = soups[..soups.len().min(SAMPLES)].to_vec();
+            self.tally.objects.insert(apgcode.into(), Finds { count, samples });
         }
-        if samples.len() == self.tally.objects.len() { Ok(()) } else { Err(damaged("samples")) }
+        if samples.is_empty() { Ok(()) } else { Err(damaged("samples")) }
     }
 
     fn soup(&self, id: &str) -> Result<SoupId> {
@@ -149,10 +198,6 @@ impl SoupCensus {
     }
 }
 
-fn read<'a, T>(object: &'a Value, name: &str, convert: impl FnOnce(&'a Value) -> Option<T>) -> Result<T> {
-    object.get(name).and_then(convert).ok_or_else(|| damaged(name))
-}
-
 fn damaged(field: &str) -> Error {
-    Error::invalid(format!("the census is damaged: its field \"{field}\" is missing or wrong"))
+    Error::invalid(format!("the census is damaged: its field \"{field}\" is wrong"))
 }

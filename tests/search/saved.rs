@@ -17,7 +17,15 @@ fn a_census_of_the_first_version_opens() {
     assert_eq!(saved.samples("xs4_252").collect::<Vec<_>>(), ["k_one2", "k_one5", "k_two104"]);
     assert_eq!(saved.longest_lived().nth(5), Some(("k_two102".into(), 263)));
     assert_eq!(saved.unsettled().last(), Some(("k_two100".into(), "undecided after 500 generations")));
-    assert_eq!(saved.to_string().parse::<SoupCensus>().unwrap(), saved);
+    assert_eq!(saved.to_string(), VERSION_1.trim_end());
+}
+
+#[test]
+fn control_characters_are_written_as_escapes() {
+    let saved: SoupCensus = VERSION_1.replace("k_one", "k\u{9b}é\u{7f}").parse().unwrap();
+    let json = saved.to_string();
+    assert!(json.contains(r"k\u009bé\u007f") && !json.contains(char::is_control));
+    assert_eq!(json.parse::<SoupCensus>().unwrap(), saved);
 }
 
 #[test]
@@ -62,7 +70,9 @@ fn a_damaged_census_is_refused() {
         (r#""k_two","first":100"#, r#""k_one","first":5"#, "overlap"),
         (r#""first":100"#, r#""first":200"#, "none of its ranges"),
         (r#""census":{"#, r#""census":{"xs1_1":1,"#, "\"samples\""),
-        (r#""census":{"#, r#""census":{"xs1_1":-1,"#, "\"census\""),
+        (r#""census":{"#, r#""census":{"xs1_1":0,"#, "\"census\""),
+        (r#""census":{"#, r#""census":{"xs1_1":-1,"#, "damaged: invalid value: integer `-1`"),
+        (r#""lifespans""#, r#""lives""#, "missing field `lifespans`"),
         (r#""verdicts":{"#, r#""verdicts":{"k_one99":"gun","#, "\"unsettled\""),
     ] {
         let error = VERSION_1.replacen(good, bad, 1).parse::<SoupCensus>().unwrap_err();

@@ -1,6 +1,7 @@
 //! `sparselife analyze`: what each of many patterns is, worked out side by side and printed in order.
 
-mod print;
+mod fields;
+mod text;
 
 use std::{
     io,
@@ -11,10 +12,11 @@ use std::{
 };
 
 use anyhow::Result;
+use fields::Fields;
 use sparselife::{Analysis, Builder, Count, Universe};
 
 use super::{
-    input, output,
+    input, json, output,
     report::{self, Status},
     signals, units,
     watch::{self, Watch},
@@ -132,10 +134,8 @@ impl Printer<'_> {
             (Err(error), None) => (None, Some(error.into())),
         };
         let printed = match analysis {
-            Some(analysis) if self.args.json => {
-                output::print(format!("{}\n", print::as_json(pattern, &analysis)))
-            }
-            Some(analysis) => output::print(print::as_text(pattern, &analysis)),
+            Some(analysis) if self.args.json => output::print(json::line(&Fields::new(pattern, &analysis))),
+            Some(analysis) => output::print(text::report(&input::name(pattern), &analysis)),
             None => Ok(()),
         };
         if let Err(error) = printed {

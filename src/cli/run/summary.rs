@@ -3,31 +3,47 @@
 use std::fmt::Write;
 
 use anyhow::Result;
+use serde::Serialize;
 use sparselife::{Edges, Rect, Universe};
 
 use super::drawing;
+use crate::cli::json;
 
 /// The widest and the tallest result that is drawn.
 const DRAWN: (u128, u128) = (80, 40);
 
-/// One line of JSON. `bounds` is null if there are no cells, and absent if they lie beyond `i64`.
-/// `background` is there only while it is alive.
+#[derive(Serialize)]
+struct Summary {
+    generation: String,
+    population: String,
+    rule: String,
+    /// It is there only while it is alive.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    background: Option<&'static str>,
+    /// It is null if there are no cells, and absent if they lie beyond `i64`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    bounds: Option<Option<Bounds>>,
+}
+
+#[derive(Serialize)]
+struct Bounds {
+    x: i64,
+    y: i64,
+    width: u128,
+    height: u128,
+}
+
+/// One line of JSON.
 pub fn json(universe: &Universe) -> String {
-    let (generation, population) = (universe.generation(), universe.population());
-    let rule = serde_json::Value::from(universe.rule().to_string());
-    // A side may be 2^64, which JSON allows and `serde_json` does not.
-    let bounds = match universe.bounds() {
-        Ok(Some(area)) => {
-            let (x, y, width, height) = (area.left(), area.top(), area.width(), area.height());
-            format!(r#", "bounds": {{"x": {x}, "y": {y}, "width": {width}, "height": {height}}}"#)
-        }
-        Ok(None) => r#", "bounds": null"#.into(),
-        Err(_) => String::new(),
-    };
-    let background = if universe.background_is_alive() { r#", "background": "alive""# } else { "" };
-    format!(
-        r#"{{"generation": "{generation}", "population": "{population}", "rule": {rule}{background}{bounds}}}"#
-    ) + "\n"
+    let bounds =
+        |area: Rect| Bounds { x: area.left(), y: area.top(), width: area.width(), height: area.height() };
+    json::spaced_line(&Summary {
+        generation: universe.generation().to_string(),
+        population: universe.population().to_string(),
+        rule: universe.rule().to_string(),
+        background: universe.background_is_alive().then_some("alive"),
+        bounds: universe.bounds().ok().map(|area| area.map(bounds)),
+    })
 }
 
 /// A few lines, and a drawing if the result is small: of the whole board where it is bounded.

@@ -1,9 +1,6 @@
-//! An analysis as text for people, and as JSON.
+//! An analysis as text for people.
 
-use std::path::Path;
-
-use serde_json::{Map, Value, json};
-use sparselife::{Analysis, Census, Front, PatternKind, Trend};
+use sparselife::{Analysis, Census, Trend};
 
 use crate::cli::input;
 
@@ -13,8 +10,8 @@ const LONGEST_CODE: usize = 60;
 /// A pattern whose population is still irregular after this many generations is a machine and no methuselah.
 const LONGEST_LIFE: u64 = 1 << 32;
 
-pub fn as_text(pattern: &Path, analysis: &Analysis) -> String {
-    let mut text = format!("{}: {analysis}", input::name(pattern));
+pub fn report(name: &str, analysis: &Analysis) -> String {
+    let mut text = format!("{name}: {analysis}");
     if let Some((dx, dy)) = analysis.displacement().filter(|&shift| shift != (0, 0)) {
         text += &format!(", moves ({dx}, {dy})");
     }
@@ -89,44 +86,4 @@ fn with_short_codes(text: &str) -> String {
         }
     };
     text.split_inclusive([' ', '\n']).map(shorten).collect()
-}
-
-pub fn as_json(pattern: &Path, analysis: &Analysis) -> Value {
-    let counts = |census: &Census| {
-        census.iter().map(|(code, count)| (code.into(), count.into())).collect::<Map<_, _>>()
-    };
-    let front = |front: &Front| {
-        let (dx, dy) = front.displacement();
-        json!({ "period": front.period(), "dx": dx, "dy": dy, "speed": front.speed() })
-    };
-    let mut object = json!({
-        "pattern": pattern.to_string_lossy(),
-        "kind": analysis.kind().to_string().replace(' ', "_"),
-        "period": analysis.period(),
-        "dx": analysis.displacement().map(|shift| shift.0),
-        "dy": analysis.displacement().map(|shift| shift.1),
-        "speed": analysis.speed(),
-        "apgcode": analysis.apgcode(),
-        "name": analysis.name(),
-        "lifespan": analysis.lifespan(),
-        "final_population": analysis.final_population(),
-        "census": analysis.census().map(counts),
-        "growth": analysis.growth(),
-        "fronts": analysis.growth().map(|_| analysis.fronts().iter().map(front).collect::<Vec<_>>()),
-        "leaves": analysis.leaves().map(counts),
-        "emits": analysis.emits().map(counts),
-        "min_population": analysis.population_range().map(|range| *range.start()),
-        "max_population": analysis.population_range().map(|range| *range.end()),
-        "heat": analysis.heat(),
-        "volatility": analysis.volatility(),
-        "min_rule": analysis.rule_range().map(|(least, _)| least.to_string()),
-        "max_rule": analysis.rule_range().map(|(_, greatest)| greatest.to_string()),
-        "generations": (analysis.kind() == PatternKind::Undecided).then(|| analysis.generations()),
-        "trend": analysis.trend().map(|trend| trend.to_string()),
-        "stopped": analysis.was_stopped().then_some(true),
-    });
-    if let Some(fields) = object.as_object_mut() {
-        fields.retain(|_, value| !value.is_null());
-    }
-    object
 }
