@@ -8,7 +8,7 @@ use std::{
 
 use anyhow::{Context, Result, anyhow};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use sparselife::{Builder, Edges, Engine, Format, Pattern, Rule, Universe};
+use sparselife::{Builder, Edges, Engine, Format, Pattern, Rule, Symmetry, Universe};
 
 use super::{file, report, units, watch::Watch};
 
@@ -89,6 +89,11 @@ pub fn check_standard_input<'a>(patterns: impl IntoIterator<Item = &'a PathBuf>)
 }
 
 impl Resources {
+    /// The memory limit in bytes.
+    pub fn memory_limit(&self) -> usize {
+        self.memory.unwrap_or_else(Builder::default_memory_limit)
+    }
+
     /// A builder with these choices.
     pub fn builder(&self) -> Builder {
         let builder =
@@ -146,6 +151,15 @@ pub fn warn(pattern: &Path, warnings: &[String]) {
     }
 }
 
+/// Warns that Catagolue's soups are not ours, if `rule` tells a pattern from its mirror image.
+pub fn warn_of_mirrored_soups(rule: &Rule) {
+    if !Symmetry::ALL.into_iter().all(|symmetry| rule.has_symmetry(symmetry)) {
+        report::warning(format_args!(
+            "{rule} is not the same in every mirror, so the soups and the apgcodes may differ from Catagolue's"
+        ));
+    }
+}
+
 /// What to call `pattern` in a message. It is safe to print.
 pub fn name(pattern: &Path) -> String {
     let word = pattern.to_string_lossy();
@@ -157,7 +171,7 @@ pub fn name(pattern: &Path) -> String {
 }
 
 /// The text that `pattern` stands for. A file comes before anything else of the same name.
-pub fn open(pattern: &Path) -> Result<Box<dyn Read>> {
+pub fn open(pattern: &Path) -> Result<Box<dyn Read + Send>> {
     if pattern == Path::new("-") {
         if io::stdin().is_terminal() {
             report::note("Paste or type a pattern, and end it with Ctrl-D on a line of its own.");
@@ -197,9 +211,10 @@ fn is_own_text(word: &str) -> bool {
     (has_marks || text.starts_with("x =") || text.starts_with("x=")) && !is_named_as_file
 }
 
-/// Whether `word` opens as an apgcode does: `xq4_`. The reader judges the rest.
+/// Whether `word` opens as an apgcode does, as `xq4_153` or with a rule `xq4_153/b36s23`. The reader judges the rest.
 pub fn is_apgcode(word: &str) -> bool {
-    let Some((prefix, body)) = word.split_once('_') else { return false };
+    let (code, rule) = word.split_once('/').unwrap_or((word, ""));
+    let Some((prefix, body)) = code.split_once('_').filter(|_| !rule.contains('.')) else { return false };
     let number = prefix.trim_start_matches(|letter: char| letter.is_ascii_alphabetic());
     prefix.starts_with(['x', 'X', 'y', 'Y'])
         && number.parse::<u64>().is_ok()

@@ -67,6 +67,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         (Some(id), _) => {
             let symmetry = args.symmetry.unwrap_or_default();
             let soup = builder(symmetry.size())?.build_from(symmetry.soup(id))?;
+            input::warn_of_mirrored_soups(soup.rule());
             (soup, format!("--id {} --symmetry {symmetry}", quoting::word(id)))
         }
         (None, size) => {

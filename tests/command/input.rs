@@ -96,3 +96,18 @@ fn control_characters_never_reach_the_terminal() {
         );
     }
 }
+
+#[test]
+fn an_apgcode_may_have_its_rule_after_a_slash() {
+    let folder = Folder::new();
+    assert!(folder.output("run xq4_153/b36s23").contains("rule        B36/S23\n"));
+    folder.run("run xq4_153/lost.rle").code(1).stderr_eq("error: xq4_153/lost.rle: no such file\n");
+}
+
+#[test]
+fn control_characters_are_escaped_in_json() {
+    let (folder, name) = (Folder::new(), "é\u{9b}2J\u{202e}.rle");
+    folder.write(name, "3o!");
+    let json = folder.output(&format!("analyze {name} --json"));
+    assert!(json.starts_with(r#"{"pattern":"é\u009b2J\u202e.rle","#), "{json:?}");
+}

@@ -213,3 +213,47 @@ fn saving_warns_of_what_golly_would_misread_and_of_lost_marks() {
             .contains("marks")
     );
 }
+
+#[test]
+fn until_stable_runs_to_the_lifespan() {
+    let folder = Folder::new();
+    folder.output("run r-pentomino -n 100 -o later.rle");
+    folder.write("board.json", BOARD);
+    for (pattern, lifespan) in
+        [("r-pentomino", 1103), ("later.rle", 1103), ("diehard", 130), ("glider", 0), ("board.json", 5)]
+    {
+        for flags in ["", "--every 50", "--every 500 --show", "-o -"] {
+            let [stable, expected] = ["stable".into(), lifespan.to_string()]
+                .map(|until| folder.output(&format!("run {pattern} --until {until} {flags}")));
+            assert_eq!(stable, expected, "{pattern} {flags}");
+        }
+    }
+}
+
+#[test]
+fn until_stable_says_why_a_pattern_has_no_lifespan_and_replaces_nothing() {
+    let folder = Folder::new();
+    folder.write("out.rle", "days of work");
+    for (flags, status, cause) in [
+        ("gosper-gun", 1, "grows for ever"),
+        ("r-pentomino --rule B1/S012345678", 1, "undecided"),
+        ("r-pentomino --rule B1/S1 --memory 256K", 3, "memory limit"),
+    ] {
+        let done = folder.run(&format!("run {flags} --until stable -o out.rle")).code(status).stdout_eq("");
+        assert!(stderr(&done).contains(cause), "{}", stderr(&done));
+    }
+    assert_eq!(folder.read("out.rle"), "days of work");
+    assert!(stderr(&folder.run("run glider --until stabel").code(2)).contains("the word stable"));
+}
+
+#[test]
+fn a_run_that_is_stopped_before_its_first_generation_replaces_nothing() {
+    let folder = Folder::new();
+    folder.output("soup 200 --seed 1 -o soup.rle");
+    folder.write("out.rle", "days of work");
+    folder.write("p.svg", "days of work");
+    let done =
+        folder.run("run soup.rle --engine sparse --memory 2M --every 1 --plot p.svg -o out.rle").code(3);
+    assert!(stderr(&done).starts_with("stopped at generation 0"), "{}", stderr(&done));
+    assert_eq!([folder.read("out.rle"), folder.read("p.svg")], ["days of work"; 2]);
+}

@@ -30,12 +30,13 @@ fn advice(message: &str) -> &str {
 #[test]
 fn the_soup_that_the_report_points_to_makes_the_rarest_object() {
     let folder = tempdir().unwrap();
-    let (report, _) =
-        run(&folder, "search --prefix=-k --soups 30 --symmetry d8_1 --rule B3678/S34678", "", 0);
-    let rarest = report.lines().skip_while(|line| !line.starts_with("Rarest")).nth(1).unwrap();
+    let search = "search --prefix=-k --soups 30 --symmetry d8_1 --rule B3678/S34678 -o k.json";
+    let (report, _) = run(&folder, search, "", 0);
+    let census = saved(&folder, "k.json").census();
+    let least = census.iter().last().unwrap().1;
     let (soup, _) = run(&folder, advice(&report).split(" | ").next().unwrap(), "", 0);
     let analysis = soup.parse::<Universe>().unwrap().analyze().unwrap();
-    assert!(analysis.census().unwrap().count(rarest.split_whitespace().nth(1).unwrap()) > 0, "{report}");
+    assert!(analysis.census().unwrap().iter().any(|(code, _)| census.count(code) == least), "{report}");
 }
 
 #[test]
@@ -80,6 +81,7 @@ fn the_time_limit_reports_the_soups_done_and_the_command_for_the_rest() {
     assert_eq!(found, searched("k", 5..next));
     let first = format!("search --prefix k --first {next} --soups {left} --time-limit 0.1s --json");
     assert_eq!(advice(&message), first);
+    assert!(message.starts_with("stopped after ") && !message.contains("error"), "{message}");
 }
 
 #[test]
@@ -155,4 +157,96 @@ fn a_search_that_waits_for_undecided_soups_advises_a_limit() {
     assert!(report.contains("k_a485: undecided") && message.contains("--limit"), "{report}{message}");
     let (report, message) = run(&folder, &format!("{replicator} --limit 20000"), "", 0);
     assert!(report.contains("k_a485: undecided") && message.is_empty(), "{report}{message}");
+}
+
+#[test]
+fn a_search_that_runs_no_soup_replaces_nothing() {
+    let folder = tempdir().unwrap();
+    run(&folder, "search --prefix k --soups 10 -o v.json", "", 0);
+    run(&folder, "search --prefix k --soups 0 -o v.json", "", 0);
+    let (_, message) = run(&folder, "search --prefix k --soups 20 --memory 4M -o v.json", "", 3);
+    assert_eq!(saved(&folder, "v.json"), searched("k", 0..10));
+    // The command that goes on is to replace the file, as this one was.
+    assert_eq!(advice(&message), "search --prefix k --first 0 --soups 20 --memory 4M -o v.json");
+}
+
+#[test]
+fn resuming_fills_every_gap() {
+    let folder = tempdir().unwrap();
+    for range in
+        ["--first 10 --soups 10", "--first 25 --soups 5", "--first 50 --soups 5", "--first 0 --soups 40"]
+    {
+        run(&folder, &format!("search --prefix k {range} --resume -o k.json"), "", 0);
+    }
+    let mut expected = searched("k", 0..40);
+    expected.search("k", 50..55).unwrap();
+    assert_eq!(saved(&folder, "k.json"), expected);
+
+    let (_, message) = run(&folder, "search --first 0 --soups 60 --memory 4M --resume -o k.json", "", 3);
+    run(&folder, &advice(&message).replace("4M", "64M"), "", 0);
+    assert_eq!(saved(&folder, "k.json"), searched("k", 0..60));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn merging_keeps_to_the_memory_limit_whatever_the_files_hold() {
+    let folder = tempdir().unwrap();
+    // The system refuses more than the promise for a limit of 8 MiB.
+    let merge = |text: String, status: i32| {
+        fs::write(folder.path().join("k.json"), text).unwrap();
+        let script = r#"ulimit -d 26624; exec "$0" search --merge k.json --memory 8M"#;
+        Command::new("sh").args(["-c", script, BINARY]).current_dir(folder.path()).assert().code(status);
+    };
+    let good = searched("k", 0..3).to_string();
+    let with = |field: &str, text: String| good.replacen(field, &format!("{field}{text}"), 1);
+    merge(with("{", format!(r#""later":[{}0],"#, "0,".repeat(10_000))), 0);
+    merge(with("{", format!(r#""later":[{}0],"#, "0,".repeat(2_000_000))), 3);
+    merge(with(r#""unsettled":["#, r#""","#.repeat(2_000_000)), 3);
+    merge(with(r#""rule":""#, "B".repeat(30_000_000)), 3);
+    merge(with(r#""soups":"#, format!(r#""{}","later":"#, "\u{7f}".repeat(300_000))), 1);
+
+    // Many censuses may be too much together, but only if their sum is.
+    let part = |number: usize, code: &str| {
+        let ranges = format!(r#""ranges":[{{"prefix":"k","first":{number},"soups":1}}]"#);
+        let objects = format!(r#""census":{{"xs1_{code}":1}},"samples":{{"xs1_{code}":["k{number}"]}}"#);
+        let start = good.split(r#""soups""#).next().unwrap();
+        format!(r#"{start}"soups":1,{ranges},{objects},"lifespans":{{}},"unsettled":[],"verdicts":{{}}}}"#)
+    };
+    let long = "1".repeat(50_000);
+    merge((0..40).map(|number| part(number, &long)).collect(), 0);
+    merge((0..40).map(|number| part(number, &format!("{long}{number}"))).collect(), 3);
+}
+
+#[test]
+fn soups_that_are_not_those_of_catagolue_get_a_warning() {
+    let folder = tempdir().unwrap();
+    for command in ["search --prefix k --soups 1 --limit 100", "soup --id k"] {
+        assert!(run(&folder, &format!("{command} --rule B2/S34H"), "", 0).1.contains("Catagolue"));
+        assert_eq!(run(&folder, &format!("{command} --rule B3/S2-i34q"), "", 0).1, "");
+    }
+}
+
+#[test]
+fn a_spaceship_is_listed_however_many_oscillators_are_rarer() {
+    let folder = tempdir().unwrap();
+    let variants = (0..30).map(|number| (format!("xp2_{number}"), 1));
+    let objects: Vec<_> =
+        variants.chain([("xq7_1".into(), 5), ("xp15_1".into(), 9), ("xq4_153".into(), 99)]).collect();
+    let mut json: serde_json::Value = searched("k", 0..1).to_string().parse().unwrap();
+    json["census"] = objects.iter().cloned().collect();
+    json["samples"] = objects.iter().map(|(code, _)| (code.clone(), vec!["k0"])).collect();
+    let (report, _) = run(&folder, "search --merge -", &json.to_string(), 0);
+    let listed = "\
+  period 4: 99 objects of 1 kind
+     99  xq4_153 (glider)  k0
+  period 7: 5 objects of 1 kind
+      5  xq7_1  k0
+
+Oscillators by period:
+  period 2: 30 objects of 30 kinds
+      1  xp2_0  k0
+      1  xp2_1  k0
+  period 15: 9 objects of 1 kind
+";
+    assert!(report.contains(listed), "{report}");
 }

@@ -8,15 +8,15 @@ mod summary;
 
 use std::{
     io::{self, IsTerminal},
-    path::PathBuf,
+    path::{Path, PathBuf},
     process::ExitCode,
     time::Duration,
 };
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use saved::Saved;
 use series::Series;
-use sparselife::{Count, Rect, Universe};
+use sparselife::{Count, PatternKind, Rect, Universe};
 
 use super::{
     file, input, output,
@@ -28,6 +28,7 @@ use super::{
 const EXAMPLES: &str = "\
 Examples:
   sparselife run acorn -n 5206
+  sparselife run r-pentomino --until stable -o ash.rle
   sparselife run gosper-gun -n 2^40 -o far.mc --time-limit 10m
   sparselife run glider -n 4 --every 1 --show
   sparselife run r-pentomino -n 1200 --every 10 --plot population.svg
@@ -44,9 +45,10 @@ pub struct Args {
     #[arg(short = 'n', long, value_name = "COUNT", allow_negative_numbers = true)]
     generations: Option<Count>,
 
-    /// Advance to this generation
+    /// Advance to this generation, or with `stable` to the one at which the pattern settles or begins its cycle
     #[arg(long, value_name = "GENERATION", conflicts_with = "generations", allow_negative_numbers = true)]
-    until: Option<Count>,
+    #[arg(value_parser = until)]
+    until: Option<Until>,
 
     #[command(flatten)]
     output: output::Options,
@@ -84,6 +86,20 @@ pub struct Args {
     input: input::Options,
 }
 
+#[derive(Clone)]
+enum Until {
+    Generation(Count),
+    Stable,
+}
+
+fn until(text: &str) -> Result<Until> {
+    match text.parse() {
+        Ok(generation) => Ok(Until::Generation(generation)),
+        Err(_) if text.trim().eq_ignore_ascii_case("stable") => Ok(Until::Stable),
+        Err(error) => bail!("{error}, or the word stable"),
+    }
+}
+
 fn interval(text: &str) -> Result<Count> {
     Some(text.parse()?).filter(|count: &Count| *count != 0).ok_or_else(|| anyhow::anyhow!("write 1 or more"))
 }
@@ -112,14 +128,34 @@ impl Args {
         Err(Status::Usage.because(clash))
     }
 
-    /// The generation to reach from `start`.
-    fn goal(&self, start: &Count) -> Result<Count> {
+    /// The generation that `universe` is to reach.
+    fn goal(&self, universe: &Universe, watch: &Watch) -> Result<Count> {
+        let (start, name) = (universe.generation(), input::name(&self.pattern));
         match &self.until {
-            Some(goal) if goal < start => {
-                bail!("{} is already at generation {start}, past --until {goal}", input::name(&self.pattern))
+            Some(Until::Generation(goal)) if *goal < start => {
+                bail!("{name} is already at generation {start}, past --until {goal}")
             }
-            Some(goal) => Ok(goal.clone()),
-            None => Ok(start + self.generations.as_ref().unwrap_or(&1.into())),
+            Some(Until::Generation(goal)) => Ok(goal.clone()),
+            Some(Until::Stable) => Ok(&start + &lifespan(universe, watch).context(name)?.into()),
+            None => Ok(&start + self.generations.as_ref().unwrap_or(&1.into())),
+        }
+    }
+}
+
+/// The generations until `universe` has settled or begun its cycle.
+fn lifespan(universe: &Universe, watch: &Watch) -> Result<u64> {
+    let analysis = universe
+        .analyze()
+        .map_err(|error| watch.explain(error))
+        .context("stopped while finding its lifespan")?;
+    match (analysis.kind(), analysis.lifespan()) {
+        (_, Some(lifespan)) => Ok(lifespan),
+        (PatternKind::StillLife | PatternKind::Oscillator | PatternKind::Spaceship, _) => Ok(0),
+        (PatternKind::Gun | PatternKind::LinearGrowth, _) => {
+            bail!("it grows for ever, and is never stable: {analysis}")
+        }
+        _ => {
+            bail!("it is not known to become stable: {analysis}; `sparselife analyze --limit` looks further")
         }
     }
 }
@@ -139,7 +175,7 @@ pub fn run(mut args: Args) -> Result<ExitCode> {
     let watch = Watch::new(watch::Options { time_limit, first_generation, verbose, quiet });
     let mut universe = input::load_watched(args.input.builder(), &args.pattern, &watch)?;
     let start = universe.generation();
-    let goal = args.goal(&start)?;
+    let goal = args.goal(&universe, &watch)?;
 
     watch.start(&start, &goal);
     let outcome = match &mut series {
@@ -160,6 +196,14 @@ pub fn run(mut args: Args) -> Result<ExitCode> {
         None => Status::Done,
     };
 
+    // A run that was stopped before its first generation replaces no file, unless that is the one it resumes.
+    let is_spared = |path: &Path| stop.is_some() && !has_moved && path.is_file();
+    let spares_output = is_spared(args.output.path()) && !resume::is_resumed(&args);
+    let (output, spares_plot) = (
+        output.filter(|output| !spares_output || !output.file.is_ordinary()),
+        args.plot.as_deref().is_some_and(is_spared),
+    );
+
     // Each of the steps below happens whatever became of the one before, and the worst status stands.
     let saved = output.map(|output| Saved::new(output, &universe, has_moved, stop.is_some()));
     if let Some(error) = saved.as_ref().and_then(|saved| saved.error.as_ref()) {
@@ -168,6 +212,7 @@ pub fn run(mut args: Args) -> Result<ExitCode> {
     args.window = series.as_ref().and_then(Series::window);
     let advice = stop.map(|error| resume::advice(&args, saved.as_ref(), &goal, &error)).unwrap_or_default();
     let described = match series {
+        Some(_) if spares_plot => Ok(()),
         Some(series) => series.finish(&input::name(&args.pattern)),
         None if args.prints_pattern() => Ok(()),
         None => {

@@ -35,6 +35,9 @@ pub fn advice(args: &Args, saved: Option<&Saved>, goal: &Count, error: &anyhow::
         }
         Some(Saved { error: Some(_), .. }) => Vec::new(),
         Some(_) => vec![format!("To resume, run the pattern that was written with --until {goal}.")],
+        None if args.output.is_given() => {
+            vec![format!("No generation was run, so {} is left as it was.", args.output.path().display())]
+        }
         None => vec!["Nothing was saved. With -o FILE, a run that is stopped can be resumed.".into()],
     }
 }

@@ -97,11 +97,15 @@ struct Plan {
 }
 
 impl Plan {
-    /// The soups from the first that `census` lacks.
-    fn remaining(&self, census: &SoupCensus) -> Range<u64> {
-        let Range { start, end } = self.numbers;
-        let done = census.ranges().find(|(prefix, done)| *prefix == self.prefix && done.contains(&start));
-        done.map_or(start, |(_, done)| done.end.min(end))..end
+    /// The ranges of those soups that `census` lacks, in order.
+    fn gaps(&self, census: &SoupCensus) -> Vec<Range<u64>> {
+        let Range { mut start, end } = self.numbers;
+        let mut gaps = Vec::new();
+        for (_, done) in census.ranges().filter(|(prefix, _)| *prefix == self.prefix) {
+            gaps.push(start..done.start.min(end));
+            start = start.max(done.end);
+        }
+        gaps.into_iter().chain(std::iter::once(start..end)).filter(|gap| !gap.is_empty()).collect()
     }
 }
 
@@ -110,9 +114,13 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let is_kept =
         args.output.as_deref().map(file::File::create).transpose()?.is_some_and(|file| file.is_ordinary());
     if !args.merge.is_empty() {
-        return args.deliver(&saved::merge(&args.merge)?).map(|()| ExitCode::SUCCESS);
+        let sum = saved::merge(&args.merge, args.resources.memory_limit())?;
+        return args.deliver(&sum, true).map(|()| ExitCode::SUCCESS);
     }
-    let mut census = args.starting_census(is_kept)?;
+    let existing =
+        args.output.as_ref().filter(|path| is_kept && path.metadata().is_ok_and(|file| file.len() > 0));
+    let mut census = args.starting_census(existing)?;
+    input::warn_of_mirrored_soups(census.rule());
     signals::defer();
     let (plan, before) = (args.plan(&census)?, census.soups());
     let stop = match args.search(&mut census, &plan, is_kept) {
@@ -120,28 +128,42 @@ pub fn run(args: Args) -> Result<ExitCode> {
         Err(error) if Status::of(&error) == Status::Error && census.soups() == before => return Err(error),
         Err(error) => Some(error),
     };
-    let delivered = args.deliver(&census);
+    let done = census.soups() - before;
+    let spared = existing.filter(|_| done == 0);
+    let delivered = args.deliver(&census, spared.is_none());
+    if let Some(path) = spared {
+        report::note(format_args!("No soup was run, so {} is left as it was.", path.display()));
+    }
     let Some(stop) = stop else { return delivered.map(|()| ExitCode::SUCCESS) };
     let failed = delivered.err().map_or(Status::Done, |error| report::error(&error));
-    let status = report::error(&stop);
-    if !plan.remaining(&census).is_empty() && status != Status::Error {
-        let out_of_memory = report::is_out_of_memory(&stop);
+    let (status, out_of_memory) = (Status::of(&stop), report::is_out_of_memory(&stop));
+    if status == Status::Error || out_of_memory {
+        report::error(&stop);
+    } else {
+        report::note(format_args!("stopped after {}: {stop}", text::counted(done, "soup")));
+    }
+    let gaps = plan.gaps(&census);
+    if !gaps.is_empty() && status != Status::Error {
         report::note(if out_of_memory { "To go on, give this a larger --memory:" } else { "To go on:" });
-        report::note(format_args!(
-            "  {}",
-            args.next_command(&census, &plan, is_kept && failed == Status::Done)
-        ));
+        let (output, ranges) = match args.output.as_ref().filter(|_| is_kept && failed == Status::Done) {
+            Some(path) if spared.is_some() && !args.resume => (format!(" -o {}", quoting::path(path)), gaps),
+            Some(path) => (format!(" --resume -o {}", quoting::path(path)), vec![plan.numbers]),
+            None => (String::new(), gaps),
+        };
+        for numbers in ranges {
+            report::note(format_args!("  {}", args.next_command(&census, &plan.prefix, numbers, &output)));
+        }
     }
     Ok(if failed == Status::Done { status } else { failed }.into())
 }
 
 impl Args {
-    /// An empty census, or with `--resume` the saved one.
-    fn starting_census(&self, is_kept: bool) -> Result<SoupCensus> {
-        let existing =
-            self.output.as_ref().filter(|path| is_kept && path.metadata().is_ok_and(|file| file.len() > 0));
+    /// An empty census, or with `--resume` that of the `existing` output.
+    fn starting_census(&self, existing: Option<&PathBuf>) -> Result<SoupCensus> {
         let resumed = match existing {
-            Some(path) if self.resume => Some((path, saved::merge(std::slice::from_ref(path))?)),
+            Some(path) if self.resume => {
+                Some((path, saved::merge(std::slice::from_ref(path), self.resources.memory_limit())?))
+            }
             Some(path) => {
                 report::warning(format_args!("{} will be replaced; --resume adds to it", path.display()));
                 None
@@ -173,7 +195,7 @@ impl Args {
         let mut plan = Plan { prefix, numbers: first..u64::MAX };
         let end = match (self.soups, self.time_limit) {
             (Some(soups), _) => first.checked_add(soups),
-            (None, None) => plan.remaining(census).start.checked_add(DEFAULT_SOUPS),
+            (None, None) => plan.gaps(census).first().and_then(|gap| gap.start.checked_add(DEFAULT_SOUPS)),
             (None, Some(_)) => Some(u64::MAX),
         };
         plan.numbers.end =
@@ -188,10 +210,10 @@ impl Args {
         let watch =
             Watch::new(watch::Options { time_limit: self.time_limit, quiet: true, ..Default::default() });
         watch.start(&Count::default(), &Count::default());
-        let (numbers, before) = (plan.remaining(census), census.soups());
-        let (wanted, started) = (numbers.end - numbers.start, Instant::now());
+        let (gaps, before) = (plan.gaps(census), census.soups());
+        let (wanted, started) = (gaps.iter().map(|gap| gap.end - gap.start).sum(), Instant::now());
         let (mut drawn, mut saved, mut advice) = (started, started, LimitAdvice::for_search_of(census));
-        let observer = |census: &SoupCensus| {
+        let mut observer = |census: &SoupCensus| {
             if drawn.elapsed() >= watch::REDRAW {
                 drawn = Instant::now();
                 self.show_bar(census.soups() - before, wanted, started.elapsed());
@@ -208,8 +230,10 @@ impl Args {
                 ControlFlow::Break(())
             }
         };
-        let outcome =
-            census.search_with(&plan.prefix, numbers, watch.attach(self.resources.builder()), observer);
+        let builder = watch.attach(self.resources.builder());
+        let outcome = gaps
+            .into_iter()
+            .try_for_each(|gap| census.search_with(&plan.prefix, gap, builder.clone(), &mut observer));
         bar::clear();
         if bar::is_possible() && census.soups() > before {
             report::note(speed(census.soups() - before, started.elapsed()));
@@ -227,9 +251,10 @@ impl Args {
         bar::show(Some(of_time.max(done as f64 / wanted as f64)), &speed(done, elapsed));
     }
 
-    /// Saves and prints the census. If saving fails it is printed all the same, in full.
-    fn deliver(&self, census: &SoupCensus) -> Result<()> {
-        let saving = self.output.as_ref().map_or(Ok(()), |path| saved::write(census, path));
+    /// Prints the census, and saves it if it `may_replace` the output. If saving fails it is printed in full.
+    fn deliver(&self, census: &SoupCensus, may_replace: bool) -> Result<()> {
+        let saving =
+            self.output.as_ref().filter(|_| may_replace).map_or(Ok(()), |path| saved::write(census, path));
         if self.output.as_deref().is_some_and(file::is_standard_output) {
             return saving;
         }
@@ -237,22 +262,20 @@ impl Args {
         saving.and(output::print(text))
     }
 
-    /// The command that runs the rest of `plan`. If the census `is_saved`, it adds to that.
-    fn next_command(&self, census: &SoupCensus, plan: &Plan, is_saved: bool) -> String {
-        let numbers = if is_saved { plan.numbers.clone() } else { plan.remaining(census) };
-        let is_open = self.soups.is_none() && self.time_limit.is_some();
+    /// The command that runs the soups with these `numbers`, and has the flags `output`.
+    fn next_command(&self, census: &SoupCensus, prefix: &str, numbers: Range<u64>, output: &str) -> String {
+        let is_open = numbers.end == u64::MAX && self.time_limit.is_some();
         let flags = [
-            ("--first", (numbers.start > 0).then(|| numbers.start.to_string())),
+            ("--first", Some(numbers.start.to_string())),
             ("--soups", (!is_open).then(|| (numbers.end - numbers.start).to_string())),
             ("--limit", census.limit().map(|limit| limit.to_string())),
             ("--threads", self.resources.threads.map(|threads| threads.to_string())),
             ("--memory", self.resources.memory.map(units::exact_bytes)),
             ("--time-limit", self.time_limit.map(|limit| format!("{}s", limit.as_secs_f64()))),
-            ("--resume -o", self.output.as_deref().filter(|_| is_saved).map(quoting::path)),
         ];
-        let mut command = format!("sparselife search {}", text::soup_flags(census, "--prefix", &plan.prefix));
+        let mut command = format!("sparselife search {}", text::soup_flags(census, "--prefix", prefix));
         command.extend(flags.into_iter().filter_map(|(flag, value)| Some(format!(" {flag} {}", value?))));
-        command + if self.json { " --json" } else { "" }
+        command + output + if self.json { " --json" } else { "" }
     }
 }
 

@@ -1,13 +1,15 @@
 //! The report of a search, for people.
 
-use std::cmp::Reverse;
+use std::{cmp::Reverse, collections::BTreeMap};
 
 use sparselife::{Census, Rule, SoupCensus, SoupSymmetry};
 
 use crate::cli::{quoting, report::printable, units::with_commas};
 
-/// How many of each are listed. Together they fit on about one screen.
-const RAREST: usize = 12;
+/// How many of each are listed. Every period of spaceships and oscillators is listed.
+const SHIPS_OF_A_PERIOD: usize = 5;
+const OSCILLATORS_OF_A_PERIOD: usize = 2;
+const STILL_LIFES: usize = 8;
 const COMMONEST: usize = 5;
 const LONGEST_LIVED: usize = 5;
 const UNSETTLED: usize = 20;
@@ -27,10 +29,34 @@ pub fn report(found: &SoupCensus) -> String {
     };
     let commonest: Vec<String> = objects.iter().take(COMMONEST).map(share).collect();
     objects.sort_by_key(|&(code, count)| (count, Reverse(interest(code)), code));
-    objects.truncate(RAREST);
-    section(&mut lines, "Rarest, with the first soups that make them:", rarest(found, &census, &objects));
+    let of_kind =
+        |kind: &'static str| objects.iter().copied().filter(move |(code, _)| code.starts_with(kind));
+    for (kind, heading, most) in [
+        (
+            "xq",
+            "Spaceships by period, the rarest first, with the first soups that make them:",
+            SHIPS_OF_A_PERIOD,
+        ),
+        ("xp", "Oscillators by period:", OSCILLATORS_OF_A_PERIOD),
+    ] {
+        let mut periods: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        of_kind(kind)
+            .for_each(|object| periods.entry(interest(object.0).1.unwrap_or(0)).or_default().push(object));
+        let period = |(period, objects): (u64, Vec<(&str, u64)>)| {
+            let (total, kinds) = (objects.iter().map(|object| object.1).sum(), objects.len());
+            let title = format!(
+                "  period {period}: {} of {}",
+                counted(total, "object"),
+                counted(kinds as u64, "kind")
+            );
+            [title].into_iter().chain(rows(found, &census, &objects[..kinds.min(most)]))
+        };
+        section(&mut lines, heading, periods.into_iter().flat_map(period).collect());
+    }
+    let still_lifes: Vec<_> = of_kind("xs").take(STILL_LIFES).collect();
+    section(&mut lines, "Rarest still lifes:", rows(found, &census, &still_lifes));
     if !commonest.is_empty() {
-        lines.push(format!("Commonest: {}", commonest.join(", ")));
+        lines.extend([String::new(), format!("Commonest: {}", commonest.join(", "))]);
     }
 
     let records = found.longest_lived().take(LONGEST_LIVED);
@@ -75,7 +101,7 @@ fn section(lines: &mut Vec<String>, heading: &str, body: Vec<String>) {
     }
 }
 
-fn counted(count: u64, thing: &str) -> String {
+pub fn counted(count: u64, thing: &str) -> String {
     format!("{} {thing}{}", with_commas(&count.to_string()), if count == 1 { "" } else { "s" })
 }
 
@@ -96,7 +122,7 @@ fn interest(apgcode: &str) -> (Option<usize>, Option<u64>) {
     (kind, head.get(2..).and_then(|number| number.parse().ok()))
 }
 
-fn rarest(found: &SoupCensus, census: &Census, objects: &[(&str, u64)]) -> Vec<String> {
+fn rows(found: &SoupCensus, census: &Census, objects: &[(&str, u64)]) -> Vec<String> {
     /// An entry longer than this pushes its own soups to the right, and not those of all the others.
     const WIDEST: usize = 48;
     let label = |code: &str| census.name(code).map_or(code.into(), |name| format!("{code} ({name})"));
