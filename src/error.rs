@@ -2,6 +2,10 @@
 
 use std::{fmt, io};
 
+use crate::raw::Refused;
+
+const REFUSED: &str = "the system has no more memory to give";
+
 /// The result of every call that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -62,12 +66,9 @@ impl Error {
         )
     }
 
-    /// The system had no memory to give, though the limit allowed it.
-    pub(crate) fn refused() -> Self {
-        Self::new(
-            ErrorKind::MemoryLimit,
-            "the system refused more memory before the memory limit was reached",
-        )
+    /// Whether the memory limit was reached, and not the end of the system's memory.
+    pub(crate) fn is_at_limit(&self) -> bool {
+        self.kind() == ErrorKind::MemoryLimit && self.0.message != REFUSED
     }
 
     /// Adds a position, unless the error already has one.
@@ -147,6 +148,12 @@ impl fmt::Display for Error {
 impl std::error::Error for Error {
     fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
         self.0.source.as_ref().map(|source| source as _)
+    }
+}
+
+impl From<Refused> for Error {
+    fn from(Refused: Refused) -> Self {
+        Self::new(ErrorKind::MemoryLimit, REFUSED)
     }
 }
 

@@ -1,4 +1,5 @@
-//! Raw memory: the library's only `unsafe` code. It offers a prefetch and a growing array, both safe to use.
+//! Raw memory: the library's only `unsafe` code. It offers a prefetch, a growing array, and growth that the
+//! system may refuse, all safe to use.
 //!
 //! [`Pages`] exists because a `Vec` of gigabytes either reserves its address space in advance or is held twice
 //! while it grows, and writes every new item from one thread. On Linux a large `Pages` is a mapping of its own,
@@ -13,11 +14,14 @@
 
 use std::{
     alloc::{self, Layout},
+    hash::{BuildHasher, Hash},
     ops::{Deref, DerefMut},
     ptr::NonNull,
     slice,
     sync::atomic::{AtomicU32, AtomicU64},
 };
+
+use hashbrown::{HashMap, HashSet};
 
 const CACHE_LINE: usize = 64;
 
@@ -67,6 +71,55 @@ unsafe impl<const A: usize, const B: usize> Zeroed for ([AtomicU64; A], [AtomicU
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Refused;
 
+/// Holds `bytes` of address space without using them. Amounts that the [`spare`] memory covers are not asked for.
+pub(crate) fn set_aside(bytes: usize) -> Result<Pages<AtomicU32>, Refused> {
+    let mut held = Pages::new();
+    // Outside Linux the memory would be cleared for nothing.
+    if cfg!(target_os = "linux") && bytes >= HUGE_PAGE / 2 {
+        held.reallocate(bytes / size_of::<AtomicU32>())?;
+    }
+    Ok(held)
+}
+
+/// What is held while a collection of `bytes` grows, and so is still free afterwards.
+///
+/// A buffer or a message that is refused would end the process, and a run that stops must still be saved. This way
+/// it is always the growth of a large collection that is refused, and that is an ordinary error.
+fn spare(bytes: usize) -> Result<Pages<AtomicU32>, Refused> {
+    set_aside(if bytes < LEAST_MAPPED { 0 } else { HUGE_PAGE + bytes / 4 })
+}
+
+/// A collection whose size follows the pattern's. It must make room before it takes items in.
+pub(crate) trait Grow {
+    /// Makes room for `more` items. An error changes nothing.
+    fn make_room(&mut self, more: usize) -> Result<(), Refused>;
+}
+
+macro_rules! grow_by_try_reserve {
+    ($Item:ty) => {
+        #[inline]
+        fn make_room(&mut self, more: usize) -> Result<(), Refused> {
+            if more > self.capacity() - self.len() {
+                let _spare = spare(self.len().saturating_add(more).saturating_mul(size_of::<$Item>()))?;
+                self.try_reserve(more).map_err(|_| Refused)?;
+            }
+            Ok(())
+        }
+    };
+}
+
+impl<T> Grow for Vec<T> {
+    grow_by_try_reserve!(T);
+}
+
+impl<K: Hash + Eq, V, S: BuildHasher> Grow for HashMap<K, V, S> {
+    grow_by_try_reserve!((K, V));
+}
+
+impl<K: Hash + Eq, S: BuildHasher> Grow for HashSet<K, S> {
+    grow_by_try_reserve!(K);
+}
+
 /// A growing array that starts on a cache line.
 pub(crate) struct Pages<T> {
     start: NonNull<T>,
@@ -85,16 +138,32 @@ impl<T> Pages<T> {
         Self { start: NonNull::dangling(), len: 0, bytes: 0 }
     }
 
-    /// Appends `item`. A full array grows by half.
+    /// Like a `Vec`, this ends the process if the system refuses the memory.
+    pub(crate) fn of(items: impl IntoIterator<Item = T, IntoIter: ExactSizeIterator>) -> Self {
+        let (mut pages, items) = (Self::new(), items.into_iter());
+        pages.reallocate(items.len()).unwrap_or_else(|Refused| alloc::handle_alloc_error(Layout::new::<T>()));
+        items.for_each(|item| pages.push(item));
+        pages
+    }
+
+    /// Makes room for `len` items in all. The room grows by half at a time, but not beyond `most` items.
     #[inline]
-    pub(crate) fn push(&mut self, item: T) -> Result<(), Refused> {
-        if self.len == self.bytes / size_of::<T>() {
-            self.reallocate(self.len + self.len / 2 + 8)?;
+    pub(crate) fn reserve(&mut self, len: usize, most: usize) -> Result<(), Refused> {
+        if len > self.bytes / size_of::<T>() {
+            let capacity = (self.len + self.len / 2 + 8).min(most).max(len);
+            let _spare = spare(capacity.saturating_mul(size_of::<T>()))?;
+            self.reallocate(capacity)?;
         }
+        Ok(())
+    }
+
+    /// Appends `item`, for which there must be [room](Self::reserve).
+    #[inline]
+    pub(crate) fn push(&mut self, item: T) {
+        assert!(self.len < self.bytes / size_of::<T>());
         // SAFETY: there is room for the item after the last.
         unsafe { self.start.add(self.len).write(item) };
         self.len += 1;
-        Ok(())
     }
 
     /// Makes the array `len` long. New items are zero, unless it has been longer before.
@@ -102,6 +171,7 @@ impl<T> Pages<T> {
     where
         T: Zeroed,
     {
+        let _spare = spare(if len > self.len { len.saturating_mul(size_of::<T>()) } else { 0 })?;
         self.reallocate(len)?;
         self.len = len;
         Ok(())
@@ -192,19 +262,9 @@ impl<T> DerefMut for Pages<T> {
     }
 }
 
-impl<T> FromIterator<T> for Pages<T> {
-    /// Like a `Vec`, this ends the process if the system refuses the memory.
-    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
-        let (mut pages, mut items) = (Self::new(), items.into_iter());
-        let filled =
-            pages.reallocate(items.size_hint().0).and_then(|()| items.try_for_each(|item| pages.push(item)));
-        filled.map_or_else(|Refused| alloc::handle_alloc_error(Layout::new::<T>()), |()| pages)
-    }
-}
-
 impl<T: Clone> Clone for Pages<T> {
     fn clone(&self) -> Self {
-        self.iter().cloned().collect()
+        Self::of(self.iter().cloned())
     }
 }
 
@@ -233,7 +293,7 @@ mod tests {
 
     #[test]
     fn a_refusal_changes_nothing() {
-        let mut pages: Pages<AtomicU32> = (0..100_000).map(AtomicU32::new).collect();
+        let mut pages = Pages::of((0..100_000).map(AtomicU32::new));
         assert!(pages.resize(usize::MAX / 2).is_err());
         assert!(pages.iter().map(|item| item.load(Relaxed)).eq(0..100_000));
     }

@@ -19,6 +19,11 @@ impl MemoryLimit {
         Error::new(ErrorKind::MemoryLimit, format!("the pattern does not fit in the memory limit of {self}"))
     }
 
+    /// `error`, but naming this limit if it names one: for work that was given a part of it.
+    pub(crate) fn restate(self, error: Error) -> Error {
+        if error.is_at_limit() { self.exceeded() } else { error }
+    }
+
     /// What is left once `bytes` are taken.
     pub(crate) fn less(self, bytes: usize) -> Self {
         Self(self.0.saturating_sub(bytes))
@@ -26,7 +31,8 @@ impl MemoryLimit {
 }
 
 impl Default for MemoryLimit {
-    /// Half of the memory that the process may have where that is known, and otherwise 2 GiB.
+    /// Half of the memory that the process may have where that is known, and otherwise 2 GiB. The other half has room
+    /// for tables while they grow, and for a save.
     fn default() -> Self {
         static BYTES: OnceLock<usize> = OnceLock::new();
         Self(*BYTES.get_or_init(|| {

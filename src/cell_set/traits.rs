@@ -10,6 +10,7 @@ use hashbrown::hash_set;
 
 use super::{CellSet, Key, KeyMap};
 use crate::geometry::Cell;
+use crate::raw::{Grow, Refused};
 
 impl Clone for CellSet {
     fn clone(&self) -> Self {
@@ -42,6 +43,12 @@ impl fmt::Debug for CellSet {
 impl Extend<Cell> for CellSet {
     fn extend<I: IntoIterator<Item = Cell>>(&mut self, cells: I) {
         self.live.extend(cells.into_iter().map(Key));
+    }
+}
+
+impl Grow for CellSet {
+    fn make_room(&mut self, more: usize) -> Result<(), Refused> {
+        self.live.make_room(more)
     }
 }
 

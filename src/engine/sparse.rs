@@ -17,6 +17,7 @@ use crate::{
     cell_set::{CellSet, Key, KeyMap},
     error::{Error, Result},
     geometry::Cell,
+    raw::{Grow, set_aside},
     rule::{Neighbourhood, Rule},
     transfer::{SetSink, Source},
 };
@@ -48,6 +49,10 @@ impl Sparse {
         (self.rule, self.odd) = (rule.clone(), false);
     }
 
+    pub(crate) fn set_limit(&mut self, memory: MemoryLimit) {
+        self.limit = memory;
+    }
+
     /// The work of a generation.
     pub(crate) fn step_work(&self) -> u64 {
         WORK_PER_CELL * (self.len() as u64 + 1)
@@ -66,6 +71,8 @@ impl Sparse {
         meter.spend(0, self.memory())?;
         meter.charge(self.step_work());
         if self.rule.is_life() && !self.rule.grid().wraps() && self.len() <= UNWATCHED {
+            // The set's own step cannot fail, so the system is asked for its memory beforehand.
+            drop(set_aside(self.len() * STEP_BYTES_PER_CELL)?);
             self.cells.step_within(self.rule.grid().area());
         } else {
             self.cells = self.next_by_table(meter)?;
@@ -77,22 +84,27 @@ impl Sparse {
     fn next_by_table(&self, meter: &mut Meter<'_>) -> Result<CellSet> {
         let (rule, grid) = (self.rule.phase(self.odd), self.rule.grid());
         let mut seen: KeyMap<Neighbourhood> = KeyMap::default();
-        seen.reserve(4 * self.len());
+        seen.make_room(4 * self.len())?;
         let (area, seams) = (grid.area(), grid.seams(1));
-        let mut mark = |(x, y): Cell| {
+        let mut mark = |(x, y): Cell| -> Result<()> {
+            seen.make_room(9)?;
             for bit in 0..9 {
                 let neighbour = (x + 1 - bit % 3, y + 1 - bit / 3);
                 if area.contains(neighbour) {
                     *seen.entry(Key(neighbour)).or_default() |= 1 << bit;
                 }
             }
+            Ok(())
         };
         for (done, cell) in (1usize..).zip(&self.cells) {
             if done.is_multiple_of(UNWATCHED) {
                 meter.spend(WORK_PER_CELL * UNWATCHED as u64, self.memory())?;
             }
-            mark(cell);
-            seams.iter().filter(|seam| seam.source.contains(cell)).for_each(|seam| mark(seam.image_of(cell)));
+            mark(cell)?;
+            seams
+                .iter()
+                .filter(|seam| seam.source.contains(cell))
+                .try_for_each(|seam| mark(seam.image_of(cell)))?;
         }
         let mut next = CellSet::new();
         for (done, (Key(cell), cells)) in (1usize..).zip(seen) {
@@ -100,6 +112,7 @@ impl Sparse {
                 meter.spend(WORK_PER_CELL * UNWATCHED as u64 / 8, self.memory())?;
             }
             if rule.lives(cells) {
+                next.make_room(1)?;
                 next.insert(cell);
             }
         }
@@ -119,6 +132,7 @@ impl Cells for Sparse {
     fn set(&mut self, cell: Cell, alive: bool) -> Result<()> {
         if alive {
             self.limit.check(self.memory())?;
+            self.cells.make_room(1)?;
             self.cells.insert(cell);
         } else {
             self.cells.remove(cell);

@@ -12,6 +12,7 @@ use super::{Full, Id, LEAF_LEVEL, Leaf, Quadtree, Quarters, Store};
 use crate::{
     budget::{MemoryLimit, Meter},
     error::Result,
+    raw::Grow,
 };
 
 /// The work of a square whose answer is not known yet: a few misses of the cache.
@@ -89,6 +90,7 @@ impl<K: Hash + Eq, V> Answers<K, V> {
         // A full table moves to one of twice its size, and both exist for a moment.
         let tables = if self.known.len() == self.known.capacity() { 3 } else { 1 };
         self.limit.check(tables * self.memory() + other_memory)?;
+        self.known.make_room(1)?;
         self.known.insert(key, answer);
         meter.spend(WORK_PER_SQUARE, self.memory() + other_memory)
     }
@@ -125,7 +127,7 @@ impl<'a, 'm, K: Hash + Eq> NewTree<'a, 'm, K> {
     }
 
     fn record(&mut self, key: K, id: Result<Id, Full>) -> Result<Id> {
-        let id = id.map_err(|Full| self.made.limit.exceeded())?;
+        let id = id.map_err(|Full| self.tree.store.out_of_room())?;
         self.made.insert(key, id, self.tree.store.memory(), self.meter)?;
         Ok(id)
     }

@@ -6,7 +6,7 @@ use super::{
     memo::{Memo, State, Tick},
     table::{Full, GROUP, MOST_GROUPS, Table, positions},
 };
-use crate::{budget::MemoryLimit, threads::Threads};
+use crate::{budget::MemoryLimit, error::Error, raw::Refused, threads::Threads};
 
 /// The level of a leaf: it is 2^5 cells on a side.
 pub(crate) const LEAF_LEVEL: u32 = 5;
@@ -106,6 +106,11 @@ impl Store {
 
     pub(crate) fn memory(&self) -> usize {
         self.nodes.memory() + self.leaves.memory()
+    }
+
+    /// The error to give when the store is [`Full`].
+    pub(crate) fn out_of_room(&self) -> Error {
+        if self.nodes.was_refused || self.leaves.was_refused { Refused.into() } else { self.limit.exceeded() }
     }
 
     /// Every node's position is less than this.

@@ -8,10 +8,7 @@
 use std::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use super::view::{Entry, View};
-use crate::{
-    raw::{Pages, Refused},
-    threads::Threads,
-};
+use crate::{raw::Pages, threads::Threads};
 
 /// Positions are handed out in groups of this many: a word of a [`Table::used`].
 pub(super) const GROUP: usize = 64;
@@ -25,12 +22,6 @@ pub(super) const MOST_GROUPS: usize = (1 << 31) / GROUP;
 /// There is no room for another square.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Full;
-
-impl From<Refused> for Full {
-    fn from(Refused: Refused) -> Self {
-        Self
-    }
-}
 
 /// The positions of the bits that are set in the word of `group`.
 pub(super) fn positions(group: usize, mut bits: u64) -> impl Iterator<Item = usize> + Clone {
@@ -60,6 +51,8 @@ pub(super) struct Table<const KEY: usize, const NOTES: usize> {
     mask: u32,
     /// While a new index is being filled, the parts of that work that are done.
     unfinished_index: Option<usize>,
+    /// Whether the system has ever refused this table memory.
+    pub(super) was_refused: bool,
 }
 
 impl<const KEY: usize, const NOTES: usize> Table<KEY, NOTES> {
@@ -70,8 +63,8 @@ impl<const KEY: usize, const NOTES: usize> Table<KEY, NOTES> {
 
     /// A table with the key of all zeros, and no room to speak of.
     pub(super) fn new() -> Self {
-        let mut table = Self::with_entries((0..GROUP).map(|_| blank()).collect(), vec![1.into()]);
-        table.slots = (0..SLOTS_PER_GROUP).map(|_| 0.into()).collect();
+        let mut table = Self::with_entries(Pages::of((0..GROUP).map(|_| blank())), vec![1.into()]);
+        table.slots = Pages::of((0..SLOTS_PER_GROUP).map(|_| 0.into()));
         table
     }
 
@@ -83,6 +76,7 @@ impl<const KEY: usize, const NOTES: usize> Table<KEY, NOTES> {
             slots: Pages::new(),
             mask: entries.len().next_power_of_two() as u32 - 1,
             unfinished_index: Some(0),
+            was_refused: false,
             entries,
             used,
         }
@@ -129,7 +123,7 @@ impl<const KEY: usize, const NOTES: usize> Table<KEY, NOTES> {
             if !has_room {
                 // The collection that follows needs the memory that a larger index has just taken.
                 _ = self.begin_index(self.groups());
-                return Err(Full);
+                return Err(self.refused());
             }
             self.used.resize_with(groups, AtomicU64::default);
         }
@@ -191,7 +185,12 @@ impl<const KEY: usize, const NOTES: usize> Table<KEY, NOTES> {
     fn begin_index(&mut self, groups: usize) -> Result<(), Full> {
         (self.slots, self.unfinished_index) = (Pages::new(), Some(0));
         self.mask = ((groups * GROUP).next_power_of_two() - 1) as u32;
-        Ok(self.slots.resize(groups * SLOTS_PER_GROUP)?)
+        self.slots.resize(groups * SLOTS_PER_GROUP).map_err(|_| self.refused())
+    }
+
+    fn refused(&mut self) -> Full {
+        self.was_refused = true;
+        Full
     }
 
     /// Completes a new index, if there is one. After an error from `poll` the next call goes on from there.
@@ -241,6 +240,6 @@ impl<const KEY: usize, const NOTES: usize> Clone for Table<KEY, NOTES> {
             )
         };
         let used = self.used[..self.extent].iter().map(|bits| bits.load(Relaxed).into()).collect();
-        Self::with_entries(self.entries[..self.extent * GROUP].iter().map(copy).collect(), used)
+        Self::with_entries(Pages::of(self.entries[..self.extent * GROUP].iter().map(copy)), used)
     }
 }

@@ -6,6 +6,7 @@ use crate::{
     error::Result,
     geometry::{Cell, Rect},
     quadtree::{Full, LEAF_LEVEL, Leaf, ORIGIN, Patch, Quadtree, locate},
+    raw::Grow,
 };
 
 /// Blocks cut along the lines of a tree's leaves. No patch is empty.
@@ -19,11 +20,13 @@ pub(crate) struct Patches {
 }
 
 impl Patches {
-    pub(crate) fn add(&mut self, block: Block<'_>) {
+    pub(crate) fn add(&mut self, block: Block<'_>) -> Result<()> {
         let (mut top, mut rest) = (i128::from(block.y), block.rows);
         while !rest.is_empty() {
             let ((left, y), shift, first) = locate(block.x.into(), top);
             let (rows, below) = rest.split_at(rest.len().min(32 - first));
+            self.patches.make_room(3)?;
+            self.positions.make_room(3)?;
             for across in 0..3 {
                 let part = |row: &u64| (u128::from(*row) << shift >> (32 * across)) as u32;
                 if part(&rows.iter().fold(0, |all, row| all | row)) != 0 {
@@ -38,6 +41,7 @@ impl Patches {
             }
             (top, rest) = (top + rows.len() as i128, below);
         }
+        Ok(())
     }
 
     /// Visits the cells of both, combined, in no particular order.

@@ -1,7 +1,7 @@
 //! Any source, row by row, as writers need it.
 
 use super::Source;
-use crate::{error::Result, geometry::Rect};
+use crate::{error::Result, geometry::Rect, raw::Grow};
 
 /// Part of a row: bit i of `bits`, which is not 0, is the cell at `x + i`.
 #[derive(Clone, Copy, Debug)]
@@ -35,6 +35,7 @@ pub(crate) fn for_each_row(
         }
         band.resize_with(band.len().max(block.rows.len()), Vec::new);
         for (words, &bits) in band.iter_mut().zip(block.rows).filter(|(_, bits)| **bits != 0) {
+            words.make_room(1)?;
             words.push(Word { x: block.x, bits });
         }
         Ok(())

@@ -7,6 +7,7 @@ use crate::{
     count::Count,
     error::Result,
     geometry::{Cell, Rect},
+    raw::Grow,
 };
 
 impl Source for CellSet {
@@ -47,7 +48,9 @@ impl SetSink {
 
 impl Sink for SetSink {
     fn block(&mut self, block: Block<'_>) -> Result<()> {
-        self.expect(block.population(), 0)?;
+        let cells = block.population();
+        self.expect(cells, 0)?;
+        self.cells.make_room(cells as usize)?;
         self.cells.extend(block.cells());
         Ok(())
     }

@@ -7,6 +7,7 @@ use crate::{
     error::Result,
     geometry::Rect,
     quadtree::{Full, LEAF_LEVEL, Patch, Quadtree, Square},
+    raw::Grow,
 };
 
 /// The patches that are gathered before the tree takes them: enough to share most paths, and few enough to stay
@@ -54,7 +55,9 @@ fn visit_band(
     }
     for half in [0, 2] {
         let quarters = band.iter().flat_map(|&square| tree.split(square).into_iter().skip(half).take(2));
-        let thinner: Vec<Square> = quarters.filter(|square| square.meets(area)).collect();
+        let mut thinner = Vec::new();
+        thinner.make_room(2 * band.len())?;
+        thinner.extend(quarters.filter(|square| square.meets(area)));
         tree.store.limit.check(4 * size_of_val(thinner.as_slice()))?;
         visit_band(tree, &thinner, area, visit)?;
     }
@@ -86,14 +89,14 @@ impl TreeSink {
         let Self { tree, patches } = self;
         patches.apply(tree, |old, new| old | new).or_else(|Full| {
             tree.shed();
-            patches.apply(tree, |old, new| old | new).map_err(|Full| tree.store.limit.exceeded())
+            patches.apply(tree, |old, new| old | new).map_err(|Full| tree.store.out_of_room())
         })
     }
 }
 
 impl Sink for TreeSink {
     fn block(&mut self, block: Block<'_>) -> Result<()> {
-        self.patches.add(block);
+        self.patches.add(block)?;
         if self.patches.memory() > PATCH_BYTES { self.flush() } else { Ok(()) }
     }
 

@@ -116,7 +116,7 @@ impl Universe {
         let cut = |universe: &Self, taken: usize| -> Result<Patches> {
             let mut patches = Patches::default();
             self.watch_blocks(|visit| universe.source().blocks(Rect::ALL, visit), &mut |block| {
-                patches.add(block);
+                patches.add(block)?;
                 self.settings.memory.check(taken + patches.memory())
             })?;
             Ok(patches)

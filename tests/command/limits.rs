@@ -82,3 +82,22 @@ fn a_limit_on_address_space_gives_a_clear_stop() {
         assert!(stderr(&done).contains("memory"), "{flags}: {}", stderr(&done));
     }
 }
+
+#[test]
+fn a_run_that_the_system_refuses_memory_is_saved_and_does_not_blame_the_limit() {
+    let folder = Folder::new();
+    folder.output("soup 2048 --seed 1 --density 0.2 --rule B2/S -o b2.rle");
+    let run = "sparselife run b2.rle --engine tiled --threads 1 --memory 1G -n 1e6 -o out.rle";
+    // The limits count from the address space that this build of the program needs in order to start.
+    let starts = |kib: &u32| {
+        let script = format!("ulimit -v {kib}; sparselife run glider --threads 1");
+        folder.script("sh", &script).output().unwrap().status.success()
+    };
+    let least = (4000..).step_by(2000).find(starts).unwrap();
+    for kib in [10_000, 12_000, 14_000, 16_000].map(|more| least + more) {
+        let said = stderr(&folder.script("sh", &format!("ulimit -v {kib}; {run}")).assert().code(3));
+        assert!(said.contains("the system has no more memory") && !said.contains("limit of"), "{said}");
+        assert!(folder.read("out.rle").contains("Gen="));
+        fs::remove_file(folder.path("out.rle")).unwrap();
+    }
+}

@@ -8,6 +8,7 @@ mod cycles;
 mod limits;
 mod naive;
 mod queries;
+mod refusals;
 mod rules;
 #[cfg(feature = "threads")]
 mod threads;

@@ -78,7 +78,7 @@ fn collect(
     for piece in pieces {
         meter.spend(WORK_PER_PATCH, tree.store.memory())?;
         tree.blocks(piece.source, &mut |block| {
-            add_image(&mut patches, block, &piece);
+            add_image(&mut patches, block, &piece)?;
             tree.store.limit.check(SHARE_OF_MEMORY * patches.memory())?;
             meter.spend(WORK_PER_PATCH, tree.store.memory())
         })?;
@@ -86,10 +86,10 @@ fn collect(
     Ok(patches)
 }
 
-fn add_image(patches: &mut Patches, block: Block<'_>, piece: &Piece) {
+fn add_image(patches: &mut Patches, block: Block<'_>, piece: &Piece) -> Result<()> {
     if piece.turn == Symmetry::Identity {
         let (x, y) = piece.image_of((block.x, block.y));
-        patches.add(Block { x, y, ..block });
+        patches.add(Block { x, y, ..block })?;
     } else if let Some(live) = block.bounds() {
         let image = Rect::new(
             piece.image_of((live.left(), live.top())),
@@ -99,6 +99,7 @@ fn add_image(patches: &mut Patches, block: Block<'_>, piece: &Piece) {
         for (x, y) in block.cells().map(|cell| piece.image_of(cell)) {
             rows[(y - image.top()) as usize] |= 1 << (x - image.left());
         }
-        patches.add(Block { x: image.left(), y: image.top(), rows: &rows[..image.height() as usize] });
+        patches.add(Block { x: image.left(), y: image.top(), rows: &rows[..image.height() as usize] })?;
     }
+    Ok(())
 }

@@ -39,7 +39,7 @@ use workspace::Workspace;
 
 use super::Cells;
 use crate::{
-    budget::Meter,
+    budget::{MemoryLimit, Meter},
     error::{Error, ErrorKind, Result},
     geometry::Cell,
     kernel::Kernel,
@@ -92,6 +92,10 @@ impl HashLife {
     /// Lets long steps use up to `threads`, where 0 allows all cores.
     pub(crate) fn with_threads(self, threads: usize) -> Self {
         Self { threads: Threads(threads), ..self }
+    }
+
+    pub(crate) fn set_limits(&mut self, memory: MemoryLimit, threads: usize) {
+        (self.tree.store.limit, self.threads) = (memory, Threads(threads));
     }
 
     pub(crate) fn set_rule(&mut self, rule: &Rule) {
@@ -153,7 +157,7 @@ impl HashLife {
             }
             // Collecting is not enough: start afresh with a quarter of the step, down to one generation.
             if shortened && plan.exponent == 0 {
-                return Err(self.tree.store.limit.exceeded());
+                return Err(self.tree.store.out_of_room());
             }
             self.tree.shed_with(threads, &mut poll)?;
             (self.longest, collections, shortened) = (plan.exponent.saturating_sub(2), 0, true);
@@ -232,7 +236,7 @@ impl Cells for HashLife {
     fn set(&mut self, cell: Cell, alive: bool) -> Result<()> {
         self.tree.set(cell, alive).or_else(|Full| {
             self.shed_memos();
-            self.tree.set(cell, alive).map_err(|Full| self.tree.store.limit.exceeded())
+            self.tree.set(cell, alive).map_err(|Full| self.tree.store.out_of_room())
         })
     }
 

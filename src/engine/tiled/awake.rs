@@ -5,6 +5,7 @@ use super::{
     links::{Links, MISSING},
     sheet::ALL_BANDS,
 };
+use crate::raw::{Grow, Refused};
 
 /// Set beside a tile's awake bands if they are to be visited in the next two rounds.
 ///
@@ -28,8 +29,12 @@ impl AwakeBands {
         Self { awake: vec![0; SCAN], unlinked: Vec::new() }
     }
 
-    pub(super) fn make_room_for(&mut self, tile: usize) {
-        self.awake.resize((tile + 1).next_multiple_of(SCAN), 0);
+    /// Makes room for `tile` to be awake, and for every tile up to it to have an unlinked change.
+    pub(super) fn make_room_for(&mut self, tile: usize) -> Result<(), Refused> {
+        let len = (tile + 1).next_multiple_of(SCAN);
+        self.awake.make_room(len - self.awake.len())?;
+        self.awake.resize(len, 0);
+        self.unlinked.make_room(tile.saturating_sub(self.unlinked.len()))
     }
 
     pub(super) fn clear(&mut self) {

@@ -15,6 +15,7 @@ use crate::{
     engine::{Cells, hash},
     error::Result,
     geometry::{Cell, Rect},
+    raw::Refused,
     transfer::{Block, Sink, Source},
 };
 
@@ -87,7 +88,7 @@ impl Cells for Tiled {
 
     fn set(&mut self, cell: Cell, alive: bool) -> Result<()> {
         self.edit(cell, alive).or_else(|_| {
-            self.drop_empty_tiles();
+            self.shrink();
             self.edit(cell, alive)
         })
     }
@@ -151,8 +152,10 @@ impl Source for Tiled {
             return tiles.try_for_each(|tile| self.visit_tile(tile, area, visit));
         }
         let inside = self.map.index.iter().filter(|(place, _)| places.contains(place.0));
-        let mut tiles: Vec<(i64, i64, u32)> =
-            inside.map(|(place, &tile)| (place.0.1, place.0.0, tile)).collect();
+        // A save must succeed after a refusal, so this list may take the memory that `make_room` keeps spare.
+        let mut tiles: Vec<(i64, i64, u32)> = Vec::new();
+        tiles.try_reserve_exact(self.tiles()).map_err(|_| Refused)?;
+        tiles.extend(inside.map(|(place, &tile)| (place.0.1, place.0.0, tile)));
         in_order(&mut tiles, &mut |tiles| {
             tiles.iter().try_for_each(|tile| self.visit_tile(tile.2, area, visit))
         })

@@ -37,6 +37,7 @@ use crate::{
     budget::{MemoryLimit, Meter},
     error::{Error, ErrorKind, Result},
     kernel::{Kernel, Window},
+    raw::Grow,
     rule::Rule,
     threads::Threads,
 };
@@ -96,6 +97,10 @@ impl Tiled {
         same_grid
     }
 
+    pub(crate) fn set_limits(&mut self, memory: MemoryLimit, threads: usize) {
+        (self.map.limit, self.threads) = (memory, Threads(threads));
+    }
+
     pub(crate) fn tiles(&self) -> usize {
         self.map.len()
     }
@@ -116,19 +121,23 @@ impl Tiled {
     ) -> Result<()> {
         let before = *done;
         match self.rounds(generations, until, meter, done) {
-            Err(error) if error.kind() != ErrorKind::Cancelled && self.drop_empty_tiles() => {
-                if *done > before { Ok(()) } else { self.rounds(generations, until, meter, done) }
+            Err(error) if error.kind() != ErrorKind::Cancelled && self.shrink() => {
+                if *done > before {
+                    Ok(())
+                } else {
+                    self.rounds(generations, until, meter, done)
+                }
             }
             result => result,
         }
     }
 
-    /// Frees every tile that is empty now, for when there is no room, and tells whether there were any.
-    fn drop_empty_tiles(&mut self) -> bool {
+    /// Gives back all memory but that of the present cells, and tells whether that freed any tiles.
+    pub(crate) fn shrink(&mut self) -> bool {
         let tiles = self.tiles();
         self.stride = None;
         self.visits.clear();
-        self.map.drop_empty();
+        self.map.drop_other_sheets();
         self.tiles() < tiles
     }
 
@@ -189,6 +198,7 @@ impl Tiled {
         if self.map.touches_rim() {
             return Err(Error::beyond_i64());
         }
+        self.visits.make_room(self.tiles())?;
         self.map.take_awake(|tile, bands| self.visits.push(Visit::new(tile, bands)));
         for (number, batch) in self.visits.chunks_mut(BATCH).enumerate() {
             if number > 0 {

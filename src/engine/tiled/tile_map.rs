@@ -13,7 +13,7 @@ use crate::{
     budget::{MemoryLimit, Meter},
     cell_set::{Key, KeyMap},
     error::Result,
-    raw::Pages,
+    raw::{Grow, Pages},
     rule::Grid,
 };
 
@@ -38,6 +38,7 @@ pub(super) struct TileMap {
     pub(super) index: KeyMap<u32>,
     pub(super) links: Vec<Links>,
     pub(super) present: Pages<Sheet>,
+    /// Has no sheets until the first [restart](Self::restart), or after they are [dropped](Self::drop_other_sheets).
     pub(super) other: Pages<Sheet>,
     present_populations: Vec<CachedPopulation>,
     other_populations: Vec<CachedPopulation>,
@@ -62,8 +63,8 @@ impl TileMap {
             layout,
             index: KeyMap::default(),
             links: vec![Links::default()],
-            present: Pages::from_iter([Sheet::EMPTY]),
-            other: Pages::from_iter([Sheet::EMPTY]),
+            present: Pages::of([Sheet::EMPTY]),
+            other: Pages::new(),
             present_populations: vec![CachedPopulation::default()],
             other_populations: vec![CachedPopulation::default()],
             awake: AwakeBands::new(),
@@ -100,6 +101,7 @@ impl TileMap {
 
     #[inline(never)]
     fn add(&mut self, place: Place) -> Result<u32> {
+        self.index.make_room(1)?;
         let tile = self.free.pop().map_or_else(|| self.extend(), Ok)?;
         self.index.insert(Key(place), tile);
         let around: [u32; 9] = std::array::from_fn(|i| self.find(beside(place, i)));
@@ -116,22 +118,30 @@ impl TileMap {
         }
     }
 
+    fn most_tiles(&self) -> usize {
+        (self.limit.0 / Self::BYTES_PER_TILE).min(u32::MAX as usize)
+    }
+
+    /// Every array makes room before any takes the new tile, so that a refusal leaves them all of one length.
     fn extend(&mut self) -> Result<u32> {
-        let tile = self.links.len();
-        let most = (self.limit.0 / Self::BYTES_PER_TILE).min(u32::MAX as usize);
+        let (tile, most, has_other) = (self.links.len(), self.most_tiles(), !self.other.is_empty());
         if tile >= most {
             return Err(self.limit.exceeded());
         }
-        for sheets in [&mut self.present, &mut self.other] {
-            // After a refusal one array may be a sheet ahead.
-            if sheets.len() == tile {
-                sheets.push(Sheet::EMPTY).map_err(|_| self.limit.exceeded())?;
-            }
+        self.present.reserve(tile + 1, most)?;
+        self.other.reserve(if has_other { tile + 1 } else { 0 }, most)?;
+        self.links.make_room(1)?;
+        self.present_populations.make_room(1)?;
+        self.other_populations.make_room(1)?;
+        self.free.make_room(tile)?;
+        self.awake.make_room_for(tile)?;
+        self.present.push(Sheet::EMPTY);
+        if has_other {
+            self.other.push(Sheet::EMPTY);
         }
         self.links.push(Links::default());
         self.present_populations.push(CachedPopulation::default());
         self.other_populations.push(CachedPopulation::default());
-        self.awake.make_room_for(tile);
         Ok(tile as u32)
     }
 
@@ -142,7 +152,7 @@ impl TileMap {
             if around[4] != MISSING
                 && self.awake.of(tile) == 0
                 && self.present[tile].is_empty()
-                && self.other[tile].is_empty()
+                && self.other.get(tile).is_none_or(Sheet::is_empty)
             {
                 self.index.remove(&Key(place));
                 self.link(around, MISSING);
@@ -158,23 +168,24 @@ impl TileMap {
         }
     }
 
-    /// Frees the tiles whose present sheet is empty. That breaks the invariant.
-    pub(super) fn drop_empty(&mut self) {
+    /// Gives back the other sheets, and frees the tiles that are then empty. That breaks the invariant.
+    pub(super) fn drop_other_sheets(&mut self) {
         self.awake.clear();
-        for (tile, _) in self.present.iter().enumerate().filter(|(_, sheet)| sheet.is_empty()) {
-            (self.other[tile], self.other_populations[tile]) = (Sheet::EMPTY, CachedPopulation::default());
-        }
+        self.other = Pages::new();
         self.sweep();
     }
 
     fn packed(&self) -> Result<Self> {
         let mut packed = Self::with_layout(self.layout, self.limit);
+        packed.other = Pages::of(self.other.first().cloned());
         for (old, links) in
             self.links.iter().enumerate().skip(1).filter(|(_, links)| links.around[4] != MISSING)
         {
             let new = packed.add(links.place)? as usize;
             packed.present[new] = self.present[old].clone();
-            packed.other[new] = self.other[old].clone();
+            if let Some(sheet) = self.other.get(old) {
+                packed.other[new] = sheet.clone();
+            }
             packed.present_populations[new] = self.present_populations[old].clone();
             packed.other_populations[new] = self.other_populations[old].clone();
             packed.awake.wake(new as u32, self.awake.of(old));
@@ -185,6 +196,10 @@ impl TileMap {
     /// Establishes the invariant from the present sheets alone, as if the board had been empty until now.
     pub(super) fn restart(&mut self, meter: &mut Meter<'_>) -> Result<()> {
         const WORK_PER_TILE: u64 = 60;
+        if self.other.is_empty() {
+            self.other.reserve(self.links.len(), self.most_tiles())?;
+            self.links.iter().for_each(|_| self.other.push(Sheet::EMPTY));
+        }
         self.other_populations.fill_with(CachedPopulation::default);
         self.awake.clear();
         for tile in 1..self.links.len() {
