@@ -375,6 +375,7 @@ fn many_patterns() -> Result<()> {
     let mut entries: PatternEntries<&[u8]> = PatternEntries::new("\n3o! blinker".as_bytes())?;
     let entry: PatternEntry = entries.next().unwrap()?.clone();
     assert_eq!((entry.line(), entry.label()), (2, Some("blinker")));
+    assert_eq!(entry.text().trim(), "3o! blinker");
     assert_eq!(entry.read()?.population(), Universe::builder().read_entry(&entry)?.population());
     Ok(())
 }

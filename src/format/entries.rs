@@ -56,6 +56,11 @@ impl PatternEntry {
         self.label.as_deref()
     }
 
+    /// Its lines as they stand in the file, with the comments above them.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
     pub(crate) fn open<'a>(&'a self, options: &Options<'a>) -> Result<Reader<'a>> {
         Reader::new(Input::decoded(&self.text, self.top, options.meter.clone()), options)
     }
