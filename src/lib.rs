@@ -59,6 +59,7 @@
 //! | Feature | Adds |
 //! | --- | --- |
 //! | `gzip` | Reading compressed files |
+//! | `save` | `Universe::save` and `OutputFile`, which replace a file whole or not at all |
 //! | `search` | Catagolue's soups, and censuses of many of them |
 //! | `render` | PNG pictures and GIF animations, in the module `render` |
 //! | `threads` | Stepping large boards on all cores |
@@ -95,6 +96,8 @@ mod queue;
 #[cfg(feature = "render")]
 pub mod render;
 
+#[cfg(feature = "save")]
+mod save;
 #[cfg(feature = "search")]
 mod search;
 
@@ -108,6 +111,8 @@ pub use format::{Format, PatternEntries, PatternEntry};
 pub use geometry::{Cell, Rect};
 pub use patterns::Pattern;
 pub use rule::{Edges, Rule};
+#[cfg(feature = "save")]
+pub use save::OutputFile;
 #[cfg(feature = "search")]
 pub use search::{SoupCensus, SoupSymmetry};
 pub use universe::{Builder, Engine, Progress, Raster, Universe};

@@ -11,7 +11,6 @@ mod json;
 mod quoting;
 mod signals;
 
-mod replacement;
 mod watch;
 
 mod file;

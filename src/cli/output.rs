@@ -10,7 +10,7 @@ use sparselife::{Format, Universe};
 
 pub use super::file::File;
 use super::{
-    file::{cannot_write, format_of, uncompressed},
+    file::cannot_write,
     input::named,
     report::{self, Status},
 };
@@ -44,15 +44,11 @@ impl Options {
     pub fn open(&self) -> Result<Output> {
         let path = self.path();
         let file = File::create(path)?;
-        let extension = uncompressed(path).extension().map(|text| text.to_string_lossy().into_owned());
-        let format = self.to.or_else(|| format_of(path));
-        match (format, extension) {
-            (None, Some(extension)) if file.is_ordinary() => Err(Status::Usage.because(format!(
-                "{}: .{extension} names no pattern format: \
-                 use .rle, .mc, .cells, .lif, .json or .csv, or add --to FORMAT",
-                path.display()
-            ))),
-            _ => Ok(Output { file, format }),
+        match self.to.map_or_else(|| Format::from_path(path), |format| Ok(Some(format))) {
+            Err(error) if file.is_ordinary() => {
+                Err(Status::Usage.because(format!("{}: {error}, or add --to FORMAT", path.display())))
+            }
+            format => Ok(Output { file, format: format.unwrap_or(None) }),
         }
     }
 }

@@ -14,6 +14,8 @@ use std::{
     time::{Duration, Instant},
 };
 
+use sparselife::OutputFile;
+
 use super::{bar, report::Status};
 
 /// A signal this soon after the first is the same request: `timeout` sends to the process and to its group.
@@ -65,6 +67,8 @@ pub fn before_exit(clean_up: impl FnOnce() + Send + 'static) {
 pub fn exit(status: Status) -> ! {
     let mut clean_ups = CLEAN_UPS.lock().unwrap_or_else(PoisonError::into_inner);
     clean_ups.drain(..).for_each(|clean_up| clean_up());
+    // This is never given back, so that no new file is begun.
+    let _no_more_files = OutputFile::discard_all();
     bar::close();
     pass_on_ctrl_c();
     std::process::exit(status as i32)

@@ -102,6 +102,42 @@ fn another_hard_link_keeps_the_old_contents() {
     assert_eq!((folder.read("a.rle"), folder.read("b.rle")), (folder.output("convert glider"), "old".into()));
 }
 
+#[test]
+fn the_library_saves_as_the_command_does() -> sparselife::Result<()> {
+    use std::io::Write;
+
+    use sparselife::{ErrorKind, Format, OutputFile, Universe};
+
+    let (folder, glider) = (Folder::new(), "bo$2bo$3o!".parse::<Universe>()?);
+    for name in ["g", "g.cells", "g.MC.gz"] {
+        folder.output(&format!("convert bo$2bo$3o! -o {name}"));
+        let by_command = fs::read(folder.path(name))?;
+        folder.write(name, "old");
+        glider.save(folder.path(name))?;
+        assert_eq!(fs::read(folder.path(name))?, by_command);
+    }
+    assert_eq!((Format::from_path("a.mc.gz")?, Format::from_path("a.gz")?), (Some(Format::Macrocell), None));
+    assert_eq!(glider.save(folder.path("g.png")).unwrap_err().kind(), ErrorKind::Invalid);
+    assert_eq!(glider.save(folder.path("nowhere/g.rle")).unwrap_err().kind(), ErrorKind::Io);
+
+    folder.write("g.cells", "old");
+    assert_eq!(
+        FAR.parse::<Universe>()?.save(folder.path("g.cells")).unwrap_err().kind(),
+        ErrorKind::TooLarge
+    );
+    let mut dropped = OutputFile::create(folder.path("g.cells"))?;
+    dropped.write_all(&[0; 1 << 20])?;
+    assert!(dropped.is_ordinary() && folder.names().len() == 4);
+    drop(dropped);
+    assert_eq!((folder.read("g.cells").as_str(), folder.names().len()), ("old", 3));
+
+    let mut discarded = OutputFile::create(folder.path("g.cells"))?;
+    discarded.write_all(&[0; 1 << 20])?;
+    drop(OutputFile::discard_all());
+    assert!(folder.names().len() == 3 && discarded.commit().is_err() && folder.read("g.cells") == "old");
+    Ok(())
+}
+
 #[cfg(unix)]
 mod unix {
     use std::os::unix::fs::{FileTypeExt, PermissionsExt, symlink};

@@ -4,24 +4,22 @@ use std::{
     fs,
     io::{self, Write},
     path::{Path, PathBuf},
-    sync::{Mutex, MutexGuard, Once, PoisonError},
+    sync::{Mutex, MutexGuard, PoisonError},
 };
 
 use tempfile::NamedTempFile;
 
-use super::signals;
-
 /// The new contents of a file. Dropped before [`commit`](Self::commit), it leaves nothing behind.
 ///
 /// The temporary file is made at the first write, so a long run leaves none even if it is killed outright.
-pub struct Replacement {
+pub(super) struct Replacement {
     path: PathBuf,
     temporary: Option<NamedTempFile>,
 }
 
 impl Replacement {
     /// Checks that `path`, which is no symbolic link, can be replaced.
-    pub fn new(path: PathBuf) -> io::Result<Self> {
+    pub(super) fn new(path: PathBuf) -> io::Result<Self> {
         temporary_beside(&path)?;
         Ok(Self { path, temporary: None })
     }
@@ -31,7 +29,7 @@ impl Replacement {
     }
 
     /// Puts what was written in place, and on the disk.
-    pub fn commit(mut self) -> io::Result<()> {
+    pub(super) fn commit(mut self) -> io::Result<()> {
         let temporary = self.take_temporary()?;
         if let Ok(old) = fs::metadata(&self.path) {
             rights::copy(&self.path, &old, temporary.as_file())?;
@@ -62,19 +60,17 @@ fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// The temporary files that may still exist, which are removed if a signal ends the process.
+/// The temporary files that may still exist.
 fn temporaries() -> MutexGuard<'static, Vec<PathBuf>> {
     static PATHS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
-    static REGISTERED: Once = Once::new();
-    REGISTERED.call_once(|| {
-        signals::before_exit(|| {
-            let paths = temporaries();
-            paths.iter().for_each(|path| drop(fs::remove_file(path)));
-            // The lock is never given back, so that no new file is begun.
-            std::mem::forget(paths);
-        });
-    });
     PATHS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Removes the temporary files, and keeps the lock on them.
+pub(super) fn discard_all() -> impl Sized {
+    let mut paths = temporaries();
+    paths.drain(..).for_each(|path| drop(fs::remove_file(path)));
+    paths
 }
 
 /// The name owes nothing to that of `path`, which may already be as long as a name can be.
@@ -106,7 +102,7 @@ mod rights {
     const GROUP_BITS: u32 = 0o070;
 
     /// Gives `new` the owner, group, access list and mode of the `old` file at `path`, as far as we may.
-    pub fn copy(path: &Path, old: &fs::Metadata, new: &fs::File) -> io::Result<()> {
+    pub(super) fn copy(path: &Path, old: &fs::Metadata, new: &fs::File) -> io::Result<()> {
         // Only root may give a file away, but any member may give it to a group.
         let same_group = fchown(new, Some(old.uid()), Some(old.gid()))
             .or_else(|_| fchown(new, None, Some(old.gid())))
@@ -153,7 +149,7 @@ mod rights {
 mod rights {
     use std::{fs, io, path::Path};
 
-    pub fn copy(_: &Path, old: &fs::Metadata, new: &fs::File) -> io::Result<()> {
+    pub(super) fn copy(_: &Path, old: &fs::Metadata, new: &fs::File) -> io::Result<()> {
         new.set_permissions(old.permissions())
     }
 }
