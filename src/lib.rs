@@ -101,7 +101,7 @@ mod save;
 #[cfg(feature = "search")]
 mod search;
 
-pub use analysis::{Analysis, Census, Front, PatternKind, Trend};
+pub use analysis::{Analysis, Census, Front, Object, PatternKind, Trend};
 pub use bounded::{CellInteger, CellValue, game_of_life};
 pub use cell_set::{CellSet, Combine, IntoIter, Iter, Symmetry};
 pub use count::Count;

@@ -98,6 +98,18 @@ fn no_files_of_a_folder_import_each_other_in_a_circle() {
 }
 
 #[test]
+fn the_folders_of_the_analysis_import_only_from_earlier_ones() {
+    let (root, order) = (source().join("analysis"), ["lists", "report", "proofs", "quick", "schedule"]);
+    assert_eq!(entries(&root).len(), order.len() + 1, "the folders and mod.rs");
+    for (layer, folder) in order.into_iter().enumerate() {
+        let mut imported = names_after("analysis::", &code(&root.join(folder)));
+        imported.extend(names_after("super::", &code(&root.join(folder).join("mod.rs"))));
+        assert!(imported.iter().all(|other| order[..=layer].contains(&&**other)), "{folder}: {imported:?}");
+        assert!(layer == 0 || imported.contains("lists"));
+    }
+}
+
+#[test]
 fn a_circle_is_noticed() {
     let imports = |code| names_after("super::", code);
     let modules =

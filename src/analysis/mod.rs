@@ -1,71 +1,33 @@
 //! What a pattern is, how long it lives and what it leaves.
 //!
-//! The engines run the pattern, and its population suggests when a proof is worth trying. The suggestion
-//! decides nothing: every verdict is checked on the cells. `docs/proofs.md` gives the arguments.
+//! The pattern is run, and its population suggests when a proof is worth trying. The suggestion decides nothing:
+//! every verdict is checked on the cells. `docs/proofs.md` gives the arguments.
+//!
+//! Each folder imports only from those above it:
 //!
 //! ```text
-//! When to try a proof
-//!   quick                     settle a small pattern, such as a soup, on a bitmap
-//!   schedule, task            share the work and the memory between a walk and leaps
-//!   walk, leap, run           run the board a generation at a time, or in long strides
-//!   rhythm, trend             periods and trends in the population
-//! The proofs
-//!   snapshot, cycle           a board that comes back as a whole
-//!   ash, groups, lanes        a board of periodic objects, and their next collision
-//!   settling, lifespan        the generation at which such ash took shape
-//!   growth                    guns, puffers, rakes and wickstretchers
-//! What is said about the result
-//!   report, front, measures   the verdict and its figures
-//!   census, split             the objects that a board is made of
-//!   apgcode, names            what each is called
-//! Parts of a board
-//!   board, cells, orbit       sorted lists of cells, and the cycle of one
-//!   stepper, allowance        step such lists, within a bound on the cost
-//!   union_find                group cells that touch
+//! lists      parts of a board as sorted lists of cells, and how to step them
+//! report     the verdict, its figures and its objects
+//! proofs     that a board has come back, is ash, or grows evenly
+//! quick      the fast path, which settles a small pattern such as a soup on a bitmap
+//! schedule   the loop that runs any other pattern, tries the proofs and gives up
 //! ```
 
-mod allowance;
-mod apgcode;
-mod ash;
-mod board;
-mod cells;
-mod census;
-mod cycle;
-mod front;
-mod groups;
-mod growth;
-mod lanes;
-mod leap;
-mod lifespan;
-mod measures;
-mod names;
-mod orbit;
+mod lists;
+mod proofs;
 mod quick;
 mod report;
-mod rhythm;
-mod run;
 mod schedule;
-mod settling;
-mod snapshot;
-mod split;
-mod stepper;
-mod task;
-mod trend;
-mod union_find;
-mod walk;
 
-pub use census::Census;
-pub use front::Front;
 #[cfg(feature = "search")]
-pub(crate) use quick::Settler;
-pub use report::{Analysis, PatternKind};
-pub use trend::Trend;
+pub(crate) use quick::{Fate, Settler};
+pub use report::{Analysis, Census, Front, Object, PatternKind, Trend};
 
-use schedule::Schedule;
-use task::Task;
+use std::borrow::Cow;
 
 use crate::{
     budget::MemoryLimit,
+    cell_set::CellSet,
     error::{ErrorKind, Result},
     universe::Universe,
 };
@@ -126,56 +88,60 @@ impl Universe {
     /// # Errors
     /// If memory runs out, or the live cells lie beyond `i64` or span more than 2^62 cells.
     pub fn into_analysis(self, limit: Option<u64>) -> Result<Analysis> {
-        let memory = self.memory_limit();
-        let start = self.copy_within(Task::share(memory));
-        drop(self);
-        let mut learned = Analysis::undecided(0, Trend::Other);
-        match start.and_then(|start| decide(start, limit, memory, &mut learned)) {
-            Err(error) if error.kind() == ErrorKind::Cancelled => Ok(learned.stopped()),
-            outcome => naming(memory, outcome),
+        let (memory, mut verdict) = (self.memory_limit(), Analysis::undecided());
+        match decide(Cow::Owned(self), limit, memory, &mut verdict) {
+            Err(error) if error.kind() == ErrorKind::Cancelled => {
+                Ok(Analysis { was_stopped: true, ..verdict })
+            }
+            outcome => outcome.map(|()| verdict),
         }
     }
 
-    /// Analyzes a copy, in the memory that this universe leaves. Beside a full one that is an eighth of the limit.
+    /// Analyzes in the memory that this universe leaves. Beside a full one that is an eighth of the limit.
     fn analyze_beside(&self, limit: Option<u64>) -> Result<Analysis> {
-        let all = self.memory_limit();
+        let (all, mut verdict) = (self.memory_limit(), Analysis::undecided());
         let memory = MemoryLimit(all.less(self.memory()).0.max(all.0 / 8));
-        let mut learned = Analysis::undecided(0, Trend::Other);
-        naming(
-            all,
-            self.copy_within(Task::share(memory))
-                .and_then(|start| decide(start, limit, memory, &mut learned)),
-        )
+        decide(Cow::Borrowed(self), limit, memory, &mut verdict).map(|()| verdict)
     }
 }
 
-/// Makes a lack of memory name the whole `limit`, and not the share of it that ran out.
-fn naming(limit: MemoryLimit, outcome: Result<Analysis>) -> Result<Analysis> {
-    outcome.map_err(|error| if error.kind() == ErrorKind::MemoryLimit { limit.exceeded() } else { error })
+impl CellSet {
+    /// Finds out what the cells are in Life, as [`Universe::analyze`] does.
+    ///
+    /// ```
+    /// let glider: sparselife::CellSet = "bo$2bo$3o!".parse()?;
+    /// assert_eq!(glider.analyze()?.name(), Some("glider"));
+    /// # Ok::<(), sparselife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If memory runs out, or the cells span more than 2^62 rows or columns.
+    pub fn analyze(&self) -> Result<Analysis> {
+        Universe::from(self).analyze()
+    }
 }
 
-/// The verdict on `start`, within `memory` for everything. After an error, `learned` has what is known by then.
+/// Works out the `verdict` on `input`, within `memory` for everything. After an error it has what is known by then.
 fn decide(
-    start: Universe,
+    input: Cow<Universe>,
     limit: Option<u64>,
     memory: MemoryLimit,
-    learned: &mut Analysis,
-) -> Result<Analysis> {
-    let task = Task::new(board::centred(start)?, limit.unwrap_or(u64::MAX), memory)?;
-    if task.input.population == 0 {
-        return Ok(Analysis::empty(task.rule()));
-    }
-    if let Some(analysis) = quick::analyze(task.start(), task.limit)? {
-        return Ok(analysis);
-    }
-    let mut schedule = Schedule::new(&task, limit.is_some());
-    match schedule.run() {
-        Ok(Some(analysis)) => Ok(analysis),
-        Ok(None) if task.lacked_memory.get() => Err(memory.exceeded()),
-        Ok(None) => Ok(schedule.undecided()),
-        Err(error) => {
-            *learned = task.proven.take().unwrap_or_else(|| schedule.undecided());
-            Err(error)
+    verdict: &mut Analysis,
+) -> Result<()> {
+    let whole_limit = input.memory_limit();
+    let Some(area) = input.bounds()? else {
+        let rule = input.rule();
+        verdict.settle(0, 0, rule.area().map(|_| 1 + u64::from(rule.alternates())));
+        verdict.census = Some(Census::of(rule, &[]));
+        return Ok(());
+    };
+    let outcome = lists::centred(input, area).and_then(|(input, offset)| {
+        verdict.objects.offset = offset;
+        if !quick::analyze(&input, area, limit.unwrap_or(u64::MAX), verdict)? {
+            schedule::analyze(input, limit, memory, verdict)?;
         }
-    }
+        Ok(())
+    });
+    // A lack of memory names the whole limit, and not the share of it that ran out.
+    outcome.map_err(|error| whole_limit.restate(error))
 }

@@ -70,7 +70,8 @@ pub(super) fn run(
         let builder = share.threads(1).memory_limit(bytes - bytes / 4);
         let host = builder.clone().build()?;
         let remembered_bytes = (bytes / 4).saturating_sub(Settler::BYTES);
-        let settler = Settler::suits(host.rule()).then(|| Settler::new(&host, remembered_bytes));
+        let settler =
+            Settler::suits(host.rule()).then(|| (Settler::new(host.rule(), remembered_bytes), &host));
         let mut worker = Worker::new(&settings, &builder, settler);
         // Its own copy of the prefix keeps this thread off the reference count of the others.
         let mut soup = SoupId { prefix: prefix.into(), number: 0 };

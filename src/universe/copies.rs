@@ -4,9 +4,13 @@ use super::{Engine, Settings, Universe, selection::Engines};
 use crate::{
     budget::MemoryLimit,
     cell_set::{CellSet, Motion},
-    error::Result,
+    error::{ErrorKind, Result},
     geometry::Rect,
+    transfer::{SetSink, Source},
 };
+
+/// A standard copy starts on tiles if it has no more cells than this, and otherwise as a tree.
+const FEW_CELLS: u64 = 20_000;
 
 /// About what tiles take for each occupied leaf of a tree.
 const TILE_BYTES_PER_LEAF: f64 = 600.0;
@@ -23,50 +27,79 @@ impl Universe {
         self.work.total()
     }
 
-    /// The same cells, rule and generation under another memory limit, without notes or remembered futures.
+    /// As [`copy_within`](Self::copy_within), in a form that depends on the cells alone and not on their engine.
+    pub(crate) fn standard_copy(&self, memory: MemoryLimit) -> Result<Self> {
+        if self.population() > FEW_CELLS {
+            return self.copy_as_tree(memory);
+        }
+        let empty = self.emptied(memory, Engine::Auto);
+        let mut sink = SetSink::new(MemoryLimit(usize::MAX));
+        self.source().pour(&mut sink)?;
+        empty.with_blocks(&self.rule, false, |visit| sink.cells.blocks(Rect::ALL, visit))?.copy_within(memory)
+    }
+
+    /// The same cells, rule and generation under another memory limit, without notes, remembered futures or a pinned
+    /// engine.
     ///
-    /// Cells that would crowd the new limit become a tree, which is the most compact form, even if an engine
-    /// was pinned. The copy's [`work`](Self::work) is the same on every run, so a verdict may depend on it.
+    /// Cells that would crowd the new limit become a tree, which is the most compact form. The copy's
+    /// [`work`](Self::work) is the same on every run, so a verdict may depend on it.
     pub(crate) fn copy_within(&self, memory: MemoryLimit) -> Result<Self> {
-        let is_crowded = !self.is_tree() && self.memory() > memory.0 / 2;
-        let engine = if is_crowded { Engine::Auto } else { self.settings.engine };
-        let empty = self.emptied(memory, engine);
-        if let Some(tree) = self.source().as_tree() {
-            empty.with_tree(&self.rule, self.metered(|meter| tree.moved(Motion::default(), memory, meter))?)
-        } else if is_crowded {
-            empty.with_tree(&self.rule, self.tree_of(self, memory)?)
-        } else {
-            empty.with_blocks(&self.rule, self.is_set(), |visit| self.source().blocks(Rect::ALL, visit))
+        if self.is_tree() || self.memory() > memory.0 / 2 {
+            return self.copy_as_tree(memory);
         }
+        let empty = self.emptied(memory, Engine::Auto);
+        empty.with_blocks(&self.rule, self.is_set(), |visit| self.source().blocks(Rect::ALL, visit))
     }
 
-    /// About the work of counting the cells after a step that took `step_work`. A tree is counted only where it
-    /// has changed.
-    pub(crate) fn counting_work(&self, step_work: u64) -> u64 {
-        if self.is_tree() {
-            2 * step_work
-        } else {
-            (self.engines.cells().memory() / BYTES_COUNTED_PER_WORK) as u64
-        }
+    fn copy_as_tree(&self, memory: MemoryLimit) -> Result<Self> {
+        let tree = match self.source().as_tree() {
+            Some(tree) => self.metered(|meter| tree.moved(Motion::default(), memory, meter))?,
+            None => self.tree_of(self, memory)?,
+        };
+        self.emptied(memory, Engine::Auto).with_tree(&self.rule, tree)
     }
 
-    /// A copy that is pinned to tiles, if the engine is free to choose and tiles suit single steps that are each
-    /// counted. The automatic choice times the steps alone, and so overrates HashLife for those.
-    pub(crate) fn pinned_to_tiles(&self) -> Result<Option<Self>> {
+    /// Pins a copy to tiles, if they fit and suit [counted steps](Self::counted_step). The automatic choice weighs the
+    /// steps alone, and so overrates HashLife for those.
+    pub(crate) fn prefer_tiles(&mut self) -> Result<()> {
         let suits = self.source().as_tree().is_none_or(|tree| {
             let bytes = tree.occupied_leaves().to_f64() * TILE_BYTES_PER_LEAF;
             bytes <= (MOST_INFLATION * self.memory() as f64).min(self.settings.memory.0 as f64 / 2.0)
         });
-        if self.settings.engine != Engine::Auto || !suits {
-            return Ok(None);
-        }
         let empty = self.emptied(self.settings.memory, Engine::Tiled);
-        empty.with_blocks(&self.rule, false, |visit| self.source().blocks(Rect::ALL, visit)).map(Some)
+        match suits
+            .then(|| empty.with_blocks(&self.rule, false, |visit| self.source().blocks(Rect::ALL, visit)))
+        {
+            Some(Ok(tiles)) => *self = tiles,
+            Some(Err(error)) if error.kind() != ErrorKind::MemoryLimit => return Err(error),
+            _ => {}
+        }
+        Ok(())
     }
 
-    /// Lets the engine be chosen automatically from now on.
-    pub(crate) fn unpin(&mut self) {
-        self.settings.engine = Engine::Auto;
+    /// Takes one step, and returns about the work of that and of counting the cells after it. Tiles that no longer
+    /// fit are unpinned.
+    pub(crate) fn counted_step(&mut self) -> Result<u64> {
+        let before = self.work();
+        match self.step() {
+            // A step that fails has changed nothing.
+            Err(error) if self.settings.engine != Engine::Auto && error.kind() == ErrorKind::MemoryLimit => {
+                self.settings.engine = Engine::Auto;
+                self.step()?;
+            }
+            outcome => outcome?,
+        }
+        // A tree is counted only where it has changed.
+        let (work, bytes) = (self.work() - before, self.engines.cells().memory());
+        Ok(if self.is_tree() { 3 * work } else { work + (bytes / BYTES_COUNTED_PER_WORK) as u64 })
+    }
+
+    /// Asks the monitor whether to go on with a copy that is `generations` further, and holds `memory` bytes.
+    pub(crate) fn poll_ahead(&self, generations: u64, memory: usize) -> Result<()> {
+        if self.settings.monitor.is_none() {
+            return Ok(());
+        }
+        self.settings.report(&(&self.generation + &generations.into()), memory, self.engine(), None)
     }
 
     /// The same rule, generation and monitor, with no cells.

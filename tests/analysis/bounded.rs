@@ -18,6 +18,7 @@ proptest! {
         let grid = grid.replace('w', &width.to_string()).replace('h', &height.to_string());
         let board = universe(&format!("{rule}:{grid}"), &cells.translated(-2, -2).unwrap());
         let analysis = board.analyze().unwrap();
+        oracle::confirm_objects(board.clone(), &analysis);
         prop_assert_eq!((analysis.lifespan().unwrap_or(0), analysis.period().unwrap()), oracle::cycle(board));
     }
 

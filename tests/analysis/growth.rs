@@ -1,8 +1,10 @@
 //! Linear growth, and what only looks like it. The shapes are from the Life Lexicon (Stephen Silver and others).
 
+use base64::prelude::*;
+use proptest::prelude::*;
 use sparselife::{Analysis, CellSet, PatternKind, Symmetry, Trend, Universe};
 
-use crate::{BLOCK, GLIDER, GOSPER_GUN, LWSS, at, listed, oracle, universe};
+use crate::{BLOCK, GLIDER, GOSPER_GUN, LWSS, at, listed, oracle, seeded, universe};
 
 /// It flies up at c/2, and settles into period 140 after thousands of generations.
 const PUFFER_TRAIN: &str = "b3o11b3o$o2bo10bo2bo$3bo4b3o6bo$3bo4bo2bo5bo$2bo4bo8bo!";
@@ -13,6 +15,7 @@ const SPACE_RAKE: &str = "11b2o5b4o$9b2ob2o3bo3bo$9b4o8bo$10b2o5bo2bo2$8bo$7b2o8
                           11bo4b2o4$18b4o$o2bo13bo3bo$4bo16bo$o3bo12bo2bo$b4o!";
 const SWITCH_ENGINE: &str = "6bo$4bob2o$4bobo$4bo$2bo$obo!";
 const TUBSTRETCHER: &str = "7b3o$7bo$8bo$10b2o$11bo2$8b2o3bo$3o5b2o2bobo$o6bobo3bo$bo4b2o$3b4obo$4b2o!";
+const TUMBLER: &str = "xp14_j9d0d9j";
 const SPACEFILLER: &str = "18bo$17b3o$12b3o4b2o$11bo2b3o2bob2o$10bo3bobo2bobo$10bo4bobobobob2o$12bo4bobo3b2o$4o5bobo\
                            4bo3bob3o$o3b2obob3ob2o9b2o$o5b2o5bo$bo2b2obo2bo2bob2o$7bobobobobobo5b4o$bo2b2obo2bo2bo2b\
                            2obob2o3bo$o5b2o3bobobo3b2o5bo$o3b2obob2o2bo2bo2bob2o2bo$4o5bobobobobobo$10b2obo2bo2bob2o\
@@ -86,6 +89,83 @@ fn several_fronts_and_a_gun_share_one_period() {
         (listed(analysis.leaves()), listed(analysis.emits())),
         ("xp2_7:15".into(), "xq4_153:10".into())
     );
+}
+
+/// Tubstretchers side by side, far from the origin and flying away from it.
+fn wicks(count: i64) -> CellSet {
+    (0..count).flat_map(|n| at(TUBSTRETCHER, 60 * n - 20_000, -60 * n - 20_000)).collect()
+}
+
+#[test]
+fn no_number_of_wicks_is_a_census_of_objects() {
+    for cells in [wicks(10) | at(GOSPER_GUN, 0, 0), wicks(130)] {
+        assert_eq!(Universe::from(cells).analyze().unwrap().leaves(), None);
+    }
+}
+
+#[test]
+fn an_unbroken_line_is_no_stream_of_ships() {
+    // A diagonal pair stays, and all else moves to the right, so any piece of a row is a spaceship.
+    let lives = |cells: u16| {
+        let [north_west, west, centre, south, south_east] = [8, 5, 4, 1, 0].map(|bit| cells >> bit & 1 == 1);
+        west && !south || centre && (north_west || south_east)
+    };
+    let byte = |n: u16| (0..8).fold(0, |bits, bit| 2 * bits + u8::from(lives(8 * n + bit)));
+    let rule = &format!("MAP{}", BASE64_STANDARD_NO_PAD.encode((0..64).map(byte).collect::<Vec<_>>()));
+    let analysis = confirmed(universe(rule, &at("o$bo!", 0, 0)), 2000);
+    assert_eq!(
+        (analysis.kind(), analysis.emits(), analysis.fronts().len()),
+        (PatternKind::LinearGrowth, None, 1)
+    );
+}
+
+#[test]
+fn oscillators_beside_a_gun_and_ships_beside_a_front_keep_their_own_time() {
+    let analysis = growth(at(BLINKER_PUFFER, -300, 100) | at(GOSPER_GUN, 100, 100) | at(TUMBLER, 0, 0));
+    assert_eq!(analysis.period(), Some(120));
+    let schick_engines =
+        Symmetry::ALL.map(|turn| at("xq12_fh1i0i1hfzw8sms8zxfjf", 0, 0).transformed(turn).unwrap());
+    let escort = schick_engines.iter().find(|ship| ship.analyze().unwrap().displacement() == Some((-6, 0)));
+    let analysis = growth(at(BLINKER_PUFFER, 0, 200) | escort.unwrap());
+    assert_eq!((analysis.period(), fronts(&analysis)), (Some(8), vec![((-4, 0), 8)]));
+}
+
+/// A machine, a place from which it meets no other, its period, its growth, and what it leaves or emits.
+const MACHINES: [(&str, (i64, i64), u64, u64, (&str, u64)); 3] = [
+    (BLINKER_PUFFER, (-1000, 300), 8, 3, ("xp2_7", 1)),
+    (SPACE_RAKE, (3000, -3000), 20, 5, ("xq4_153", 1)),
+    (GOSPER_GUN, (1000, 1000), 30, 5, ("xq4_153", 1)),
+];
+
+proptest! {
+    #![proptest_config(seeded(8))]
+
+    #[test]
+    fn machines_that_travel_apart_have_the_sum_of_their_verdicts(
+        machines in prop::sample::subsequence(MACHINES.to_vec(), 2..=3),
+        oscillators in prop::sample::subsequence(vec![TUMBLER, "xp15_4r4z4r4", "xp3_695qc8zx33", "3o!"], 0..=2),
+        wick_count in prop::sample::select(vec![0, 0, 1, 6]),
+        symmetry in prop::sample::select(Symmetry::ALL.to_vec()),
+    ) {
+        let mut cells = wicks(wick_count);
+        cells.extend(machines.iter().flat_map(|&(rle, (x, y), ..)| at(rle, x, y)));
+        cells.extend((0..).zip(oscillators).flat_map(|(n, oscillator)| at(oscillator, 40 * n, 0)));
+        let board = Universe::from(cells.transformed(symmetry).unwrap());
+        let analysis = board.analyze().unwrap();
+
+        let period = (4..).step_by(4).find(|period| machines.iter().all(|machine| period % machine.2 == 0)).unwrap();
+        let growth = machines.iter().map(|machine| machine.3 * period / machine.2).sum::<u64>() + wick_count as u64 * period / 2;
+        prop_assert_eq!((analysis.period(), analysis.growth()), (Some(period), Some(growth)));
+        prop_assert_eq!(analysis.leaves().is_some(), wick_count == 0);
+        if let (Some(leaves), Some(emits)) = (analysis.leaves(), analysis.emits()) {
+            for apgcode in ["xp2_7", "xq4_153"] {
+                let makers = machines.iter().filter(|machine| machine.4.0 == apgcode);
+                let expected: u64 = makers.map(|machine| machine.4.1 * period / machine.2).sum();
+                prop_assert_eq!(leaves.count(apgcode) + emits.count(apgcode), expected);
+            }
+            oracle::confirm_growth(board, &analysis);
+        }
+    }
 }
 
 #[test]

@@ -12,6 +12,11 @@ use sparselife::{Analysis, CellSet, Engine, ErrorKind, PatternKind, Symmetry, Un
 
 use crate::{BLOCK, GLIDER, R_PENTOMINO, analyze, at, universe};
 
+/// This soup makes HighLife's replicators, which go on colliding.
+const REPLICATING_SOUP: &str = "bob5obo2bo2bo$2o5bobo4bo$2o2b2obo2bo3b2o$b3ob2o3b2ob2o$5bob2ob2obobo$2b4o4b3ob2o$\
+                                ob3o2b5o2b2o$b2ob2o3b2o3bo$3bobob2obo4bo$bo2b5obobo2bo$ob3obo2b4o2bo$\
+                                obo2b3o2bobo2bo$2o6b4o2bo$bob5ob2ob3o$bob4ob2obob2o$b3obo3b2ob2obo!";
+
 #[test]
 fn the_limit_is_stated_and_can_be_raised() {
     for rule in ["B3/S23", "B3/S23:P400,400"] {
@@ -43,6 +48,18 @@ fn the_engine_makes_no_difference() {
             expected
         );
     }
+}
+
+#[test]
+fn how_far_an_undecided_pattern_got_depends_on_neither_the_engine_nor_the_threads() {
+    let verdict = |(engine, threads)| {
+        let builder = Universe::builder().rule("B36/S23".parse().unwrap()).engine(engine).threads(threads);
+        builder.build_from(at(REPLICATING_SOUP, 0, 0)).unwrap().analyze().unwrap()
+    };
+    let [first, others @ ..] =
+        [(Engine::Auto, 1), (Engine::Sparse, 1), (Engine::Tiled, 3), (Engine::HashLife, 2)].map(verdict);
+    assert_eq!(first.kind(), PatternKind::Undecided);
+    assert!(others.iter().all(|other| *other == first), "{first} {others:?}");
 }
 
 #[test]
@@ -105,10 +122,7 @@ fn with_polls(rule: &str, cells: &CellSet, limit: u64) -> (Analysis, u64) {
 
 #[test]
 fn growth_that_runs_away_is_given_up_long_before_the_usual_effort() {
-    // This soup makes HighLife's replicators, which go on colliding.
-    let soup = "bob5obo2bo2bo$2o5bobo4bo$2o2b2obo2bo3b2o$b3ob2o3b2ob2o$5bob2ob2obobo$2b4o4b3ob2o$ob3o2b5o2b2o$b2ob2o3b2o3bo$\
-                3bobob2obo4bo$bo2b5obobo2bo$ob3obo2b4o2bo$obo2b3o2bobo2bo$2o6b4o2bo$bob5ob2ob3o$bob4ob2obob2o$b3obo3b2ob2obo!";
-    let analysis = universe("B36/S23", &at(soup, 0, 0)).analyze().unwrap();
+    let analysis = universe("B36/S23", &at(REPLICATING_SOUP, 0, 0)).analyze().unwrap();
     assert_eq!(analysis.kind(), PatternKind::Undecided);
     assert!((Analysis::DEFAULT_LIMIT..800_000).contains(&analysis.generations()), "{analysis}");
 }

@@ -200,3 +200,32 @@ fn generations_count_from_the_input_which_is_left_alone() {
     assert_eq!(board.analyze().unwrap().lifespan(), Some(103));
     assert_eq!((board.generation(), board.to_cell_set().unwrap()), (1000.into(), cells));
 }
+
+#[test]
+fn the_objects_are_the_board_at_the_lifespan_or_now() {
+    let triple = "6b2o$2bobo2bo$bob2obo$bo4b2o$2ob2o$3b2ob2o$2o4bo$bob2obo$o2bobo$2o!";
+    let mut flotilla = at(LWSS, 0, 0) | at(LWSS, 1, 6);
+    flotilla.step();
+    for cells in [
+        at(R_PENTOMINO, 1 << 50, -7),
+        at(triple, -3, 9),
+        flotilla,
+        at("3o!", 0, 0) | at(BLOCK, 1, 3) | at("xp15_4r4z4r4", 500, 0),
+        at(GLIDER, 0, 0) | at(GLIDER, 5, 0) | at(BLOCK, -100, 0),
+        CellSet::new(),
+    ] {
+        for symmetry in Symmetry::ALL {
+            let cells = cells.transformed(symmetry).unwrap();
+            let analysis = cells.analyze().unwrap();
+            assert!(analysis.objects().is_some());
+            oracle::confirm_objects(cells.into(), &analysis);
+        }
+    }
+}
+
+#[test]
+fn objects_beyond_i64_are_counted_and_not_listed() {
+    let analysis = analyze(at(R_PENTOMINO, i64::MIN, i64::MIN));
+    assert_eq!((analysis.census().unwrap().count("xq4_153"), analysis.objects()), (6, None));
+    assert_eq!(analyze(at(BLOCK, i64::MIN, 0)).objects().unwrap()[0].cells(), &at(BLOCK, i64::MIN, 0));
+}

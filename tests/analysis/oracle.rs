@@ -1,6 +1,8 @@
 //! Verdicts by brute force: keep every generation, and compare them all.
 
-use sparselife::{Analysis, Cell, CellSet, Universe};
+use std::collections::{BTreeMap, HashSet};
+
+use sparselife::{Analysis, Cell, CellSet, Symmetry, Universe};
 
 /// Cells this close are run together. It is far more than any interaction needs.
 const NEAR: i64 = 10;
@@ -98,8 +100,117 @@ fn population_after(universe: &mut Universe, generations: u64) -> u64 {
     universe.population().to_u64().unwrap()
 }
 
-/// Checks that a board gains exactly the cells of its verdict, over thousands of periods.
+fn proper_divisors(number: u64) -> impl Iterator<Item = u64> {
+    (1..number).filter(move |&divisor| number.is_multiple_of(divisor))
+}
+
+/// The cycle of the object with this apgcode, in the rule of `board`.
+fn piece_of(board: &Universe, apgcode: &str) -> Piece {
+    let empty = Universe::builder().rule(board.rule().clone()).build().unwrap();
+    Piece::find(&empty, apgcode.parse().unwrap()).unwrap()
+}
+
+/// How often `piece` lies on `board`, in any phase and orientation, with no other live cell touching it.
+fn occurrences(board: &CellSet, piece: &Piece) -> u64 {
+    let turned =
+        |phase: &CellSet| Symmetry::ALL.map(|turn| phase.transformed(turn).unwrap().normalized().unwrap());
+    let shapes: HashSet<CellSet> = piece.0.iter().flat_map(turned).collect();
+    let count = |shape: &CellSet| {
+        let (first, around) =
+            (shape.iter().min().unwrap(), |(x, y)| (0..9).map(move |i| (x + i % 3 - 1, y + i / 3 - 1)));
+        let area: Vec<(Cell, bool)> =
+            shape.iter().flat_map(around).map(|cell| (cell, shape.contains(cell))).collect();
+        let is_at = |at: &Cell| {
+            area.iter()
+                .all(|&((x, y), alive)| board.contains((x + at.0 - first.0, y + at.1 - first.1)) == alive)
+        };
+        board.iter().filter(is_at).count() as u64
+    };
+    shapes.iter().map(count).sum()
+}
+
+/// Checks that the objects which a verdict leaves and emits turn up on the real board, at three times.
+fn confirm_trails(mut universe: Universe, analysis: &Analysis) {
+    let period = analysis.period().unwrap();
+    // Oscillators in the debris have periods of their own, which divide 840.
+    let periods = (1..).find(|periods| (periods * period).is_multiple_of(840)).unwrap();
+    universe.advance(analysis.generations()).unwrap();
+    let boards = [(); 3].map(|()| universe.advance(periods * period).map(|()| cells(&universe)).unwrap());
+    let (mut least, mut most) = (0, 0);
+    for (apgcode, count) in analysis.leaves().into_iter().chain(analysis.emits()).flatten() {
+        let piece = piece_of(&universe, apgcode);
+        // One object may look like a part of another, so there may seem to be more. Their cells settle that.
+        let seen = boards.each_ref().map(|board| occurrences(board, &piece));
+        assert!(seen.windows(2).all(|pair| pair[1] >= pair[0] + periods * count), "{apgcode}: {seen:?}");
+        let sizes = || piece.0.iter().map(|phase| count * phase.len() as u64);
+        (least, most) = (least + sizes().min().unwrap(), most + sizes().max().unwrap());
+    }
+    let gain = (boards[2].len() - boards[1].len()) as u64 / periods;
+    assert!(analysis.emits().is_none() || (least..=most).contains(&gain), "{gain} cells a period");
+}
+
+/// Checks that some cells move by `(dx, dy)` in each `period`, and do not come back in any divisor of it.
+fn confirm_least_period(universe: &Universe, period: u64, (dx, dy): Cell) {
+    let after = |generations| {
+        let mut later = universe.clone();
+        later.advance(generations).unwrap();
+        later
+    };
+    let mut moving = cells(universe);
+    for laps in [1, 2, 100] {
+        let later = after(laps as u64 * period);
+        moving.retain(|(x, y)| later.get((x + laps * dx, y + laps * dy)));
+    }
+    assert!(!moving.is_empty(), "nothing moves by ({dx}, {dy})");
+    for divisor in proper_divisors(period) {
+        let (parts, later) = ((period / divisor) as i64, after(divisor));
+        let is_back = moving.iter().all(|(x, y)| later.get((x + dx / parts, y + dy / parts)));
+        let is_whole = dx % parts == 0 && dy % parts == 0;
+        let has_its_background = later.background_is_alive() == universe.background_is_alive();
+        assert!(!(is_back && is_whole && has_its_background), "{divisor} would do for {period}");
+    }
+}
+
+/// Checks the period of each front, and that no divisor would do for the whole one.
+fn confirm_periods(mut universe: Universe, analysis: &Analysis) {
+    universe.advance(analysis.generations()).unwrap();
+    for front in analysis.fronts() {
+        confirm_least_period(&universe, front.period(), front.displacement());
+    }
+    let period = analysis.period().unwrap();
+    let counts = || analysis.leaves().into_iter().chain(analysis.emits()).flatten().map(|(_, count)| count);
+    for divisor in proper_divisors(period).filter(|_| analysis.emits().is_some()) {
+        let suits_the_fronts = analysis.fronts().iter().all(|front| divisor.is_multiple_of(front.period()));
+        let is_whole = counts().chain(analysis.growth()).all(|count| count.is_multiple_of(period / divisor));
+        assert!(!(suits_the_fronts && is_whole), "{divisor} would do for {period}");
+    }
+}
+
+/// Checks that the objects of a verdict are its census, and together the board at the lifespan, and that each has
+/// its period and displacement.
+pub fn confirm_objects(mut universe: Universe, analysis: &Analysis) {
+    let Some(census) = analysis.census() else { return assert_eq!(analysis.objects(), None) };
+    universe.advance(analysis.lifespan().unwrap_or(0)).unwrap();
+    let (objects, mut counts) = (analysis.objects().unwrap(), BTreeMap::new());
+    let mut plane = universe.clone();
+    plane.set_rule(universe.rule().with_grid(0, 0, sparselife::Edges::Open).unwrap()).unwrap();
+    for object in &objects {
+        *counts.entry(object.apgcode()).or_insert(0) += 1;
+        let piece = Piece::find(&plane, object.cells().clone()).unwrap();
+        assert_eq!((piece.0.len() as u64, piece.1), (object.period(), object.displacement()));
+        assert_eq!(occurrences(object.cells(), &piece_of(&plane, object.apgcode())).min(1), 1, "{object:?}");
+        assert_eq!(object.name(), census.name(object.apgcode()));
+    }
+    assert_eq!(counts, census.iter().collect());
+    let all: Vec<Cell> = objects.iter().flat_map(|object| object.cells()).collect();
+    assert_eq!((all.len(), &all.into_iter().collect()), (cells(&universe).len(), &cells(&universe)));
+    assert!(objects.iter().map(|object| object.cells().iter().map(|(x, y)| (y, x)).min()).is_sorted());
+}
+
+/// Checks all that is said of linear growth: its objects, its periods, and its cells over thousands of periods.
 pub fn confirm_growth(mut universe: Universe, analysis: &Analysis) {
+    confirm_trails(universe.clone(), analysis);
+    confirm_periods(universe.clone(), analysis);
     // Oscillators in the debris have periods of their own, which divide this.
     const PERIODS: u64 = 840;
     let (cycle, growth) = (PERIODS * analysis.period().unwrap(), PERIODS * analysis.growth().unwrap());
@@ -111,18 +222,20 @@ pub fn confirm_growth(mut universe: Universe, analysis: &Analysis) {
     }
 }
 
-/// Checks that a gun's old box repeats with its period, and that it gains exactly the cells of the ships named.
+/// Checks that a gun's old box repeats with its period and no divisor of it, and that it gains the ships named.
 pub fn confirm_gun(mut universe: Universe, analysis: &Analysis) {
+    confirm_trails(universe.clone(), analysis);
     let (period, area) = (analysis.period().unwrap(), universe.bounds().unwrap().unwrap());
-    let ships: Vec<(Piece, u64)> = (analysis.emits().unwrap().iter())
-        .map(|(apgcode, count)| {
-            let empty = Universe::builder().rule(universe.rule().clone()).build().unwrap();
-            (Piece::find(&empty, apgcode.parse().unwrap()).unwrap(), count)
-        })
+    let ships: Vec<(Piece, u64)> = analysis
+        .emits()
+        .unwrap()
+        .iter()
+        .map(|(apgcode, count)| (piece_of(&universe, apgcode), count))
         .collect();
     let cycle = period * ships.iter().map(|(ship, _)| ship.0.len() as u64).product::<u64>();
     universe.advance(analysis.generations() + 1000 * cycle).unwrap();
     let inside = universe.cells_in(area).unwrap();
+    confirm_least_period(&universe, period, (0, 0));
     universe.advance(period).unwrap();
     assert_eq!(universe.cells_in(area).unwrap(), inside);
 

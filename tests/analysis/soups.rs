@@ -21,6 +21,7 @@ pub fn soup(side: i64) -> impl Strategy<Value = CellSet> {
 /// Checks any verdict but `Undecided` against the board itself.
 fn check(board: Universe, limit: u64) -> PatternKind {
     let analysis = board.analyze_within(limit).unwrap();
+    oracle::confirm_objects(board.clone(), &analysis);
     match analysis.kind() {
         PatternKind::Undecided => {}
         PatternKind::Gun => oracle::confirm_gun(board, &analysis),

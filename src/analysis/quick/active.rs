@@ -1,4 +1,4 @@
-//! Running a bitmap in rounds of eight generations, each of which visits only the bands near a change.
+//! Running a bitmap in passes of eight generations, each of which visits only the bands near a change.
 //!
 //! If no cell within 8 of a cell differs from 8 generations ago, that cell will be the same in 8 more. So still
 //! lifes and blinkers cost nothing. The bands that are visited are stacked in the kernel's windows as *strips*:
@@ -9,19 +9,16 @@ use std::hash::{Hash, Hasher};
 use fearless_simd::{dispatch, prelude::*, u8x64, u64x8};
 use rustc_hash::FxHasher;
 
-use super::bitmap::{BAND, Bands, Bitmap, COLUMNS, CORE, WIDTH, runs};
+use super::bitmap::{BAND, Band, Bands, Bitmap, COLUMNS, CORE, WIDTH, runs};
 use crate::{
-    analysis::{
-        allowance::{Attempt, require},
-        cells::bounds,
-    },
+    analysis::lists::{Attempt, bounds, require},
     geometry::{Cell, Rect},
     kernel::{Kernel, Window},
     rule::Rule,
 };
 
-/// The generations in a round.
-pub(super) const STRIDE: i64 = BAND as i64;
+/// The generations in a pass.
+pub(super) const PASS: i64 = BAND as i64;
 
 const BANDS_IN_WINDOW: usize = Window::HEIGHT / BAND;
 
@@ -47,9 +44,9 @@ struct Stack {
 }
 
 impl Stack {
-    /// Works out the future of `bands` and of those just above and below them. Returns the bands that this took.
+    /// Works out the future of `bands` and of those just above and below them.
     #[inline(always)]
-    fn run<S: Simd>(&mut self, simd: S, cells: &Bitmap, bands: &Bands, generations: usize) -> usize {
+    fn run<S: Simd>(&mut self, simd: S, cells: &Bitmap, bands: &Bands, generations: usize) {
         self.strips.clear();
         self.generations = generations;
         let (mut window, mut filled) = (0, 0);
@@ -92,7 +89,6 @@ impl Stack {
         if filled > 0 {
             self.kernel.advance(&mut self.windows[window], filled * BAND, generations as u32);
         }
-        window * BANDS_IN_WINDOW + filled
     }
 
     /// The future of the bands of `strip`. Only the bits of [`CORE`] are right.
@@ -106,7 +102,7 @@ impl Stack {
 /// A bitmap that is being run.
 pub(super) struct ActiveBitmap {
     pub(super) cells: Bitmap,
-    /// The bands that changed in the last round, or whose halo did to the west or the east.
+    /// The bands that changed in the last pass, or whose halo did to the west or the east.
     changed: Bands,
     stack: Stack,
 }
@@ -126,7 +122,7 @@ impl ActiveBitmap {
         self.changed.clear();
     }
 
-    /// Whether the last round changed nothing, so that no later one will.
+    /// Whether the last pass changed nothing, so that no later one will.
     pub(super) fn is_asleep(&self) -> bool {
         self.changed.is_empty()
     }
@@ -140,6 +136,17 @@ impl ActiveBitmap {
         Ok(())
     }
 
+    /// Makes `bands`, which this bitmap had earlier, its only cells.
+    pub(super) fn restore(&mut self, bands: &[Band]) {
+        self.clear();
+        for &(column, band, rows) in bands {
+            self.cells.columns[column].0[band] = rows;
+            let all = rows.iter().fold(0, |all, row| all | row) >> BAND;
+            let corner = |x: u32| ((column * WIDTH) as i64 + i64::from(x), (band * BAND) as i64);
+            self.wake(Rect::new(corner(all.trailing_zeros()), corner(all.ilog2())));
+        }
+    }
+
     /// Kills the cells of `area`.
     pub(super) fn remove(&mut self, area: Rect) {
         self.cells.erase(area);
@@ -147,25 +154,27 @@ impl ActiveBitmap {
     }
 
     fn wake(&mut self, area: Rect) {
-        let beside = Rect::new((area.left() - STRIDE, area.top()), (area.right() + STRIDE, area.bottom()));
+        let beside = Rect::new((area.left() - PASS, area.top()), (area.right() + PASS, area.bottom()));
         self.changed.add_area(beside);
         self.cells.used.add_area(beside);
     }
 
-    /// A box round every cell that has lived. A round must not begin unless it [has room](has_room_for).
+    /// A box around every cell that has lived. A pass must not begin unless it [has room](has_room_for).
     pub(super) fn extent(&self) -> Option<Rect> {
         self.cells.used.bounds()
     }
 
-    /// Advances by [`STRIDE`] generations, and returns the work that this took.
-    pub(super) fn advance(&mut self) -> u64 {
-        let bands = dispatch!(self.stack.kernel.level(), simd => self.advance_with(simd));
-        self.stack.kernel.work((bands * BAND) as u64 * STRIDE as u64)
+    /// Advances by one pass. After fewer `generations` than that, only single ones may follow.
+    pub(super) fn advance(&mut self, generations: i64) {
+        if generations < PASS {
+            self.changed.clone_from(&self.cells.used);
+        }
+        dispatch!(self.stack.kernel.level(), simd => self.advance_with(simd, generations as usize));
     }
 
     #[inline(always)]
-    fn advance_with<S: Simd>(&mut self, simd: S) -> usize {
-        let visited = self.stack.run(simd, &self.cells, &self.changed, BAND);
+    fn advance_with<S: Simd>(&mut self, simd: S, generations: usize) {
+        self.stack.run(simd, &self.cells, &self.changed, generations);
         self.changed.clear();
         for strip in &self.stack.strips {
             let present = &mut self.cells.columns[strip.column].0[strip.first..strip.end];
@@ -186,7 +195,6 @@ impl ActiveBitmap {
                 self.cells.used.add(column, bands);
             }
         }
-        visited
     }
 
     /// Makes `envelope` the cells that live now or in the next generation.
@@ -235,9 +243,9 @@ impl ActiveBitmap {
     }
 }
 
-/// Whether the bitmap has a column to either side of `area` and two bands above and below it, as a round needs.
+/// Whether the bitmap has a column to either side of `area` and two bands above and below it, as a pass needs.
 pub(super) fn has_room_for(area: Rect) -> bool {
-    let (across, down) = (WIDTH as i64, 2 * STRIDE);
+    let (across, down) = (WIDTH as i64, 2 * PASS);
     Bitmap::area().contains((area.left() - across, area.top() - down))
         && Bitmap::area().contains((area.right() + across, area.bottom() + down))
 }

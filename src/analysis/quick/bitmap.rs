@@ -4,7 +4,7 @@
 //! is 8 rows of a column: one cache line, and the unit in which changes are tracked.
 
 use crate::{
-    analysis::cells::grown,
+    analysis::lists::{grown, longer_side},
     geometry::{Cell, Rect},
 };
 
@@ -20,6 +20,9 @@ pub(super) const BANDS: usize = u128::BITS as usize;
 
 /// The middle of the area, which is also the middle of a column.
 pub(super) const MIDDLE: Cell = ((COLUMNS * WIDTH / 2) as i64, (BANDS * BAND / 2) as i64);
+
+/// The column, the number and the rows of a band.
+pub(super) type Band = (usize, usize, [u64; BAND]);
 
 /// A set of bands.
 #[derive(Clone, Default, Hash)]
@@ -149,15 +152,29 @@ impl Bitmap {
         }
     }
 
-    /// Calls `visit` with each live cell, in no particular order.
-    pub(super) fn for_each_cell(&self, mut visit: impl FnMut(Cell)) {
-        for (column, bands) in self.used.iter() {
-            for (first, end) in runs(bands) {
-                for (y, row) in (first * BAND..).zip(self.columns[column].0[first..end].as_flattened()) {
-                    ones(row >> BAND).for_each(|x| visit(((column * WIDTH + x) as i64, y as i64)));
-                }
-            }
-        }
+    /// The bands that have live cells.
+    pub(super) fn bands(&self) -> impl Iterator<Item = Band> {
+        let of_column = move |(column, bands)| {
+            let rows: &Column = &self.columns[column];
+            runs(bands).flat_map(|(first, end)| first..end).map(move |band| (column, band, rows.0[band]))
+        };
+        self.used.iter().flat_map(of_column).filter(|band| band.2.iter().fold(0, |all, row| all | row) != 0)
+    }
+
+    /// The live cells, in no particular order.
+    pub(super) fn cells(&self) -> impl Iterator<Item = Cell> {
+        self.bands().flat_map(|(column, band, rows)| {
+            let in_row = move |(y, row): (usize, u64)| {
+                ones(row >> BAND).map(move |x| ((column * WIDTH + x) as i64, y as i64))
+            };
+            (band * BAND..).zip(rows).flat_map(in_row)
+        })
+    }
+
+    pub(super) fn get(&self, cell: Cell) -> bool {
+        let (x, y) = (cell.0 as usize, cell.1 as usize);
+        Self::area().contains(cell)
+            && self.columns[x / WIDTH].0[y / BAND][y % BAND] >> (x % WIDTH + BAND) & 1 == 1
     }
 
     /// The topmost live cell in the bands `first..end` of a column.
@@ -189,7 +206,7 @@ impl Bitmap {
         found
     }
 
-    /// The smallest rectangle round the live cell `seed` that has no live cell within `margin` of it on the outside,
+    /// The smallest rectangle around the live cell `seed` that has no live cell within `margin` of it on the outside,
     /// unless that is wider or taller than `most`.
     #[inline(always)]
     pub(super) fn isolate(&self, seed: Cell, margin: i64, most: usize) -> Option<Rect> {
@@ -199,7 +216,7 @@ impl Bitmap {
             if wider == area {
                 return Some(area);
             }
-            if wider.width().max(wider.height()) > most as u128 {
+            if longer_side(wider) > most as u128 {
                 return None;
             }
             area = wider;

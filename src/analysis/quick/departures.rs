@@ -11,15 +11,11 @@ use super::{
     ships::{CLEARANCE, Ships},
 };
 use crate::{
-    analysis::{
-        allowance::{Attempt, require},
-        orbit::{Object, Orbit},
-        stepper::Stepper,
-    },
+    analysis::lists::{Attempt, Group, Orbit, Stepper, longer_side, require},
     geometry::Cell,
 };
 
-/// The dead cells round a shape that is tried as a ship. With fewer it would be put back at once.
+/// The dead cells around a shape that is tried as a ship. With fewer it would be put back at once.
 const ISOLATION: i64 = CLEARANCE + 4;
 
 /// A shape no wider or taller than this is tried as a ship at first sight. Larger ones are mostly chaos that will
@@ -79,14 +75,14 @@ impl Departures {
             let corner = (area.left(), area.top());
             self.shape.clear();
             self.shape.extend(board.cells.rows(area));
-            if area.width().max(area.height()) <= SMALL as u128 {
+            if longer_side(area) <= SMALL as u128 {
                 self.small_ships.identify(stepper, &self.shape, corner, &mut found)?;
             }
             if found.is_empty() && self.record_sighting(corner) {
                 self.large_ships.identify(stepper, &self.shape, corner, &mut found)?;
             }
             if let Some(ship) = found.pop()
-                && ships.add(stepper, &ship, now)?
+                && ships.add(ship, now)?
             {
                 board.remove(area);
             }
@@ -108,8 +104,8 @@ impl Departures {
 }
 
 /// `cells` as one spaceship, if they come back in another place within `horizon` generations.
-fn ship(stepper: &mut Stepper, cells: Vec<Cell>, horizon: u64) -> Attempt<Vec<Object>> {
+fn ship(stepper: &mut Stepper, cells: Vec<Cell>, horizon: u64) -> Attempt<Vec<Group>> {
     let orbit = Orbit::find(stepper, cells, horizon)?;
     require(orbit.moves())?;
-    Ok(vec![Object { orbit: orbit.into(), origin: (0, 0) }])
+    Ok(vec![Group::new(orbit.into(), (0, 0))])
 }

@@ -1,7 +1,7 @@
 //! Cutting up the usual kind of ash, in which nothing on the bitmap has a period above 2.
 //!
-//! The argument is that of [`groups`], with boxes for groups: those whose cells are out of contact in both phases
-//! run as they would alone. Only a box that has not been seen before is handed to `groups` itself.
+//! The argument is that of [`periodic_groups`], with boxes for groups: those whose cells are out of contact in both phases
+//! run as they would alone. Only a box that has not been seen before is handed to that.
 
 use super::{
     active::{ActiveBitmap, has_room_for},
@@ -9,11 +9,8 @@ use super::{
     shapes::KnownShapes,
 };
 use crate::analysis::{
-    allowance::{Attempt, Halt, require},
-    cells::CONTACT,
-    groups,
-    orbit::Object,
-    stepper::Stepper,
+    lists::{Attempt, CONTACT, Group, Halt, Stepper, require},
+    proofs::periodic_groups,
 };
 
 pub(super) struct StillAsh {
@@ -26,19 +23,15 @@ pub(super) struct StillAsh {
 
 impl StillAsh {
     pub(super) fn new() -> Self {
-        let shapes = KnownShapes::new(|stepper, cells| groups::periodic(stepper, &cells, 2));
+        let shapes = KnownShapes::new(|stepper, cells| periodic_groups(stepper, &cells, 2));
         Self { shapes, envelope: Bitmap::new(), shape: Vec::new() }
     }
 
     /// Cuts `board` into groups that stay out of contact for two generations, and recur within them.
-    pub(super) fn objects(
-        &mut self,
-        stepper: &mut Stepper,
-        board: &mut ActiveBitmap,
-    ) -> Attempt<Vec<Object>> {
+    pub(super) fn groups(&mut self, stepper: &mut Stepper, board: &mut ActiveBitmap) -> Attempt<Vec<Group>> {
         require(board.extent().is_some_and(has_room_for))?;
         board.envelope(&mut self.envelope);
-        let mut objects = Vec::new();
+        let mut groups = Vec::new();
         for (column, bands) in self.envelope.used.clone().iter() {
             for (mut first, end) in runs(bands) {
                 while let Some(seed) = self.envelope.first_cell_in(column, first, end) {
@@ -49,15 +42,11 @@ impl StillAsh {
                     self.shape.clear();
                     self.shape.extend(rows.map(|(cells, envelope)| cells & envelope));
                     self.envelope.erase(area);
-                    require(self.shapes.identify(
-                        stepper,
-                        &self.shape,
-                        (area.left(), area.top()),
-                        &mut objects,
-                    )?)?;
+                    let corner = (area.left(), area.top());
+                    require(self.shapes.identify(stepper, &self.shape, corner, &mut groups)?)?;
                 }
             }
         }
-        Ok(objects)
+        Ok(groups)
     }
 }

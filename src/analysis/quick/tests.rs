@@ -1,10 +1,12 @@
-//! The bitmap against the set, and the quick verdict against that of the engines.
+//! The bitmap against the engines, and the quick verdict against theirs.
+
+use std::borrow::Cow;
 
 use proptest::{prelude::*, test_runner::RngSeed};
 
 use super::*;
 use crate::{
-    analysis::{schedule::Schedule, task::Task},
+    analysis::{lists::*, schedule},
     cell_set::CellSet,
 };
 
@@ -15,16 +17,15 @@ fn soup(rule: &str, side: u64, seed: u64) -> Universe {
     Universe::builder().rule(rule.parse().unwrap()).soup(side, side, 0.5, seed).unwrap()
 }
 
-fn on_the_engines(start: &Universe) -> Analysis {
-    let task = Task::new(start.clone(), Analysis::DEFAULT_LIMIT, start.memory_limit()).unwrap();
-    Schedule::new(&task, true).run().unwrap().unwrap()
-}
-
-/// Whether the quick way gives a verdict. If it does, that must be the engines'.
-fn is_quick(start: &Universe) -> bool {
-    let Some(quick) = analyze(start, 20_000).unwrap() else { return false };
-    assert_eq!(quick.after(0), on_the_engines(start).after(0));
-    true
+/// Whether the quick way gives a verdict. If it does, that must be the engines', with its objects in the same places.
+fn is_quick(input: &Universe) -> bool {
+    let (mut quick, mut slow) = (Analysis::undecided(), Analysis::undecided());
+    let is_quick = Settler::new(input.rule(), usize::MAX).analyze(input, 20_000, &mut quick).is_ok();
+    if is_quick {
+        schedule::analyze(Cow::Borrowed(input), None, input.memory_limit(), &mut slow).unwrap();
+        assert_eq!((&quick, quick.objects().unwrap()), (&slow, slow.objects().unwrap()));
+    }
+    is_quick
 }
 
 proptest! {
@@ -37,50 +38,37 @@ proptest! {
 
     #[test]
     fn the_bitmap_and_its_ships_are_the_true_board(rule in 0..RULES.len(), side in 8..200u64, seed: u64) {
-        let mut universe = soup(RULES[rule], side, seed);
-        let (host, cells) = (universe.clone(), board::read(&universe).unwrap());
-        let mut settler = Settler::new(&host, usize::MAX);
-        let back = proven(settler.start(&cells)).unwrap().unwrap();
-        while settler.now < 640 && proven(settler.round()).unwrap().is_some() {}
+        let start = soup(RULES[rule], side, seed);
+        let (mut settler, stepper) = (Settler::new(start.rule(), usize::MAX), &mut Stepper::new(&start, start.memory_limit()));
+        let back = proven(settler.start(&live_cells(&start).unwrap(), 0)).unwrap().unwrap();
+        while settler.now < 640 && settler.pass(stepper).is_ok() {}
         prop_assert!(settler.now >= 64);
-        universe.advance(settler.now as u64).unwrap();
-        prop_assert_eq!(sorted(settler.cells(back)), board::read(&universe).unwrap());
-    }
-
-    #[test]
-    fn a_quick_verdict_is_that_of_the_engines(rule in 0..RULES.len() - 1, seed: u64) {
-        is_quick(&soup(RULES[rule], 16, seed));
+        let mut later = start.clone();
+        later.advance(settler.now as u64).unwrap();
+        let cells = settler.board.cells.cells().chain(settler.ships.cells_at(settler.now));
+        prop_assert_eq!(sorted(cells.map(|cell| moved(cell, back, 1))), live_cells(&later).unwrap());
     }
 }
 
 #[test]
-fn nearly_every_soup_of_life_is_settled_quickly() {
-    assert_eq!((0..100).filter(|&seed| is_quick(&soup("B3/S23", 16, seed))).count(), 100);
+fn nearly_every_soup_has_a_quick_verdict_which_is_that_of_the_engines() {
+    for (rule, soups, least) in
+        [(RULES[0], 100, 100), (RULES[1], 20, 19), (RULES[2], 20, 19), (RULES[3], 20, 18)]
+    {
+        let quick = (0..soups).filter(|&seed| is_quick(&soup(rule, 16, seed))).count();
+        assert!(quick >= least, "{quick} in {rule}");
+    }
 }
 
 #[test]
 fn a_ship_that_was_taken_off_still_collides() {
     let glider: CellSet = "bo$2bo$3o!".parse().unwrap();
-    let oncoming = glider.transformed(crate::Symmetry::Rotate180).unwrap();
-    let (block, pulsar) =
-        ("2o$2o!".parse().unwrap(), "xp3_co9nas0san9oczgoldlo0oldlogz1047210127401".parse().unwrap());
-    let r_pentomino: CellSet = "b2o$2o$bo!".parse().unwrap();
-    let host = Universe::new();
-    let mut settler = Settler::new(&host, usize::MAX);
-    for (target, lane) in [&oncoming, &block, &pulsar, &r_pentomino]
-        .into_iter()
-        .flat_map(|target| (-12..12).map(move |lane| (target, lane)))
-    {
-        let start = Universe::from(target.translated(150 + lane, 150).unwrap() | &glider);
-        let cells = board::read(&start).unwrap();
-        let settled = settler.settle(&cells, 20_000, 0).unwrap().expect("it settles on the bitmap");
-        let expected = on_the_engines(&start);
-        assert_eq!(
-            settler.lifespan(&start, &cells, &settled).unwrap(),
-            Some(expected.lifespan().unwrap_or(0))
-        );
-        let census = proven(Census::of(settler.stepper.unbounded(), &settled.ash.objects)).unwrap();
-        assert_eq!(census.as_ref(), expected.census(), "lane {lane}");
+    // An oncoming glider, a block, a pulsar and the R-pentomino.
+    for target in ["3o$o$bo!", "2o$2o!", "xp3_co9nas0san9oczgoldlo0oldlogz1047210127401", "b2o$2o$bo!"] {
+        for lane in -12..12 {
+            let cells = target.parse::<CellSet>().unwrap().translated(150 + lane, 150).unwrap() | &glider;
+            assert!(is_quick(&cells.into()), "{target} on lane {lane}");
+        }
     }
 }
 

@@ -1,0 +1,182 @@
+//! A board as periodic groups that each go their own way, and the times at which that stops being true.
+
+use super::{groups::periodic_groups, lanes::Lanes};
+use crate::{
+    analysis::lists::{Attempt, CONTACT, Group, Stepper, along_open_axes, common_period, grown, require},
+    geometry::{Cell, Rect},
+    rule::Neighbourhood,
+};
+
+/// The furthest time that is looked at. No ship can carry a coordinate out of `i64` by then.
+pub(crate) const END_OF_TIME: i64 = 1 << 60;
+
+/// Groups of which no two with the same velocity are ever in contact.
+pub(crate) struct Ash {
+    /// Sorted by velocity.
+    pub(crate) groups: Vec<Group>,
+}
+
+impl Ash {
+    pub(crate) fn new(mut groups: Vec<Group>) -> Self {
+        groups.sort_by_key(|group| group.orbit.velocity);
+        Self { groups }
+    }
+
+    /// Cuts `cells` into groups that stay out of contact for `horizon` generations, and recur within them.
+    pub(crate) fn separate(stepper: &mut Stepper, cells: &[Cell], horizon: u64) -> Attempt<Self> {
+        let ash = Self::new(periodic_groups(stepper, cells, horizon)?);
+        // A group at rest has shown every cell that it will ever use. Ships that fly together have not
+        // until each phase of one has been seen beside each phase of the other.
+        let grid = stepper.rule.grid();
+        let seen = |period: Option<u64>| period.is_some_and(|period| period <= horizon);
+        for fleet in ash.fleets().filter(|fleet| fleet[0].orbit.moves() && !seen(fleet_period(fleet))) {
+            let (lanes, mut near) = (Lanes::new(grid, fleet, fleet[0].orbit.velocity), Vec::new());
+            for a in fleet {
+                stepper.spend(lanes.meetings(a, 1, 0, &mut near) / 4)?;
+                require(
+                    near.drain(..).all(|(_, b)| seen(common_period([a.orbit.period(), b.orbit.period()]))),
+                )?;
+            }
+        }
+        Ok(ash)
+    }
+
+    /// The groups of each velocity, rest included.
+    pub(crate) fn fleets(&self) -> impl Iterator<Item = &[Group]> {
+        self.groups.chunk_by(|a, b| a.orbit.velocity == b.orbit.velocity)
+    }
+
+    pub(crate) fn population_at(&self, time: i64) -> u64 {
+        self.groups.iter().map(|group| group.population_at(time) as u64).sum()
+    }
+
+    pub(crate) fn cells_at(&self, time: i64) -> impl Iterator<Item = Cell> {
+        self.groups.iter().flat_map(move |group| group.cells_at(time))
+    }
+
+    /// The first time at which groups interact, or `None` if they never do.
+    pub(crate) fn next_clash(&self, stepper: &mut Stepper) -> Attempt<Option<i64>> {
+        self.nearest_clash(stepper, 1, i128::MAX)
+    }
+
+    /// The last time, at most `span` generations ago, at which the groups would have interacted.
+    pub(crate) fn last_clash(&self, stepper: &mut Stepper, span: i64) -> Attempt<Option<i64>> {
+        self.nearest_clash(stepper, -1, span.into())
+    }
+
+    /// Looks up to `span` generations away, into the future if `sign` is 1 and into the past if it is -1.
+    fn nearest_clash(&self, stepper: &mut Stepper, sign: i64, mut span: i128) -> Attempt<Option<i64>> {
+        let mut nearest = None;
+        for fleet in self.fleets().filter(|fleet| fleet[0].orbit.moves()) {
+            let velocity = fleet[0].orbit.velocity;
+            let others = self.fleets().filter(|other| other[0].orbit.velocity != velocity);
+            let others: Vec<Lanes> =
+                others.map(|other| Lanes::new(stepper.rule.grid(), other, velocity)).collect();
+            for ship in fleet {
+                if let Some(away) = clash_of(stepper, ship, &others, sign, span)? {
+                    (nearest, span) = (Some(away), away - 1);
+                }
+            }
+        }
+        require(nearest.is_none_or(|away| away <= END_OF_TIME.into()))?;
+        Ok(nearest.map(|away| sign * away as i64))
+    }
+}
+
+/// How many generations away `ship` first interacts with `others`. Past the end of time, any meeting counts.
+fn clash_of(
+    stepper: &mut Stepper,
+    ship: &Group,
+    others: &[Lanes],
+    sign: i64,
+    span: i128,
+) -> Attempt<Option<i128>> {
+    let mut meetings = Vec::new();
+    let boxes: usize = others.iter().map(|lanes| lanes.meetings(ship, sign, span, &mut meetings)).sum();
+    stepper.spend(boxes / 4)?;
+    let next_meeting = |from: i128| {
+        meetings.iter().filter(|(when, _)| *when.end() >= from).map(|(when, _)| from.max(*when.start())).min()
+    };
+    let mut from = 0;
+    while let Some(away) = next_meeting(from) {
+        stepper.spend(meetings.len() / 4)?;
+        let near = meetings.iter().filter(|(when, _)| when.contains(&away)).map(|&(_, other)| other);
+        if away > END_OF_TIME.into() || interacts(stepper, ship, near, sign * away as i64)? {
+            return Ok(Some(away));
+        }
+        from = away + 1;
+    }
+    Ok(None)
+}
+
+/// The period of groups taken together, if it fits.
+pub(crate) fn fleet_period(fleet: &[Group]) -> Option<u64> {
+    common_period(fleet.iter().map(|group| group.orbit.period()))
+}
+
+/// Whether, in the step from `time`, some cell in or next to `ship` does not do what the groups do alone.
+///
+/// All the groups that are near take part at once: three may give a birth that no two of them would.
+fn interacts<'a>(
+    stepper: &mut Stepper,
+    ship: &Group,
+    near: impl Iterator<Item = &'a Group>,
+    time: i64,
+) -> Attempt<bool> {
+    let grid = stepper.rule.grid();
+    let reach = grown(ship.hull_at(time), CONTACT);
+    let corner = |cell| along_open_axes(grid, cell);
+    let reach = Rect::new(corner((reach.left(), reach.top())), corner((reach.right(), reach.bottom())));
+
+    let parity = stepper.parity(time);
+    // For each cell: its neighbourhood on the whole board, and how many groups alone would have it live.
+    let mut sites: Vec<(Cell, Neighbourhood, u8)> = Vec::new();
+    let cells: Vec<Cell> = ship.cells_at(time).collect();
+    stepper.spend(cells.len())?;
+    stepper.for_each_neighbourhood(&cells, |cell, around| {
+        sites.push((cell, around, stepper.lives(around | parity).into()))
+    })?;
+    let mut overlap = false;
+    for other in near {
+        let cells: Vec<Cell> = other.cells_at(time).filter(|&cell| reach.contains(corner(cell))).collect();
+        stepper.spend(cells.len() + other.population_at(time) / 16)?;
+        stepper.for_each_neighbourhood(&cells, |cell, around| {
+            if let Ok(index) = sites.binary_search_by_key(&cell, |site| site.0) {
+                let (_, together, alone) = &mut sites[index];
+                overlap |= *together & around != 0;
+                *together |= around;
+                *alone = alone.saturating_add(stepper.lives(around | parity).into());
+            }
+        })?;
+    }
+    Ok(overlap
+        || sites.iter().any(|&(_, together, alone)| u8::from(stepper.lives(together | parity)) != alone))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{analysis::lists::*, cell_set::CellSet};
+
+    #[test]
+    fn clashes_in_the_past_and_the_future_are_where_stepping_finds_them() {
+        let stepper = &mut for_life();
+        let mut found = [0; 2];
+        for (x, y) in (-9..=9).flat_map(|lane| [(lane - 20, -20), (lane + 20, 20)]) {
+            let glider = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
+            let cells = sorted(glider.into_iter().chain([(x, y), (x + 1, y), (x + 2, y)]));
+            let ash = proven(Ash::separate(stepper, &cells, 4)).unwrap().unwrap();
+            let clashes = |&time: &i64| {
+                let mut board: CellSet = ash.cells_at(time).collect();
+                board.step();
+                board != ash.cells_at(time + 1).collect()
+            };
+            let expected = [(0..200).find(clashes), (-200..0).rfind(clashes)];
+            let actual = [ash.next_clash(stepper), ash.last_clash(stepper, 200)]
+                .map(|time| proven(time).unwrap().unwrap());
+            assert_eq!(actual, expected);
+            (0..2).for_each(|way| found[way] += u32::from(actual[way].is_some()));
+        }
+        assert!(found.iter().all(|count| (5..19).contains(count)), "{found:?}");
+    }
+}

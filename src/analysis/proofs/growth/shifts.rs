@@ -1,0 +1,60 @@
+//! Guessing how far the regions of a board move in one period. A wrong guess only makes the proof fail.
+
+use super::boards::Laps;
+use crate::{
+    analysis::lists::{Attempt, CONTACT, Halt, Stepper, along_open_axes, distance, holds, present, require},
+    geometry::Cell,
+};
+
+/// A model keeps a bit for each shift in a `u32`.
+const MOST_SHIFTS: usize = u32::BITS as usize;
+
+/// The cells by which the candidates for one shift are compared: enough to span several small objects.
+const SAMPLE: usize = 64;
+
+/// Shifts such that each cell of the middle lap came by one of them, and goes on by the same.
+///
+/// The first cell that the shifts so far do not explain lies at the rim of all such cells. So it is not in the
+/// middle of a trail, where any multiple of the trail's spacing would explain it.
+pub(super) fn guess_shifts(stepper: &mut Stepper, laps: &Laps, period: u64) -> Attempt<Vec<Cell>> {
+    let [before, now, after] = laps;
+    let (mut shifts, mut unexplained) = (vec![(0, 0)], now.clone());
+    loop {
+        let (dx, dy) = shifts[shifts.len() - 1];
+        stepper.spend(now.len() / 2)?;
+        let (mut came, mut goes) = (present(before), present(after));
+        unexplained.retain(|&(x, y)| !(came((x - dx, y - dy)) && goes((x + dx, y + dy))));
+        if unexplained.is_empty() {
+            return Ok(shifts);
+        }
+        require(shifts.len() < MOST_SHIFTS)?;
+        shifts.push(best_shift(stepper, laps, &unexplained, period as i64)?);
+    }
+}
+
+/// The shift that explains the first of the `unexplained` cells, and the most others near it.
+fn best_shift(stepper: &mut Stepper, laps: &Laps, unexplained: &[Cell], period: i64) -> Attempt<Cell> {
+    let [before, now, after] = laps;
+    let (grid, first) = (stepper.rule.grid(), unexplained[0]);
+    let explains =
+        |(dx, dy): Cell, (x, y): Cell| holds(after, (x + dx, y + dy)) && holds(before, (x - dx, y - dy));
+    let in_contact: Vec<Cell> =
+        now.iter().copied().filter(|&cell| distance(cell, first) <= CONTACT).collect();
+    let mut sample = unexplained.to_vec();
+    if sample.len() > SAMPLE {
+        sample.select_nth_unstable_by_key(SAMPLE, |&cell| distance(cell, first));
+        sample.truncate(SAMPLE);
+    }
+
+    let mut best = None;
+    for &origin in before.iter().filter(|&&origin| distance(origin, first) <= period) {
+        let shift = (first.0 - origin.0, first.1 - origin.1);
+        stepper.spend(1)?;
+        if along_open_axes(grid, shift) == shift && in_contact.iter().all(|&cell| explains(shift, cell)) {
+            stepper.spend(2 * SAMPLE)?;
+            let explained = sample.iter().filter(|&&cell| explains(shift, cell)).count();
+            best = best.max(Some((explained, -distance(origin, first), shift)));
+        }
+    }
+    best.map(|(_, _, shift)| shift).ok_or(Halt::Unproven)
+}

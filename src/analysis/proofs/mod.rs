@@ -1,0 +1,19 @@
+//! The proofs. Each is given a board and an allowance, and knows nothing of when it is tried.
+//!
+//! ```text
+//! snapshot             a board that comes back as a whole
+//! groups, lanes, ash   a board of periodic groups, and their next collision
+//! lifespan             the generation at which such ash took shape
+//! growth               guns, puffers, rakes and wickstretchers
+//! finding              from what was proven to the whole verdict
+//! ```
+
+mod ash;
+mod finding;
+mod groups;
+mod growth;
+mod lanes;
+mod lifespan;
+mod snapshot;
+
+pub(super) use {ash::*, finding::*, groups::*, growth::*, lanes::*, lifespan::*, snapshot::*};

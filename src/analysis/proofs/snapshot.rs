@@ -1,0 +1,120 @@
+//! Recognising a board when it comes again, perhaps in another place.
+
+use std::cell::RefCell;
+
+use super::lifespan::Moment;
+use crate::{
+    analysis::lists::{along_open_axes, is_odd, population},
+    cell_set::Combine,
+    error::Result,
+    geometry::{Cell, Rect},
+    universe::Universe,
+};
+
+/// A return is not looked into after more generations than this, since they have to be factorised.
+const LONGEST_PERIOD: u64 = 1 << 44;
+
+/// One generation, kept to be compared with later ones.
+pub(crate) struct Snapshot {
+    pub(crate) moment: Moment,
+    pub(crate) population: u64,
+    bounds: Option<Rect>,
+    /// Live cells that later boards were found to lack, the last of use first. They are likely to tell the next
+    /// boards apart too, at far less cost than a whole comparison.
+    witnesses: RefCell<Vec<Cell>>,
+}
+
+impl Snapshot {
+    pub(crate) fn new(moment: Moment) -> Result<Self> {
+        let (population, bounds) = (population(&moment.universe), moment.universe.bounds()?);
+        Ok(Self { moment, population, bounds, witnesses: RefCell::default() })
+    }
+
+    /// How far the cells have moved, if `later`, which has `population` cells, holds exactly them and will go on
+    /// as they did.
+    pub(crate) fn shift_in(&self, later: &Universe, population: u64) -> Result<Option<Cell>> {
+        if population != self.population || is_odd(later) != is_odd(&self.moment.universe) {
+            return Ok(None);
+        }
+        let grid = later.rule().grid();
+        let (mut dx, mut dy) = (0, 0);
+        if !grid.is_finite()
+            && let (Some(then), Some(now)) = (self.bounds, later.bounds()?)
+        {
+            if (then.width(), then.height()) != (now.width(), now.height()) {
+                return Ok(None);
+            }
+            (dx, dy) = along_open_axes(grid, (now.left() - then.left(), now.top() - then.top()));
+        }
+        let mut witnesses = self.witnesses.borrow_mut();
+        if let Some(index) = witnesses.iter().position(|&(x, y)| !later.get((x + dx, y + dy))) {
+            witnesses[..=index].rotate_right(1);
+            return Ok(None);
+        }
+
+        // The populations are equal, so a board that has all these cells has no others.
+        let moved = if (dx, dy) == (0, 0) { None } else { Some(self.moment.universe.translated(dx, dy)?) };
+        let missing = moved.as_ref().unwrap_or(&self.moment.universe).combined(later, Combine::Minus)?;
+        let Some((x, y)) = some_cell(&missing)? else { return Ok(Some((dx, dy))) };
+        witnesses.insert(0, (x - dx, y - dy));
+        Ok(None)
+    }
+
+    /// The least period and its shift, if `now`, which has `cells` cells, is this board again.
+    ///
+    /// `is_ruled_out` tells the generations after which it is already known not to be.
+    pub(crate) fn least_period(
+        &self,
+        now: &mut Moment,
+        cells: u64,
+        is_ruled_out: impl Fn(u64) -> bool,
+    ) -> Result<Option<(u64, Cell)>> {
+        let mut period = now.generation - self.moment.generation;
+        let Some(mut shift) = self.shift_in(&now.universe, cells)?.filter(|_| period <= LONGEST_PERIOD)
+        else {
+            return Ok(None);
+        };
+        for prime in prime_factors(period) {
+            let part = period / prime;
+            if shift.0 % prime as i64 != 0 || shift.1 % prime as i64 != 0 || is_ruled_out(part) {
+                continue;
+            }
+            // The board runs on, to make use of the futures that HashLife remembers.
+            now.universe.advance(part)?;
+            if self.shift_in(&now.universe, population(&now.universe))?.is_some() {
+                (period, shift) = (part, (shift.0 / prime as i64, shift.1 / prime as i64));
+            } else {
+                now.universe.advance(period - part)?;
+            }
+        }
+        Ok(Some((period, shift)))
+    }
+}
+
+/// The prime factors of `number`, each as often as it divides it.
+fn prime_factors(mut number: u64) -> Vec<u64> {
+    let (mut factors, mut prime) = (Vec::new(), 2);
+    while prime * prime <= number {
+        if number.is_multiple_of(prime) {
+            factors.push(prime);
+            number /= prime;
+        } else {
+            prime += 1;
+        }
+    }
+    factors.extend((number > 1).then_some(number));
+    factors
+}
+
+/// A live cell, if there is one, at a cost that does not grow with the population.
+fn some_cell(universe: &Universe) -> Result<Option<Cell>> {
+    let Some(area) = universe.bounds()? else { return Ok(None) };
+    let top_row = universe.cropped(Rect::new((area.left(), area.top()), (area.right(), area.top())))?;
+    Ok(top_row.bounds()?.map(|row| (row.left(), row.top())))
+}
+
+#[test]
+fn every_prime_factor_is_tried_as_often_as_it_divides() {
+    let factors = [1, 2, 49, 360, 2 * 1_000_003].map(prime_factors);
+    assert_eq!(factors, [vec![], vec![2], vec![7, 7], vec![2, 2, 2, 3, 3, 5], vec![2, 1_000_003]]);
+}
