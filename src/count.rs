@@ -22,6 +22,7 @@ pub(crate) fn gcd(a: u64, b: u64) -> u64 {
 /// use sparselife::Count;
 ///
 /// assert_eq!("1e3".parse::<Count>()?, 1000);
+/// assert_eq!(usize::try_from(Count::from(7))?, 7);
 /// assert_eq!("2^70".parse::<Count>()?.to_string(), "1180591620717411303424");
 /// # Ok::<(), sparselife::Error>(())
 /// ```
@@ -87,12 +88,37 @@ impl Count {
     }
 }
 
-// `u64` is the only integer with conversions: a second one would break callers that pass a bare literal.
+// `u64` is the only integer that converts to a count or compares with one: a second one would break callers that pass a bare literal.
 impl From<u64> for Count {
     fn from(value: u64) -> Self {
         Self(value.into())
     }
 }
+
+/// Conversions to an integer, so that `?` can take a count where one is wanted.
+macro_rules! try_into_integer {
+    ($($integer:ty),*) => {$(
+        impl TryFrom<&Count> for $integer {
+            type Error = Error;
+
+            fn try_from(count: &Count) -> Result<Self> {
+                Self::try_from(&count.0).map_err(|_| {
+                    Error::new(ErrorKind::TooLarge, format!("{count} does not fit in {}", stringify!($integer)))
+                })
+            }
+        }
+
+        impl TryFrom<Count> for $integer {
+            type Error = Error;
+
+            fn try_from(count: Count) -> Result<Self> {
+                Self::try_from(&count)
+            }
+        }
+    )*};
+}
+
+try_into_integer!(u64, usize);
 
 impl PartialEq<u64> for Count {
     fn eq(&self, other: &u64) -> bool {

@@ -13,6 +13,8 @@ pub type Cell = (i64, i64);
 /// let area = Rect::new((0, 0), (2, 3));
 /// assert_eq!((area.width(), area.height()), (3, 4));
 /// assert!(area.contains((2, 3)));
+/// assert_eq!(area.expanded(1)?, Rect::from_size((-1, -1), 5, 6)?);
+/// # Ok::<(), sparselife::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Rect {
@@ -34,6 +36,19 @@ impl Rect {
             right: corner.0.max(opposite.0),
             bottom: corner.1.max(opposite.1),
         }
+    }
+
+    /// The rectangle of `width` by `height` cells whose top left cell is `top_left`.
+    ///
+    /// # Errors
+    /// If a side is 0, or the rectangle would leave the range of `i64`.
+    pub fn from_size(top_left: Cell, width: u64, height: u64) -> Result<Self> {
+        if width == 0 || height == 0 {
+            return Err(Error::invalid(format!("a rectangle of {width}×{height} has no cells")));
+        }
+        let corner =
+            top_left.0.checked_add_unsigned(width - 1).zip(top_left.1.checked_add_unsigned(height - 1));
+        Ok(Self::new(top_left, corner.ok_or_else(too_large)?))
     }
 
     /// The x of the first column.
@@ -98,6 +113,22 @@ impl Rect {
         Ok(Self::new(moved((self.left, self.top))?, moved((self.right, self.bottom))?))
     }
 
+    /// The same rectangle with `margin` more cells on every side.
+    ///
+    /// # Errors
+    /// If it would leave the range of `i64`.
+    #[inline]
+    pub fn expanded(self, margin: u64) -> Result<Self> {
+        let expanded = || {
+            let (left, top) =
+                (self.left.checked_sub_unsigned(margin)?, self.top.checked_sub_unsigned(margin)?);
+            let (right, bottom) =
+                (self.right.checked_add_unsigned(margin)?, self.bottom.checked_add_unsigned(margin)?);
+            Some(Self { left, top, right, bottom })
+        };
+        expanded().ok_or_else(too_large)
+    }
+
     /// The rectangle between two corners that may lie beyond `i64`, cut off there.
     pub(crate) fn saturating(corner: (i128, i128), opposite: (i128, i128)) -> Self {
         let cut = |value: i128| value.clamp(i64::MIN.into(), i64::MAX.into()) as i64;
@@ -108,4 +139,8 @@ impl Rect {
 /// The error for a move whose result has no coordinates.
 pub(crate) fn moved_too_far() -> Error {
     Error::new(ErrorKind::OutOfRange, "a cell would move beyond 64-bit coordinates")
+}
+
+fn too_large() -> Error {
+    Error::new(ErrorKind::OutOfRange, "the rectangle would reach beyond 64-bit coordinates")
 }

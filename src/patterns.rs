@@ -26,7 +26,7 @@ const fn pattern(name: &'static str, description: &'static str, rle: &'static st
     Pattern { name, description, rle }
 }
 
-static PATTERNS: [Pattern; 22] = [
+static PATTERNS: [Pattern; 25] = [
     pattern("block", "The commonest still life", "2o$2o!"),
     pattern("beehive", "The second commonest still life", "b2o$o2bo$b2o!"),
     pattern("loaf", "A still life of 7 cells", "b2o$o2bo$bobo$2bo!"),
@@ -77,6 +77,13 @@ static PATTERNS: [Pattern; 22] = [
         "A methuselah of 13 cells that settles at generation 29,055 (Andrzej Okrasinski and David Bell)",
         "bo$obo$bo8$8bo$6bobo$5b2obo2$4b3o!",
     ),
+    pattern(
+        "herschel",
+        "A methuselah of 7 cells that settles at generation 128, and runs through conduits",
+        "o$3o$obo$2bo!",
+    ),
+    pattern("b-heptomino", "A methuselah of 7 cells that settles at generation 148", "ob2o$3o$bo!"),
+    pattern("pi-heptomino", "The pi, a methuselah of 7 cells that settles at generation 173", "3o$obo$obo!"),
 ];
 
 impl Pattern {
@@ -85,12 +92,13 @@ impl Pattern {
         &PATTERNS
     }
 
-    /// The pattern with this name. Letter case, spaces, hyphens and underscores do not matter.
+    /// The pattern with this name. Letter case, spaces, hyphens and underscores do not matter, and `pi` is
+    /// short for `pi-heptomino`.
     ///
     /// # Errors
     /// If there is none. The message suggests the nearest name.
     pub fn named(name: &str) -> Result<&'static Pattern> {
-        let wanted = letters(name);
+        let wanted = letters(if name.trim().eq_ignore_ascii_case("pi") { "pi-heptomino" } else { name });
         if let Some(found) = PATTERNS.iter().find(|pattern| letters(pattern.name) == wanted) {
             return Ok(found);
         }

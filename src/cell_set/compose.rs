@@ -1,4 +1,4 @@
-//! Moving, turning and combining sets of cells.
+//! Moving, turning, combining and comparing sets of cells.
 
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Sub, SubAssign};
 
@@ -130,6 +130,21 @@ impl CellSet {
         Ok(first.into_iter().flatten().collect())
     }
 
+    /// Whether every live cell lives in `other` too.
+    pub fn is_subset(&self, other: &Self) -> bool {
+        self.live.is_subset(&other.live)
+    }
+
+    /// Whether every live cell of `other` lives here too.
+    pub fn is_superset(&self, other: &Self) -> bool {
+        other.is_subset(self)
+    }
+
+    /// Whether no cell lives in both.
+    pub fn is_disjoint(&self, other: &Self) -> bool {
+        self.live.is_disjoint(&other.live)
+    }
+
     /// The cells turned by `symmetry`, with the top left corner of their box at `(0, 0)`.
     pub(crate) fn normalized_after(&self, symmetry: Symmetry) -> Result<Self> {
         let Some(bounds) = self.bounds() else { return Ok(Self::new()) };
@@ -142,8 +157,7 @@ impl CellSet {
             let message = format!("the cell ({x}, {y}) would move beyond 64-bit coordinates");
             return Err(Error::new(ErrorKind::OutOfRange, message));
         }
-        let mut moved = Self::new();
-        moved.live.reserve(self.len());
+        let mut moved = Self::with_capacity(self.len());
         moved.extend(self.iter().filter_map(map));
         Ok(moved)
     }

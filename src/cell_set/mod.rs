@@ -1,5 +1,6 @@
 //! The board as a hash set of live cells: the heart of the crate, and the definition of right.
 
+mod components;
 mod compose;
 mod key;
 mod symmetry;
@@ -28,8 +29,9 @@ use crate::geometry::{Cell, Rect};
 /// assert_eq!(blinker, CellSet::from_iter([(1, 0), (1, 1), (1, 2)]));
 /// ```
 ///
-/// [`advance`](Self::advance) takes many steps at once, and faster. For huge patterns and other rules, see
-/// [`Universe`](crate::Universe).
+/// Take a set to build, move and compare patterns. [`step`](Self::step) is the plain definition, and
+/// [`advance`](Self::advance) takes many steps at once on the fast engines. To step and look again and again, as a game
+/// or a search does, keep a [`Universe`](crate::Universe): its steps are tens of times as fast.
 #[derive(Default)]
 pub struct CellSet {
     live: HashSet<Key, FxBuildHasher>,
@@ -105,6 +107,11 @@ impl CellSet {
         Self::default()
     }
 
+    /// A board with no live cells, and room for `cells` of them.
+    pub fn with_capacity(cells: usize) -> Self {
+        Self { live: HashSet::with_capacity_and_hasher(cells, FxBuildHasher), ..Self::new() }
+    }
+
     /// Brings `cell` to life, and tells whether it was dead.
     pub fn insert(&mut self, cell: Cell) -> bool {
         self.live.insert(Key(cell))
@@ -113,6 +120,11 @@ impl CellSet {
     /// Kills `cell`, and tells whether it was alive.
     pub fn remove(&mut self, cell: Cell) -> bool {
         self.live.remove(&Key(cell))
+    }
+
+    /// Kills `cell` or brings it to life, and tells whether it is alive now.
+    pub fn toggle(&mut self, cell: Cell) -> bool {
+        !self.remove(cell) && self.insert(cell)
     }
 
     /// Kills every cell for which `keep` is false.

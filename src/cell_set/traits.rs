@@ -1,6 +1,7 @@
 //! The standard traits of a collection, for [`CellSet`].
 
 use std::{
+    collections::HashSet,
     fmt,
     hash::{Hash, Hasher},
     iter::FusedIterator,
@@ -66,6 +67,18 @@ impl<const N: usize> From<[Cell; N]> for CellSet {
     }
 }
 
+impl<S> From<HashSet<Cell, S>> for CellSet {
+    fn from(cells: HashSet<Cell, S>) -> Self {
+        Self::from_iter(cells)
+    }
+}
+
+impl From<CellSet> for HashSet<Cell> {
+    fn from(cells: CellSet) -> Self {
+        Self::from_iter(cells)
+    }
+}
+
 /// The live cells of a borrowed [`CellSet`], in no particular order.
 #[derive(Clone, Debug)]
 pub struct Iter<'a>(hash_set::Iter<'a, Key>);
@@ -86,6 +99,11 @@ macro_rules! iterate_cells {
 
             fn size_hint(&self) -> (usize, Option<usize>) {
                 self.0.size_hint()
+            }
+
+            #[inline]
+            fn fold<B, F: FnMut(B, Cell) -> B>(self, start: B, mut combine: F) -> B {
+                self.0.fold(start, |so_far, key| combine(so_far, key.0))
             }
         }
 

@@ -52,6 +52,9 @@ fn methuselahs_end_with_their_known_populations() {
         ("acorn", 5206, 633),
         ("rabbits", 17_331, 1744),
         ("lidka", 29_055, 1625),
+        ("herschel", 128, 24),
+        ("b-heptomino", 148, 28),
+        ("Pi", 173, 55),
     ] {
         assert_eq!(after(name, lifespan).len(), population, "{name}");
     }
