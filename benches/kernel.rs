@@ -12,6 +12,8 @@ mod error;
 mod geometry;
 #[path = "../src/kernel/mod.rs"]
 mod kernel;
+#[path = "../src/raw.rs"]
+mod raw;
 #[path = "../src/rule/mod.rs"]
 mod rule;
 

@@ -396,3 +396,24 @@ fn analyses_of_many_patterns() -> Result<()> {
     assert_eq!(kinds, [PatternKind::Oscillator, PatternKind::Undecided]);
     Ok(())
 }
+
+#[test]
+fn calls_for_searches_and_games() -> Result<()> {
+    let (mut cells, glider) = (CellSet::with_capacity(5), CellSet::from(GLIDER));
+    let _: [bool; 4] = [
+        cells.toggle((0, 0)),
+        cells.is_subset(&glider),
+        cells.is_superset(&glider),
+        cells.is_disjoint(&glider),
+    ];
+    cells.advance_in(&Rule::LIFE, 1)?;
+    let _: Vec<CellSet> = CellSet::from(std::collections::HashSet::from(glider.clone())).components(2u64);
+    assert!(Universe::from(&glider).has_object(&glider));
+    assert_eq!(Rect::from_size((0, 0), 1u64, 1u64)?.expanded(1u64)?, Rect::new((-1, -1), (1, 1)));
+    let count = Count::from(5);
+    let _: (u64, usize) = ((&count).try_into()?, (&count).try_into()?);
+    let _: (u64, usize) = (count.clone().try_into()?, count.try_into()?);
+    ["herschel", "b-heptomino", "pi-heptomino", "pi"]
+        .into_iter()
+        .try_for_each(|name| Pattern::named(name).map(drop))
+}

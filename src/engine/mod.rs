@@ -1,12 +1,14 @@
 //! The engines. Each holds cells and moves them through time, and none knows another.
 
 mod hashlife;
+mod small;
 mod sparse;
 #[cfg(test)]
 mod tests;
 mod tiled;
 
 pub(crate) use hashlife::HashLife;
+pub(crate) use small::{Pile, Small};
 pub(crate) use sparse::Sparse;
 pub(crate) use tiled::Tiled;
 
@@ -14,13 +16,26 @@ use std::hash::{BuildHasher, Hash};
 
 use rustc_hash::FxBuildHasher;
 
-use crate::{error::Result, geometry::Cell, transfer::Source};
+use crate::{
+    error::Result,
+    geometry::{Cell, Rect},
+    transfer::Source,
+};
 
 /// What every engine offers apart from time, which each takes in steps of its own kind.
 pub(crate) trait Cells {
     fn source(&self) -> &dyn Source;
 
     fn get(&self, cell: Cell) -> bool;
+
+    /// Adds the cells of `area`, which is at most 64 wide, to `rows`. Its top left cell is bit 0 of the first.
+    fn read(&self, area: Rect, rows: &mut [u64]) {
+        let _cannot_fail = self.source().blocks(area, &mut |block| {
+            let rows = rows[(block.y - area.top()) as usize..].iter_mut();
+            rows.zip(block.rows).for_each(|(row, cells)| *row |= cells << (block.x - area.left()));
+            Ok(())
+        });
+    }
 
     /// Changes a cell of the rule's grid. On an error nothing has changed.
     fn set(&mut self, cell: Cell, alive: bool) -> Result<()>;

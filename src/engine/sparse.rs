@@ -16,7 +16,7 @@ use crate::{
     budget::{MemoryLimit, Meter},
     cell_set::{CellSet, Key, KeyMap},
     error::{Error, Result},
-    geometry::Cell,
+    geometry::{Cell, Rect},
     raw::{Grow, set_aside},
     rule::{Neighbourhood, Rule},
     transfer::{SetSink, Source},
@@ -127,6 +127,13 @@ impl Cells for Sparse {
 
     fn get(&self, cell: Cell) -> bool {
         self.cells.contains(cell)
+    }
+
+    fn read(&self, area: Rect, rows: &mut [u64]) {
+        for (y, row) in (area.top()..=area.bottom()).zip(rows) {
+            let live = (area.left()..=area.right()).filter(|&x| self.get((x, y)));
+            live.for_each(|x| *row |= 1 << (x - area.left()));
+        }
     }
 
     fn set(&mut self, cell: Cell, alive: bool) -> Result<()> {

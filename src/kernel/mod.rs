@@ -21,13 +21,18 @@ mod counts;
 mod letters;
 mod rows;
 mod shapes;
+mod stack;
 #[cfg(test)]
 mod tests;
+
+pub(crate) use stack::Stack;
+
+use std::cell::RefCell;
 
 use fearless_simd::{Level, dispatch, prelude::*, u64x2, u64x4, u64x8};
 
 use crate::rule::{Neighbours, Rule};
-use rows::Rows;
+use rows::{Rows, WindowRows};
 
 /// The cells that a [`Kernel`] works on: bit x of `rows[y]`.
 ///
@@ -76,7 +81,7 @@ enum AnyCircuit {
     Counts(counts::Counts),
     FewerCounts(counts::FewerCounts),
     Letters(Box<letters::Letters>),
-    Shapes(shapes::Shapes),
+    Shapes(Box<shapes::Shapes>),
 }
 
 /// A rule, ready to run on this processor's vector instructions.
@@ -90,8 +95,16 @@ pub(crate) struct Kernel {
 }
 
 impl Kernel {
+    /// A search makes millions of universes under one rule, so each thread keeps the last kernel that it made.
     pub(crate) fn new(rule: &Rule) -> Self {
-        Self::at_level(rule, Level::new())
+        thread_local!(static LAST: RefCell<Option<(Rule, Kernel)>> = const { RefCell::new(None) });
+        let make = || Self::at_level(rule, Level::new());
+        let reuse = |last: &RefCell<Option<(Rule, Self)>>| {
+            let mut last = last.borrow_mut();
+            last.take_if(|(made_for, _)| made_for != rule);
+            last.get_or_insert_with(|| (rule.clone(), make())).1.clone()
+        };
+        LAST.try_with(reuse).unwrap_or_else(|_| make())
     }
 
     pub(crate) fn at_level(rule: &Rule, level: Level) -> Self {
@@ -106,7 +119,7 @@ impl Kernel {
         } else if let Some(letters) = letters::Letters::new(rule) {
             AnyCircuit::Letters(Box::new(letters))
         } else {
-            AnyCircuit::Shapes(shapes::Shapes::new(rule))
+            AnyCircuit::Shapes(Box::new(shapes::Shapes::new(rule)))
         };
         Self { level, circuit, alternates, inverted: false }
     }
@@ -184,43 +197,51 @@ impl Kernel {
         if inverted {
             invert(window);
         }
-        self.run_circuit(window, sweep);
+        self.run_circuit(Some(&mut window.rows), &mut window.strips, sweep);
         if inverted != (self.alternates && sweep.generations % 2 == 1) {
             invert(window);
         }
     }
 
+    /// Steps `rows` by way of `strips`, or without `rows` the strips as they are.
+    ///
     /// Inlined, every circuit would be compiled again for each caller, which takes minutes.
     #[inline(never)]
-    fn run_circuit(&self, window: &mut Window, sweep: Sweep) {
+    fn run_circuit(&self, rows: Option<&mut WindowRows>, strips: &mut [u64], sweep: Sweep) {
         match &self.circuit {
             AnyCircuit::Life => {
-                dispatch!(self.level, simd => at_full_width(simd, &counts::Life, window, sweep))
+                dispatch!(self.level, simd => at_full_width(simd, &counts::Life, rows, strips, sweep))
             }
             AnyCircuit::Counts(rule) => {
-                dispatch!(self.level, simd => at_full_width(simd, rule, window, sweep))
+                dispatch!(self.level, simd => at_full_width(simd, rule, rows, strips, sweep))
             }
             AnyCircuit::FewerCounts(rule) => {
-                dispatch!(self.level, simd => at_full_width(simd, rule, window, sweep))
+                dispatch!(self.level, simd => at_full_width(simd, rule, rows, strips, sweep))
             }
             AnyCircuit::Letters(rule) => {
-                dispatch!(self.level, simd => at_full_width(simd, rule.as_ref(), window, sweep))
+                dispatch!(self.level, simd => at_full_width(simd, rule.as_ref(), rows, strips, sweep))
             }
             AnyCircuit::Shapes(rule) => {
-                dispatch!(self.level, simd => at_full_width(simd, rule, window, sweep))
+                dispatch!(self.level, simd => at_full_width(simd, rule.as_ref(), rows, strips, sweep))
             }
         }
     }
 }
 
 #[inline(always)]
-fn at_full_width<S: Simd, C: Circuit>(simd: S, circuit: &C, window: &mut Window, sweep: Sweep) {
+fn at_full_width<S: Simd, C: Circuit>(
+    simd: S,
+    circuit: &C,
+    rows: Option<&mut WindowRows>,
+    strips: &mut [u64],
+    sweep: Sweep,
+) {
     if const { S::u64s::LEN == 2 } {
-        advance::<u64x2<S>, C, 2>(simd, circuit, window, sweep);
+        advance::<u64x2<S>, C, 2>(simd, circuit, rows, strips, sweep);
     } else if const { S::u64s::LEN == 4 } {
-        advance::<u64x4<S>, C, 4>(simd, circuit, window, sweep);
+        advance::<u64x4<S>, C, 4>(simd, circuit, rows, strips, sweep);
     } else {
-        advance::<u64x8<S>, C, 8>(simd, circuit, window, sweep);
+        advance::<u64x8<S>, C, 8>(simd, circuit, rows, strips, sweep);
     }
 }
 
@@ -228,19 +249,20 @@ fn at_full_width<S: Simd, C: Circuit>(simd: S, circuit: &C, window: &mut Window,
 fn advance<V: Rows<Array = [u64; LANES]>, C: Circuit, const LANES: usize>(
     simd: V::Simd,
     circuit: &C,
-    window: &mut Window,
+    rows: Option<&mut WindowRows>,
+    strips: &mut [u64],
     sweep: Sweep,
 ) {
     // The copy lets the compiler keep the rule in registers.
     let circuit = *circuit;
     // Rows move in twos, and a strip has `pairs` of those.
     let pairs = sweep.height.div_ceil(2 * LANES);
-    let rows = &mut window.rows;
-    let strips: &mut [[[u64; LANES]; 2]] =
-        &mut window.strips.as_chunks_mut().0.as_chunks_mut().0[..pairs + 1];
-    for (i, pair) in strips[..pairs].iter_mut().enumerate() {
-        let [upper, lower] = V::gather(simd, rows, i, pairs);
-        *pair = [upper.to_array(), lower.to_array()];
+    let strips: &mut [[[u64; LANES]; 2]] = &mut strips.as_chunks_mut().0.as_chunks_mut().0[..pairs + 1];
+    if let Some(rows) = &rows {
+        for (i, pair) in strips[..pairs].iter_mut().enumerate() {
+            let [upper, lower] = V::gather(simd, rows, i, pairs);
+            *pair = [upper.to_array(), lower.to_array()];
+        }
     }
     let mut valid = pairs;
     for _ in 0..sweep.generations {
@@ -259,6 +281,7 @@ fn advance<V: Rows<Array = [u64; LANES]>, C: Circuit, const LANES: usize>(
             (a, b) = (c, d);
         }
     }
+    let Some(rows) = rows else { return };
     for (i, &[upper, lower]) in strips[..valid].iter().enumerate() {
         V::scatter([V::load_array(simd, upper), V::load_array(simd, lower)], rows, i, pairs);
     }

@@ -4,7 +4,7 @@ use fearless_simd::{i8x16, i8x32, i8x64, prelude::*, u64x2, u64x4, u64x8};
 
 use super::Window;
 
-type WindowRows = [u64; Window::HEIGHT];
+pub(super) type WindowRows = [u64; Window::HEIGHT];
 
 /// A vector with a row of 64 cells in each lane.
 pub(super) trait Rows: SimdInt<<Self as Rows>::Simd, Element = u64> {

@@ -23,12 +23,13 @@ fn emulated<V: Rows<Array = [u64; LANES]>, const LANES: usize>(
 ) -> Bitmap {
     let mut window = Window::new();
     window.rows = *rows;
+    let (rows, strips) = (Some(&mut window.rows), &mut window.strips);
     match &Kernel::new(rule).circuit {
-        AnyCircuit::Life => advance::<V, _, LANES>(simd, &counts::Life, &mut window, sweep),
-        AnyCircuit::Counts(rule) => advance::<V, _, LANES>(simd, rule, &mut window, sweep),
-        AnyCircuit::FewerCounts(rule) => advance::<V, _, LANES>(simd, rule, &mut window, sweep),
-        AnyCircuit::Letters(rule) => advance::<V, _, LANES>(simd, rule.as_ref(), &mut window, sweep),
-        AnyCircuit::Shapes(rule) => advance::<V, _, LANES>(simd, rule, &mut window, sweep),
+        AnyCircuit::Life => advance::<V, _, LANES>(simd, &counts::Life, rows, strips, sweep),
+        AnyCircuit::Counts(rule) => advance::<V, _, LANES>(simd, rule, rows, strips, sweep),
+        AnyCircuit::FewerCounts(rule) => advance::<V, _, LANES>(simd, rule, rows, strips, sweep),
+        AnyCircuit::Letters(rule) => advance::<V, _, LANES>(simd, rule.as_ref(), rows, strips, sweep),
+        AnyCircuit::Shapes(rule) => advance::<V, _, LANES>(simd, rule.as_ref(), rows, strips, sweep),
     }
     window.rows
 }

@@ -137,13 +137,20 @@ impl Quadtree {
     }
 
     pub(crate) fn get(&self, cell: Cell) -> bool {
-        let holder =
-            |squares: [Square; 4]| squares.into_iter().find(|square| square.meets(Rect::new(cell, cell)));
+        self.get_wide((cell.0.into(), cell.1.into()))
+    }
+
+    /// As [`get`](Self::get), for a cell that may lie a little beyond `i64`.
+    pub(crate) fn get_wide(&self, (x, y): (i128, i128)) -> bool {
+        let holds = |square: &Square| {
+            !square.id.is_empty() && ((x - square.left) | (y - square.top)) >> square.level == 0
+        };
+        let holder = |squares: [Square; 4]| squares.into_iter().find(holds);
         let mut found = holder(self.addressed());
         while let Some(square) = found {
             if square.level == LEAF_LEVEL {
-                let row = self.store.cells(square.id)[(i128::from(cell.1) - square.top) as usize];
-                return row >> (i128::from(cell.0) - square.left) & 1 == 1;
+                let row = self.store.cells(square.id)[(y - square.top) as usize];
+                return row >> (x - square.left) & 1 == 1;
             }
             found = holder(self.split(square));
         }

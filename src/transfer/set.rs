@@ -6,7 +6,7 @@ use crate::{
     cell_set::CellSet,
     count::Count,
     error::Result,
-    geometry::{Cell, Rect},
+    geometry::Rect,
     raw::Grow,
 };
 
@@ -20,8 +20,14 @@ impl Source for CellSet {
     }
 
     fn blocks(&self, area: Rect, visit: &mut dyn FnMut(Block<'_>) -> Result<()>) -> Result<()> {
-        let mut cells: Vec<Cell> =
-            self.iter().filter(|&cell| area.contains(cell)).map(|(x, y)| (y, x)).collect();
+        let (mut cells, size) = (Vec::new(), area.width().saturating_mul(area.height()));
+        cells.make_room(size.min(self.len() as u128) as usize)?;
+        if size < self.len() as u128 {
+            let row = |y| (area.left()..=area.right()).map(move |x| (y, x));
+            cells.extend((area.top()..=area.bottom()).flat_map(row).filter(|&(y, x)| self.contains((x, y))));
+        } else {
+            cells.extend(self.iter().filter(|&cell| area.contains(cell)).map(|(x, y)| (y, x)));
+        }
         in_order(&mut cells, &mut |cells| {
             cells.chunk_by(|a, b| a.0 == b.0 && a.1 >> 6 == b.1 >> 6).try_for_each(|near| {
                 let (y, x) = near[0];

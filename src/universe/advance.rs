@@ -21,7 +21,12 @@ impl Universe {
     /// # Errors
     /// As [`advance_to`](Self::advance_to).
     pub fn advance(&mut self, generations: u64) -> Result<()> {
-        self.advance_to(&(&self.generation + &generations.into()))
+        // Far below the limit on generations, a small pattern needs none of the arithmetic of large numbers.
+        let done = if self.generation.to_u64().is_some() { self.advance_small(generations)? } else { 0 };
+        match generations - done {
+            0 => Ok(()),
+            rest => self.advance_to(&(&self.generation + &rest.into())),
+        }
     }
 
     /// Advances to `generation`, which may be far beyond 64 bits.
@@ -37,13 +42,17 @@ impl Universe {
                 "generation {generation} is past: the pattern is already at {now}"
             )));
         }
-        let remaining = Count(&generation.clone().within_limit()?.0 - &self.generation.0);
+        let mut remaining = Count(&generation.clone().within_limit()?.0 - &self.generation.0);
+        remaining.0 -= self.advance_small(remaining.to_u64().unwrap_or(u64::MAX))?;
+        if remaining == 0 {
+            return Ok(());
+        }
         // What earlier calls found out holds only if this one goes on where they stopped.
         let earlier = self.engines.cycle_finder.take().filter(|finder| finder.generation == self.generation);
         let is_worth_finding = remaining >= LONG_CALL && self.rule.area().is_some();
         let mut finder =
             is_worth_finding.then(|| earlier.unwrap_or_else(|| CycleFinder::new(&self.generation)));
-        self.engines.begin_call(generation);
+        self.engines.begin_call(generation, &self.settings);
         let result = self.run(remaining, finder.as_deref_mut());
         if let Some(finder) = &mut finder {
             finder.generation.clone_from(&self.generation);
@@ -68,6 +77,31 @@ impl Universe {
     /// ```
     pub fn plan_until(&mut self, generation: &Count) {
         self.engines.planned_end = Some(generation.clone());
+    }
+
+    /// Advances a pattern that lies in one bitmap, for as many of `generations` as suit it, and returns those.
+    #[inline]
+    fn advance_small(&mut self, generations: u64) -> Result<u64> {
+        if !self.engines.is_small() || generations == 0 {
+            return Ok(0);
+        }
+        if self.settings.monitor.is_some() {
+            self.report_small()?;
+        }
+        let (done, work) = self.engines.advance_small(generations, self.generation.0.bit(0));
+        Meter::new(&mut self.work, &|_| Ok(())).charge(work);
+        self.generation.0 += done;
+        Ok(done)
+    }
+
+    /// Tells the monitor what a stint would: the reason for the engine, and now and then the progress.
+    fn report_small(&mut self) -> Result<()> {
+        let (reason, memory) = (self.engines.first_reason.take(), self.engines.memory());
+        let report = |memory, reason| self.settings.report(&self.generation, memory, Engine::Tiled, reason);
+        if reason.is_some() {
+            report(memory, reason)?;
+        }
+        Meter::new(&mut self.work, &|memory| report(memory, None)).spend(0, memory)
     }
 
     fn run(&mut self, mut remaining: Count, mut finder: Option<&mut CycleFinder>) -> Result<()> {

@@ -10,7 +10,7 @@ use crate::{
     budget::Meter,
     error::Result,
     geometry::Rect,
-    kernel::{Kernel, Window},
+    kernel::{Kernel, Stack},
     rule::{Edges, Rule},
 };
 
@@ -19,6 +19,9 @@ const COLUMN: usize = 56;
 
 /// From here a universe is faster, since it takes four generations at a time and skips what has settled.
 const LONG_RUN: u64 = 100;
+
+/// A batch of this many words, and its copy in the stack, stay in the first-level cache.
+const WORDS_IN_BATCH: usize = 1024;
 
 /// The work of fetching a word's halo and copying it to the kernel and back.
 const WORK_PER_WORD: u64 = 3;
@@ -58,11 +61,11 @@ impl Builder {
         let is_plain = matches!(rule.edges(), Edges::Dead | Edges::Wrap) && !rule.background_is_alive(true);
         let watcher = self.clone().rule(rule.clone()).build()?;
         if is_plain && generations < LONG_RUN {
-            let mut stack = Stack::new(&rule, width, height);
-            self.settings.memory.check(stack.memory())?;
-            let cells = stack.boards * width * height;
+            let mut batch = Batch::new(&rule, width, height);
+            self.settings.memory.check(batch.memory())?;
+            let cells = batch.boards * width * height;
             watcher.metered(|meter| {
-                boards.chunks_mut(cells).try_for_each(|boards| stack.advance(boards, generations, meter))
+                boards.chunks_mut(cells).try_for_each(|boards| batch.advance(boards, generations, meter))
             })?;
             return Ok(0);
         }
@@ -82,23 +85,22 @@ impl Builder {
 }
 
 /// Some boards as bits. Bit 0 of a word is halo, and so are the first and the last word of a column.
-struct Stack {
-    kernel: Kernel,
-    window: Box<Window>,
+struct Batch {
+    stack: Stack,
     wraps: bool,
     width: usize,
     height: usize,
-    /// How many boards are stepped together: enough to fill the kernel's window a few times.
+    /// How many boards are stepped together.
     boards: usize,
     /// Board after board, and each column after column.
     words: Vec<u64>,
 }
 
-impl Stack {
+impl Batch {
     fn new(rule: &Rule, width: usize, height: usize) -> Self {
-        let (kernel, window, wraps) = (Kernel::new(rule), Window::new(), rule.grid().wraps());
-        let boards = (4 * Window::HEIGHT).div_ceil(width.div_ceil(COLUMN) * (height + 2));
-        Self { kernel, window, wraps, width, height, boards, words: Vec::new() }
+        let (stack, wraps) = (Stack::new(Kernel::new(rule)), rule.grid().wraps());
+        let boards = WORDS_IN_BATCH.div_ceil(width.div_ceil(COLUMN) * (height + 2));
+        Self { stack, wraps, width, height, boards, words: Vec::new() }
     }
 
     fn words_per_board(&self) -> usize {
@@ -106,7 +108,7 @@ impl Stack {
     }
 
     fn memory(&self) -> usize {
-        self.boards * self.words_per_board() * size_of::<u64>()
+        2 * self.boards * self.words_per_board() * size_of::<u64>()
     }
 
     /// Advances at most [`boards`](Self::boards) boards. After an error they are as they were.
@@ -165,18 +167,11 @@ impl Stack {
         }
     }
 
-    /// Gives every word but the first and the last its future, a window at a time.
+    /// Gives every word but the first and the last its future.
     fn step(&mut self, meter: &mut Meter<'_>) -> Result<()> {
-        let mut above = self.words[0];
-        for first in (1..self.words.len() - 1).step_by(Window::HEIGHT - 2) {
-            let count = (self.words.len() - 1 - first).min(Window::HEIGHT - 2);
-            self.window.rows[0] = above;
-            self.window.rows[1..count + 2].copy_from_slice(&self.words[first..=first + count]);
-            above = self.window.rows[count];
-            self.kernel.advance(&mut self.window, count + 2, 1);
-            self.words[first..first + count].copy_from_slice(&self.window.rows[..count]);
-            meter.spend(self.kernel.work(count as u64) + WORK_PER_WORD * count as u64, self.memory())?;
-        }
-        Ok(())
+        self.stack.fill(&self.words);
+        let work = self.stack.advance(1) + WORK_PER_WORD * self.words.len() as u64;
+        self.stack.copy_to(&mut self.words[1..]);
+        meter.spend(work, self.memory())
     }
 }

@@ -3,7 +3,7 @@
 use super::{Engine, Settings, Universe, selection::Engines};
 use crate::{
     budget::MemoryLimit,
-    cell_set::{CellSet, Motion},
+    cell_set::Motion,
     error::{ErrorKind, Result},
     geometry::Rect,
     transfer::{SetSink, Source},
@@ -105,7 +105,7 @@ impl Universe {
     /// The same rule, generation and monitor, with no cells.
     fn emptied(&self, memory: MemoryLimit, engine: Engine) -> Self {
         let settings = Settings { memory, engine, is_repeatable: true, ..self.settings.clone() };
-        let engines = Engines::from_set(CellSet::new(), &settings);
+        let engines = Engines::from_set(Default::default(), &settings);
         Self { generation: self.generation(), ..Self::from_parts(engines, self.rule.clone(), settings) }
     }
 }

@@ -1,6 +1,8 @@
 //! Making one universe from another: the same generation, notes and settings, with other cells.
 
-use super::{Engine, Settings, Universe, selection::Engines};
+use std::borrow::Cow;
+
+use super::{Engine, Settings, Universe};
 use crate::{
     budget::{MemoryLimit, Meter},
     cell_set::CellSet,
@@ -57,11 +59,7 @@ impl Universe {
         }
         let mut sink = SetSink::new(self.settings.memory);
         self.watch_blocks(supply, &mut |block| sink.block(block))?;
-        let mut set = Self::from_parts(
-            Engines::from_set(sink.cells, &self.settings),
-            Rule::LIFE,
-            self.settings.clone(),
-        );
+        let mut set = Self::from_set(Cow::Owned(sink.cells), self.settings.clone());
         set.engines.set_rule(rule, &self.settings)?;
         set.rule = rule.clone();
         Ok(self.hand_on_to(set))
@@ -88,7 +86,7 @@ impl Universe {
     }
 
     pub(super) fn is_set(&self) -> bool {
-        self.engine() == Engine::Sparse
+        self.engines.is_set()
     }
 
     /// Runs `work` on the cells of `other` as a tree. One that has to be made is held to this universe's memory

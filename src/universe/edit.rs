@@ -5,12 +5,18 @@ use crate::{
     budget::{Meter, Work},
     cell_set::{CellSet, Combine},
     error::{ErrorKind, Result},
-    geometry::Rect,
+    geometry::{Cell, Rect},
     transfer::Source,
 };
 
 /// The work of reading and setting one cell in a set or on tiles.
 const WORK_PER_CELL: u64 = 40;
+
+/// Setting a cell costs about as much as copying this many bytes of an engine.
+const BYTES_PER_EDIT: usize = 256;
+
+/// Setting this many cells costs about as much as making an engine.
+const FEW_CELLS: usize = 64;
 
 /// The most that setting a cell adds to a tree for each of its levels, with the leaf's share and the index.
 const BYTES_PER_LEVEL: usize = 64;
@@ -38,7 +44,7 @@ impl Universe {
         let Some(bounds) = cells.bounds() else { return Ok(()) };
         self.rule.grid().check(bounds)?;
         if self.suits_single_edits(cells.len()) {
-            match self.paste_one_by_one(cells) {
+            match self.set_one_by_one(cells.iter(), true) {
                 // What tiles cannot hold may still fit in a tree.
                 Err(error) if error.kind() == ErrorKind::MemoryLimit => {}
                 result => return result,
@@ -49,12 +55,19 @@ impl Universe {
         Ok(())
     }
 
-    /// Kills every cell of `area`.
+    /// Kills every cell of `area`. The cost follows those cells, and the engine keeps what it has learned if they are few.
     ///
     /// # Errors
     /// If memory runs out, or the monitor stops the work. Nothing has then changed.
     pub fn clear(&mut self, area: Rect) -> Result<()> {
-        *self = self.combined(&self.cropped(area)?, Combine::Minus)?;
+        let doomed = self.cropped(area)?;
+        // Making the board again costs about its bytes, so that is the better way to kill many cells.
+        let few = self.engines.cells().memory() / BYTES_PER_EDIT + FEW_CELLS;
+        let count = doomed.population().to_u64().filter(|&count| count <= few as u64);
+        if count.is_some_and(|count| self.suits_single_edits(count as usize)) {
+            return self.set_one_by_one(doomed.to_vec()?.into_iter(), false);
+        }
+        *self = self.combined(&doomed, Combine::Minus)?;
         Ok(())
     }
 
@@ -68,20 +81,19 @@ impl Universe {
         })
     }
 
-    /// Costs the pasted cells alone, and keeps what the engine has learned. After an error the new cells are killed
-    /// again.
-    fn paste_one_by_one(&mut self, cells: &CellSet) -> Result<()> {
-        let (mut born, mut work) = (Vec::new(), Work::default());
-        let result = cells.iter().try_for_each(|cell| {
-            if !self.get(cell) {
-                self.engines.set(cell, true)?;
-                born.push(cell);
+    /// Costs `cells` alone, and keeps what the engine has learned. After an error they are as they were.
+    fn set_one_by_one(&mut self, mut cells: impl Iterator<Item = Cell>, alive: bool) -> Result<()> {
+        let (mut changed, mut work) = (Vec::new(), Work::default());
+        let result = cells.try_for_each(|cell| {
+            if self.get(cell) != alive {
+                self.engines.set(cell, alive, &self.rule, &self.settings)?;
+                changed.push(cell);
             }
-            Meter::new(&mut work, &mut |memory| self.poll(memory))
+            Meter::new(&mut work, &|memory| self.poll(memory))
                 .spend(WORK_PER_CELL, self.engines.cells().memory())
         });
         if result.is_err() {
-            born.into_iter().try_for_each(|cell| self.engines.set(cell, false))?;
+            changed.into_iter().try_for_each(|cell| self.set(cell, !alive))?;
         }
         result
     }

@@ -7,7 +7,8 @@
 //! derive, copies                make one universe from another
 //! io, text, soup                fill it from a file or at random, and write it
 //! grid, flat, boards            to and from m×n arrays
-//! visit, raster, cell_set       read its cells, or run a set on it
+//! visit, raster, object         read its cells
+//! cell_set                      run a set on it
 //! ```
 
 mod advance;
@@ -22,6 +23,7 @@ mod edit;
 mod flat;
 mod grid;
 mod io;
+mod object;
 mod progress;
 mod raster;
 mod selection;
@@ -37,7 +39,7 @@ pub use selection::Engine;
 
 pub(crate) use cycle::Brent;
 
-use std::fmt;
+use std::{borrow::Cow, fmt};
 
 use builder::Settings;
 use selection::Engines;
@@ -101,6 +103,11 @@ impl Universe {
         }
     }
 
+    /// The cells at generation 0 of Life on the plane. Unless they are few they stay a set.
+    fn from_set(cells: Cow<'_, CellSet>, settings: Settings) -> Self {
+        Self::from_parts(Engines::from_set(cells, &settings), Rule::LIFE, settings)
+    }
+
     /// A universe at generation 0 with the cells that `fill` supplies, and whatever else `fill` returns.
     fn load<T>(
         rule: Rule,
@@ -148,6 +155,7 @@ impl Universe {
     ///
     /// # Errors
     /// As [`advance_to`](Self::advance_to).
+    #[inline]
     pub fn step(&mut self) -> Result<()> {
         self.advance(1)
     }
@@ -212,7 +220,7 @@ impl Universe {
             return Ok(());
         }
         self.rule.grid().check(Rect::new(cell, cell))?;
-        self.engines.set(cell, alive)
+        self.engines.set(cell, alive, &self.rule, &self.settings)
     }
 
     /// The live cells of `area`.
@@ -250,15 +258,14 @@ impl Default for Universe {
 impl From<CellSet> for Universe {
     /// The cells at generation 0 of Life on the plane.
     fn from(cells: CellSet) -> Self {
-        let settings = Settings::default();
-        Self::from_parts(Engines::from_set(cells, &settings), Rule::LIFE, settings)
+        Self::from_set(Cow::Owned(cells), Settings::default())
     }
 }
 
 impl From<&CellSet> for Universe {
     /// A copy of the cells at generation 0 of Life on the plane.
     fn from(cells: &CellSet) -> Self {
-        Self::from(cells.clone())
+        Self::from_set(Cow::Borrowed(cells), Settings::default())
     }
 }
 

@@ -2,9 +2,9 @@
 
 use std::{ops::ControlFlow, sync::mpsc};
 
-use sparselife::{Builder, CellSet, Engine, Format, Universe};
+use sparselife::{Builder, Engine, Format, Universe};
 
-use crate::{GLIDER, cells, count, on, pattern, soup};
+use crate::{cells, count, on, pattern, soup};
 
 /// A builder whose universe reports each choice of engine.
 fn watched() -> (Builder, mpsc::Receiver<Engine>) {
@@ -52,7 +52,7 @@ fn a_game_loop_pays_for_no_conversions() {
 
 #[test]
 fn a_set_moves_on_once_the_run_is_long_enough() {
-    let mut universe = Universe::from(CellSet::from(GLIDER));
+    let mut universe = Universe::from(soup(100, 100, 3));
     universe.advance(1).unwrap();
     assert_eq!(universe.engine(), Engine::Sparse);
     universe.advance(100).unwrap();

@@ -7,9 +7,11 @@ mod choice;
 mod cycles;
 mod limits;
 mod naive;
+mod objects;
 mod queries;
 mod refusals;
 mod rules;
+mod small;
 #[cfg(feature = "threads")]
 mod threads;
 

@@ -4,8 +4,8 @@ use super::{Engine, Loader, STINT_WORK, Stint};
 use crate::{
     budget::{MemoryLimit, Meter},
     count::Count,
-    engine::{Cells, HashLife, Sparse, Tiled},
-    error::Result,
+    engine::{Cells, HashLife, Small, Sparse, Tiled},
+    error::{Error, ErrorKind, Result},
     rule::Rule,
     transfer::Sink,
 };
@@ -15,6 +15,7 @@ const WORK_PER_BLOCK: u64 = 300;
 
 #[derive(Clone)]
 pub(super) enum AnyEngine {
+    Small(Small),
     Sparse(Sparse),
     Tiled(Box<Tiled>),
     HashLife(Box<HashLife>),
@@ -23,6 +24,7 @@ pub(super) enum AnyEngine {
 impl AnyEngine {
     pub(super) fn cells(&self) -> &dyn Cells {
         match self {
+            Self::Small(engine) => engine,
             Self::Sparse(engine) => engine,
             Self::Tiled(engine) => engine.as_ref(),
             Self::HashLife(engine) => engine.as_ref(),
@@ -31,6 +33,7 @@ impl AnyEngine {
 
     pub(super) fn cells_mut(&mut self) -> &mut dyn Cells {
         match self {
+            Self::Small(engine) => engine,
             Self::Sparse(engine) => engine,
             Self::Tiled(engine) => engine.as_mut(),
             Self::HashLife(engine) => engine.as_mut(),
@@ -40,7 +43,7 @@ impl AnyEngine {
     pub(super) fn engine(&self) -> Engine {
         match self {
             Self::Sparse(_) => Engine::Sparse,
-            Self::Tiled(_) => Engine::Tiled,
+            Self::Small(_) | Self::Tiled(_) => Engine::Tiled,
             Self::HashLife(_) => Engine::HashLife,
         }
     }
@@ -58,6 +61,8 @@ impl AnyEngine {
         stint: &mut Stint,
     ) -> Result<()> {
         match self {
+            // A small pattern runs without stints, and comes here only if tiles could not take it over.
+            Self::Small(_) => return Err(Error::new(ErrorKind::MemoryLimit, "there is no memory for tiles")),
             Self::Sparse(sparse) => {
                 sparse.step(meter)?;
                 stint.generations = 1.into();

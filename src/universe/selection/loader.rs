@@ -3,7 +3,7 @@
 use super::{AnyEngine, Engine, headroom};
 use crate::{
     budget::MemoryLimit,
-    engine::{Cells, HashLife, Sparse, Tiled},
+    engine::{Cells, HashLife, Pile, Small, Sparse, Tiled},
     error::{Error, ErrorKind, Result},
     geometry::Cell,
     quadtree::Quadtree,
@@ -13,14 +13,17 @@ use crate::{
 };
 
 enum Target {
+    Pile(Box<Pile>),
     Set(SetSink),
     Tiles(Box<Tiled>),
     Tree(Box<TreeSink>),
 }
 
-/// Fills an engine. For [`Engine::Auto`] that is the tiles, unless the cells come as a tree or outgrow them.
+/// Fills an engine. For [`Engine::Auto`] that is the first that holds the cells: one bitmap, tiles or a tree. Cells that
+/// come as a tree stay one.
 pub(super) struct Loader {
     target: Target,
+    rule: Rule,
     automatic: bool,
     limit: MemoryLimit,
     threads: usize,
@@ -31,16 +34,32 @@ impl Loader {
         let limit = settings.memory;
         let target = match engine {
             Engine::Sparse => Target::Set(SetSink::new(limit)),
+            Engine::Auto if settings.allows_small() => Target::Pile(Pile::borrow()),
             Engine::Auto | Engine::Tiled => {
                 Target::Tiles(Box::new(Tiled::new(rule, limit, settings.threads)))
             }
             Engine::HashLife => Target::Tree(Box::new(TreeSink::new(limit))),
         };
-        Self { target, automatic: engine == Engine::Auto, limit, threads: settings.threads }
+        Self {
+            target,
+            rule: rule.clone(),
+            automatic: engine == Engine::Auto,
+            limit,
+            threads: settings.threads,
+        }
     }
 
-    pub(super) fn finish(self, rule: &Rule) -> Result<AnyEngine> {
+    pub(super) fn finish(mut self, rule: &Rule) -> Result<AnyEngine> {
         Ok(match self.target {
+            Target::Pile(mut pile) => {
+                let Some(small) = Small::new(&mut pile, rule) else {
+                    self.target = Target::Pile(pile);
+                    self.leave_pile()?;
+                    return self.finish(rule);
+                };
+                pile.give_back();
+                AnyEngine::Small(small)
+            }
             Target::Set(sink) => AnyEngine::Sparse(Sparse::new(sink.cells, rule, self.limit)),
             Target::Tiles(tiles) => AnyEngine::Tiled(tiles),
             Target::Tree(sink) => {
@@ -51,6 +70,7 @@ impl Loader {
 
     pub(super) fn memory(&self) -> usize {
         match &self.target {
+            Target::Pile(_) => 0,
             Target::Set(sink) => sink.cells.len() * SetSink::BYTES_PER_CELL,
             Target::Tiles(tiles) => tiles.memory(),
             Target::Tree(sink) => sink.memory(),
@@ -59,24 +79,41 @@ impl Loader {
 
     fn sink(&mut self) -> &mut dyn Sink {
         match &mut self.target {
+            Target::Pile(pile) => pile.as_mut(),
             Target::Set(sink) => sink,
             Target::Tiles(tiles) => tiles.as_mut(),
             Target::Tree(sink) => sink.as_mut(),
         }
     }
 
-    /// Runs `add`, and again on a tree if the tiles are full. A cell that comes twice is one cell.
-    #[inline]
-    fn add(&mut self, add: impl Fn(&mut dyn Sink) -> Result<()>) -> Result<()> {
-        add(self.sink()).or_else(|error| {
-            self.spill(error)?;
-            add(self.sink())
-        })
+    fn tiles(&self) -> Box<Tiled> {
+        Box::new(Tiled::new(&self.rule, self.limit, self.threads))
     }
 
-    /// Moves from full tiles to a tree, if the pattern is regular enough for a small one.
+    fn leave_pile(&mut self) -> Result<()> {
+        let tiles = Target::Tiles(self.tiles());
+        if let Target::Pile(pile) = std::mem::replace(&mut self.target, tiles) {
+            pile.pour(self)?;
+            pile.give_back();
+        }
+        Ok(())
+    }
+
+    /// Runs `add`, and again on the next engine if this one is full. A cell that comes twice is one cell.
+    #[inline]
+    fn add(&mut self, add: impl Fn(&mut dyn Sink) -> Result<()>) -> Result<()> {
+        while let Err(error) = add(self.sink()) {
+            self.spill(error)?;
+        }
+        Ok(())
+    }
+
+    /// Moves from a full pile to tiles, and from full tiles to a tree if the pattern is regular enough for a small one.
     #[cold]
     fn spill(&mut self, error: Error) -> Result<()> {
+        if let Target::Pile(_) = self.target {
+            return self.leave_pile();
+        }
         let Target::Tiles(tiles) = &self.target else { return Err(error) };
         if !self.automatic || error.kind() != ErrorKind::MemoryLimit {
             return Err(error);
@@ -106,6 +143,8 @@ impl Sink for Loader {
 
     fn expect(&self, cells: u64, squares: u64) -> Result<()> {
         match &self.target {
+            Target::Pile(_) if squares < Small::MOST_ROWS as u64 => Ok(()),
+            Target::Pile(_) => self.tiles().expect(cells, squares),
             Target::Set(sink) => sink.expect(cells, squares),
             Target::Tiles(tiles) => tiles.expect(cells, squares),
             Target::Tree(sink) => sink.expect(cells, squares),

@@ -9,6 +9,7 @@ mod loader;
 mod name;
 mod pace;
 mod policy;
+mod small;
 #[cfg(test)]
 mod tests;
 
@@ -17,6 +18,9 @@ pub use name::Engine;
 use any_engine::AnyEngine;
 use automatic::Automatic;
 use loader::Loader;
+use small::SmallRun;
+
+use std::borrow::Cow;
 
 use super::{Settings, cycle::CycleFinder};
 use crate::{
@@ -63,28 +67,34 @@ pub(super) struct Stint {
 #[derive(Clone)]
 pub(super) struct Engines {
     current: AnyEngine,
-    automatic: Automatic,
+    /// Made by the first call of `advance` that must choose an engine, so that a small universe stays small.
+    automatic: Option<Box<Automatic>>,
+    small_run: SmallRun,
     /// What earlier calls have found out about a cycle. It is kept here so that every edit drops it.
     pub(super) cycle_finder: Option<Box<CycleFinder>>,
     /// The generation that the caller means to reach in the end, if it has said so.
     pub(super) planned_end: Option<Count>,
     /// Why the cells are where they were loaded, until the monitor has been told.
-    first_reason: Option<&'static str>,
+    pub(super) first_reason: Option<&'static str>,
 }
 
 impl Engines {
-    fn new(current: AnyEngine, first_reason: Option<&'static str>, settings: &Settings) -> Self {
+    fn new(current: AnyEngine, first_reason: Option<&'static str>) -> Self {
         Self {
             current,
-            automatic: Automatic::new(settings),
+            automatic: None,
+            small_run: SmallRun::default(),
             cycle_finder: None,
             planned_end: None,
             first_reason,
         }
     }
 
-    pub(super) fn from_set(cells: CellSet, settings: &Settings) -> Self {
-        Self::new(AnyEngine::Sparse(Sparse::new(cells, &Rule::LIFE, settings.memory)), None, settings)
+    pub(super) fn from_set(cells: Cow<'_, CellSet>, settings: &Settings) -> Self {
+        Self::from_small_set(&cells, settings).unwrap_or_else(|| {
+            let sparse = Sparse::new(cells.into_owned(), &Rule::LIFE, settings.memory);
+            Self::new(AnyEngine::Sparse(sparse), None)
+        })
     }
 
     /// The cells that `fill` supplies, and whatever else `fill` returns.
@@ -99,15 +109,20 @@ impl Engines {
         let reason = match current {
             _ if settings.engine != Engine::Auto => "it was asked for",
             AnyEngine::HashLife(_) => "the pattern came as a tree, or is too large for tiles",
+            AnyEngine::Small(_) => "the pattern is small enough for one bitmap",
             _ => "tiles are fastest until a pattern proves regular",
         };
-        Ok((Self::new(current, Some(reason), settings), extra))
+        Ok((Self::new(current, Some(reason)), extra))
     }
 
     /// Changes the rule. The cells must lie on its grid. On an error nothing has changed.
     pub(super) fn set_rule(&mut self, rule: &Rule, settings: &Settings) -> Result<()> {
-        self.automatic.forget_futures();
+        self.automatic = None;
         match &mut self.current {
+            AnyEngine::Small(small) => match small.under(rule) {
+                Some(changed) => *small = changed,
+                None => self.leave_small(rule, settings)?,
+            },
             AnyEngine::Sparse(sparse) => sparse.set_rule(rule),
             AnyEngine::HashLife(hashlife) => hashlife.set_rule(rule),
             AnyEngine::Tiled(tiles) => {
@@ -119,7 +134,7 @@ impl Engines {
                 }
             }
         }
-        (self.automatic, self.cycle_finder) = (Automatic::new(settings), None);
+        self.cycle_finder = None;
         Ok(())
     }
 
@@ -150,19 +165,30 @@ impl Engines {
 
     /// The part of [`memory`](Self::memory) that the present engine does not know of.
     pub(super) fn idle_memory(&self) -> usize {
-        self.automatic.idle_memory()
+        self.automatic.as_ref().map_or(0, |automatic| automatic.idle_memory())
     }
 
-    pub(super) fn set(&mut self, cell: Cell, alive: bool) -> Result<()> {
+    pub(super) fn set(&mut self, cell: Cell, alive: bool, rule: &Rule, settings: &Settings) -> Result<()> {
         self.cycle_finder = None;
-        self.automatic.record_edit(self.current.cells().memory());
-        self.current.cells_mut().set(cell, alive)
+        if let Some(automatic) = &mut self.automatic {
+            automatic.record_edit(self.current.cells().memory());
+        }
+        match self.current.cells_mut().set(cell, alive) {
+            Err(_) if self.is_small() => {
+                self.leave_small(rule, settings)?;
+                self.current.cells_mut().set(cell, alive)
+            }
+            result => result,
+        }
     }
 
     /// Must come before the stints of each call of `advance`, which is to end at the generation `end`.
-    pub(super) fn begin_call(&mut self, end: &Count) {
+    pub(super) fn begin_call(&mut self, end: &Count, settings: &Settings) {
         let later = self.planned_end.as_ref().and_then(|planned| planned.checked_sub(end));
-        self.automatic.begin_call(later.map(|later| later.to_f64()));
+        if settings.engine == Engine::Auto {
+            let automatic = self.automatic.get_or_insert_with(|| Box::new(Automatic::new(settings)));
+            automatic.begin_call(later.map(|later| later.to_f64()));
+        }
     }
 
     /// Advances by at most `most` generations, or changes the engine.
@@ -172,10 +198,9 @@ impl Engines {
             return Ok(());
         }
         self.current.cells_mut().set_parity(call.odd);
-        if call.settings.engine == Engine::Auto {
-            self.automatic.stint(&mut self.current, most, call, stint)
-        } else {
-            self.current.advance(most, u32::MAX, |_| u64::MAX, call.meter, stint)
+        match &mut self.automatic {
+            Some(automatic) => automatic.stint(&mut self.current, most, call, stint),
+            None => self.current.advance(most, u32::MAX, |_| u64::MAX, call.meter, stint),
         }
     }
 }

@@ -133,7 +133,8 @@ fn force(universe: &mut Universe, engine: Engine) {
     let mut go_on = |_| Ok(());
     let mut call =
         Call { rule, settings, meter: &mut Meter::new(work, &mut go_on), odd: false, remaining: 0.0 };
-    engines.automatic.move_to(&mut engines.current, engine, &mut call).unwrap();
+    let automatic = engines.automatic.get_or_insert_with(|| Box::new(Automatic::new(settings)));
+    automatic.move_to(&mut engines.current, engine, &mut call).unwrap();
 }
 
 proptest! {

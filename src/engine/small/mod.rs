@@ -1,0 +1,224 @@
+//! The engine for small patterns: all their cells in one bitmap, so that a step is one call of the kernel.
+//!
+//! The live parts of the board are cut out with a margin, and stacked. Each lies in a *slot* of 64 columns:
+//!
+//! ```text
+//!  the board               the stack
+//!  . . . . . . O           +-------+
+//!  . . . . . . .           |  OOO  |  a slot for the middle
+//!  . O O O . . .     ->    |  O O  |
+//!  . O . O . . .           +-------+
+//!  . . . . . . .           |   O   |  and one for the glider that has left it
+//!                          +-------+
+//! ```
+//!
+//! The margin is as wide as a cell can spread in [`REACH`] generations. For that long nothing needs watching, and then
+//! the cells are laid out again. A part that is too wide for one slot takes several, which overlap by twice the margin.
+//! So the cost grows row by row with the pattern, wherever its parts lie. But nothing sleeps and nothing is remembered,
+//! and the margin must lie on the grid: large patterns, long runs and edges are left to the other engines.
+
+mod pile;
+
+pub(crate) use pile::Pile;
+
+use pile::{REACH, Slot, shifted};
+
+use super::{Cells, hash};
+use crate::{
+    count::Count,
+    error::Result,
+    geometry::{Cell, Rect},
+    kernel::{Kernel, Stack},
+    rule::Rule,
+    transfer::{Block, Sink, Source},
+};
+
+/// The work of laying the cells out, and of each row in that.
+const WORK_PER_LAYOUT: u64 = 40;
+const WORK_PER_ROW: u64 = 1;
+
+#[derive(Clone)]
+pub(crate) struct Small {
+    stack: Stack,
+    /// Column after column from the left, and in each from the top.
+    slots: Vec<Slot>,
+    /// The generations that are left until the cells must be laid out again.
+    reach: u32,
+    /// Where the slots' cells must lie.
+    room: Rect,
+    /// Whether the rule alternates, so that the kernel spoils the ends of the rows.
+    alternates: bool,
+}
+
+impl Small {
+    /// The most rows in the stack. From about here tiles take single steps faster, since most of them sleep.
+    pub(crate) const MOST_ROWS: usize = pile::MOST_ROWS;
+
+    /// The cells of `pile`, unless they take too many rows or lie near an edge. The pile keeps them.
+    pub(crate) fn new(pile: &mut Pile, rule: &Rule) -> Option<Self> {
+        // Within these bounds no sum of a coordinate and a slot's size overflows.
+        const FAR: i64 = i64::MAX - 2 * Small::MOST_ROWS as i64;
+        let room = rule.grid().area().intersection(Rect::new((-FAR, -FAR), (FAR, FAR)))?;
+        pile.lay_out(room, rule.alternates()).then(|| {
+            let stack = Stack::new(Kernel::new(rule));
+            let mut small = Self { stack, slots: Vec::new(), reach: 0, room, alternates: rule.alternates() };
+            small.take_layout(pile);
+            small
+        })
+    }
+
+    /// The same cells under another rule, if they fit.
+    pub(crate) fn under(&self, rule: &Rule) -> Option<Self> {
+        Pile::with(|pile| {
+            pile.add_slots(&self.slots, &self.stack);
+            Self::new(pile, rule)
+        })
+    }
+
+    fn take_layout(&mut self, pile: &Pile) {
+        self.stack.fill(&pile.rows);
+        self.slots.clear();
+        self.slots.reserve_exact(pile.slots.len());
+        self.slots.extend_from_slice(&pile.slots);
+        self.reach = REACH as u32;
+    }
+
+    /// Lays the cells out again, with a `newborn` one if there is one. If they do not fit, nothing has changed.
+    fn lay_out(&mut self, newborn: Option<Cell>) -> Result<()> {
+        Pile::with(|pile| {
+            if let Some((x, y)) = newborn {
+                pile.block(Block { x, y, rows: &[1] })?;
+            }
+            pile.add_slots(&self.slots, &self.stack);
+            if !pile.lay_out(self.room, self.alternates) {
+                return Err(pile::full());
+            }
+            self.take_layout(pile);
+            Ok(())
+        })
+    }
+
+    /// Advances by `generations`, but stops early past `most_work` or when the cells no longer fit. Returns the
+    /// generations and the work that were done.
+    #[inline]
+    pub(crate) fn advance(&mut self, generations: u64, most_work: u64) -> (u64, u64) {
+        let (mut done, mut work) = (0, 0);
+        while done < generations && work < most_work {
+            if self.slots.is_empty() {
+                return (generations, work);
+            }
+            if self.reach == 0 {
+                work += WORK_PER_LAYOUT + WORK_PER_ROW * self.stack.height() as u64;
+                if self.lay_out(None).is_err() {
+                    break;
+                }
+            }
+            let now = (generations - done).min(self.reach.into()) as u32;
+            work += self.stack.advance(now);
+            self.slots.iter_mut().for_each(|slot| slot.y += i64::from(now));
+            self.reach -= now;
+            done += u64::from(now);
+        }
+        (done, work)
+    }
+
+    /// The row of the stack and the bit in it that hold `cell`, if a slot has it.
+    fn locate(&self, (x, y): Cell) -> Option<(usize, u64)> {
+        self.slots.iter().find_map(|slot| {
+            let (column, row) = (x.wrapping_sub(slot.x) as u64, y.wrapping_sub(slot.y) as u64);
+            (column < 64 && row < slot.height as u64 && slot.owned >> column & 1 == 1)
+                .then(|| (slot.first + row as usize, 1 << column))
+        })
+    }
+
+    /// The cells that `slot` owns, row by row.
+    fn rows(&self, slot: &Slot) -> impl Iterator<Item = u64> {
+        self.stack.rows_from(slot.first).take(slot.height).map(move |row| row & slot.owned)
+    }
+
+    /// Adds the cells of `slot` to `rows`, whose first bit is the cell `(left, top)`.
+    #[inline]
+    fn read_slot(&self, slot: &Slot, (left, top): Cell, rows: &mut [u64]) {
+        let (across, down) = (slot.x.saturating_sub(left), slot.y.saturating_sub(top));
+        if (-63..64).contains(&across) && (1 - slot.height as i64..rows.len() as i64).contains(&down) {
+            let (skipped, start) = ((-down).max(0) as usize, down.max(0) as usize);
+            let end = rows.len().min(start + slot.height - skipped);
+            for (row, cells) in rows[start..end].iter_mut().zip(self.stack.rows_from(slot.first + skipped)) {
+                *row |= shifted(cells & slot.owned, across);
+            }
+        }
+    }
+}
+
+impl Cells for Small {
+    fn source(&self) -> &dyn Source {
+        self
+    }
+
+    fn get(&self, cell: Cell) -> bool {
+        self.locate(cell).is_some_and(|(y, bit)| self.stack.rows_from(y).take(1).any(|row| row & bit != 0))
+    }
+
+    /// Cells to the right of `area` may be added too.
+    #[inline]
+    fn read(&self, area: Rect, rows: &mut [u64]) {
+        self.slots.iter().for_each(|slot| self.read_slot(slot, (area.left(), area.top()), rows));
+    }
+
+    fn set(&mut self, cell: Cell, alive: bool) -> Result<()> {
+        match self.locate(cell) {
+            Some((y, bit)) => {
+                let row = self.stack.row_mut(y);
+                *row = if alive { *row | bit } else { *row & !bit };
+                self.reach = 0;
+                Ok(())
+            }
+            None if alive => self.lay_out(Some(cell)),
+            None => Ok(()),
+        }
+    }
+
+    #[inline]
+    fn set_parity(&mut self, odd: bool) {
+        self.stack.kernel.set_parity(odd);
+    }
+
+    fn memory(&self) -> usize {
+        self.stack.memory() + self.slots.capacity() * size_of::<Slot>()
+    }
+
+    fn fingerprint(&self) -> u64 {
+        hash(self.population())
+    }
+}
+
+impl Source for Small {
+    fn population(&self) -> Count {
+        let rows = self.slots.iter().flat_map(|slot| self.rows(slot));
+        rows.map(|row| u64::from(row.count_ones())).sum::<u64>().into()
+    }
+
+    fn bounds(&self) -> Result<Option<Rect>> {
+        Ok(Pile::with(|pile| {
+            pile.add_slots(&self.slots, &self.stack);
+            pile.bounds()
+        }))
+    }
+
+    fn blocks(&self, area: Rect, visit: &mut dyn FnMut(Block<'_>) -> Result<()>) -> Result<()> {
+        let band_from = |y: i64| {
+            let unfinished = self.slots.iter().filter(|slot| slot.y + slot.height as i64 > y);
+            unfinished.map(|slot| slot.y.max(y)).min().filter(|&top| top <= area.bottom())
+        };
+        let mut band = band_from(area.top());
+        while let Some(top) = band {
+            for column in self.slots.chunk_by(|a, b| (a.x, a.owned) == (b.x, b.owned)) {
+                let (left, mut rows) = (column[0].x, [0; 64]);
+                column.iter().for_each(|slot| self.read_slot(slot, (left, top), &mut rows));
+                Block::visit_clipped((left.into(), top.into()), &rows, area, visit)?;
+            }
+            band = band_from(top + 64);
+        }
+        Ok(())
+    }
+}
