@@ -1,6 +1,10 @@
 //! A game loop that redraws only the cells that changed, with the terminal as its screen.
 //!
 //! Run it with `cargo run --example game_loop`.
+//!
+//! The game's state is a `Universe`: its steps are tens of times as fast as those of a `CellSet`, whatever the size of the
+//! pattern, and it can run any rule. A `CellSet` is for the cells that you hold in your hand: a shape to place, or here
+//! what is on the screen, so that `-` gives the births and the deaths.
 
 use std::{
     io::{self, IsTerminal, Write},
@@ -8,35 +12,40 @@ use std::{
     time::Duration,
 };
 
-use sparselife::{CellSet, Rect};
+use sparselife::{CellSet, Pattern, Rect, Universe};
 
-const COLUMNS: i64 = 40;
-const ROWS: i64 = 22;
+const COLUMNS: u64 = 40;
+const ROWS: u64 = 22;
 
-/// Draws `glyph` on each of `cells` that is on the screen. A cell is two characters wide.
+/// Draws `glyph` on each of `cells`. A cell is two characters wide.
 fn paint(screen: &mut impl Write, cells: CellSet, glyph: &str) -> io::Result<()> {
-    let view = Rect::new((0, 0), (COLUMNS - 1, ROWS - 1));
-    for (x, y) in cells.into_iter().filter(|&cell| view.contains(cell)) {
+    for (x, y) in cells {
         write!(screen, "\x1b[{};{}H{glyph}", y + 1, 2 * x + 1)?;
     }
     Ok(())
 }
 
 fn main() -> sparselife::Result<()> {
-    let r_pentomino = CellSet::from([(1, 0), (2, 0), (0, 1), (1, 1), (1, 2)]);
-    let mut cells = r_pentomino.translated(COLUMNS / 2, ROWS / 2)?;
+    let view = Rect::from_size((0, 0), COLUMNS, ROWS)?;
+    let mut game = Universe::from(Pattern::named("r-pentomino")?.cells().translated(20, 10)?);
     let mut drawn = CellSet::new();
 
     let mut screen = io::stdout().lock();
     write!(screen, "\x1b[2J")?;
     for generation in 0..=200 {
+        let cells = game.cells_in(view)?;
         paint(&mut screen, &cells - &drawn, "██")?;
         paint(&mut screen, &drawn - &cells, "  ")?;
-        writeln!(screen, "\x1b[{};1Hgeneration {generation}, population {}\x1b[K", ROWS + 1, cells.len())?;
+        writeln!(
+            screen,
+            "\x1b[{};1Hgeneration {generation}, population {}\x1b[K",
+            ROWS + 1,
+            game.population()
+        )?;
         screen.flush()?;
 
-        drawn.clone_from(&cells);
-        cells.step();
+        drawn = cells;
+        game.step()?;
         if screen.is_terminal() {
             thread::sleep(Duration::from_millis(40));
         }
