@@ -52,9 +52,22 @@
 //! [combined](Universe::combined) with another and [searched](Universe::find).
 //! [`Universe::builder`] sets a rule, a memory limit and a monitor that can stop a run.
 //!
+//! # Searches and games
+//!
+//! Build the start as a [`CellSet`], and step and look at it as a [`Universe`]. A small one takes under a kilobyte, and
+//! steps about as fast as a bitboard that is written for the purpose. [`Universe::has_object`] is the usual look.
+//!
+//! Unoptimised, the engines are hundreds of times slower. These lines in your `Cargo.toml` cure that for plain
+//! `cargo run` and `cargo test`:
+//!
+//! ```toml
+//! [profile.dev.package.sparselife]
+//! opt-level = 3
+//! ```
+//!
 //! # Features
 //!
-//! All are on by default.
+//! All but `serde` are on by default.
 //!
 //! | Feature | Adds |
 //! | --- | --- |
@@ -63,6 +76,7 @@
 //! | `search` | Catagolue's soups, and censuses of many of them |
 //! | `render` | PNG pictures and GIF animations, in the module `render` |
 //! | `threads` | Stepping large boards on all cores |
+//! | `serde` | `Serialize` and `Deserialize` for `CellSet`, `Rect`, `Rule`, `Count` and `Universe` |
 //! | `cli` | The `sparselife` command. A library user turns it off |
 
 // The layers: a module imports only from the groups above it, and from those beside it without a cycle.
@@ -100,6 +114,8 @@ pub mod render;
 mod save;
 #[cfg(feature = "search")]
 mod search;
+#[cfg(feature = "serde")]
+mod serialize;
 
 pub use analysis::{Analysis, Census, Front, Object, PatternKind, Trend};
 pub use bounded::{CellInteger, CellValue, game_of_life};

@@ -5,6 +5,8 @@ mod find;
 mod huge;
 mod operations;
 mod rules;
+#[cfg(feature = "serde")]
+mod serialize;
 
 use proptest::{
     prelude::*,
