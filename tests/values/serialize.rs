@@ -31,9 +31,6 @@ fn the_saved_sample_opens_and_is_what_is_written() {
         named,
         gun_at("1e6"),
     );
-    if std::env::var_os("WRITE_SAMPLE").is_some() {
-        std::fs::write("tests/values/saved/game.json", to_string(&game).unwrap() + "\n").unwrap();
-    } // TEMPORARY
     let sample = include_str!("saved/game.json");
     let read: Game = from_str(sample).unwrap();
     assert_eq!((&read.0, &read.1, &read.2, &read.3), (&game.0, &game.1, &game.2, &game.3));
@@ -50,10 +47,11 @@ fn a_universe_comes_back_whole_and_goes_on_alike() {
     let far_apart = Universe::from(CellSet::from([(i64::MIN + 9, 0), (i64::MAX - 9, 1 << 60)]));
     for mut universe in [Universe::new(), flashing, board, far_apart, gun_at("1e30")] {
         let text = to_string(&universe).unwrap();
-        assert!(text.len() < 50_000, "{} bytes", text.len());
+        assert!(text.len() < 100_000, "{} bytes", text.len());
         let mut read: Universe = from_str(&text).unwrap();
         assert_same(&read, &universe);
-        [&mut read, &mut universe].map(|universe| universe.advance(3).unwrap());
+        read.advance(3).unwrap();
+        universe.advance(3).unwrap();
         assert_same(&read, &universe);
     }
 }

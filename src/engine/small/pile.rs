@@ -6,6 +6,7 @@ use crate::{
     error::{Error, ErrorKind, Result},
     geometry::Rect,
     kernel::Stack,
+    raw::Grow,
     transfer::{Block, Sink},
 };
 
@@ -47,7 +48,6 @@ struct Part {
 }
 
 /// Cells on their way into a stack. Each thread reuses one pile, so that a layout allocates nothing.
-#[derive(Default)]
 pub(crate) struct Pile {
     words: Vec<u64>,
     scraps: Vec<Scrap>,
@@ -73,7 +73,15 @@ pub(super) fn shifted(row: u64, columns: i64) -> u64 {
 impl Pile {
     /// An empty pile, to be [given back](Self::give_back).
     pub(crate) fn borrow() -> Box<Self> {
-        SPARE.try_with(Cell::take).ok().flatten().unwrap_or_default()
+        SPARE.try_with(Cell::take).ok().flatten().unwrap_or_else(Self::new)
+    }
+
+    /// A pile with room for the cells of any stack, which therefore go in without fail.
+    #[cold]
+    fn new() -> Box<Self> {
+        let (words, rows) = (Vec::with_capacity(MOST_ROWS + 1), Vec::with_capacity(MOST_ROWS));
+        let scraps = Vec::with_capacity(MOST_ROWS / REACH as usize + 1);
+        Box::new(Self { words, scraps, parts: Vec::new(), rows, slots: Vec::new() })
     }
 
     pub(crate) fn give_back(mut self: Box<Self>) {
@@ -143,8 +151,10 @@ impl Pile {
     pub(super) fn lay_out(&mut self, room: Rect, alternates: bool) -> bool {
         self.rows.clear();
         self.slots.clear();
+        self.parts.clear();
         let Some(bounds) = self.bounds() else { return true };
-        if !bounds.expanded(REACH as u64).is_ok_and(|reached| room.union(reached) == room) {
+        let is_inside = bounds.expanded(REACH as u64).is_ok_and(|reached| room.union(reached) == room);
+        if !is_inside || self.parts.make_room(self.scraps.len()).is_err() {
             return false;
         }
         let spoiled = if alternates { REACH } else { 0 };
@@ -212,6 +222,8 @@ impl Sink for Pile {
         if start + block.rows.len() > MOST_WORDS {
             return Err(full());
         }
+        self.words.make_room(block.rows.len())?;
+        self.scraps.make_room(block.rows.len().div_ceil(REACH as usize))?;
         self.words.extend_from_slice(block.rows);
         self.add_scraps(block.x, block.y, start..self.words.len());
         Ok(())
