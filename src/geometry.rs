@@ -86,6 +86,12 @@ impl Rect {
         (self.left..=self.right).contains(&cell.0) && (self.top..=self.bottom).contains(&cell.1)
     }
 
+    /// Whether all of `other` lies inside.
+    #[inline]
+    pub(crate) fn covers(self, other: Self) -> bool {
+        self.union(other) == self
+    }
+
     /// The smallest rectangle that holds both.
     #[must_use]
     pub fn union(self, other: Self) -> Self {

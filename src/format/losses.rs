@@ -59,7 +59,7 @@ impl Contents<'_> {
         match format {
             Format::Rle | Format::Life105 | Format::Life106 => {
                 let bounds = self.source.bounds().ok()??;
-                (reach.union(bounds) != reach).then(|| {
+                (!reach.covers(bounds)).then(|| {
                     format!("the cells reach past ±10^9, where Golly may misread {format}: for Golly, save as macrocell (.mc)")
                 })
             }

@@ -97,7 +97,7 @@ impl<R: Read + Seek> Source for Records<R> {
             tiles.sort_unstable_by_key(|&(key, tile)| (tile.y, key, tile.x));
             for (key, tile) in tiles {
                 let (left, top) = layout.corner(key);
-                let height = (layout.window(key, 0).bottom() + 1 - tile.y).min(64) as usize;
+                let height = (layout.with_halo(key, 0).bottom() + 1 - tile.y).min(64) as usize;
                 let place = (left + i128::from(tile.x), top + i128::from(tile.y));
                 Block::visit_clipped(place, &tile.rows[..height], area, visit)?;
             }

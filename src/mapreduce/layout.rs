@@ -72,15 +72,15 @@ impl Layout {
     }
 
     /// A block with a halo of `depth` cells, which ends at a dead edge.
-    pub(super) fn window(self, key: Key, depth: u32) -> Rect {
+    pub(super) fn with_halo(self, key: Key, depth: u32) -> Rect {
         let ((left, right), (top, bottom)) =
-            (self.x.window(key.column, depth.into()), self.y.window(key.row, depth.into()));
+            (self.x.with_halo(key.column, depth.into()), self.y.with_halo(key.row, depth.into()));
         Rect::new((left, top), (right, bottom))
     }
 
-    /// `rule` on a grid where the [`window`](Self::window) alone gives the block its true future.
+    /// `rule` on a grid where the block [with its halo](Self::with_halo) has its true future by itself.
     ///
-    /// That grid has the board's edges where the window meets them. Its other edges do not exist on the
+    /// That grid has the board's edges where the halo meets them. Its other edges do not exist on the
     /// board, but their effect takes more than `depth` generations to cross the halo.
     pub(super) fn rule_for(self, key: Key, depth: u32, rule: &Rule) -> Result<Rule> {
         rule.with_grid(
@@ -143,7 +143,7 @@ impl Axis {
     }
 
     /// The first and the last cell of a block with its halo.
-    fn window(self, index: i64, depth: i64) -> (i64, i64) {
+    fn with_halo(self, index: i64, depth: i64) -> (i64, i64) {
         let (first, last) = (-depth, self.length(index) - 1 + depth);
         if self.side == 0 || self.wraps && !self.is_whole() {
             return (first, last);
@@ -152,9 +152,9 @@ impl Axis {
         (first.max(-before), last.min(self.side - before - 1))
     }
 
-    /// The side of the grid that a window runs on: 0 unless it meets an edge, since the plane is fastest.
+    /// The side of the grid that a block and its halo run on: 0 unless it meets an edge, since the plane is fastest.
     fn local_side(self, index: i64, depth: i64) -> u64 {
-        let (first, last) = self.window(index, depth);
+        let (first, last) = self.with_halo(index, depth);
         if (first, last) == (-depth, self.length(index) - 1 + depth) { 0 } else { (last - first + 1) as u64 }
     }
 

@@ -246,7 +246,7 @@ impl<R: Read> Reader<R> {
 
         let layout = self.job.as_ref().ok_or_else(malformed)?.layout();
         let depth = if let Role::Piece { depth, .. } = role { depth } else { 0 };
-        let inside = |bounds| layout.window(key, depth).union(bounds) == layout.window(key, depth);
+        let inside = |bounds| layout.with_halo(key, depth).covers(bounds);
         if !layout.contains(key) || !cells.bounds().is_none_or(inside) {
             return Err(damaged("it has cells outside its block or its board"));
         }

@@ -38,7 +38,7 @@ pub fn map(input: impl Read, output: impl Write, generations: u32) -> Result<()>
                 writer.forward(key, role, &reader)?;
                 continue;
             }
-            let cells = block.cells.moved_into(offset, layout.window(key, generations))?;
+            let cells = block.cells.moved_into(offset, layout.with_halo(key, generations))?;
             if !cells.is_empty() {
                 writer.write(&Record { key, role, cells })?;
             }
@@ -111,11 +111,11 @@ fn direction_of(piece: &Record, generations: u32) -> Result<(i8, i8), String> {
 /// The block at `key` after `generations`, given the pieces of it and its halo.
 fn advance(job: &Job, key: Key, pieces: Vec<Tiles>, generations: u32, builder: Builder) -> Result<Tiles> {
     let layout = job.layout();
-    let (window, rule) = (layout.window(key, generations), layout.rule_for(key, generations, &job.rule)?);
-    // A bounded grid is centred on the origin, so along a bounded axis the window is moved onto it.
+    let (area, rule) = (layout.with_halo(key, generations), layout.rule_for(key, generations, &job.rule)?);
+    // A bounded grid is centred on the origin, so along a bounded axis the block and its halo are moved onto it.
     let grid = rule.grid();
-    let dx = if grid.width() == 0 { 0 } else { grid.area().left() - window.left() };
-    let dy = if grid.height() == 0 { 0 } else { grid.area().top() - window.top() };
+    let dx = if grid.width() == 0 { 0 } else { grid.area().left() - area.left() };
+    let dy = if grid.height() == 0 { 0 } else { grid.area().top() - area.top() };
     let mut universe = builder.rule(rule).fill(|sink| {
         pieces.into_iter().try_for_each(|piece| {
             piece.iter().try_for_each(|tile| sink.block(Block { x: tile.x + dx, y: tile.y + dy, ..tile }))
@@ -125,7 +125,7 @@ fn advance(job: &Job, key: Key, pieces: Vec<Tiles>, generations: u32, builder: B
     universe.set_generation(&job.generation)?;
     universe.advance(generations.into())?;
 
-    let block = layout.window(key, 0);
+    let block = layout.with_halo(key, 0);
     let mut cells = Tiles::default();
     universe.source().blocks(
         Rect::new((dx, dy), (block.right() + dx, block.bottom() + dy)),

@@ -110,7 +110,7 @@ impl<W: Write> Splitter<W> {
             for key in (first.column..=last.column).map(|column| Key { row, column }) {
                 let (left, top) = layout.corner(key);
                 let place = (i128::from(block.x) - left, i128::from(block.y) - top);
-                Block::visit_clipped(place, block.rows, layout.window(key, 0), &mut |part| {
+                Block::visit_clipped(place, block.rows, layout.with_halo(key, 0), &mut |part| {
                     let cells = self.blocks.entry(key).or_default();
                     let before = cells.len();
                     cells.add((part.x, part.y), part.rows);

@@ -7,7 +7,7 @@ use rustc_hash::FxBuildHasher;
 use crate::{
     error::Result,
     geometry::{Cell, Rect},
-    transfer::Block,
+    transfer::{Block, ones},
 };
 
 /// Cells in aligned 64×64 squares, so that equal cells give equal text whichever engine they came from.
@@ -120,15 +120,6 @@ impl Tiles {
         }
         Some(tiles)
     }
-}
-
-/// The places of the set bits, from the lowest. The iterator knows its length, so `extend` reserves room once.
-fn ones(mut mask: u64) -> impl Iterator<Item = usize> {
-    (0..mask.count_ones()).map(move |_| {
-        let place = mask.trailing_zeros() as usize % 64;
-        mask &= mask.wrapping_sub(1);
-        place
-    })
 }
 
 /// Bit i tells whether byte i of `row` is not zero.

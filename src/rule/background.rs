@@ -34,7 +34,7 @@ impl Rule {
     }
 
     /// A rule whose [`lives`](Self::lives) speaks of the true cells, B0 and all. No board can hold what it does
-    /// to empty space, but a window of the kernel can.
+    /// to empty space, but a bitmap in the kernel can.
     pub(crate) fn on_true_cells(&self) -> Self {
         Self { table: self.true_table(), background: Background::Dead, ..*self }
     }

@@ -178,7 +178,7 @@ impl Grid {
     /// Refuses live cells whose box, `bounds`, is not wholly on the board.
     pub(crate) fn check(self, bounds: Rect) -> Result<()> {
         let area = self.area();
-        if area.union(bounds) == area {
+        if area.covers(bounds) {
             return Ok(());
         }
         let (axis, first, last, low, high) = if bounds.left() < area.left() || bounds.right() > area.right() {

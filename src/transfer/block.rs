@@ -75,13 +75,18 @@ impl Block<'_> {
 
     /// The live cells in reading order.
     pub(crate) fn cells(&self) -> impl Iterator<Item = Cell> {
-        self.rows.iter().enumerate().flat_map(move |(j, &row)| {
-            let mut rest = row;
-            std::iter::from_fn(move || {
-                let i = (rest != 0).then(|| rest.trailing_zeros())?;
-                rest &= rest - 1;
-                Some((self.x + i64::from(i), self.y + j as i64))
-            })
-        })
+        let row =
+            move |(j, &row): (usize, &u64)| ones(row).map(move |i| (self.x + i as i64, self.y + j as i64));
+        self.rows.iter().enumerate().flat_map(row)
     }
+}
+
+/// The places of the set bits, from the lowest. The iterator knows its length, so `extend` reserves room once.
+#[inline]
+pub(crate) fn ones(mut mask: u64) -> impl Iterator<Item = usize> {
+    (0..mask.count_ones()).map(move |_| {
+        let place = mask.trailing_zeros() as usize % 64;
+        mask &= mask.wrapping_sub(1);
+        place
+    })
 }

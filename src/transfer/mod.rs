@@ -6,7 +6,7 @@ mod rows;
 mod set;
 mod tree;
 
-pub(crate) use block::Block;
+pub(crate) use block::{Block, ones};
 pub(crate) use patches::Patches;
 pub(crate) use rows::{Word, for_each_row};
 pub(crate) use set::SetSink;

@@ -25,8 +25,7 @@ impl Universe {
     pub fn has_object(&self, object: &CellSet) -> bool {
         let Some(bounds) = object.bounds() else { return true };
         let board = self.rule.grid().area();
-        let frame =
-            bounds.expanded(1).ok().filter(|&frame| frame.width() <= 64 && board.union(frame) == board);
+        let frame = bounds.expanded(1).ok().filter(|&frame| frame.width() <= 64 && board.covers(frame));
         match frame.map(|frame| (frame, frame.height())) {
             Some((frame, ..=16)) => self.has_object_in::<16>(object, frame),
             Some((frame, ..=64)) => self.has_object_in::<64>(object, frame),
@@ -42,7 +41,7 @@ impl Universe {
         let found = &mut found[..frame.height() as usize];
         self.engines.cells().read(frame, found);
         let differences = found.iter().enumerate().fold(0, |differences, (y, row)| {
-            // The first and the last row of `wanted` are empty, so it does no harm to wrap round.
+            // The first and the last row of `wanted` are empty, so it does no harm to wrap around.
             let near = wanted[y.wrapping_sub(1) % ROWS] | wanted[y % ROWS] | wanted[(y + 1) % ROWS];
             differences | (row ^ wanted[y % ROWS]) & (near << 1 | near | near >> 1)
         });

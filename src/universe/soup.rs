@@ -52,7 +52,7 @@ impl Builder {
         self = self.with_edges_applied(Some((width, height)))?;
         let (left, top) = (-(width as i64 / 2), -(height as i64 / 2));
         let place = Rect::new((left, top), (left + width as i64 - 1, top + height as i64 - 1));
-        if self.rule.as_ref().and_then(|rule| rule.area()).is_some_and(|grid| grid.union(place) != grid) {
+        if self.rule.as_ref().and_then(|rule| rule.area()).is_some_and(|grid| !grid.covers(place)) {
             let message = format!("a {width}×{height} soup is larger than the rule's grid");
             return Err(Error::new(ErrorKind::OutOfRange, message));
         }

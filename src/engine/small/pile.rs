@@ -153,7 +153,7 @@ impl Pile {
         self.slots.clear();
         self.parts.clear();
         let Some(bounds) = self.bounds() else { return true };
-        let is_inside = bounds.expanded(REACH as u64).is_ok_and(|reached| room.union(reached) == room);
+        let is_inside = bounds.expanded(REACH as u64).is_ok_and(|reached| room.covers(reached));
         if !is_inside || self.parts.make_room(self.scraps.len()).is_err() {
             return false;
         }

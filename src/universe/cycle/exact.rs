@@ -15,12 +15,13 @@ use crate::{
 /// The generations between fingerprints, for engines that take short steps.
 pub(super) const INTERVAL: u64 = 64;
 
-/// A period shows only once a multiple of it is a multiple of [`INTERVAL`]. So after this many samples, the kept
-/// fingerprint is joined by those of every round in the next interval, of which a later sample meets one sooner.
+/// Fingerprints are [`INTERVAL`] apart, so a period of 1,000 shows only after 8,000 generations, the first multiple of
+/// both. Once a search has taken this many samples, it keeps a fingerprint for every [`SHORT_INTERVAL`] of one interval,
+/// so that a later sample matches one of them sooner.
 const LONG_SEARCH: u64 = 256;
 
-/// The generations in a round on tiles.
-const ROUND: u64 = 4;
+/// The generations that tiles take at a time.
+const SHORT_INTERVAL: u64 = 4;
 
 /// The blocks of a board. Equal blocks mean equal cells.
 #[derive(Clone, Default, PartialEq)]
@@ -93,12 +94,12 @@ impl ExactSearch {
                     Blocks::of(board).ok().map(|copy| Suspicion { period: period.clone(), copy });
                 return period;
             }
-            if is_gathering(samples) && (kept.len() as u64) < INTERVAL / ROUND {
+            if is_gathering(samples) && (kept.len() as u64) < INTERVAL / SHORT_INTERVAL {
                 kept.push((fingerprint, board.generation.clone()));
-                return ROUND.into();
+                return SHORT_INTERVAL.into();
             }
         }
         let Ok(()) = self.brent.offer(|| Ok::<_, Infallible>(vec![(fingerprint, board.generation.clone())]));
-        if is_gathering(self.brent.samples()) { ROUND } else { INTERVAL }.into()
+        if is_gathering(self.brent.samples()) { SHORT_INTERVAL } else { INTERVAL }.into()
     }
 }
