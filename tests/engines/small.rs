@@ -3,7 +3,7 @@
 use proptest::{collection::vec, prelude::*, sample::select};
 use sparselife::{Cell, CellSet, Engine, ErrorKind, Rect, Universe};
 
-use crate::{GLIDER, cells, on, pattern, seeded};
+use crate::{GLIDER, cells, on, pattern, seeded, soup};
 
 #[derive(Clone, Debug)]
 enum Action {
@@ -106,6 +106,19 @@ proptest! {
             }
             assert_same(&small, &set);
         }
+    }
+}
+
+/// These grow past one slot's width, and send gliders through the columns where slots overlap.
+#[test]
+fn collisions_that_spread_give_the_cells_of_the_tiles() {
+    for seed in 0..400 {
+        let start = soup(12, 12, seed) | soup(12, 12, seed + 1000).translated(30, seed as i64 % 40).unwrap();
+        let [mut small, mut tiles] =
+            [Engine::Auto, Engine::Tiled].map(|engine| on(engine, "B3/S23").build_from(&start).unwrap());
+        (0..300).for_each(|_| small.step().unwrap());
+        tiles.advance(300).unwrap();
+        assert_eq!(cells(&small), cells(&tiles), "seed {seed}");
     }
 }
 
