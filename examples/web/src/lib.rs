@@ -1,0 +1,238 @@
+//! A `Universe` for JavaScript.
+//!
+//! Generations and populations cross as decimal text, since they outgrow every fixed size. Coordinates are `BigInt`s,
+//! and a rectangle is its left, top, right and bottom.
+
+use std::{io, ops::ControlFlow};
+
+use sparselife::{
+    Builder, Combine, Count, ErrorKind, Format, Pattern, Rect, Rule, Universe,
+    render::{Camera, default_window},
+};
+use wasm_bindgen::{Clamped, prelude::*};
+
+/// WebAssembly has 4 GiB at most, and an old board is kept until the new one has been read.
+const MEMORY_LIMIT: usize = 512 << 20;
+const LARGEST_FILE: usize = 64 << 20;
+const ANALYSIS_MILLISECONDS: f64 = 10_000.0;
+
+type Result<T> = std::result::Result<T, JsError>;
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_namespace = performance)]
+    fn now() -> f64;
+}
+
+/// The names of the built-in patterns.
+#[wasm_bindgen]
+pub fn pattern_names() -> Vec<String> {
+    Pattern::all().iter().map(|pattern| pattern.name().into()).collect()
+}
+
+/// The digits of a count as people type it, such as `1e12` or `2^100`.
+#[wasm_bindgen]
+pub fn parse_count(text: &str) -> Result<String> {
+    Ok(text.parse::<Count>()?.to_string())
+}
+
+#[wasm_bindgen]
+pub struct Board(Universe);
+
+#[wasm_bindgen]
+impl Board {
+    /// Reads the name of a built-in pattern, or a file. A pattern that has no name of its own gets `name`.
+    pub fn read(file: &[u8], name: &str) -> Result<Board> {
+        if let Some(pattern) = str::from_utf8(file).ok().and_then(|text| Pattern::named(text.trim()).ok()) {
+            let mut universe = builder().build_from(pattern.cells())?;
+            universe.set_name(pattern.name());
+            universe.set_comments([pattern.description()]);
+            return Ok(Self(universe));
+        }
+        let mut universe = builder().read(file).map_err(explain)?;
+        if universe.name().is_none() {
+            universe.set_name(name);
+        }
+        Ok(Self(universe))
+    }
+
+    /// A random square in this board's rule, cut to fit its grid. A `side` of 0 gives an empty board.
+    pub fn soup(&self, side: u32, seed: u32) -> Result<Board> {
+        let rule = self.0.rule();
+        let room = rule.area().map_or([u128::MAX; 2], |grid| [grid.width(), grid.height()]);
+        let [width, height] = room.map(|room| room.min(side.into()) as u64);
+        let mut soup = builder().rule(rule.clone()).soup(width, height, 0.5, seed.into()).map_err(explain)?;
+        if side > 0 {
+            soup.set_name(&format!("{width}×{height} soup"));
+        }
+        Ok(Self(soup))
+    }
+
+    /// The pattern as RLE if it has at most `most_as_rle` cells, and otherwise as macrocell. Both keep everything.
+    pub fn write(&self, most_as_rle: u32) -> Result<Vec<u8>> {
+        let suits_rle = self.0.population() <= u64::from(most_as_rle) && self.0.bounds().is_ok();
+        let mut file = LimitedFile(Vec::new());
+        self.0.write(&mut file, if suits_rle { Format::Rle } else { Format::Macrocell }).map_err(explain)?;
+        Ok(file.0)
+    }
+
+    /// Runs towards `generation`, but for no more than about `milliseconds`.
+    pub fn advance_to(&mut self, generation: &str, milliseconds: f64) -> Result<()> {
+        let generation = generation.parse()?;
+        self.stop_after(milliseconds);
+        let outcome = self.0.advance_to(&generation);
+        self.0.remove_monitor();
+        outcome
+            .or_else(|error| if error.kind() == ErrorKind::Cancelled { Ok(()) } else { Err(explain(error)) })
+    }
+
+    /// Sets the cells at x, y, x, y and so on, but for any outside the grid. Returns whether one changed.
+    pub fn set(&mut self, coordinates: &[i64], alive: bool) -> Result<bool> {
+        let rule = self.0.rule();
+        let cells = coordinates.as_chunks().0.iter().map(|&[x, y]| (x, y));
+        let is_on_grid = |cell| rule.area().is_none_or(|grid| grid.contains(cell));
+        let flipped = cells.filter(|&cell| is_on_grid(cell) && self.0.get(cell) != alive);
+        let mut flipped = builder().rule(rule.clone()).build_from(flipped)?;
+        flipped.set_generation(&self.0.generation())?;
+        // Unlike a loop of `set`, this changes nothing if it fails.
+        self.0 = self.0.combined(&flipped, Combine::Xor).map_err(explain)?;
+        Ok(flipped.population() != 0)
+    }
+
+    /// Returns whether the rule changed.
+    pub fn set_rule(&mut self, rule: &str) -> Result<bool> {
+        let rule: Rule = rule.parse()?;
+        let changed = rule != *self.0.rule();
+        self.0.set_rule(rule).map_err(explain)?;
+        Ok(changed)
+    }
+
+    pub fn rule(&self) -> String {
+        self.0.rule().to_string()
+    }
+
+    /// Whether the rule has B0, under which a board holds the cells that differ from the background.
+    pub fn has_background(&self) -> Result<bool> {
+        let mut empty = builder().rule(self.0.rule().clone()).build()?;
+        empty.set_generation(&1.into())?;
+        Ok(empty.background_is_alive())
+    }
+
+    pub fn generation(&self) -> String {
+        self.0.generation().to_string()
+    }
+
+    pub fn population(&self) -> String {
+        self.0.population().to_string()
+    }
+
+    pub fn name(&self) -> Option<String> {
+        self.0.name().map(String::from)
+    }
+
+    /// The author and the comments, a line each.
+    pub fn notes(&self) -> String {
+        let comments = self.0.comments().iter().map(String::as_str);
+        self.0.author().into_iter().chain(comments).collect::<Vec<_>>().join("\n")
+    }
+
+    /// What was doubtful about the file.
+    pub fn warnings(&self) -> Vec<String> {
+        self.0.warnings().to_vec()
+    }
+
+    /// The rectangle of a bounded grid.
+    pub fn grid(&self) -> Option<Vec<i64>> {
+        self.0.rule().area().map(sides)
+    }
+
+    /// The rectangle that shows the whole pattern.
+    pub fn window(&self) -> Result<Vec<i64>> {
+        Ok(sides(default_window(&self.0).map_err(explain)?))
+    }
+
+    /// A picture with the cell (`x`, `y`) in its middle, and 2^`zoom` cells to the side of a pixel.
+    pub fn expose(&self, x: i64, y: i64, zoom: u8, width: u16, height: u16) -> Result<Picture> {
+        let camera = Camera::new((x, y), zoom.into(), width, height);
+        let (width, height) = (camera.width(), camera.height());
+        let middle = camera.cells_at(width / 2, height / 2).expect("the middle pixel holds the cell (x, y)");
+        let exposure = camera.expose(&self.0).map_err(explain)?;
+        let peak = exposure.peak();
+        let mut pixels = vec![[0; 4]; width * height];
+        for (row, line) in pixels.chunks_mut(width).enumerate() {
+            for (column, [.., alpha]) in line.iter_mut().enumerate() {
+                let density = exposure.density(column, row);
+                if density > 0.0 {
+                    // A lone cell stays visible, and the root spreads out the low densities, where most of Life is.
+                    *alpha = 120 + (135.0 * (density / peak).sqrt()) as u8;
+                }
+            }
+        }
+        Ok(Picture { x: middle.left(), y: middle.top(), pixels })
+    }
+
+    /// What the pattern is, and on a second line the objects that it leaves. This uses up the board.
+    pub fn into_verdict(mut self) -> Result<String> {
+        self.stop_after(ANALYSIS_MILLISECONDS);
+        let analysis = self.0.into_analysis(None).map_err(explain)?;
+        Ok(match analysis.census().filter(|census| analysis.lifespan().is_some() && !census.is_empty()) {
+            Some(census) => format!("{analysis}\nLeaves {census}"),
+            None => analysis.to_string(),
+        })
+    }
+
+    fn stop_after(&mut self, milliseconds: f64) {
+        let end = now() + milliseconds;
+        self.0.set_monitor(
+            move |_| if now() < end { ControlFlow::Continue(()) } else { ControlFlow::Break(()) },
+        );
+    }
+}
+
+/// Black pixels that are opaque where cells live. The middle one begins at the cell (`x`, `y`).
+#[wasm_bindgen]
+pub struct Picture {
+    pub x: i64,
+    pub y: i64,
+    pixels: Vec<[u8; 4]>,
+}
+
+#[wasm_bindgen]
+impl Picture {
+    /// The bytes of an `ImageData`. This uses up the picture.
+    pub fn into_pixels(self) -> Clamped<Vec<u8>> {
+        Clamped(self.pixels.into_flattened())
+    }
+}
+
+/// A file in memory that fails, where a plain `Vec` would bring the engine down.
+struct LimitedFile(Vec<u8>);
+
+impl io::Write for LimitedFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.0.len() + bytes.len() > LARGEST_FILE {
+            let limit = LARGEST_FILE >> 20;
+            return Err(io::Error::other(format!("too large for this tab: its file is over {limit} MiB")));
+        }
+        self.0.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+fn builder() -> Builder {
+    Universe::builder().memory_limit(MEMORY_LIMIT)
+}
+
+fn explain(error: sparselife::Error) -> JsError {
+    match error.kind() {
+        ErrorKind::MemoryLimit => JsError::new(&format!("too large for this tab: {error}")),
+        _ => error.into(),
+    }
+}
+
+fn sides(cells: Rect) -> Vec<i64> {
+    vec![cells.left(), cells.top(), cells.right(), cells.bottom()]
+}
