@@ -62,7 +62,7 @@ function showReply({ state: next, isUnsaved }) {
   const last = state;
   state = next;
   write("name", next.name ? next.name + (next.isEdited ? " (edited)" : "") : "Untitled");
-  write("notes", next.notes);
+  write("notes", next.notes.trim());
   document.title = `${next.name ?? "Life"} · sparselife`;
   for (const id of /** @type {const} */ (["generation", "population"])) {
     write(id, figure(next[id]));
@@ -263,7 +263,9 @@ function toggleCursorCell() {
   if (!view.showsCells) return say("zoom in to draw");
   const cell = view.cellAt(view.middle);
   view.hasCursor = true;
-  return draw({ cells: [cell], alive: tool() !== "erase" && !view.isAlive(cell) });
+  const stroke = { cells: [cell], alive: tool() !== "erase" && !view.isAlive(cell) };
+  view.strokes.push(stroke);
+  return draw(stroke);
 }
 
 /** @type {Record<string, (event: KeyboardEvent) => unknown>} */

@@ -96,8 +96,10 @@ export class View {
     return [across >> FRACTION, down >> FRACTION];
   }
 
-  /** Whether the picture shows `cell` alive. @param {Cell} cell */
+  /** Whether `cell` is shown alive. @param {Cell} cell */
   isAlive([x, y]) {
+    const stroke = this.strokes.findLast(({ cells }) => cells.some((cell) => cell[0] === x && cell[1] === y));
+    if (stroke) return stroke.alive;
     if (this.#picture?.zoom !== 0) return false;
     const { left, top, image } = this.#picture;
     return image.data[4 * (Number(y - top) * image.width + Number(x - left)) + 3] > 0;

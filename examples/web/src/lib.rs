@@ -14,6 +14,8 @@ use wasm_bindgen::{Clamped, prelude::*};
 /// WebAssembly has 4 GiB at most, and an old board is kept until the new one has been read.
 const MEMORY_LIMIT: usize = 512 << 20;
 const LARGEST_FILE: usize = 64 << 20;
+/// The characters of a name or of notes that are shown. A file may have millions, and keeps them.
+const LONGEST_TEXT: usize = 10_000;
 const ANALYSIS_MILLISECONDS: f64 = 10_000.0;
 
 type Result<T> = std::result::Result<T, JsError>;
@@ -127,13 +129,14 @@ impl Board {
     }
 
     pub fn name(&self) -> Option<String> {
-        self.0.name().map(String::from)
+        self.0.name().map(|name| name.chars().take(LONGEST_TEXT).collect())
     }
 
     /// The author and the comments, a line each.
     pub fn notes(&self) -> String {
         let comments = self.0.comments().iter().map(String::as_str);
-        self.0.author().into_iter().chain(comments).collect::<Vec<_>>().join("\n")
+        let lines = self.0.author().into_iter().chain(comments);
+        lines.flat_map(|line| line.chars().chain(['\n'])).take(LONGEST_TEXT).collect()
     }
 
     /// What was doubtful about the file.
