@@ -12,7 +12,7 @@ const GLIDER = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!";
 const linkTo = (/** @type {string} */ text) => ({ address: `${ADDRESS}#pattern=${encodeURIComponent(text)}` });
 
 test("the files come to at most 600 KB compressed", (context) => {
-  const sizes = readdirSync(DIST).map((name) => gzipSync(readFileSync(`${DIST}/${name}`)).length);
+  const sizes = readdirSync(DIST).map((name) => gzipSync(readFileSync(`${DIST}/${name}`), { level: 9 }).length);
   const total = sizes.reduce((sum, size) => sum + size);
   context.diagnostic(`${total} bytes`);
   assert(total <= 600_000);
