@@ -44,7 +44,7 @@ proptest! {
                 tiled.advance(generations - done, u64::MAX, meter, &mut done).unwrap();
             }
             while done > 0 {
-                done -= 1 << hashlife.step(done.ilog2(), |_| u64::MAX, meter).unwrap().unwrap();
+                done -= hashlife.step(&done.into(), u32::MAX, |_| u64::MAX, meter).unwrap().to_u64().unwrap();
             }
             prop_assert_eq!(cells_of(&tiled), cells_of(&set), "tiles at {:?}", level);
             prop_assert_eq!(cells_of(&hashlife), cells_of(&set), "HashLife at {:?}", level);

@@ -3,6 +3,10 @@
 //!
 //! Threads read and write memos without a lock. During one run of the threads a node is only ever given one
 //! memo, so the worst that a race can do is to have two of them work it out.
+//!
+//! A node that needs more memos gets a *ticket* for each: a node whose first quarter is that node, and whose second
+//! is a leaf that serves as a label. No real square mixes levels so. A ticket is found, given a memo and collected
+//! like any other node.
 
 use std::sync::atomic::{
     AtomicU32,
@@ -11,8 +15,8 @@ use std::sync::atomic::{
 
 use super::Id;
 
-/// What a memo is for, such as the length of a step. It is never 0.
-pub(crate) type Topic = u16;
+/// What a memo is for, such as the length of a step. It is never 0, and has 23 bits.
+pub(crate) type Topic = u32;
 
 /// The time at which a memo was last of use, in ticks of [`Store::clock`](super::Store). It wraps.
 pub(super) type Tick = u8;
@@ -36,7 +40,7 @@ impl State {
 
     #[inline(always)]
     pub(super) fn knowing(topic: Topic, used: Tick) -> Self {
-        Self(u32::from(topic) << Tick::BITS | u32::from(used))
+        Self(topic << Tick::BITS | u32::from(used))
     }
 
     #[inline(always)]
@@ -46,7 +50,7 @@ impl State {
 
     #[inline(always)]
     pub(super) fn knows(self, topic: Topic) -> bool {
-        self.0 >> Tick::BITS == u32::from(topic)
+        self.0 >> Tick::BITS == topic
     }
 
     #[inline(always)]

@@ -39,6 +39,13 @@ impl Reader<'_> {
         std::array::from_fn(|i| self.quarters(quarters[i])[3 - i])
     }
 
+    /// The node that `id` is a [ticket](super::memo) for, if it is one.
+    #[inline(always)]
+    pub(crate) fn holder(self, id: Id) -> Option<Id> {
+        let [node, label, ..] = self.quarters(id);
+        (label.is_leaf() && !node.is_leaf() && !node.is_empty()).then_some(node)
+    }
+
     /// The square that the node `id` has been seen to remember. The empty square remembers itself.
     #[inline(always)]
     pub(crate) fn remembered(self, id: Id) -> Id {
@@ -121,6 +128,22 @@ impl<'a> Writer<'a> {
             }
         }
         Ok(resolve(&mut self.nodes, &nodes[..count], found)?.iter().map(|&position| Id(position)))
+    }
+
+    /// Replaces each of `nodes` that is not empty by its [ticket](super::memo) with the leaf `label`.
+    #[inline(never)]
+    pub(crate) fn issue_tickets(&mut self, nodes: &mut [Id], label: Id) -> Result<(), Full> {
+        let Buffers { nodes: requests, found, .. } = &mut *self.buffers;
+        let keys = nodes
+            .iter()
+            .filter(|node| !node.is_empty())
+            .map(|&node| node_key([node, label, Id::EMPTY, Id::EMPTY]));
+        requests.clear();
+        requests.extend(keys.map(|key| (key, self.nodes.view.home(&key))));
+        requests.iter().for_each(|request| self.nodes.view.prefetch(request.1));
+        let tickets = resolve(&mut self.nodes, requests, found)?;
+        nodes.iter_mut().filter(|node| !node.is_empty()).zip(tickets).for_each(|(node, &id)| *node = Id(id));
+        Ok(())
     }
 
     #[inline(always)]

@@ -95,6 +95,27 @@ proptest! {
     }
 }
 
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    /// From the third call on, HashLife takes each length in one step, and meets what it remembers of the other.
+    #[test]
+    fn a_series_of_uneven_steps_gives_the_cells_of_the_set(
+        rule in select(vec!["B3/S23", "B36/S23", "B3/S2-i34q", "B017/S1", "B3/S23:T41,37", "B3/S23:P700,900"]),
+        (seed, lengths) in (any::<u64>(), [3..150u64, 3..20u64]),
+        order in vec(0..2usize, 4..10),
+        kibibytes in select(vec![200, 1 << 20]),
+    ) {
+        let mut set = on(Engine::Sparse, rule).build_from(soup(12, 12, seed)).unwrap();
+        let mut tree = on(Engine::HashLife, rule).memory_limit(kibibytes << 10).build_from(cells(&set)).unwrap();
+        for length in order.into_iter().map(|which| lengths[which]) {
+            set.advance(length).unwrap();
+            tree.advance(length).unwrap();
+            prop_assert_eq!(cells(&tree), cells(&set));
+        }
+    }
+}
+
 /// The cells of `start` at the generation that `universe` reports, by the unhindered tiled engine.
 fn assert_right_so_far(universe: &Universe, rule: &str, start: &sparselife::CellSet) {
     let mut expected = on(Engine::Tiled, rule).build_from(start).unwrap();

@@ -46,6 +46,17 @@ fn hashlife_saves_the_same_bytes_on_any_number_of_threads() {
 }
 
 #[test]
+fn threads_share_uneven_steps() {
+    for (rule, length, limit) in [("B3/S23", 100, 1 << 30), (CHAOS, 45, 6 << 20), ("B013/S0123", 27, 1 << 30)]
+    {
+        let mut universe =
+            on(Engine::HashLife, rule).memory_limit(limit).build_from(soup(600, 600, 7)).unwrap();
+        on_many_threads(|| (0..6).try_for_each(|_| universe.advance(length))).unwrap();
+        assert!(saved(&universe) == expected(rule, 600, 6 * length), "{rule}");
+    }
+}
+
+#[test]
 fn hashlife_collects_garbage_in_the_middle_of_a_shared_step() {
     const LIMIT: usize = 8 << 20;
     let run = |limit| {

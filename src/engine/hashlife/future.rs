@@ -11,14 +11,14 @@ use std::{sync::Mutex, time::Duration};
 
 use super::{
     base,
-    step::{Halt, Step},
+    step::{Halt, Leg, Step},
     team::Team,
     workspace::{Frame, Scratch, Workspace},
 };
 use crate::{
     budget::Meter,
     kernel::Kernel,
-    quadtree::{Full, Id, LEAF_LEVEL, MAX_LEVEL, Quarters, Reader, Store, Topic, Writer},
+    quadtree::{Full, Id, LEAF_LEVEL, Quarters, Reader, Store, Topic, Writer},
     threads::{Finally, Threads},
 };
 
@@ -52,7 +52,9 @@ impl Step {
             let _end = Finally(|| team.into_iter().for_each(Team::end));
             let mut recursion = Recursion::new(self, kernel, store, space, team, Role::Lead(meter));
             recursion.spend(WORK_PER_NODE)?;
-            recursion.learn(&[self.root], self.level).map(|()| recursion.store.reader().remembered(self.root))
+            let (mut root, leg) =
+                ([self.root], if self.uneven.is_some() { Leg::Remainder } else { Leg::Even });
+            recursion.learn(&mut root, leg, self.level).map(|()| recursion.store.reader().remembered(root[0]))
         };
         let result = threads.run(count, lead, |thread| {
             let _end = Finally(|| team.into_iter().for_each(Team::end));
@@ -116,10 +118,7 @@ impl<'a, 'm> Recursion<'a, 'm> {
     }
 
     fn topic(&self, level: u32) -> Topic {
-        // Under a rule that alternates, a square has another future in odd generations. All the parts of a step
-        // are an even number of generations apart, so one step is in one phase throughout.
-        let phase = if self.kernel.is_in_odd_phase() { MAX_LEVEL } else { 0 };
-        (self.step.exponent.min(level - 2) + 1 + phase) as Topic
+        self.step.topic(level, self.kernel.is_in_odd_phase())
     }
 
     /// Records `work`, and halts if it is time to.
@@ -147,8 +146,11 @@ impl<'a, 'm> Recursion<'a, 'm> {
         if self.team.is_some_and(Team::has_ended) { Err(Halt::Full) } else { Ok(()) }
     }
 
-    /// Sees to it that the memo of each of `squares` is its future.
-    fn learn(&mut self, squares: &[Id], level: u32) -> Result<(), Halt> {
+    /// Sees to it that the memo of each of `squares` is its future after `leg`. Tickets may take their place.
+    fn learn(&mut self, squares: &mut [Id], leg: Leg, level: u32) -> Result<(), Halt> {
+        if let Some(label) = self.step.label(leg, level) {
+            self.store.issue_tickets(squares, label)?;
+        }
         self.with_unknown(squares, level, |this, frame| {
             this.work_through(frame, level)?;
             if this.team.is_none() {
@@ -242,20 +244,23 @@ impl<'a, 'm> Recursion<'a, 'm> {
     #[inline(always)]
     fn learn_batch(&mut self, batch: &mut Vec<Id>, parts: &mut Vec<Id>, level: u32) -> Result<(), Halt> {
         let count = batch.len();
-        self.gather(batch, level);
+        // A list is all squares or all tickets.
+        let tickets = self.store.reader().holder(batch[0]).is_some();
+        self.gather(batch, tickets, level);
         if level == LEAF_LEVEL + 1 {
             let Scratch { squares, results, window, .. } = self.scratch;
-            let generations = 1 << self.step.exponent.min(base::LONGEST_STEP);
+            let generations = self.step.base_generations(tickets) as usize;
             results.clear();
             self.work += base::centres(&mut self.store, self.kernel, window, squares, generations, results)?;
         } else {
+            let (first, second) = self.step.legs(level, tickets);
             self.split_in_nine(parts)?;
-            self.learn(parts, level - 1)?;
-            self.regroup_in_four(count, parts, level)?;
-            if self.step.exponent >= level - 2 {
-                self.learn(&parts[9 * count..], level - 1)?;
+            self.learn(parts, first, level - 1)?;
+            self.regroup_in_four(count, parts, second.is_some(), level)?;
+            if let Some(second) = second {
+                self.learn(&mut parts[9 * count..], second, level - 1)?;
             }
-            self.join_results(&parts[9 * count..], level)?;
+            self.join_results(&parts[9 * count..], second.is_some())?;
         }
         self.store.remember(batch, self.topic(level), &self.scratch.results);
         batch.clear();
@@ -263,13 +268,18 @@ impl<'a, 'm> Recursion<'a, 'm> {
         self.spend(WORK_PER_NODE * count as u64)
     }
 
-    /// Lists the quarters of the batch, and starts to fetch them.
+    /// Lists the quarters of the batch, or of the holders of its tickets, and starts to fetch them.
     #[inline(never)]
-    fn gather(&mut self, batch: &[Id], level: u32) {
+    fn gather(&mut self, batch: &[Id], are_tickets: bool, level: u32) {
         let squares = &mut self.scratch.squares;
         let store = self.store.reader();
         squares.clear();
-        squares.extend(batch.iter().map(|&square| store.quarters(square)));
+        if are_tickets {
+            squares
+                .extend(batch.iter().filter_map(|&id| store.holder(id)).map(|square| store.quarters(square)));
+        } else {
+            squares.extend(batch.iter().map(|&square| store.quarters(square)));
+        }
         self.store.prefetch(squares.as_flattened(), level - 1);
     }
 
@@ -290,15 +300,21 @@ impl<'a, 'm> Recursion<'a, 'm> {
         Ok(())
     }
 
-    /// Groups the futures of each nine into four squares. If the step is already complete, their centres
+    /// Groups the futures of each nine into four squares. Unless the step `goes_on`, their centres
     /// take their place.
     #[inline(never)]
-    fn regroup_in_four(&mut self, count: usize, parts: &mut Vec<Id>, level: u32) -> Result<(), Full> {
+    fn regroup_in_four(
+        &mut self,
+        count: usize,
+        parts: &mut Vec<Id>,
+        goes_on: bool,
+        level: u32,
+    ) -> Result<(), Full> {
         let (store, Scratch { squares, results, window, .. }) = (&mut self.store, &mut *self.scratch);
         let (corners, overlaps) = parts.split_at(4 * count);
         let nines = corners.as_chunks::<4>().0.iter().zip(overlaps.as_chunks::<5>().0);
         results.clear();
-        if self.step.exponent >= level - 2 {
+        if goes_on {
             results.extend(store.join_each(nines, four_of_futures)?);
         } else {
             let reader = store.reader();
@@ -316,8 +332,7 @@ impl<'a, 'm> Recursion<'a, 'm> {
     }
 
     #[inline(never)]
-    fn join_results(&mut self, fours: &[Id], level: u32) -> Result<(), Full> {
-        let advanced = self.step.exponent >= level - 2;
+    fn join_results(&mut self, fours: &[Id], advanced: bool) -> Result<(), Full> {
         self.scratch.results.clear();
         self.scratch.results.extend(self.store.join_each(
             fours.as_chunks().0.iter(),

@@ -18,10 +18,15 @@
 //!
 //! The recursion ends at four leaves, which the kernel takes 16 generations on.
 //!
-//! A step is a power of two, and at most twice the longest before it. That costs next to nothing, since the
-//! futures of small squares stay valid, and it leaves real progress behind when a run is stopped. A count is
-//! best taken from its lowest bit up: a short step goes through every level of the tree, so it should come
-//! while the tree is still shallow.
+//! A step is at most twice the longest before it. That costs next to nothing, since the futures of small squares
+//! stay valid, and it leaves real progress behind when a run is stopped. A longer count is taken in powers of two
+//! from its lowest bit up: a short step goes through every level of the tree, so it should come while the tree is
+//! still shallow.
+//!
+//! A count that is within reach is one step, whatever its bits. In a step of 1,000, a square of side 2,048 could go
+//! 512 generations, so it is asked either for those or for the remaining 488. It remembers the first future itself,
+//! and the second on a *ticket*, a node that pairs the square with the step's length. So in a series of such steps
+//! no future evicts another.
 //!
 //! A step can be abandoned anywhere and begun again at little cost, because finished futures are remembered
 //! and unfinished ones never are. That is how the store grows or is collected in the middle of a step, and
@@ -34,12 +39,15 @@ mod step;
 mod team;
 mod workspace;
 
-use step::{Halt, Step};
+use num_bigint::BigUint;
+
+use step::{Halt, Step, Uneven};
 use workspace::Workspace;
 
 use super::Cells;
 use crate::{
     budget::{MemoryLimit, Meter},
+    count::Count,
     error::{Error, ErrorKind, Result},
     geometry::Cell,
     kernel::Kernel,
@@ -116,37 +124,38 @@ impl HashLife {
         self.tree.shed();
     }
 
-    /// Takes one step of at most 2^`most` generations, and returns its exponent.
+    /// Takes one step of at most `most` generations, and at most 2^`longest`. Returns its length.
     ///
-    /// `allowance` gives the work that a step of some exponent may take. If that runs out, the result is `None`
+    /// `allowance` gives the work that a step of some exponent may take. If that runs out, the result is 0
     /// and the cells are unchanged, as they are after an error.
     pub(crate) fn step(
         &mut self,
-        most: u32,
+        most: &Count,
+        longest: u32,
         allowance: impl Fn(u32) -> u64,
         meter: &mut Meter<'_>,
-    ) -> Result<Option<u32>> {
+    ) -> Result<Count> {
         /// A step that needs more collections than this is forgetting what it learns.
         const PATIENCE: u32 = 32;
         let start = meter.spent();
         let (mut collections, mut shortened) = (0, false);
         loop {
-            let plan = edges::plan(&self.tree, &self.rule, most.min(self.longest))?;
+            let (plan, uneven) = self.plan(most, longest.min(self.longest))?;
             let before = (self.tree.root, self.tree.level);
             let deadline = start.saturating_add(allowance(plan.exponent));
             let mut in_hand = Vec::new();
-            let Err(halt) = self.attempt(plan, deadline, &mut in_hand, meter) else {
+            let Err(halt) = self.attempt(plan, uneven, deadline, &mut in_hand, meter) else {
                 // Steps grow for as long as memory is not what limits them.
                 if plan.exponent == self.longest && collections <= 1 && !shortened {
                     self.longest += 1;
                 }
-                self.kernel.pass((plan.exponent == 0).into());
-                return Ok(Some(plan.exponent));
+                self.kernel.pass(uneven.unwrap_or((plan.exponent == 0).into()));
+                return Ok(uneven.map_or_else(|| Count(BigUint::ONE << plan.exponent), Count::from));
             };
             (self.tree.root, self.tree.level) = before;
             match halt {
                 Halt::Failed(error) => return Err(error),
-                Halt::Overdue => return Ok(None),
+                Halt::Overdue => return Ok(0.into()),
                 // A collection keeps nothing of the work at the edges, so few are worth trying there.
                 Halt::Full if in_hand.is_empty() => collections += PATIENCE / 2,
                 Halt::Full => collections += 1,
@@ -164,9 +173,23 @@ impl HashLife {
         }
     }
 
+    /// The next step towards `most` generations, and its length if that is less than the plan's power of two.
+    fn plan(&self, most: &Count, longest: u32) -> Result<(edges::Plan, Option<u64>)> {
+        let enough = most.0.bits() as u32;
+        if let Some(uneven) = most.to_u64().filter(|most| !most.is_power_of_two() && enough <= longest) {
+            let plan = edges::plan(&self.tree, &self.rule, enough)?;
+            if plan.exponent == enough {
+                return Ok((plan, Some(uneven)));
+            }
+        }
+        let lowest_bit = most.0.trailing_zeros().unwrap_or(0) as u32;
+        Ok((edges::plan(&self.tree, &self.rule, lowest_bit.min(longest))?, None))
+    }
+
     fn attempt(
         &mut self,
         plan: edges::Plan,
+        uneven: Option<u64>,
         deadline: u64,
         in_hand: &mut Vec<Id>,
         meter: &mut Meter<'_>,
@@ -184,7 +207,9 @@ impl HashLife {
             self.tree.expand()?;
         }
         let root = self.tree.store.join(self.tree.root)?;
-        let future = self.future(Step { root, level, exponent: plan.exponent, deadline }, in_hand, meter)?;
+        let uneven = uneven.map(|generations| Uneven::new(generations, &mut self.tree.store)).transpose()?;
+        let step = Step { root, level, exponent: plan.exponent, uneven, deadline };
+        let future = self.future(step, in_hand, meter)?;
         (self.tree.root, self.tree.level) = (self.tree.store.quarters(future), level - 1);
         plan.finish(&mut self.tree, meter)
     }

@@ -74,12 +74,7 @@ impl AnyEngine {
                 (stint.generations, stint.period) = (done.into(), tiles.period());
                 result?;
             }
-            Self::HashLife(hashlife) => {
-                let lowest_bit = most.0.trailing_zeros().unwrap_or(0) as u32;
-                if let Some(exponent) = hashlife.step(lowest_bit.min(longest), allowance, meter)? {
-                    stint.generations.0.set_bit(exponent.into(), true);
-                }
-            }
+            Self::HashLife(hashlife) => stint.generations = hashlife.step(most, longest, allowance, meter)?,
         }
         Ok(())
     }

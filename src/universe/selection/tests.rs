@@ -96,6 +96,16 @@ fn a_count_costs_about_the_same_whatever_its_bits() {
 }
 
 #[test]
+fn a_series_costs_about_the_same_whatever_the_bits_of_its_step() {
+    let [uneven, even] = [1000, 1024].map(|length| {
+        let mut gun = without_clock().engine(Engine::HashLife).build_from(named("gosper-gun")).unwrap();
+        (0..2000).for_each(|_| gun.advance(length).unwrap());
+        gun.work.total()
+    });
+    assert!(uneven < 5 * even, "{uneven} against {even}");
+}
+
+#[test]
 fn the_engine_follows_a_pattern_from_order_to_chaos_and_back() {
     let mut universe = without_clock().build_from(named("gosper-gun")).unwrap();
     let soup = Universe::builder().soup(600, 600, 0.5, 1).unwrap().translated(-100_000, 0).unwrap();
