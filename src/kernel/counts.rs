@@ -60,7 +60,7 @@ impl Circuit for Life {
     /// they cannot be checked by reading. The two results depend on twelve cells, and
     /// `cargo test --lib life_and_each_count` compares all 4,096 cases with the rule's table.
     #[inline(always)]
-    fn next<V: Rows>(&self, [above, upper, lower, below]: [&Row<V>; 4]) -> [V; 2] {
+    fn next<V: Rows>(&self, [above, upper, lower, below]: [&Row<V>; 4], _: &mut Choices<V>) -> [V; 2] {
         let odd = (upper.three.ones ^ lower.three.ones) | (upper.sides.twos & lower.sides.twos);
         let carry = upper.three.ones & !odd;
         let twos = upper.three.twos ^ lower.three.twos ^ carry;
@@ -74,11 +74,14 @@ impl Circuit for Life {
     }
 }
 
-/// Any B/S rule, as a polynomial over GF(2) in the bits of the neighbour count.
+/// Any B/S rule, as a polynomial over GF(2) in the bits of a count.
 #[derive(Clone, Copy)]
 pub(super) struct Counts {
     /// Entry k multiplies the bits that are set in k.
     coefficients: [Coefficient; 9],
+    /// Whether the first two are needed, and the last. Most rules do without them, and so skip a fifth of the work.
+    has_first: bool,
+    has_last: bool,
 }
 
 /// A function of the cell itself. Bit 0 is its value for a dead cell, and bit 1 for a live one.
@@ -95,12 +98,28 @@ impl Coefficient {
     pub(super) fn new(bits: u8) -> Self {
         [Self::Never, Self::IfDead, Self::IfAlive, Self::Always][usize::from(bits)]
     }
+}
 
-    /// All four for a row. Picking one is then a load, which costs less than the operations that would form it.
+/// The value of each [`Coefficient`] for a pair of rows. Picking one is then a load, which costs less than the
+/// operations that would form it.
+pub(super) struct Choices<V>([[V; 2]; 4]);
+
+impl<V: Rows> Choices<V> {
     #[inline(always)]
-    pub(super) fn values<V: Rows>(cells: V) -> [V; 4] {
-        let none = V::splat(cells.token(), 0);
-        [none, !cells, cells, !none]
+    pub(super) fn new(simd: V::Simd) -> Self {
+        let none = V::splat(simd, 0);
+        Self([[none; 2], [none; 2], [none; 2], [!none; 2]])
+    }
+
+    #[inline(always)]
+    fn set(&mut self, [upper, lower]: [V; 2]) {
+        (self.0[Coefficient::IfDead as usize], self.0[Coefficient::IfAlive as usize]) =
+            ([!upper, !lower], [upper, lower]);
+    }
+
+    #[inline(always)]
+    pub(super) fn get(&self, coefficient: Coefficient, row: usize) -> V {
+        self.0[coefficient as usize][row]
     }
 }
 
@@ -109,45 +128,87 @@ pub(super) fn fate(rule: &Rule, neighbours: Neighbourhood) -> u8 {
     u8::from(rule.lives(neighbours)) | u8::from(rule.lives(neighbours | CENTRE)) << 1
 }
 
-/// The number of neighbours of each cell of `middle`, lowest bit first.
+/// The *totals* of the middle two of four rows, lowest bit first. A total counts the cell itself with its neighbours,
+/// so that both can start from the sum of those two rows.
 #[inline(always)]
-pub(super) fn count<V: Rows>(above: &Row<V>, middle: &Row<V>, below: &Row<V>) -> [V; 4] {
-    let low = Sum::of_two(above.three.ones, middle.sides.ones).plus(below.three.ones);
-    let high = Sum::of_two(above.three.twos, middle.sides.twos).plus(below.three.twos);
-    let carried = Sum::of_two(low.twos, high.ones);
-    let top = Sum::of_two(carried.twos, high.twos);
-    [low.ones, carried.ones, top.ones, top.twos]
+pub(super) fn totals<V: Rows>([above, upper, lower, below]: [&Row<V>; 4]) -> [[V; 4]; 2] {
+    let low = Sum::of_two(upper.three.ones, lower.three.ones);
+    let high = Sum::of_two(upper.three.twos, lower.three.twos).plus(low.twos);
+    let mut totals = [[low.ones; 4]; 2];
+    for (total, outer) in totals.iter_mut().zip([above.three, below.three]) {
+        let ones = Sum::of_two(low.ones, outer.ones);
+        let twos = Sum::of_two(high.ones, outer.twos).plus(ones.twos);
+        let fours = Sum::of_two(high.twos, twos.twos);
+        *total = [ones.ones, twos.ones, fours.ones, fours.twos];
+    }
+    totals
+}
+
+/// The [`fate`] for each count of `counted` cells, unless the rule tells apart two neighbourhoods with the same count.
+fn fates(rule: &Rule, counted: Neighbours) -> Option<[u8; 9]> {
+    let mut fates: [Option<u8>; 9] = [None; 9];
+    for neighbours in (0..512).filter(|cells: &Neighbourhood| cells & CENTRE == 0) {
+        let fate = fate(rule, neighbours);
+        if *fates[counted.count(neighbours)].get_or_insert(fate) != fate {
+            return None;
+        }
+    }
+    Some(fates.map(Option::unwrap_or_default))
 }
 
 impl Counts {
-    /// `None` if the rule tells apart two neighbourhoods with the same count of `counted` cells.
-    pub(super) fn new(rule: &Rule, counted: Neighbours) -> Option<Self> {
-        let mut fates: [Option<u8>; 9] = [None; 9];
-        for neighbours in (0..512).filter(|cells: &Neighbourhood| cells & CENTRE == 0) {
-            let fate = fate(rule, neighbours);
-            if *fates[counted.count(neighbours)].get_or_insert(fate) != fate {
-                return None;
-            }
+    /// `None` unless `rule` is a B/S rule.
+    pub(super) fn new(rule: &Rule) -> Option<Self> {
+        fates(rule, Neighbours::Moore).map(Self::of_totals)
+    }
+
+    /// The polynomial in [`totals`] that has this [`fate`] for each number of neighbours.
+    pub(super) fn of_totals(fates: [u8; 9]) -> Self {
+        // A live cell's total is one more than its neighbours, and so never 0. The polynomial takes a total of 9 for
+        // one of 1 and adds its last term, so that unused fate is chosen to make the same term right for 8.
+        let (dead, alive) = (|count: usize| fates[count] & 1, |count: usize| fates[count] & 2);
+        let unused = alive(7) ^ alive(8) ^ alive(0);
+        Self::with_values(std::array::from_fn(|total| {
+            dead(total) | total.checked_sub(1).map_or(unused, alive)
+        }))
+    }
+
+    /// The polynomial that has these `values` at 0 to 8, each for a dead and a live cell.
+    fn with_values(values: [u8; 9]) -> Self {
+        let bits: [u8; 9] =
+            std::array::from_fn(|k| (0..=k).filter(|j| j & k == *j).fold(0, |sum, j| sum ^ values[j]));
+        Self {
+            coefficients: bits.map(Coefficient::new),
+            has_first: bits[0] | bits[1] != 0,
+            has_last: bits[8] != 0,
         }
-        Some(Self::with_fates(fates.map(Option::unwrap_or_default)))
     }
 
-    /// The rule with a [`fate`] for each count.
-    pub(super) fn with_fates(fates: [u8; 9]) -> Self {
-        let coefficient = |k: usize| (0..=k).filter(|j| j & k == *j).fold(0, |sum, j| sum ^ fates[j]);
-        Self { coefficients: std::array::from_fn(|k| Coefficient::new(coefficient(k))) }
-    }
-
-    /// The next generation of a row, from its [`count`] and its [`Coefficient::values`].
+    /// The next generation of two rows of `cells`, from their `counts`. It leaves `choices` set for those rows.
     #[inline(always)]
-    pub(super) fn apply<V: Rows>(&self, [ones, twos, fours, eights]: [V; 4], choices: &[V; 4]) -> V {
-        let mut c = [ones; 9];
-        for (c, &choice) in c.iter_mut().zip(&self.coefficients) {
-            *c = choices[choice as usize];
+    pub(super) fn apply<V: Rows>(
+        &self,
+        cells: [V; 2],
+        counts: &[[V; 4]; 2],
+        choices: &mut Choices<V>,
+    ) -> [V; 2] {
+        choices.set(cells);
+        let [c0, c1, c2, c3, c4, c5, c6, c7, c8] = self.coefficients;
+        let mut next = cells;
+        for (i, (next, &[ones, twos, fours, _])) in next.iter_mut().zip(counts).enumerate() {
+            let from_six = choices.get(c6, i) ^ (ones & choices.get(c7, i));
+            let from_four = choices.get(c4, i) ^ (ones & choices.get(c5, i)) ^ (twos & from_six);
+            *next = (twos & (choices.get(c2, i) ^ (ones & choices.get(c3, i)))) ^ (fours & from_four);
         }
-        let below_four = c[0] ^ (ones & c[1]) ^ (twos & (c[2] ^ (ones & c[3])));
-        let from_four = c[4] ^ (ones & c[5]) ^ (twos & (c[6] ^ (ones & c[7])));
-        below_four ^ (fours & from_four) ^ (eights & c[8])
+        if self.has_first {
+            next[0] ^= choices.get(c0, 0) ^ (counts[0][0] & choices.get(c1, 0));
+            next[1] ^= choices.get(c0, 1) ^ (counts[1][0] & choices.get(c1, 1));
+        }
+        if self.has_last {
+            next[0] ^= counts[0][3] & choices.get(c8, 0);
+            next[1] ^= counts[1][3] & choices.get(c8, 1);
+        }
+        next
     }
 }
 
@@ -160,11 +221,8 @@ impl Circuit for Counts {
     }
 
     #[inline(always)]
-    fn next<V: Rows>(&self, [a, b, c, d]: [&Row<V>; 4]) -> [V; 2] {
-        [
-            self.apply(count(a, b, c), &Coefficient::values(b.cells)),
-            self.apply(count(b, c, d), &Coefficient::values(c.cells)),
-        ]
+    fn next<V: Rows>(&self, rows: [&Row<V>; 4], choices: &mut Choices<V>) -> [V; 2] {
+        self.apply([rows[1].cells, rows[2].cells], &totals(rows), choices)
     }
 }
 
@@ -179,19 +237,20 @@ pub(super) struct FewerCounts {
 impl FewerCounts {
     /// `None` if the rule counts neither of the two.
     pub(super) fn new(rule: &Rule) -> Option<Self> {
-        let with = |counted, diagonals| Some(Self { counts: Counts::new(rule, counted)?, diagonals });
+        let with =
+            |counted, diagonals| Some(Self { counts: Counts::with_values(fates(rule, counted)?), diagonals });
         with(Neighbours::VonNeumann, 0).or_else(|| with(Neighbours::Hexagonal, u64::MAX))
     }
 
+    /// The number of neighbours of each cell of `middle`, lowest bit first.
     #[inline(always)]
-    fn next_row<V: Rows>(&self, above: V, middle: V, below: V) -> V {
+    fn count<V: Rows>(&self, above: V, middle: V, below: V) -> [V; 4] {
         let diagonals = V::splat(middle.token(), self.diagonals);
         let upper = Sum::of_two(above, middle << 1).plus((above << 1) & diagonals);
         let lower = Sum::of_two(below, middle >> 1).plus((below >> 1) & diagonals);
         let low = Sum::of_two(upper.ones, lower.ones);
         let high = Sum::of_two(upper.twos, lower.twos).plus(low.twos);
-        let none = V::splat(middle.token(), 0);
-        self.counts.apply([low.ones, high.ones, high.twos, none], &Coefficient::values(middle))
+        [low.ones, high.ones, high.twos, V::splat(middle.token(), 0)]
     }
 }
 
@@ -204,7 +263,7 @@ impl Circuit for FewerCounts {
     }
 
     #[inline(always)]
-    fn next<V: Rows>(&self, [&a, &b, &c, &d]: [&V; 4]) -> [V; 2] {
-        [self.next_row(a, b, c), self.next_row(b, c, d)]
+    fn next<V: Rows>(&self, [&a, &b, &c, &d]: [&V; 4], choices: &mut Choices<V>) -> [V; 2] {
+        self.counts.apply([b, c], &[self.count(a, b, c), self.count(b, c, d)], choices)
     }
 }

@@ -5,7 +5,7 @@
 
 use super::{
     Circuit, Rows,
-    counts::{self, Coefficient, Counts, Row},
+    counts::{self, Choices, Coefficient, Counts, Row},
 };
 use crate::rule::{Neighbourhood, Rule};
 
@@ -49,8 +49,8 @@ struct Exception {
     shape: u8,
     /// All ones if the shape is of dead cells.
     inverted: u64,
-    /// For each of the three low bits of the count, all ones where it is 0.
-    count: [u64; 3],
+    /// For each of the three low bits of the total, when it is 0.
+    zeros: [Coefficient; 3],
     applies: Coefficient,
 }
 
@@ -83,40 +83,32 @@ impl Letters {
             found.extend(rings.filter(|&(_, ring)| fate(ring) != commonest).map(|(shape, ring)| Exception {
                 shape,
                 inverted: u64::from_ne_bytes([inverted; 8]),
-                count: [0, 1, 2].map(|bit| u64::from(count >> bit & 1).wrapping_sub(1)),
+                zeros:
+                    [0, 1, 2].map(|bit| {
+                        Coefficient::new((!count >> bit & 1 | (!(count + 1) >> bit & 1) << 1) as u8)
+                    }),
                 applies: Coefficient::new(fate(ring) ^ commonest),
             }));
         }
         let exceptions = std::array::from_fn(|i| found.get(i).copied());
-        (found.len() <= MOST_EXCEPTIONS).then(|| Self { base: Counts::with_fates(usual), exceptions })
+        (found.len() <= MOST_EXCEPTIONS).then(|| Self { base: Counts::of_totals(usual), exceptions })
     }
 
     pub(super) fn exceptions(&self) -> u64 {
         self.exceptions.iter().flatten().count() as u64
     }
-
-    #[inline(always)]
-    fn next_row<V: Rows>(&self, above: &Row<V>, middle: &Row<V>, below: &Row<V>) -> V {
-        let (count, choices) = (counts::count(above, middle, below), Coefficient::values(middle.cells));
-        let mut next = self.base.apply(count, &choices);
-        for exception in &self.exceptions {
-            let Some(Exception { shape, inverted, count: zeros, applies }) = *exception else { break };
-            let (a, m, b) = (above.cells ^ inverted, middle.cells ^ inverted, below.cells ^ inverted);
-            let ring = [a, a >> 1, m >> 1, b >> 1, b, b << 1, m << 1, a << 1];
-            let counted = (count[0] ^ zeros[0]) & (count[1] ^ zeros[1]) & (count[2] ^ zeros[2]);
-            next ^= has_shape(shape, &ring) & counted & choices[applies as usize];
-        }
-        next
-    }
 }
 
-/// Where all the cells of a shape are set, in any orientation. Each shape is compiled to its own few gates.
+/// Where all the cells of a shape are set, in any orientation, in the middle two of four `rows`. Each shape is compiled
+/// to its own few gates.
 #[inline(always)]
-fn has_shape<V: Rows>(shape: u8, ring: &[V; 8]) -> V {
+fn has_shape<V: Rows>(shape: u8, [a, b, c, d]: [V; 4]) -> [V; 2] {
+    let upper = [a, a >> 1, b >> 1, c >> 1, c, c << 1, b << 1, a << 1];
+    let lower = [b, b >> 1, c >> 1, d >> 1, d, d << 1, c << 1, b << 1];
     macro_rules! any_orientation {
-        ($index:literal) => { any_orientation!($index: 0 1 2 3 4 5 6 7) };
-        ($index:literal: $($orientation:literal)*) => {
-            $(has_cells(const { cells_of(oriented(SHAPES[$index], $orientation)) }, ring))|*
+        ($index:literal) => { [any_orientation!($index, upper: 0 1 2 3 4 5 6 7), any_orientation!($index, lower: 0 1 2 3 4 5 6 7)] };
+        ($index:literal, $ring:ident: $($orientation:literal)*) => {
+            $(has_cells(const { cells_of(oriented(SHAPES[$index], $orientation)) }, &$ring))|*
         };
     }
     macro_rules! choose {
@@ -152,7 +144,22 @@ impl Circuit for Letters {
     }
 
     #[inline(always)]
-    fn next<V: Rows>(&self, [a, b, c, d]: [&Row<V>; 4]) -> [V; 2] {
-        [self.next_row(a, b, c), self.next_row(b, c, d)]
+    fn next<V: Rows>(&self, rows: [&Row<V>; 4], choices: &mut Choices<V>) -> [V; 2] {
+        let ([a, b, c, d], totals) = (rows, counts::totals(rows));
+        let mut next = self.base.apply([b.cells, c.cells], &totals, choices);
+        for exception in &self.exceptions {
+            let Some(Exception { shape, inverted, zeros, applies }) = *exception else { break };
+            let found = has_shape(
+                shape,
+                [a.cells ^ inverted, b.cells ^ inverted, c.cells ^ inverted, d.cells ^ inverted],
+            );
+            for (i, [ones, twos, fours, _]) in totals.into_iter().enumerate() {
+                let counted = (ones ^ choices.get(zeros[0], i))
+                    & (twos ^ choices.get(zeros[1], i))
+                    & (fours ^ choices.get(zeros[2], i));
+                next[i] ^= found[i] & counted & choices.get(applies, i);
+            }
+        }
+        next
     }
 }

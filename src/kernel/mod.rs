@@ -31,7 +31,8 @@ use std::cell::RefCell;
 
 use fearless_simd::{Level, dispatch, prelude::*, u64x2, u64x4, u64x8};
 
-use crate::rule::{Neighbours, Rule};
+use crate::rule::Rule;
+use counts::Choices;
 use rows::{Rows, WindowRows};
 
 /// The cells that a [`Kernel`] works on: bit x of `rows[y]`.
@@ -72,7 +73,7 @@ trait Circuit: Copy {
     fn prepare<V: Rows>(cells: V) -> Self::Row<V>;
 
     /// The next generation of the middle two of four rows. Their first and last bits may be anything.
-    fn next<V: Rows>(&self, rows: [&Self::Row<V>; 4]) -> [V; 2];
+    fn next<V: Rows>(&self, rows: [&Self::Row<V>; 4], choices: &mut Choices<V>) -> [V; 2];
 }
 
 #[derive(Clone)]
@@ -112,7 +113,7 @@ impl Kernel {
         let rule = &if alternates { rule.on_true_cells() } else { rule.clone() };
         let circuit = if rule.is_life() {
             AnyCircuit::Life
-        } else if let Some(counts) = counts::Counts::new(rule, Neighbours::Moore) {
+        } else if let Some(counts) = counts::Counts::new(rule) {
             AnyCircuit::Counts(counts)
         } else if let Some(counts) = counts::FewerCounts::new(rule) {
             AnyCircuit::FewerCounts(counts)
@@ -137,6 +138,11 @@ impl Kernel {
     /// Whether the rule alternates and the windows to come hold an odd generation.
     pub(crate) fn is_in_odd_phase(&self) -> bool {
         self.inverted
+    }
+
+    /// A row of the true cells in which nothing is stored, `elapsed` generations from now.
+    pub(crate) fn background(&self, elapsed: u64) -> u64 {
+        if self.inverted ^ (self.alternates && elapsed % 2 == 1) { u64::MAX } else { 0 }
     }
 
     pub(crate) fn level(&self) -> Level {
@@ -175,7 +181,7 @@ impl Kernel {
     /// As [`advance`](Self::advance) by one generation, for a window that is already `elapsed` ahead.
     #[inline]
     pub(crate) fn advance_one_after(&self, window: &mut Window, height: usize, elapsed: u32) {
-        let inverted = self.inverted ^ (self.alternates && elapsed % 2 == 1);
+        let inverted = self.background(elapsed.into()) != 0;
         self.run(window, Sweep { height, generations: 1, separate_strips: false }, inverted);
     }
 
@@ -188,6 +194,13 @@ impl Kernel {
             Sweep { height: count * height, generations, separate_strips: count == self.lanes() },
             self.inverted,
         );
+    }
+
+    /// Advances by one generation a ring of true cells that is cut into strips already, and followed by the spare pair.
+    #[inline]
+    pub(crate) fn advance_ring(&self, strips: &mut [u64]) {
+        let height = strips.len() - 2 * self.lanes();
+        self.run_circuit(None, strips, Sweep { height, generations: 1, separate_strips: false });
     }
 
     #[inline]
@@ -254,7 +267,7 @@ fn advance<V: Rows<Array = [u64; LANES]>, C: Circuit, const LANES: usize>(
     sweep: Sweep,
 ) {
     // The copy lets the compiler keep the rule in registers.
-    let circuit = *circuit;
+    let (circuit, mut choices) = (*circuit, Choices::new(simd));
     // Rows move in twos, and a strip has `pairs` of those.
     let pairs = sweep.height.div_ceil(2 * LANES);
     let strips: &mut [[[u64; LANES]; 2]] = &mut strips.as_chunks_mut().0.as_chunks_mut().0[..pairs + 1];
@@ -276,7 +289,7 @@ fn advance<V: Rows<Array = [u64; LANES]>, C: Circuit, const LANES: usize>(
         for i in 0..valid.min(pairs) {
             let c = C::prepare(V::load_array(simd, strips[i + 1][0]));
             let d = C::prepare(V::load_array(simd, strips[i + 1][1]));
-            let [upper, lower] = circuit.next([&a, &b, &c, &d]);
+            let [upper, lower] = circuit.next([&a, &b, &c, &d], &mut choices);
             strips[i] = [upper.to_array(), lower.to_array()];
             (a, b) = (c, d);
         }

@@ -7,7 +7,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::{Circuit, Rows};
+use super::{Choices, Circuit, Rows};
 use crate::rule::{Neighbourhood, Rule};
 
 /// Sixteen bytes, repeated to fill the widest vector.
@@ -93,7 +93,7 @@ impl Circuit for Shapes {
     }
 
     #[inline(always)]
-    fn next<V: Rows>(&self, [a, b, c, d]: [&V; 4]) -> [V; 2] {
+    fn next<V: Rows>(&self, [a, b, c, d]: [&V; 4], _: &mut Choices<V>) -> [V; 2] {
         [self.next_row([*a, *b, *c]), self.next_row([*b, *c, *d])]
     }
 }
