@@ -67,6 +67,18 @@ unsafe impl Zeroed for AtomicU32 {}
 // SAFETY: the two arrays hold integers alone.
 unsafe impl<const A: usize, const B: usize> Zeroed for ([AtomicU64; A], [AtomicU32; B]) {}
 
+/// Vectors of four words, of which a slice can be seen as plain words.
+#[derive(Clone, PartialEq)]
+#[repr(C, align(32))]
+pub(crate) struct Vectors<const N: usize>(pub(crate) [[u64; 4]; N]);
+
+impl<const N: usize> Vectors<N> {
+    pub(crate) fn words(all: &mut [Self]) -> &mut [u64] {
+        // SAFETY: an item is `4 * N` words, whose size is a multiple of its alignment, so there is no padding.
+        unsafe { slice::from_raw_parts_mut(all.as_mut_ptr().cast(), 4 * N * all.len()) }
+    }
+}
+
 /// The system has no more memory or address space to give.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Refused;

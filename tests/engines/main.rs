@@ -2,6 +2,7 @@
 
 mod agreement;
 mod bounded;
+mod busy;
 mod cell_set;
 mod choice;
 mod cycles;
@@ -16,7 +17,7 @@ mod small;
 mod threads;
 
 use proptest::test_runner::{Config, RngSeed};
-use sparselife::{Builder, Cell, CellSet, Count, Engine, Universe};
+use sparselife::{Builder, Cell, CellSet, Count, Engine, Format, Universe};
 
 const ENGINES: [Engine; 4] = [Engine::Auto, Engine::Sparse, Engine::Tiled, Engine::HashLife];
 
@@ -51,4 +52,11 @@ fn soup(width: i64, height: i64, seed: u64) -> CellSet {
 
 fn cells(universe: &Universe) -> CellSet {
     universe.to_cell_set().unwrap()
+}
+
+/// For comparing universes that are too large to list quickly.
+fn saved(universe: &Universe) -> Vec<u8> {
+    let mut file = Vec::new();
+    universe.write(&mut file, Format::Macrocell).unwrap();
+    file
 }

@@ -8,9 +8,9 @@ use std::{
     },
 };
 
-use sparselife::{Engine, ErrorKind, Format, Universe};
+use sparselife::{Engine, ErrorKind};
 
-use crate::{on, soup};
+use crate::{on, saved, soup};
 
 /// A rule under which a soup never settles, so that HashLife fills its memory.
 const CHAOS: &str = "B34/S34";
@@ -19,12 +19,6 @@ const CHAOS: &str = "B34/S34";
 fn on_many_threads<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     let threads = 2 * std::thread::available_parallelism().unwrap().get() + 3;
     rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
-}
-
-fn saved(universe: &Universe) -> Vec<u8> {
-    let mut file = Vec::new();
-    universe.write(&mut file, Format::Macrocell).unwrap();
-    file
 }
 
 /// A soup of this `side` after `generations` on one thread of the tiled engine.

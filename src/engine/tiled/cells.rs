@@ -60,6 +60,27 @@ impl Tiled {
         Ok(())
     }
 
+    pub(super) fn live_bounds(&self) -> Option<Rect> {
+        let mut bounds: Option<Rect> = None;
+        // The tiles that lie within the box so far cannot widen it.
+        let mut inside: Option<Rect> = None;
+        for (place, &tile) in &self.map.index {
+            if inside.is_none_or(|inside| !inside.contains(place.0)) {
+                _ = self.visit_tile(tile, Rect::ALL, &mut |block| {
+                    bounds = bounds.into_iter().chain(block.bounds()).reduce(Rect::union);
+                    Ok(())
+                });
+                inside = bounds.and_then(|bounds| {
+                    let (left, top) = self.locate((bounds.left(), bounds.top())).0;
+                    let (right, bottom) = self.locate((bounds.right(), bounds.bottom())).0;
+                    (right - left > 1 && bottom - top > 1)
+                        .then(|| Rect::new((left + 1, top + 1), (right - 1, bottom - 1)))
+                });
+            }
+        }
+        bounds
+    }
+
     /// Visits the cells of a tile that lie in `area`, if there are any.
     fn visit_tile(
         &self,
@@ -103,13 +124,17 @@ impl Cells for Tiled {
         }
     }
 
-    /// Only the tiles that changed in the last round count, since the others are periodic already.
+    /// Only the tiles that changed in the last round count, since the others are periodic already. A slab does
+    /// not tell which those are, so on a busy board all count.
     fn fingerprint(&self) -> u64 {
+        let of_tile = |tile: usize| hash((self.map.links[tile].place, self.map.present[tile].rows()));
+        if self.lease.is_busy() {
+            let occupied = (0..self.map.links.len()).filter(|&tile| !self.map.present[tile].is_empty());
+            return occupied.map(of_tile).fold(0, u64::wrapping_add);
+        }
         let changed =
             self.visits.iter().filter(|visit| visit.change.anywhere != 0).map(|visit| visit.tile as usize);
-        changed
-            .map(|tile| hash((self.map.links[tile].place, self.map.present[tile].rows())))
-            .fold(0, u64::wrapping_add)
+        changed.map(of_tile).fold(0, u64::wrapping_add)
     }
 }
 
@@ -121,24 +146,7 @@ impl Source for Tiled {
 
     fn bounds(&self) -> Result<Option<Rect>> {
         self.record_query(WORK_TO_BOUND);
-        let mut bounds: Option<Rect> = None;
-        // The tiles that lie within the box so far cannot widen it.
-        let mut inside: Option<Rect> = None;
-        for (place, &tile) in &self.map.index {
-            if inside.is_none_or(|inside| !inside.contains(place.0)) {
-                self.visit_tile(tile, Rect::ALL, &mut |block| {
-                    bounds = bounds.into_iter().chain(block.bounds()).reduce(Rect::union);
-                    Ok(())
-                })?;
-                inside = bounds.and_then(|bounds| {
-                    let (left, top) = self.locate((bounds.left(), bounds.top())).0;
-                    let (right, bottom) = self.locate((bounds.right(), bounds.bottom())).0;
-                    (right - left > 1 && bottom - top > 1)
-                        .then(|| Rect::new((left + 1, top + 1), (right - 1, bottom - 1)))
-                });
-            }
-        }
-        Ok(bounds)
+        Ok(self.live_bounds())
     }
 
     fn blocks(&self, area: Rect, visit: &mut dyn FnMut(Block<'_>) -> Result<()>) -> Result<()> {

@@ -46,6 +46,24 @@ impl Axis {
         }
     }
 
+    /// The tiles that hold the coordinates from `first` to `last`, and all within `margin` of them. If the grid
+    /// `wraps` and that reaches a seam, it is all of them. Near the end of `i64` there are none.
+    pub(super) fn span(self, first: i64, last: i64, margin: u64, wraps: bool) -> Option<Span> {
+        let is_central = |coordinate: i64| coordinate.unsigned_abs() < 1 << 60;
+        if !is_central(first) || !is_central(last) {
+            return None;
+        }
+        let (mut start, mut end) =
+            (first - self.origin - margin as i64, last - self.origin + margin as i64 + 1);
+        let wraps = wraps && self.size != 0 && (start < 0 || end > self.size);
+        if self.size != 0 {
+            (start, end) = if wraps { (0, self.size) } else { (start.max(0), end.min(self.size)) };
+        }
+        let tiles = start.div_euclid(TILE)..(end - 1).div_euclid(TILE) + 1;
+        let end = if self.size == 0 { tiles.end * TILE } else { self.size.min(tiles.end * TILE) };
+        Some(Span { cells: usize::try_from(end - tiles.start * TILE).ok()?, tiles, wraps })
+    }
+
     /// The first and the last coordinate of the cells `wanted` of the tile's window. Cells more than a halo past
     /// the grid do not matter, and are left out.
     #[inline]
@@ -61,6 +79,30 @@ impl Axis {
         (first..last + 1).map(move |tile| {
             (tile, (if tile == first { start } else { 0 })..(if tile == last { end + 1 } else { SIDE }))
         })
+    }
+}
+
+/// Some tiles in a row or a column.
+pub(super) struct Span {
+    pub(super) tiles: Range<i64>,
+    /// Their cells along the axis, as far as those are on the grid.
+    pub(super) cells: usize,
+    /// Whether the first cell follows the last. Otherwise nothing lives beyond them.
+    pub(super) wraps: bool,
+}
+
+impl Span {
+    pub(super) fn len(&self) -> usize {
+        self.cells.div_ceil(SIDE)
+    }
+
+    /// The bits of tile `i` and its halo in which cells may live.
+    pub(super) fn inside(&self, i: usize) -> u64 {
+        if self.wraps {
+            u64::MAX
+        } else {
+            bits((if i == 0 { HALO } else { 0 })..(self.cells - i * SIDE + HALO).min(64))
+        }
     }
 }
 

@@ -17,16 +17,21 @@
 //! *in every row that is not awake, the other sheet holds the future of the present one*. A missing tile is
 //! empty on both sheets. Two strides are an even number of generations, so this holds too under a rule that
 //! alternates between even and odd ones.
+//!
+//! A board on which most tiles are awake gains nothing from that, and is stepped as one bitmap, a [`slab`].
 
 mod awake;
+mod busy;
 mod cells;
 mod edges;
 mod links;
 mod sheet;
+mod slab;
 mod threads;
 mod tile_map;
 mod visit;
 
+use busy::Lease;
 use cells::QueryWork;
 use edges::Layout;
 use sheet::{Bands, Change, Sheet};
@@ -64,6 +69,7 @@ pub(crate) struct Tiled {
     visits: Vec<Visit>,
     visits_since_restart: usize,
     visits_since_sweep: usize,
+    lease: Lease,
     query_work: QueryWork,
 }
 
@@ -84,6 +90,7 @@ impl Tiled {
             visits: Vec::new(),
             visits_since_restart: 0,
             visits_since_sweep: 0,
+            lease: Lease::default(),
             query_work: QueryWork::default(),
         }
     }
@@ -135,7 +142,7 @@ impl Tiled {
     /// Gives back all memory but that of the present cells, and tells whether that freed any tiles.
     pub(crate) fn shrink(&mut self) -> bool {
         let tiles = self.tiles();
-        self.stride = None;
+        (self.stride, self.lease) = (None, Lease::default());
         self.visits.clear();
         self.map.drop_other_sheets();
         self.tiles() < tiles
@@ -144,19 +151,23 @@ impl Tiled {
     fn rounds(&mut self, generations: u64, until: u64, meter: &mut Meter<'_>, done: &mut u64) -> Result<()> {
         /// What a round costs with no tile awake: a little for itself, and a scan of the tiles, 16 to a unit.
         const WORK_PER_ROUND: u64 = 30;
+        if let Some(result) = self.try_burst(generations, meter, done) {
+            return result;
+        }
         let stride = self.stride_for(generations);
         for _ in 0..generations / u64::from(stride) {
             meter.spend(WORK_PER_ROUND + self.tiles() as u64 / 16, self.map.memory())?;
             // The present sheets survive a failure, but the others may be half written.
             if self.stride.take() != Some(stride) {
                 self.visits_since_restart = 0;
+                self.lease.restart();
                 self.map.restart(meter)?;
             }
             self.round(stride, meter)?;
             self.stride = Some(stride);
             self.kernel.pass(stride.into());
             *done += u64::from(stride);
-            if self.visits.is_empty() || meter.spent() >= until {
+            if self.renew_lease(stride, generations) || self.visits.is_empty() || meter.spent() >= until {
                 break;
             }
         }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use fearless_simd::{prelude::*, u8x32, u64x4};
 
 use super::FULL_STRIDE;
+use crate::raw::Vectors;
 
 /// The width of the halo.
 pub(super) const HALO: usize = FULL_STRIDE as usize;
@@ -35,9 +36,7 @@ pub(super) fn bands_of(rows: Range<usize>) -> Bands {
 }
 
 /// The cell in column x of row y is bit `x + HALO` of that row.
-#[derive(Clone, PartialEq)]
-#[repr(align(64))]
-pub(super) struct Sheet(pub(super) [[u64; 4]; BANDS]);
+pub(super) type Sheet = Vectors<BANDS>;
 
 impl Sheet {
     pub(super) const EMPTY: Self = Self([[0; 4]; BANDS]);

@@ -145,6 +145,15 @@ impl TileMap {
         Ok(tile as u32)
     }
 
+    /// Adds free tiles until there are sheets for `tiles`.
+    pub(super) fn make_spare_tiles(&mut self, tiles: usize) -> Result<()> {
+        while self.links.len() <= tiles {
+            let tile = self.extend()?;
+            self.free.push(tile);
+        }
+        Ok(())
+    }
+
     /// Frees the tiles that are asleep and empty, and gives memory back if most tiles are free.
     pub(super) fn sweep(&mut self) {
         for tile in 1..self.links.len() {
