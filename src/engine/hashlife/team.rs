@@ -2,7 +2,10 @@
 //!
 //! A thread that has more squares of one level than it takes at once *offers* the rest, and an idle thread copies
 //! half of the offer. Nothing is handed back, since futures end up in the store's memos, and claims keep two
-//! threads from working on one square. The only locks are those on each thread's offers, taken once for a list.
+//! threads from working on one square.
+//!
+//! Work on a square takes no lock. Each thread's offers have one, which is taken to offer, withdraw or take a list.
+//! The team has another, for a thread that has been idle for so long that it sleeps, and for waking it at the end.
 
 use std::{
     sync::{
