@@ -5,6 +5,7 @@ use num_bigint::BigUint;
 use super::{
     ADDRESSED_LEVEL, Id, LEAF_LEVEL, Leaf, Quadtree, Square, Store,
     cache::{KnownMargins, KnownSums, Side},
+    table::GROUP,
 };
 use crate::{
     count::Count,
@@ -103,6 +104,14 @@ impl<'a> Sums<'a> {
     }
 }
 
+/// Part of a pattern that stands for the whole.
+pub(crate) struct Sample {
+    pub(crate) areas: Vec<Rect>,
+    /// The share of the pattern's occupied leaves that lie in those areas.
+    pub(crate) share: f64,
+    pub(crate) all_leaves: f64,
+}
+
 impl Quadtree {
     pub(crate) fn population(&self) -> Count {
         self.cache.with(self.store.limit, |answers| {
@@ -117,6 +126,37 @@ impl Quadtree {
     /// The number of places that hold a leaf with live cells: what the pattern would cost as bitmaps.
     pub(crate) fn occupied_leaves(&self) -> Count {
         Sums::new(&self.store, |_| 1).total(self)
+    }
+
+    /// Whether even the smallest squares have seldom come twice. Each future that the kernel works out adds about
+    /// three nodes for every two leaves if the leaves are new, and repetition leaves far fewer leaves than that.
+    pub(crate) fn is_mostly_new_leaves(&self) -> bool {
+        /// Fewer leaves than this say little, since every pattern is new at first.
+        const ENOUGH: usize = 1 << 14;
+        let (leaves, nodes) = (self.store.leaves.extent(), self.store.nodes.extent());
+        leaves * GROUP >= ENOUGH && 2 * leaves > nodes
+    }
+
+    /// Some evenly spaced `runs` of `length` occupied leaves, or all leaves if there are no more. Leaves are ranked
+    /// quarter by quarter, so a run lies close together. Those beyond `i64` do not count.
+    pub(crate) fn sample(&self, runs: u128, length: u128) -> Sample {
+        let mut sums = Sums::new(&self.store, |_| 1);
+        let total: u128 = self.addressed().iter().map(|square| sums.small(square.id)).sum();
+        let spacing = total.div_ceil(runs).max(length);
+        let (mut open, mut areas, mut rank, mut taken) = (self.addressed().to_vec(), Vec::new(), 0, 0);
+        while let Some(square) = open.pop() {
+            let (leaves, offset) = (sums.small(square.id), rank % spacing);
+            if leaves == 0 || offset >= length && offset + leaves <= spacing {
+                rank += leaves;
+            } else if offset + leaves <= length {
+                let (Square { left, top, .. }, last) = (square, (1 << square.level) - 1);
+                areas.push(Rect::saturating((left, top), (left + last, top + last)));
+                (rank, taken) = (rank + leaves, taken + leaves);
+            } else {
+                open.extend(self.split(square));
+            }
+        }
+        Sample { areas, share: taken.max(1) as f64 / total.max(1) as f64, all_leaves: total as f64 }
     }
 
     /// The population of the leaves that lie wholly in `area`, counted only as far as `enough`.

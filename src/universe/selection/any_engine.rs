@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// The work of taking a block of cells from one engine and giving it to another.
-const WORK_PER_BLOCK: u64 = 300;
+pub(super) const WORK_PER_BLOCK: u64 = 300;
 
 #[derive(Clone)]
 pub(super) enum AnyEngine {

@@ -1,16 +1,18 @@
 //! [`Engine::Auto`]: times the engines for the [`EnginePolicy`], and makes the moves that it asks for.
 
 use super::{
-    AnyEngine, Call, Engine, Loader, Stint, headroom,
-    policy::{EnginePolicy, FULL_STEP},
+    AnyEngine, Call, Engine, Loader, Stint,
+    any_engine::WORK_PER_BLOCK,
+    headroom,
+    policy::{EnginePolicy, FULL_STEP, SAMPLE},
 };
 use crate::{
     budget::{MemoryLimit, Stopwatch},
     count::Count,
-    engine::Cells,
+    engine::{Cells, Tiled},
     error::{Error, ErrorKind, Result},
-    quadtree::Quadtree,
-    transfer::Sink,
+    quadtree::{Quadtree, Sample},
+    transfer::{Sink, Source},
     universe::Settings,
 };
 
@@ -18,9 +20,10 @@ use crate::{
 const STEPS_TO_MAKE_TILES: f64 = 3.0;
 const WORK_TO_MAKE_TILES: f64 = 3000.0;
 
-/// The rounds of a probe before it is timed, in which settled tiles fall asleep, and those that are timed.
+/// The rounds of a probe before it is timed, in which settled tiles fall asleep, and the most generations that
+/// are timed.
 const UNTIMED_ROUNDS: u64 = 3;
-const TIMED_ROUNDS: u64 = 4;
+const TIMED_GENERATIONS: u64 = 16;
 
 /// The generations in a round on tiles, unless the call is shorter.
 const FULL_ROUND: f64 = 4.0;
@@ -144,6 +147,8 @@ impl Automatic {
         let advance = |meter: &mut _| current.advance(most, longest, allowance, meter, stint);
         let (result, time) = call.meter.timed(&mut self.hashlife_stopwatch, advance);
         policy.record_hashlife(time, stint.generations.to_f64());
+        policy.is_chaotic =
+            current.cells().source().as_tree().is_some_and(|tree| tree.is_mostly_new_leaves());
         // A step that was stopped has been charged but not yet credited, so it is no reason to leave.
         self.is_leaving = result.is_ok() && self.has_lost(current, call);
         result
@@ -176,7 +181,7 @@ impl Automatic {
             AnyEngine::HashLife(_) => {
                 let is_leaving = std::mem::take(&mut self.is_leaving);
                 if is_leaving || self.policy.is_review_due() {
-                    self.review(current, call)?;
+                    self.review(current, is_leaving, call)?;
                 }
                 (is_leaving && self.has_lost(current, call))
                     .then_some((Engine::Tiled, "HashLife found too little repetition to be faster"))
@@ -185,13 +190,14 @@ impl Automatic {
     }
 
     /// Brings the policy up to date on what tiles would take for the cells that are in HashLife.
-    fn review(&mut self, current: &AnyEngine, call: &mut Call<'_, '_>) -> Result<()> {
-        let leaves = current.cells().source().as_tree().map_or(0.0, |tree| tree.occupied_leaves().to_f64());
-        if !self.policy.review(leaves) {
+    fn review(&mut self, current: &AnyEngine, is_leaving: bool, call: &mut Call<'_, '_>) -> Result<()> {
+        let Some(tree) = current.cells().source().as_tree() else { return Ok(()) };
+        let sample = tree.sample(SAMPLE.0, SAMPLE.1);
+        if !self.policy.review(sample.all_leaves, is_leaving) {
             return Ok(());
         }
         let start = call.meter.spent();
-        let pace = match self.probe(current, call) {
+        let pace = match self.probe(tree, sample, call) {
             Err(error) if !is_out_of_room(&error) => return Err(error),
             result => result.ok(),
         };
@@ -199,25 +205,38 @@ impl Automatic {
         Ok(())
     }
 
-    /// The time of a generation on tiles, from a few rounds on a copy of the cells.
-    fn probe(&mut self, current: &AnyEngine, call: &mut Call<'_, '_>) -> Result<f64> {
-        let (limit, mut settings) = (call.settings.memory, call.settings.clone());
-        settings.memory = MemoryLimit(limit.less(current.cells().memory()).0.saturating_add(headroom(limit)));
-        let new = Loader::new(Engine::Tiled, call.rule, &settings);
-        let mut copy = current.copy_into(new, call.rule, (limit, headroom(limit)), call.meter)?;
-        copy.cells_mut().set_parity(call.odd);
-        let round = Count::from(call.remaining.min(FULL_ROUND) as u64);
-        let (mut time, mut generations) = (0.0, 0.0);
-        for number in 0..UNTIMED_ROUNDS + TIMED_ROUNDS {
-            let mut stint = Stint::default();
-            let advance = |meter: &mut _| copy.advance(&round, 0, |_| 0, meter, &mut stint);
+    /// The time of a generation on tiles, from a few generations of a sample of the cells.
+    fn probe(&mut self, tree: &Quadtree, sample: Sample, call: &mut Call<'_, '_>) -> Result<f64> {
+        let (limit, taken) = (call.settings.memory, tree.store.memory());
+        let room = MemoryLimit(limit.less(taken).0.saturating_add(headroom(limit)));
+        // Tiles cannot hold a pattern that has no bounds within 64 bits.
+        tree.bounds()?;
+        let (mut tiles, Sample { areas, share, .. }) =
+            (Tiled::new(call.rule, room, call.settings.threads), sample);
+        for area in areas {
+            tree.blocks(area, &mut |block| {
+                tiles.block(block)?;
+                call.meter.spend(WORK_PER_BLOCK, taken + tiles.memory())
+            })?;
+        }
+        room.check((tiles.memory() as f64 / share) as usize)?;
+        tiles.set_parity(call.odd);
+        let most = if call.remaining >= TIMED_GENERATIONS as f64 {
+            TIMED_GENERATIONS
+        } else {
+            call.remaining.min(FULL_ROUND) as u64
+        };
+        for _ in 0..UNTIMED_ROUNDS {
+            tiles.advance(most, 0, call.meter, &mut 0)?;
+        }
+        let (mut time, mut generations) = (0.0, 0);
+        while generations < TIMED_GENERATIONS.min(4 * most) {
+            let advance = |meter: &mut _| tiles.advance(most, 0, meter, &mut generations);
             let (result, taken) = call.meter.timed(&mut self.tiles_stopwatch, advance);
             result?;
-            if number >= UNTIMED_ROUNDS {
-                (time, generations) = (time + taken, generations + stint.generations.to_f64());
-            }
+            time += taken;
         }
-        Ok(time / generations)
+        Ok(time / generations as f64 / share)
     }
 
     /// Moves on from an engine that has run out of room. Each is tried once in a call, so that the cells are not
@@ -258,7 +277,9 @@ impl Automatic {
                 result => result.is_ok(),
             };
         if involves_hashlife {
-            self.policy.record_move((call.meter.spent() - start) as f64);
+            // A move waits for memory, so it does not gain from wide vectors as tiles do.
+            let work = call.meter.spent() - start;
+            self.policy.record_move(self.tiles_stopwatch.nanoseconds(work).max(work as f64));
         }
         if !has_moved {
             self.record_failure(engine);

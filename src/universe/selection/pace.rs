@@ -1,4 +1,4 @@
-//! What the policy measures: the time that a generation takes, and whether the pattern is dying down.
+//! What the policy measures: the time that a generation takes, and whether the pattern is dying down or growing.
 
 /// The time of a generation, averaged over the recent past.
 #[derive(Clone, Copy, Debug, Default)]
@@ -28,22 +28,27 @@ impl Pace {
 /// pattern differ by less than this.
 const COOLING: f64 = 0.95;
 
+/// A puffer or an explosion gains far more than this in that time, and chaos that has filled its board gains nothing.
+const GROWING: f64 = 1.25;
+
 /// Compares the population each time the generations have doubled.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Cooling {
+pub(super) struct Trend {
     generations: f64,
     /// The generations and the population at the last count.
     counted: Option<(f64, f64)>,
-    /// Whether the population fell between the last two counts.
-    pub(super) is_under_way: bool,
+    /// Whether the population fell between the last two counts, and whether it rose.
+    pub(super) is_cooling: bool,
+    pub(super) is_growing: bool,
 }
 
-impl Cooling {
+impl Trend {
     pub(super) fn add(&mut self, generations: f64, population: impl FnOnce() -> f64) {
         self.generations += generations;
         if self.counted.is_none_or(|(then, _)| self.generations >= 2.0 * then) {
             let now = population();
-            self.is_under_way = self.counted.is_some_and(|(_, before)| now < COOLING * before);
+            let before = self.counted.map_or(now, |(_, before)| before);
+            (self.is_cooling, self.is_growing) = (now < COOLING * before, now > GROWING * before);
             self.counted = Some((self.generations, now));
         }
     }

@@ -9,11 +9,11 @@
 //! - a share of what the rest of the run would take on tiles, since no more than that can be won.
 //!
 //! The debt carries over and the limit grows with the run, so trials get longer, and HashLife keeps its
-//! futures from one to the next. While it has the cells, tiles are timed now and then on a copy.
+//! futures from one to the next. While it has the cells, tiles are timed now and then on a copy or a sample.
 //!
 //! This module only keeps the account. All its times are in nanoseconds.
 
-use super::pace::{Cooling, Pace};
+use super::pace::{Pace, Trend};
 
 /// How many times the useful time so far HashLife may lose. A fleet of ships is ten times slower there until it
 /// is learned, and with less it would wait on tiles for longer than HashLife takes.
@@ -22,19 +22,25 @@ const CREDIT_PER_USEFUL: f64 = 2.0;
 /// The factor by which the run grows between two trials, and between two reviews, so that there are few of either.
 const SPACING: f64 = 1.5;
 
-/// The share of the rest of the run that HashLife may lose. Chaos costs about this much more than on tiles, and
-/// a smaller share would miss more of the patterns that HashLife is slow to learn.
+/// The share of the rest of the run that HashLife may lose. A smaller share would miss more of the patterns that HashLife is slow to learn.
 const SHARE_OF_REST: f64 = 0.25;
+
+/// The share that it may lose once it has found that not even the leaves repeat, as they do in nearly all that it
+/// learns. A growing pattern keeps the larger share, since the rest of its run will take longer than it seems.
+const SHARE_OF_REST_IN_CHAOS: f64 = 0.05;
 
 /// Calls that have gone on for some time are expected to go on for this many times as long.
 const FUTURE_CALLS: f64 = 2.0;
 
 /// What is left of the credit limit while the population falls. Such a pattern is chaos that will be cheaper
 /// later, in both engines.
-const CREDIT_WHILE_COOLING: f64 = 0.125;
+const CREDIT_WHILE_COOLING: f64 = 0.03125;
 
 /// The share of the time that goes on timing tiles while HashLife has the cells.
 const SHARE_OF_PROBES: f64 = 0.0625;
+
+/// A larger pattern is probed on this many runs of this many leaves.
+pub(super) const SAMPLE: (u128, u128) = (16, 256);
 
 /// The time that a move and the first step after it take, for a pattern of no size and for each occupied leaf.
 const TIME_PER_MOVE: f64 = 100e3;
@@ -69,7 +75,9 @@ pub(super) struct EnginePolicy {
     tiles: Pace,
     queries: Pace,
     hashlife: Pace,
-    cooling: Cooling,
+    trend: Trend,
+    /// Whether HashLife's last step left it with leaves that seldom repeat.
+    pub(super) is_chaotic: bool,
     /// The occupied leaves when they were last counted.
     leaves: f64,
     /// The generations that HashLife has run since the pace of tiles was last brought up to date.
@@ -98,8 +106,13 @@ impl EnginePolicy {
 
     /// How much more HashLife may lose. It is negative once the debt is past the limit.
     fn credit(&self, remaining: f64) -> f64 {
-        let limit = (CREDIT_PER_USEFUL * self.useful()).min(SHARE_OF_REST * self.rest(remaining));
-        limit * if self.cooling.is_under_way { CREDIT_WHILE_COOLING } else { 1.0 } - self.debt
+        let share = if self.is_chaotic && !self.trend.is_cooling && !self.trend.is_growing {
+            SHARE_OF_REST_IN_CHAOS
+        } else {
+            SHARE_OF_REST
+        };
+        let limit = (CREDIT_PER_USEFUL * self.useful()).min(share * self.rest(remaining));
+        limit * if self.trend.is_cooling { CREDIT_WHILE_COOLING } else { 1.0 } - self.debt
     }
 
     pub(super) fn begin_call(&mut self, planned: Option<f64>) {
@@ -124,10 +137,12 @@ impl EnginePolicy {
         population: impl FnOnce() -> f64,
     ) {
         self.spent += time + queries;
-        self.tiles.add(time + queries, generations, PACE_WINDOW);
-        self.queries.add(queries, generations, PACE_WINDOW);
+        // A busy board takes turns between two ways of stepping, and its pace must span both.
+        let horizon = PACE_WINDOW.max(self.spent / 16.0);
+        self.tiles.add(time + queries, generations, horizon);
+        self.queries.add(queries, generations, horizon);
         if self.spent >= FIRST_TRIAL / 4.0 {
-            self.cooling.add(generations, population);
+            self.trend.add(generations, population);
         }
     }
 
@@ -193,15 +208,18 @@ impl EnginePolicy {
         self.spent >= self.next_review.max(FIRST_TRIAL)
     }
 
-    /// Takes the number of occupied `leaves`, and tells whether a probe of tiles is now affordable.
-    pub(super) fn review(&mut self, leaves: f64) -> bool {
+    /// Takes the number of occupied `leaves`, and tells whether a probe of tiles is now affordable. One that
+    /// may save the trial, because HashLife `is_leaving`, is worth a share of what the trial has cost.
+    pub(super) fn review(&mut self, leaves: f64, is_leaving: bool) -> bool {
         let leaves = leaves.clamp(1.0, ASTRONOMICAL);
         // Until a probe says otherwise, tiles slow down as if only the rim of a growing pattern were awake.
         if let Some(pace) = self.tiles.get().filter(|_| leaves > self.leaves) {
             self.revise_tiles(pace * (leaves / self.leaves.max(1.0)).sqrt());
         }
         (self.leaves, self.next_review) = (leaves, SPACING * self.spent);
-        let is_affordable = self.move_time() <= SHARE_OF_PROBES * (self.spent - self.last_probe);
+        let time = TIME_PER_MOVE + TIME_PER_LEAF * leaves.min((SAMPLE.0 * SAMPLE.1) as f64);
+        let is_affordable = time <= SHARE_OF_PROBES * (self.spent - self.last_probe)
+            || is_leaving && time <= 2.0 * SHARE_OF_PROBES * self.debt;
         if is_affordable {
             self.last_probe = self.spent;
         }
@@ -211,6 +229,8 @@ impl EnginePolicy {
     /// Records a probe that took `time`, and found that tiles have this `pace`, unless they could not run.
     pub(super) fn record_probe(&mut self, time: f64, pace: Option<f64>) {
         self.spent += time;
+        // The next probe waits for its own estimate, and until this one is paid for.
+        self.last_probe += time / SHARE_OF_PROBES;
         match pace {
             Some(pace) => self.revise_tiles(pace + self.queries.get().unwrap_or(0.0)),
             None => self.rule_out_tiles(),

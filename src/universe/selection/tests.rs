@@ -3,7 +3,10 @@
 use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed};
 
 use super::*;
-use crate::{Builder, Pattern, Universe};
+use crate::{
+    Builder, Pattern, Universe,
+    transfer::{Block, Source},
+};
 
 const GLIDER: [Cell; 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
 
@@ -93,6 +96,25 @@ fn a_count_costs_about_the_same_whatever_its_bits() {
     let acorn = |builder: Builder| builder.build_from(named("acorn"));
     let work = |count| assert_keeps_up(acorn, (1, count), Engine::HashLife, 1.5).work.total();
     assert!(work("3^631") < 2 * work("2^1000"));
+}
+
+#[test]
+fn a_sample_of_a_tree_holds_the_share_of_its_leaves_that_it_states() {
+    for side in [0, 20, 300] {
+        let universe = Universe::builder().engine(Engine::HashLife).build_from(fleet(side)).unwrap();
+        let tree = universe.engines.cells().source().as_tree().unwrap();
+        let (sample, mut corners) = (tree.sample(16, 64), std::collections::HashSet::new());
+        for &area in &sample.areas {
+            let mut note = |block: Block<'_>| {
+                assert!(corners.insert((block.x, block.y)));
+                Ok(())
+            };
+            tree.blocks(area, &mut note).unwrap();
+        }
+        assert_eq!(sample.all_leaves, tree.occupied_leaves().to_f64());
+        assert_eq!(corners.len() as f64, sample.all_leaves.min(1024.0));
+        assert_eq!(corners.len() as f64, (sample.share * sample.all_leaves).round());
+    }
 }
 
 #[test]
