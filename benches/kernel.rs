@@ -1,4 +1,4 @@
-//! The bare kernel on one window in the first-level cache: the machine's limit for the tiled engine.
+//! The bare kernel on one pad in the first-level cache: the machine's limit for the tiled engine.
 //!
 //! The kernel is private, so its source is compiled into this benchmark with the modules that it imports.
 
@@ -20,7 +20,7 @@ mod rule;
 use std::{hint::black_box, time::Duration};
 
 use criterion::{BatchSize, Criterion, Throughput, criterion_group, criterion_main};
-use kernel::{Kernel, Window};
+use kernel::{Kernel, Pad};
 
 /// A rule for each circuit.
 const RULES: [(&str, &str); 4] = [
@@ -36,9 +36,9 @@ fn bare_kernel(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("bare-kernel");
     group.throughput(Throughput::Elements(64 * 64 * u64::from(GENERATIONS)));
     for (name, rule) in RULES {
-        let (kernel, mut window) = (Kernel::new(&rule.parse().expect("a rule")), Window::new());
+        let (kernel, mut pad) = (Kernel::new(&rule.parse().expect("a rule")), Pad::new());
         group.bench_function(name, |bencher| {
-            bencher.iter(|| kernel.advance(black_box(&mut window), 64, GENERATIONS))
+            bencher.iter(|| kernel.advance(black_box(&mut pad), 64, GENERATIONS))
         });
     }
 }

@@ -78,12 +78,12 @@ fn a_lone_glider_stays_in_a_few_tiles() {
 }
 
 #[test]
-fn settled_ash_is_skipped_at_every_stride() {
+fn settled_ash_is_skipped_at_every_hop() {
     let blinkers = (0..300).map(|i| (-100 - 60 * (i / 3 % 10) + i % 3, 60 * (i / 30)));
     let with_ash: CellSet = blinkers.chain(GLIDER).collect();
     for at_a_time in 1..=4 {
         let alone = run_on_tiles(&CellSet::from(GLIDER), 24, 240, at_a_time).1;
         let beside_ash = run_on_tiles(&with_ash, 24, 240, at_a_time).1;
-        assert!(beside_ash < alone * 5 / 4, "stride {at_a_time}: {beside_ash} against {alone}");
+        assert!(beside_ash < alone * 5 / 4, "hop {at_a_time}: {beside_ash} against {alone}");
     }
 }

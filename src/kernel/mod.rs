@@ -1,6 +1,6 @@
 //! Generations of a small bitmap, a vector of rows at a time. Both fast engines step their cells here.
 //!
-//! A window is a stack of rows of 64 cells. It is cut into as many horizontal strips as the processor's vectors
+//! A *pad* is a stack of rows of 64 cells. It is cut into as many horizontal strips as the processor's vectors
 //! have lanes (2, 4 or 8), and each lane holds one row of one strip. For 64 rows and four lanes:
 //!
 //! ```text
@@ -15,7 +15,7 @@
 //! right are a shift away. The rule is a [`Circuit`] over those bits, chosen once for a run.
 //!
 //! Under a rule that alternates, a board stores the dead cells in odd generations. The circuit runs on the true
-//! cells, so the window is inverted before it starts from an odd generation, and after it ends at one.
+//! cells, so the pad is inverted before it starts from an odd generation, and after it ends at one.
 
 mod counts;
 mod letters;
@@ -33,14 +33,14 @@ use fearless_simd::{Level, dispatch, prelude::*, u64x2, u64x4, u64x8};
 
 use crate::rule::Rule;
 use counts::Choices;
-use rows::{Rows, WindowRows};
+use rows::{PadRows, Rows};
 
 /// The cells that a [`Kernel`] works on: bit x of `rows[y]`.
 ///
-/// Unrelated bitmaps may be stacked in one window, since each spoils only the rows that it loses anyway.
+/// Unrelated bitmaps may be stacked in one pad, since each spoils only the rows that it loses anyway.
 #[derive(Clone)]
 #[repr(C, align(64))]
-pub(crate) struct Window {
+pub(crate) struct Pad {
     pub(crate) rows: [u64; Self::HEIGHT],
     /// The rows as pairs of vectors, and a spare pair for those that continue in the next lane.
     strips: [u64; Self::HEIGHT + 2 * MOST_LANES],
@@ -48,7 +48,7 @@ pub(crate) struct Window {
 
 const MOST_LANES: usize = 8;
 
-impl Window {
+impl Pad {
     pub(crate) const HEIGHT: usize = 64 * MOST_LANES;
 
     pub(crate) fn new() -> Box<Self> {
@@ -56,7 +56,7 @@ impl Window {
     }
 }
 
-/// What to do with a window.
+/// What to do with a pad.
 #[derive(Clone, Copy)]
 struct Sweep {
     height: usize,
@@ -91,7 +91,7 @@ pub(crate) struct Kernel {
     level: Level,
     circuit: AnyCircuit,
     alternates: bool,
-    /// Whether the rule alternates and the next window holds an odd generation.
+    /// Whether the rule alternates and the next pad holds an odd generation.
     inverted: bool,
 }
 
@@ -125,17 +125,17 @@ impl Kernel {
         Self { level, circuit, alternates, inverted: false }
     }
 
-    /// Says whether the windows to come hold an `odd` generation, and tells whether that changes their futures.
+    /// Says whether the pads to come hold an `odd` generation, and tells whether that changes their futures.
     pub(crate) fn set_parity(&mut self, odd: bool) -> bool {
         std::mem::replace(&mut self.inverted, odd && self.alternates) != self.inverted
     }
 
-    /// Says that the windows to come are `generations` later than those so far.
+    /// Says that the pads to come are `generations` later than those so far.
     pub(crate) fn pass(&mut self, generations: u64) {
         self.inverted ^= self.alternates && generations % 2 == 1;
     }
 
-    /// Whether the rule alternates and the windows to come hold an odd generation.
+    /// Whether the rule alternates and the pads to come hold an odd generation.
     pub(crate) fn is_in_odd_phase(&self) -> bool {
         self.inverted
     }
@@ -174,23 +174,23 @@ impl Kernel {
     /// the future of row `y + generations`, for all but the last `2 * generations` rows, and is right in all
     /// but its first and last `generations` bits.
     #[inline]
-    pub(crate) fn advance(&self, window: &mut Window, height: usize, generations: u32) {
-        self.run(window, Sweep { height, generations, separate_strips: false }, self.inverted);
+    pub(crate) fn advance(&self, pad: &mut Pad, height: usize, generations: u32) {
+        self.run(pad, Sweep { height, generations, separate_strips: false }, self.inverted);
     }
 
-    /// As [`advance`](Self::advance) by one generation, for a window that is already `elapsed` ahead.
+    /// As [`advance`](Self::advance) by one generation, for a pad that is already `elapsed` ahead.
     #[inline]
-    pub(crate) fn advance_one_after(&self, window: &mut Window, height: usize, elapsed: u32) {
+    pub(crate) fn advance_one_after(&self, pad: &mut Pad, height: usize, elapsed: u32) {
         let inverted = self.background(elapsed.into()) != 0;
-        self.run(window, Sweep { height, generations: 1, separate_strips: false }, inverted);
+        self.run(pad, Sweep { height, generations: 1, separate_strips: false }, inverted);
     }
 
     /// As [`advance`](Self::advance), for a stack of `count` unrelated bitmaps of one even `height`. It is
     /// fastest with one for each of the [`lanes`](Self::lanes).
     #[inline]
-    pub(crate) fn advance_stack(&self, window: &mut Window, count: usize, height: usize, generations: u32) {
+    pub(crate) fn advance_stack(&self, pad: &mut Pad, count: usize, height: usize, generations: u32) {
         self.run(
-            window,
+            pad,
             Sweep { height: count * height, generations, separate_strips: count == self.lanes() },
             self.inverted,
         );
@@ -204,15 +204,14 @@ impl Kernel {
     }
 
     #[inline]
-    fn run(&self, window: &mut Window, sweep: Sweep, inverted: bool) {
-        let invert =
-            |window: &mut Window| window.rows[..sweep.height].iter_mut().for_each(|row| *row = !*row);
+    fn run(&self, pad: &mut Pad, sweep: Sweep, inverted: bool) {
+        let invert = |pad: &mut Pad| pad.rows[..sweep.height].iter_mut().for_each(|row| *row = !*row);
         if inverted {
-            invert(window);
+            invert(pad);
         }
-        self.run_circuit(Some(&mut window.rows), &mut window.strips, sweep);
+        self.run_circuit(Some(&mut pad.rows), &mut pad.strips, sweep);
         if inverted != (self.alternates && sweep.generations % 2 == 1) {
-            invert(window);
+            invert(pad);
         }
     }
 
@@ -220,7 +219,7 @@ impl Kernel {
     ///
     /// Inlined, every circuit would be compiled again for each caller, which takes minutes.
     #[inline(never)]
-    fn run_circuit(&self, rows: Option<&mut WindowRows>, strips: &mut [u64], sweep: Sweep) {
+    fn run_circuit(&self, rows: Option<&mut PadRows>, strips: &mut [u64], sweep: Sweep) {
         match &self.circuit {
             AnyCircuit::Life => {
                 dispatch!(self.level, simd => at_full_width(simd, &counts::Life, rows, strips, sweep))
@@ -245,7 +244,7 @@ impl Kernel {
 fn at_full_width<S: Simd, C: Circuit>(
     simd: S,
     circuit: &C,
-    rows: Option<&mut WindowRows>,
+    rows: Option<&mut PadRows>,
     strips: &mut [u64],
     sweep: Sweep,
 ) {
@@ -262,7 +261,7 @@ fn at_full_width<S: Simd, C: Circuit>(
 fn advance<V: Rows<Array = [u64; LANES]>, C: Circuit, const LANES: usize>(
     simd: V::Simd,
     circuit: &C,
-    rows: Option<&mut WindowRows>,
+    rows: Option<&mut PadRows>,
     strips: &mut [u64],
     sweep: Sweep,
 ) {

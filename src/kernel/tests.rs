@@ -2,7 +2,7 @@
 
 use super::*;
 
-type Bitmap = [u64; Window::HEIGHT];
+type Bitmap = [u64; Pad::HEIGHT];
 
 /// The instructions that every processor of this family has. Wider vectors are made of several of theirs.
 fn baseline() -> impl Simd {
@@ -21,9 +21,9 @@ fn emulated<V: Rows<Array = [u64; LANES]>, const LANES: usize>(
     rows: &Bitmap,
     sweep: Sweep,
 ) -> Bitmap {
-    let mut window = Window::new();
-    window.rows = *rows;
-    let (rows, strips) = (Some(&mut window.rows), &mut window.strips);
+    let mut pad = Pad::new();
+    pad.rows = *rows;
+    let (rows, strips) = (Some(&mut pad.rows), &mut pad.strips);
     match &Kernel::new(rule).circuit {
         AnyCircuit::Life => advance::<V, _, LANES>(simd, &counts::Life, rows, strips, sweep),
         AnyCircuit::Counts(rule) => advance::<V, _, LANES>(simd, rule, rows, strips, sweep),
@@ -31,7 +31,7 @@ fn emulated<V: Rows<Array = [u64; LANES]>, const LANES: usize>(
         AnyCircuit::Letters(rule) => advance::<V, _, LANES>(simd, rule.as_ref(), rows, strips, sweep),
         AnyCircuit::Shapes(rule) => advance::<V, _, LANES>(simd, rule.as_ref(), rows, strips, sweep),
     }
-    window.rows
+    pad.rows
 }
 
 /// The result of `sweep` at every width, and with every set of instructions that this processor has.
@@ -42,10 +42,10 @@ fn every_way(rule: &Rule, rows: &Bitmap, sweep: Sweep) -> Vec<(String, Bitmap)> 
         ("8 lanes".into(), emulated::<u64x8<_>, 8>(baseline(), rule, rows, sweep)),
     ];
     for level in levels() {
-        let mut window = Window::new();
-        window.rows = *rows;
-        Kernel::at_level(rule, level).run(&mut window, sweep, false);
-        results.push((format!("{level:?}"), window.rows));
+        let mut pad = Pad::new();
+        pad.rows = *rows;
+        Kernel::at_level(rule, level).run(&mut pad, sweep, false);
+        results.push((format!("{level:?}"), pad.rows));
     }
     results
 }
@@ -54,7 +54,7 @@ fn noise() -> Bitmap {
     std::array::from_fn(|y| (y as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_pow(3))
 }
 
-/// Life by its table, cell by cell, with the rows moving up as they do in a window.
+/// Life by its table, cell by cell, with the rows moving up as they do in a pad.
 fn by_table(rows: &[u64], generations: u32) -> Vec<u64> {
     let next = |rows: &[u64]| {
         let cells = |x: u32| (0..3).map(|y| (rows[y] >> (x - 1) & 7) << (3 * y)).sum::<u64>();
@@ -100,7 +100,7 @@ fn every_width_steps_a_bitmap_in_each_lane() {
 /// Steps every patch of three cells by four, which is all that a pair of results depends on.
 fn assert_follows_table(notation: &str) {
     let rule: Rule = notation.parse().unwrap();
-    let mut start = [0; Window::HEIGHT];
+    let mut start = [0; Pad::HEIGHT];
     for half in 0..2 {
         start.fill(0);
         for patch in 0..2048 {
@@ -109,7 +109,7 @@ fn assert_follows_table(notation: &str) {
                     ((2048 * half + patch as u64) >> (3 * y) & 7) << (patch % 16 * 4);
             }
         }
-        let sweep = Sweep { height: Window::HEIGHT, generations: 1, separate_strips: false };
+        let sweep = Sweep { height: Pad::HEIGHT, generations: 1, separate_strips: false };
         for (level, future) in every_way(&rule, &start, sweep) {
             for (rows, next) in start.windows(3).zip(future) {
                 for x in 1..63 {

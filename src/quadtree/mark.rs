@@ -124,10 +124,10 @@ impl Marks {
     /// Squares are opened some at a time, so that their cache misses overlap.
     fn mark_all(&self, store: &Store, mut open: Vec<Id>, racing: bool, go_on: &mut dyn FnMut() -> bool) {
         const AT_A_TIME: usize = 64;
-        const ROUNDS_PER_POLL: usize = 256;
+        const BATCHES_PER_POLL: usize = 256;
         let (mut new, mut bytes) = (Vec::with_capacity(AT_A_TIME), 0);
-        for round in 1.. {
-            if open.is_empty() || round % ROUNDS_PER_POLL == 0 && !go_on() {
+        for batch in 1.. {
+            if open.is_empty() || batch % BATCHES_PER_POLL == 0 && !go_on() {
                 break;
             }
             for id in open.drain(open.len().saturating_sub(AT_A_TIME)..).filter(|&id| self.insert(id, racing))

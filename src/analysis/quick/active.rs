@@ -1,7 +1,7 @@
 //! Running a bitmap in passes of eight generations, each of which visits only the bands near a change.
 //!
 //! If no cell within 8 of a cell differs from 8 generations ago, that cell will be the same in 8 more. So still
-//! lifes and blinkers cost nothing. The bands that are visited are stacked in the kernel's windows as *strips*:
+//! lifes and blinkers cost nothing. The bands that are visited are stacked in the kernel's pads as *strips*:
 //! runs of bands from one column, with one more at each end as the halo.
 
 use std::hash::{Hash, Hasher};
@@ -13,32 +13,32 @@ use super::bitmap::{BAND, Band, Bands, Bitmap, COLUMNS, CORE, WIDTH, runs};
 use crate::{
     analysis::lists::{Attempt, bounds, require},
     geometry::{Cell, Rect},
-    kernel::{Kernel, Window},
+    kernel::{Kernel, Pad},
     rule::Rule,
 };
 
 /// The generations in a pass.
 pub(super) const PASS: i64 = BAND as i64;
 
-const BANDS_IN_WINDOW: usize = Window::HEIGHT / BAND;
+const BANDS_IN_PAD: usize = Pad::HEIGHT / BAND;
 
 /// A bit for each byte of a band: those that the columns to the west and to the east see as their halo.
 const WEST_EDGE: u64 = 0x0202_0202_0202_0202;
 const EAST_EDGE: u64 = 0x4040_4040_4040_4040;
 
-/// The bands `first..end` of a column, whose futures are worked out from band `place` of a window.
+/// The bands `first..end` of a column, whose futures are worked out from band `place` of a pad.
 struct Strip {
     column: usize,
     first: usize,
     end: usize,
-    window: usize,
+    pad: usize,
     place: usize,
 }
 
 /// The kernel, and the strips that it last ran.
 struct Stack {
     kernel: Kernel,
-    windows: Vec<Box<Window>>,
+    pads: Vec<Box<Pad>>,
     strips: Vec<Strip>,
     generations: usize,
 }
@@ -49,23 +49,23 @@ impl Stack {
     fn run<S: Simd>(&mut self, simd: S, cells: &Bitmap, bands: &Bands, generations: usize) {
         self.strips.clear();
         self.generations = generations;
-        let (mut window, mut filled) = (0, 0);
+        let (mut pad, mut filled) = (0, 0);
         for (column, bands) in bands.iter() {
             let [west, middle, east] =
                 [column - 1, column, column + 1].map(|column| &cells.columns[column].0);
             let wanted = bands << 1 | bands | bands >> 1;
             for (mut top, end) in runs(wanted << 1 | wanted | wanted >> 1) {
-                // A run that does not fit goes on in the next window, with a halo of its own.
+                // A run that does not fit goes on in the next pad, with a halo of its own.
                 while top + 2 < end {
-                    if filled + 2 >= BANDS_IN_WINDOW {
-                        self.kernel.advance(&mut self.windows[window], filled * BAND, generations as u32);
-                        (window, filled) = (window + 1, 0);
-                        if window == self.windows.len() {
-                            self.windows.push(Window::new());
+                    if filled + 2 >= BANDS_IN_PAD {
+                        self.kernel.advance(&mut self.pads[pad], filled * BAND, generations as u32);
+                        (pad, filled) = (pad + 1, 0);
+                        if pad == self.pads.len() {
+                            self.pads.push(Pad::new());
                         }
                     }
-                    let bottom = end.min(top + BANDS_IN_WINDOW - filled);
-                    let places = &mut self.windows[window].rows.as_chunks_mut::<BAND>().0[filled..];
+                    let bottom = end.min(top + BANDS_IN_PAD - filled);
+                    let places = &mut self.pads[pad].rows.as_chunks_mut::<BAND>().0[filled..];
                     let sides = west[top..bottom].iter().zip(&east[top..bottom]);
                     for ((place, middle), (west, east)) in
                         places.iter_mut().zip(&middle[top..bottom]).zip(sides)
@@ -78,7 +78,7 @@ impl Stack {
                         column,
                         first: top + 1,
                         end: bottom - 1,
-                        window,
+                        pad,
                         place: filled + 1,
                     });
                     filled += bottom - top;
@@ -87,14 +87,14 @@ impl Stack {
             }
         }
         if filled > 0 {
-            self.kernel.advance(&mut self.windows[window], filled * BAND, generations as u32);
+            self.kernel.advance(&mut self.pads[pad], filled * BAND, generations as u32);
         }
     }
 
     /// The future of the bands of `strip`. Only the bits of [`CORE`] are right.
     #[inline(always)]
     fn future(&self, strip: &Strip) -> &[[u64; BAND]] {
-        let rows = &self.windows[strip.window].rows[strip.place * BAND - self.generations..];
+        let rows = &self.pads[strip.pad].rows[strip.place * BAND - self.generations..];
         &rows.as_chunks().0[..strip.end - strip.first]
     }
 }
@@ -108,12 +108,12 @@ pub(super) struct ActiveBitmap {
 }
 
 impl ActiveBitmap {
-    /// The most memory that this takes: the bitmap, and windows for all of it.
-    pub(super) const BYTES: usize = Bitmap::BYTES + COLUMNS * 3 * size_of::<Window>();
+    /// The most memory that this takes: the bitmap, and pads for all of it.
+    pub(super) const BYTES: usize = Bitmap::BYTES + COLUMNS * 3 * size_of::<Pad>();
 
     pub(super) fn new(rule: &Rule) -> Self {
-        let windows = vec![Window::new()];
-        let stack = Stack { kernel: Kernel::new(rule), windows, strips: Vec::new(), generations: 0 };
+        let pads = vec![Pad::new()];
+        let stack = Stack { kernel: Kernel::new(rule), pads, strips: Vec::new(), generations: 0 };
         Self { cells: Bitmap::new(), changed: Bands::default(), stack }
     }
 

@@ -1,7 +1,7 @@
 //! The end of the recursion: four leaves go through the kernel, and their centre comes out.
 
 use crate::{
-    kernel::{Kernel, Window},
+    kernel::{Kernel, Pad},
     quadtree::{Full, Id, PackedLeaf, Quarters, Writer},
 };
 
@@ -18,7 +18,7 @@ const LOW_HALF: u64 = u32::MAX as u64;
 pub(super) fn centres(
     store: &mut Writer<'_>,
     kernel: &Kernel,
-    window: &mut Window,
+    pad: &mut Pad,
     squares: &[Quarters],
     generations: usize,
     centres: &mut Vec<Id>,
@@ -27,15 +27,15 @@ pub(super) fn centres(
     let margin = generations.next_multiple_of(2);
     let height = 32 + 2 * margin;
     for stack in squares.chunks(kernel.lanes()) {
-        for (rows, &[nw, ne, sw, se]) in window.rows.chunks_exact_mut(height).zip(stack) {
+        for (rows, &[nw, ne, sw, se]) in pad.rows.chunks_exact_mut(height).zip(stack) {
             let (upper, lower) = rows.split_at_mut(height / 2);
             side_by_side(upper, &store.cells(nw)[8 - margin / 2..], &store.cells(ne)[8 - margin / 2..]);
             side_by_side(lower, &store.cells(sw), &store.cells(se));
         }
         if generations > 0 {
-            kernel.advance_stack(window, stack.len(), height, generations as u32);
+            kernel.advance_stack(pad, stack.len(), height, generations as u32);
         }
-        for rows in window.rows.chunks_exact(height).take(stack.len()) {
+        for rows in pad.rows.chunks_exact(height).take(stack.len()) {
             store.request_leaf(middle(&rows[margin - generations..][..32]));
         }
     }

@@ -248,10 +248,10 @@ impl<'a, 'm> Recursion<'a, 'm> {
         let tickets = self.store.reader().holder(batch[0]).is_some();
         self.gather(batch, tickets, level);
         if level == LEAF_LEVEL + 1 {
-            let Scratch { squares, results, window, .. } = self.scratch;
+            let Scratch { squares, results, pad, .. } = self.scratch;
             let generations = self.step.base_generations(tickets) as usize;
             results.clear();
-            self.work += base::centres(&mut self.store, self.kernel, window, squares, generations, results)?;
+            self.work += base::centres(&mut self.store, self.kernel, pad, squares, generations, results)?;
         } else {
             let (first, second) = self.step.legs(level, tickets);
             self.split_in_nine(parts)?;
@@ -310,7 +310,7 @@ impl<'a, 'm> Recursion<'a, 'm> {
         goes_on: bool,
         level: u32,
     ) -> Result<(), Full> {
-        let (store, Scratch { squares, results, window, .. }) = (&mut self.store, &mut *self.scratch);
+        let (store, Scratch { squares, results, pad, .. }) = (&mut self.store, &mut *self.scratch);
         let (corners, overlaps) = parts.split_at(4 * count);
         let nines = corners.as_chunks::<4>().0.iter().zip(overlaps.as_chunks::<5>().0);
         results.clear();
@@ -322,7 +322,7 @@ impl<'a, 'm> Recursion<'a, 'm> {
             nines.for_each(|nine| squares.extend(four_of_futures(reader, nine)));
             store.prefetch(squares.as_flattened(), level - 2);
             if level - 2 == LEAF_LEVEL {
-                self.work += base::centres(store, self.kernel, window, squares, 0, results)?;
+                self.work += base::centres(store, self.kernel, pad, squares, 0, results)?;
             } else {
                 results.extend(store.join_each(squares.iter(), |store, &quarters| [store.centre(quarters)])?);
             }

@@ -1,7 +1,7 @@
 //! The buffers that the recursion works in.
 
 use crate::{
-    kernel::Window,
+    kernel::Pad,
     quadtree::{Buffers, Id, Quarters},
 };
 
@@ -30,13 +30,13 @@ pub(super) struct Scratch {
     pub(super) frames: Vec<Frame>,
     pub(super) squares: Vec<Quarters>,
     pub(super) results: Vec<Id>,
-    pub(super) window: Box<Window>,
+    pub(super) pad: Box<Pad>,
 }
 
 impl Workspace {
     pub(super) fn new() -> Self {
         let scratch =
-            Scratch { frames: Vec::new(), squares: Vec::new(), results: Vec::new(), window: Window::new() };
+            Scratch { frames: Vec::new(), squares: Vec::new(), results: Vec::new(), pad: Pad::new() };
         Self { store: Buffers::default(), scratch }
     }
 

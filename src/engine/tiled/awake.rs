@@ -7,9 +7,9 @@ use super::{
 };
 use crate::raw::{Grow, Refused};
 
-/// Set beside a tile's awake bands if they are to be visited in the next two rounds.
+/// Set beside a tile's awake bands if they are to be visited in the next two waves.
 ///
-/// That follows an edit. After one round the edited sheet is the other sheet, and it does not hold the future of
+/// That follows an edit. After one wave the edited sheet is the other sheet, and it does not hold the future of
 /// the new present one, as a sleeping row's must. The second visit overwrites it.
 const TWICE: Bands = 1 << 15;
 
@@ -55,7 +55,7 @@ impl AwakeBands {
         self.awake[tile as usize] |= bands;
     }
 
-    /// Keeps the bands of `tile` that the next round visits awake for one more.
+    /// Keeps the bands of `tile` that the next wave visits awake for one more.
     pub(super) fn repeat(&mut self, tile: u32) {
         self.wake(tile, TWICE);
     }

@@ -12,11 +12,11 @@ const SHORTEST_BURST: u64 = 12;
 /// A slab has a margin as wide as its burst is long.
 const LONGEST_BURST: u64 = 64;
 
-/// A restart wakes everything for two rounds, so the third is the first to show what is busy.
-const ROUNDS_TO_SETTLE: u32 = 3;
+/// A restart wakes everything for two waves, so the third is the first to show what is busy.
+const WAVES_TO_SETTLE: u32 = 3;
 
-/// Looking at a board that is not busy costs little beside this many rounds.
-const ROUNDS_BETWEEN_LOOKS: u32 = 64;
+/// Looking at a board that is not busy costs little beside this many waves.
+const WAVES_BETWEEN_LOOKS: u32 = 64;
 
 #[derive(Clone, Default)]
 pub(super) struct Lease {
@@ -26,7 +26,7 @@ pub(super) struct Lease {
     total: u64,
     /// What visits took for a generation when it was granted.
     work_of_visits: u64,
-    /// The rounds until the next look.
+    /// The waves until the next look.
     wait: u32,
 }
 
@@ -36,13 +36,13 @@ impl Lease {
     }
 
     pub(super) fn restart(&mut self) {
-        self.wait = ROUNDS_TO_SETTLE;
+        self.wait = WAVES_TO_SETTLE;
     }
 }
 
 impl Tiled {
-    /// Counts a round of `stride` in a call of `generations`, and tells whether a slab is to take over.
-    pub(super) fn renew_lease(&mut self, stride: u32, generations: u64) -> bool {
+    /// Counts a wave of `hop` in a call of `generations`, and tells whether a slab is to take over.
+    pub(super) fn renew_lease(&mut self, hop: u32, generations: u64) -> bool {
         /// Cropping a tile at the edge, or gathering across a seam.
         const WORK_PER_EDGE: u64 = 150;
         self.lease.wait = self.lease.wait.saturating_sub(1);
@@ -50,13 +50,10 @@ impl Tiled {
             return false;
         }
         let edges = self.visits.iter().filter(|visit| self.map.links[visit.tile as usize].is_edge).count();
-        let work = visit::work(&self.visits, &self.kernel, stride) + WORK_PER_EDGE * edges as u64;
+        let work = visit::work(&self.visits, &self.kernel, hop) + WORK_PER_EDGE * edges as u64;
         let earlier = self.lease.total;
-        self.lease = Lease {
-            work_of_visits: work / u64::from(stride),
-            wait: ROUNDS_BETWEEN_LOOKS,
-            ..Lease::default()
-        };
+        self.lease =
+            Lease { work_of_visits: work / u64::from(hop), wait: WAVES_BETWEEN_LOOKS, ..Lease::default() };
         let may_be_busy = self.visits.len() >= (self.tiles() / 2).max(4);
         if may_be_busy && self.cheaper_slab(LONGEST_BURST).is_some() {
             self.lease.left = LONGEST_BURST + earlier / 2;
@@ -79,7 +76,7 @@ impl Tiled {
         done: &mut u64,
     ) -> Option<Result<()>> {
         // Once the invariant is broken, even a short burst is cheaper than a restart.
-        if self.lease.left == 0 || generations < SHORTEST_BURST && self.stride.is_some() {
+        if self.lease.left == 0 || generations < SHORTEST_BURST && self.hop.is_some() {
             return None;
         }
         let generations = generations.min(LONGEST_BURST);
@@ -88,7 +85,7 @@ impl Tiled {
             self.lease.left = 0;
             return None;
         };
-        self.stride = None;
+        self.hop = None;
         self.visits.clear();
         let (passed, result) = slab.burst(&mut self.map, (&self.kernel, self.threads), generations, meter);
         self.kernel.pass(passed);

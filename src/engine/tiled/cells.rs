@@ -52,7 +52,7 @@ impl Tiled {
     fn edit(&mut self, cell: Cell, alive: bool) -> Result<()> {
         let (place, x, y) = self.locate(cell);
         let (tile, bit) = (self.map.find_or_add(place)?, 1 << (x + HALO));
-        if self.stride.is_some() {
+        if self.hop.is_some() {
             self.map.wake_after_edit(tile, Change::in_row(y, bit))?;
         }
         let row = &mut self.map.edit(tile).rows_mut()[y];
@@ -120,11 +120,11 @@ impl Cells for Tiled {
 
     fn set_parity(&mut self, odd: bool) {
         if self.kernel.set_parity(odd) {
-            self.stride = None;
+            self.hop = None;
         }
     }
 
-    /// Only the tiles that changed in the last round count, since the others are periodic already. A slab does
+    /// Only the tiles that changed in the last wave count, since the others are periodic already. A slab does
     /// not tell which those are, so on a busy board all count.
     fn fingerprint(&self) -> u64 {
         let of_tile = |tile: usize| hash((self.map.links[tile].place, self.map.present[tile].rows()));
@@ -172,7 +172,7 @@ impl Source for Tiled {
 
 impl Sink for Tiled {
     fn block(&mut self, block: Block<'_>) -> Result<()> {
-        self.stride = None;
+        self.hop = None;
         // The block may start off the grid, or hang over it; only its live cells are sure to be on it.
         let Some(bounds) = block.bounds() else { return Ok(()) };
         let ((left, mut down), x, mut y) = self.locate((bounds.left(), bounds.top()));
@@ -195,7 +195,7 @@ impl Sink for Tiled {
     }
 
     fn row(&mut self, start: Cell, words: &[u64]) -> Result<()> {
-        self.stride = None;
+        self.hop = None;
         let Some(first) = words.iter().position(|&word| word != 0) else { return Ok(()) };
         let mut position = 64 * first + words[first].trailing_zeros() as usize;
         let ((mut across, down), mut x, y) = self.locate((start.0 + position as i64, start.1));

@@ -38,7 +38,7 @@ impl Axis {
         self.size == 0 || tile >= 0 && tile * TILE < self.size
     }
 
-    /// The part of the tile's 64-cell window that is on the grid.
+    /// The part of the tile and its halo that is on the grid.
     pub(super) fn on_grid(self, tile: i64) -> Range<usize> {
         match self.size {
             0 => 0..64,
@@ -64,10 +64,10 @@ impl Axis {
         Some(Span { cells: usize::try_from(end - tiles.start * TILE).ok()?, tiles, wraps })
     }
 
-    /// The first and the last coordinate of the cells `wanted` of the tile's window. Cells more than a halo past
+    /// The first and the last coordinate of the cells `wanted` of the tile and its halo. Cells more than a halo past
     /// the grid do not matter, and are left out.
     #[inline]
-    fn window(self, tile: i64, wanted: Range<usize>) -> Option<(i128, i128)> {
+    fn ends(self, tile: i64, wanted: Range<usize>) -> Option<(i128, i128)> {
         let (first, end) = (self.start(tile) - HALO as i128, wanted.end.min(self.on_grid(tile).end + HALO));
         (wanted.start < end).then(|| (first + wanted.start as i128, first + end as i128 - 1))
     }
@@ -136,7 +136,7 @@ impl Layout {
         self.x.holds(place.0) && self.y.holds(place.1)
     }
 
-    /// Whether the window of the tile at `place` reaches past the grid.
+    /// Whether the halo of the tile at `place` reaches past the grid.
     pub(super) fn is_edge(self, place: Place) -> bool {
         self.x.on_grid(place.0) != (0..64) || self.y.on_grid(place.1) != (0..64)
     }
@@ -150,8 +150,8 @@ impl Layout {
     /// Visits what the halo around some `bands` of the tile at `place` shows from across the seams.
     #[inline]
     pub(super) fn across_seams(&self, place: Place, bands: Range<usize>, visit: &mut impl FnMut(Part)) {
-        let rows = self.y.window(place.1, 4 * bands.start..4 * bands.end + 2 * HALO);
-        let Some(((left, right), (top, bottom))) = self.x.window(place.0, 0..64).zip(rows) else { return };
+        let rows = self.y.ends(place.1, 4 * bands.start..4 * bands.end + 2 * HALO);
+        let Some(((left, right), (top, bottom))) = self.x.ends(place.0, 0..64).zip(rows) else { return };
         for strip in self.grid.off_board(Rect::saturating((left, top), (right, bottom))) {
             self.grid.for_each_piece(strip, &mut |piece| {
                 let across = self.x.cut(piece.source.left(), piece.source.right());

@@ -1,21 +1,21 @@
 //! The hash set again, with a bit tile in place of a cell: the engine for chaos and bounded boards.
 //!
-//! A tile is 56×56 cells. With a halo of 4 cells from its eight neighbours it fills the kernel's 64×64 window,
-//! which is enough for a *stride* of up to 4 generations:
+//! A tile is 56×56 cells. With a halo of 4 cells from its eight neighbours it is 64×64 cells of the kernel's pad,
+//! which is enough for a *hop* of up to 4 generations:
 //!
 //! ```text
-//! +--+--------+--+    Each tile has two sheets. A round reads the present one of every tile and
-//! |NW|   N    |NE|    writes the other, which still holds the cells of one stride ago.
+//! +--+--------+--+    Each tile has two sheets. A *wave* reads the present one of every tile and
+//! |NW|   N    |NE|    writes the other, which still holds the cells of one hop ago.
 //! +--+--------+--+
 //! |W | 56×56  |E |    Where the new cells equal those that they replace, the neighbourhood is as
-//! +--+--------+--+    it was two strides ago, and so its future is already on the other sheet.
-//! |SW|   S    |SE|    Only the rows near a difference are woken for the next round.
+//! +--+--------+--+    it was two hops ago, and so its future is already on the other sheet.
+//! |SW|   S    |SE|    Only the rows near a difference are woken for the next wave.
 //! +--+--------+--+
 //! ```
 //!
-//! So still lifes and blinkers cost nothing at any stride, and a glider costs a few rows. The invariant is:
+//! So still lifes and blinkers cost nothing at any hop, and a glider costs a few rows. The invariant is:
 //! *in every row that is not awake, the other sheet holds the future of the present one*. A missing tile is
-//! empty on both sheets. Two strides are an even number of generations, so this holds too under a rule that
+//! empty on both sheets. Two hops are an even number of generations, so this holds too under a rule that
 //! alternates between even and odd ones.
 //!
 //! A board on which most tiles are awake gains nothing from that, and is stepped as one bitmap, a [`slab`].
@@ -36,36 +36,36 @@ use cells::QueryWork;
 use edges::Layout;
 use sheet::{Bands, Change, Sheet};
 use tile_map::TileMap;
-use visit::{Round, Share, Visit};
+use visit::{Share, Visit, Wave};
 
 use crate::{
     budget::{MemoryLimit, Meter},
     error::{Error, ErrorKind, Result},
-    kernel::{Kernel, Window},
+    kernel::{Kernel, Pad},
     raw::Grow,
     rule::Rule,
     threads::Threads,
 };
 
-/// The most generations in a round, and the width of the halo.
-const FULL_STRIDE: u32 = 4;
+/// The most generations in a wave, and the width of the halo.
+const FULL_HOP: u32 = 4;
 
-/// The halo runs on by itself during a stride. Across a seam that the rule notices, it would go wrong.
-fn longest_stride(rule: &Rule) -> u32 {
-    if rule.is_blind_to_seams() { FULL_STRIDE } else { 1 }
+/// The halo runs on by itself during a hop. Across a seam that the rule notices, it would go wrong.
+fn longest_hop(rule: &Rule) -> u32 {
+    if rule.is_blind_to_seams() { FULL_HOP } else { 1 }
 }
 
 #[derive(Clone)]
 pub(crate) struct Tiled {
     map: TileMap,
     kernel: Kernel,
-    window: Box<Window>,
+    pad: Box<Pad>,
     threads: Threads,
-    /// The longest stride that the rule allows.
-    longest_stride: u32,
-    /// The generations in a round, or `None` if the invariant must be established first.
-    stride: Option<u32>,
-    /// The visits of the last round. The allocation is reused.
+    /// The longest hop that the rule allows.
+    longest_hop: u32,
+    /// The generations in a wave, or `None` if the invariant must be established first.
+    hop: Option<u32>,
+    /// The visits of the last wave. The allocation is reused.
     visits: Vec<Visit>,
     visits_since_restart: usize,
     visits_since_sweep: usize,
@@ -83,10 +83,10 @@ impl Tiled {
         Self {
             map: TileMap::new(rule.grid(), limit),
             kernel,
-            window: Window::new(),
+            pad: Pad::new(),
             threads: Threads(threads),
-            longest_stride: longest_stride(rule),
-            stride: None,
+            longest_hop: longest_hop(rule),
+            hop: None,
             visits: Vec::new(),
             visits_since_restart: 0,
             visits_since_sweep: 0,
@@ -99,7 +99,7 @@ impl Tiled {
     pub(crate) fn try_set_rule(&mut self, rule: &Rule) -> bool {
         let same_grid = self.map.layout == Layout::new(rule.grid());
         if same_grid {
-            (self.kernel, self.longest_stride, self.stride) = (Kernel::new(rule), longest_stride(rule), None);
+            (self.kernel, self.longest_hop, self.hop) = (Kernel::new(rule), longest_hop(rule), None);
         }
         same_grid
     }
@@ -114,7 +114,7 @@ impl Tiled {
 
     /// A period of the whole board, if every tile is asleep.
     pub(crate) fn period(&self) -> Option<u64> {
-        self.stride.filter(|_| self.map.awake.is_empty()).map(|stride| 2 * u64::from(stride))
+        self.hop.filter(|_| self.map.awake.is_empty()).map(|hop| 2 * u64::from(hop))
     }
 
     /// Advances by up to `generations`, and by at least one. It stops early once the meter has passed `until`,
@@ -127,12 +127,12 @@ impl Tiled {
         done: &mut u64,
     ) -> Result<()> {
         let before = *done;
-        match self.rounds(generations, until, meter, done) {
+        match self.waves(generations, until, meter, done) {
             Err(error) if error.kind() != ErrorKind::Cancelled && self.shrink() => {
                 if *done > before {
                     Ok(())
                 } else {
-                    self.rounds(generations, until, meter, done)
+                    self.waves(generations, until, meter, done)
                 }
             }
             result => result,
@@ -142,63 +142,63 @@ impl Tiled {
     /// Gives back all memory but that of the present cells, and tells whether that freed any tiles.
     pub(crate) fn shrink(&mut self) -> bool {
         let tiles = self.tiles();
-        (self.stride, self.lease) = (None, Lease::default());
+        (self.hop, self.lease) = (None, Lease::default());
         self.visits.clear();
         self.map.drop_other_sheets();
         self.tiles() < tiles
     }
 
-    fn rounds(&mut self, generations: u64, until: u64, meter: &mut Meter<'_>, done: &mut u64) -> Result<()> {
-        /// What a round costs with no tile awake: a little for itself, and a scan of the tiles, 16 to a unit.
-        const WORK_PER_ROUND: u64 = 30;
+    fn waves(&mut self, generations: u64, until: u64, meter: &mut Meter<'_>, done: &mut u64) -> Result<()> {
+        /// What a wave costs with no tile awake: a little for itself, and a scan of the tiles, 16 to a unit.
+        const WORK_PER_WAVE: u64 = 30;
         if let Some(result) = self.try_burst(generations, meter, done) {
             return result;
         }
-        let stride = self.stride_for(generations);
-        for _ in 0..generations / u64::from(stride) {
-            meter.spend(WORK_PER_ROUND + self.tiles() as u64 / 16, self.map.memory())?;
+        let hop = self.hop_for(generations);
+        for _ in 0..generations / u64::from(hop) {
+            meter.spend(WORK_PER_WAVE + self.tiles() as u64 / 16, self.map.memory())?;
             // The present sheets survive a failure, but the others may be half written.
-            if self.stride.take() != Some(stride) {
+            if self.hop.take() != Some(hop) {
                 self.visits_since_restart = 0;
                 self.lease.restart();
                 self.map.restart(meter)?;
             }
-            self.round(stride, meter)?;
-            self.stride = Some(stride);
-            self.kernel.pass(stride.into());
-            *done += u64::from(stride);
-            if self.renew_lease(stride, generations) || self.visits.is_empty() || meter.spent() >= until {
+            self.wave(hop, meter)?;
+            self.hop = Some(hop);
+            self.kernel.pass(hop.into());
+            *done += u64::from(hop);
+            if self.renew_lease(hop, generations) || self.visits.is_empty() || meter.spent() >= until {
                 break;
             }
         }
         Ok(())
     }
 
-    /// The stride for a call that asks for `generations`.
+    /// The hop for a call that asks for `generations`.
     ///
-    /// A change of stride wakes every tile. So a short call takes a stride that divides it, such as 3 for 6,
-    /// and the next call of that length need not change. A longer stride replaces the present one only when the
+    /// A change of hop wakes every tile. So a short call takes a hop that divides it, such as 3 for 6,
+    /// and the next call of that length need not change. A longer hop replaces the present one only when the
     /// visits that have been and will be made are many beside the cost of that waking.
-    fn stride_for(&self, generations: u64) -> u32 {
+    fn hop_for(&self, generations: u64) -> u32 {
         /// Waking costs a few visits of each tile. This many make that a small share.
         const VISITS_PER_TILE: u64 = 16;
         let tiles = self.tiles() as u64;
-        let awake = if self.stride.is_some() { self.visits.len().max(1) as u64 } else { tiles };
-        let pays = |stride: u32, earlier: usize| {
-            (generations / u64::from(stride)).saturating_mul(awake).saturating_add(earlier as u64)
+        let awake = if self.hop.is_some() { self.visits.len().max(1) as u64 } else { tiles };
+        let pays = |hop: u32, earlier: usize| {
+            (generations / u64::from(hop)).saturating_mul(awake).saturating_add(earlier as u64)
                 >= VISITS_PER_TILE * tiles
         };
-        let fits = |stride: &u32| u64::from(*stride) <= generations;
-        let suits = |stride: &u32| pays(FULL_STRIDE, 0) || generations.is_multiple_of((*stride).into());
-        let best = (1..=self.longest_stride).filter(fits).rfind(suits).unwrap_or(1);
-        match self.stride.filter(fits) {
-            Some(stride) if stride >= best || !pays(stride, self.visits_since_restart) => stride,
+        let fits = |hop: &u32| u64::from(*hop) <= generations;
+        let suits = |hop: &u32| pays(FULL_HOP, 0) || generations.is_multiple_of((*hop).into());
+        let best = (1..=self.longest_hop).filter(fits).rfind(suits).unwrap_or(1);
+        match self.hop.filter(fits) {
+            Some(hop) if hop >= best || !pays(hop, self.visits_since_restart) => hop,
             _ => best,
         }
     }
 
-    fn round(&mut self, stride: u32, meter: &mut Meter<'_>) -> Result<()> {
-        /// Some tens of milliseconds of visits, between which a huge round can be cancelled.
+    fn wave(&mut self, hop: u32, meter: &mut Meter<'_>) -> Result<()> {
+        /// Some tens of milliseconds of visits, between which a huge wave can be cancelled.
         const BATCH: usize = 1 << 18;
         self.visits.clear();
         // A sweep looks at every tile, which is a small share of the time after 16 visits for each.
@@ -215,17 +215,17 @@ impl Tiled {
             if number > 0 {
                 meter.spend(0, self.map.memory())?;
             }
-            let work = visit::work(batch, &self.kernel, stride);
+            let work = visit::work(batch, &self.kernel, hop);
             meter.charge(work);
             let TileMap { layout, index, links, present, other, awake, .. } = &mut self.map;
-            let round = Round { layout: *layout, index, links, present, kernel: &self.kernel, stride };
+            let wave = Wave { layout: *layout, index, links, present, kernel: &self.kernel, hop };
             let mut all = Share { visits: batch, sheets: other, first_tile: 0 };
             if let count @ 2.. = threads::worthwhile(work, self.threads) {
-                threads::visit(&round, all, awake, &mut self.window, self.threads, count);
+                threads::visit(&wave, all, awake, &mut self.pad, self.threads, count);
                 continue;
             }
-            round.visit(&mut all, &mut self.window);
-            round.wake_neighbours(all.visits, awake);
+            wave.visit(&mut all, &mut self.pad);
+            wave.wake_neighbours(all.visits, awake);
         }
         self.map.wake_unlinked()?;
         self.map.flip();

@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use fearless_simd::{prelude::*, u8x32, u64x4};
 
-use super::FULL_STRIDE;
+use super::FULL_HOP;
 use crate::raw::Vectors;
 
 /// The width of the halo.
-pub(super) const HALO: usize = FULL_STRIDE as usize;
+pub(super) const HALO: usize = FULL_HOP as usize;
 
 /// The side of a tile.
 pub(super) const SIDE: usize = 64 - 2 * HALO;
@@ -121,7 +121,7 @@ impl Change {
         })
     }
 
-    /// The bands that the change can reach in a round, for the nine tiles around it in reading order.
+    /// The bands that the change can reach in a wave, for the nine tiles around it in reading order.
     #[inline(always)]
     pub(super) fn reach(self) -> [Bands; 9] {
         let above = |bands: Bands| (bands & 1) << (BANDS - 1);

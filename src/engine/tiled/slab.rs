@@ -21,7 +21,7 @@ use std::{
 use fearless_simd::dispatch;
 
 use super::{
-    FULL_STRIDE, TileMap,
+    FULL_HOP, TileMap,
     edges::{Span, bits},
     sheet::{CORE, HALO, SIDE, Sheet},
     threads,
@@ -96,7 +96,7 @@ impl Slab {
         let background = kernel.background(0);
         self.pair_rows(map, 0, |row, word| *word = *row ^ background);
         while done < generations && result.is_ok() {
-            let end = generations.min(done + u64::from(FULL_STRIDE));
+            let end = generations.min(done + u64::from(FULL_HOP));
             let work = self.work(kernel) * (end - done);
             self.advance(self.words(&mut map.other), done..end, kernel, threads, work);
             (done, result) = (end, meter.spend(work, memory));
@@ -166,7 +166,7 @@ impl Slab {
             }
         }
         let height = self.down.cells;
-        let rims: [[usize; 4]; FULL_STRIDE as usize] = std::array::from_fn(|i| {
+        let rims: [[usize; 4]; FULL_HOP as usize] = std::array::from_fn(|i| {
             [self.ring - 1, 0, height - 1, height].map(|y| self.position(y, generations.start + i as u64))
         });
         let shares =

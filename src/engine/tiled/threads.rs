@@ -1,12 +1,12 @@
-//! A round's visits, shared among threads.
+//! A wave's visits, shared among threads.
 
 use std::sync::{Mutex, PoisonError};
 
 use super::{
     awake::AwakeBands,
-    visit::{Round, Share},
+    visit::{Share, Wave},
 };
-use crate::{kernel::Window, threads::Threads};
+use crate::{kernel::Pad, threads::Threads};
 
 /// How many of `threads` are worth waking for `work`.
 pub(super) fn worthwhile(work: u64, threads: Threads) -> usize {
@@ -17,10 +17,10 @@ pub(super) fn worthwhile(work: u64, threads: Threads) -> usize {
 
 /// The threads take small shares in turn, so that one that wakes late delays nobody.
 pub(super) fn visit(
-    round: &Round<'_>,
+    wave: &Wave<'_>,
     all: Share<'_>,
     awake: &mut AwakeBands,
-    window: &mut Window,
+    pad: &mut Pad,
     threads: Threads,
     count: usize,
 ) {
@@ -33,11 +33,11 @@ pub(super) fn visit(
     }));
     let awake = Mutex::new(awake);
     let next = || shares.lock().unwrap_or_else(PoisonError::into_inner).next();
-    let work = |window: &mut Window| {
+    let work = |pad: &mut Pad| {
         while let Some(mut share) = next() {
-            round.visit(&mut share, window);
-            round.wake_neighbours(share.visits, &mut awake.lock().unwrap_or_else(PoisonError::into_inner));
+            wave.visit(&mut share, pad);
+            wave.wake_neighbours(share.visits, &mut awake.lock().unwrap_or_else(PoisonError::into_inner));
         }
     };
-    threads.run(count, || work(window), |_| work(&mut Window::new()));
+    threads.run(count, || work(pad), |_| work(&mut Pad::new()));
 }

@@ -277,7 +277,7 @@ impl TileMap {
         });
     }
 
-    /// Ends a round: the sheets just written become the present.
+    /// Ends a wave: the sheets just written become the present.
     pub(super) fn flip(&mut self) {
         std::mem::swap(&mut self.present, &mut self.other);
         std::mem::swap(&mut self.present_populations, &mut self.other_populations);

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     cell_set::{Key, KeyMap, Symmetry},
-    kernel::{Kernel, Window},
+    kernel::{Kernel, Pad},
     raw::prefetch,
     transfer::Block,
 };
@@ -40,7 +40,7 @@ impl Visit {
         self.first.into()..usize::from(self.first) + usize::from(self.count)
     }
 
-    /// The rows that the visit takes in a window.
+    /// The rows that the visit takes in a pad.
     #[inline(always)]
     fn height(&self) -> usize {
         4 * usize::from(self.count) + 2 * HALO
@@ -48,14 +48,14 @@ impl Visit {
 }
 
 /// The work of these visits, with the waking that follows them.
-pub(super) fn work(visits: &[Visit], kernel: &Kernel, stride: u32) -> u64 {
+pub(super) fn work(visits: &[Visit], kernel: &Kernel, hop: u32) -> u64 {
     /// Finding a tile's neighbours, and waking them.
     const WORK_PER_VISIT: u64 = 30;
     /// Gathering a band, and storing it.
     const WORK_PER_BAND: u64 = 2;
     // The halo adds a band above and one below.
     let bands: u64 = visits.iter().map(|visit| u64::from(visit.count) + 2).sum();
-    WORK_PER_VISIT * visits.len() as u64 + WORK_PER_BAND * bands + kernel.work(4 * bands * u64::from(stride))
+    WORK_PER_VISIT * visits.len() as u64 + WORK_PER_BAND * bands + kernel.work(4 * bands * u64::from(hop))
 }
 
 /// Some visits in the order of their tiles, and the stretch of other sheets that they alone may write.
@@ -65,20 +65,20 @@ pub(super) struct Share<'a> {
     pub(super) first_tile: usize,
 }
 
-/// What the visits of a round read.
-pub(super) struct Round<'a> {
+/// What the visits of a wave read.
+pub(super) struct Wave<'a> {
     pub(super) layout: Layout,
     pub(super) index: &'a KeyMap<u32>,
     pub(super) links: &'a [Links],
     pub(super) present: &'a [Sheet],
     pub(super) kernel: &'a Kernel,
-    pub(super) stride: u32,
+    pub(super) hop: u32,
 }
 
-impl Round<'_> {
+impl Wave<'_> {
     /// Writes the future of each visited tile to its other sheet.
-    pub(super) fn visit(&self, share: &mut Share<'_>, window: &mut Window) {
-        dispatch!(self.kernel.level(), simd => self.visit_with(simd, share, window));
+    pub(super) fn visit(&self, share: &mut Share<'_>, pad: &mut Pad) {
+        dispatch!(self.kernel.level(), simd => self.visit_with(simd, share, pad));
     }
 
     /// Wakes what the changes of finished `visits` can reach.
@@ -88,9 +88,9 @@ impl Round<'_> {
         }
     }
 
-    /// Visits are stacked in the window, so that the kernel runs in long loops whatever their heights.
+    /// Visits are stacked in the pad, so that the kernel runs in long loops whatever their heights.
     #[inline(always)]
-    fn visit_with<S: Simd>(&self, simd: S, share: &mut Share<'_>, window: &mut Window) {
+    fn visit_with<S: Simd>(&self, simd: S, share: &mut Share<'_>, pad: &mut Pad) {
         let (mut visits, sheets, first_tile) = (&mut *share.visits, &mut *share.sheets, share.first_tile);
         /// On a board that is too large for the cache, sheets are fetched this many visits early.
         const AHEAD: usize = 8;
@@ -101,8 +101,8 @@ impl Round<'_> {
             let links = &self.links[first.tile as usize];
             let (mut stacked, mut height, mut columns) = (0, 0, CORE);
             if links.is_edge {
-                self.gather(simd, links, first.bands(), &mut window.rows[..first.height()]);
-                (stacked, columns) = (1, self.advance_at_edge(links, first, window));
+                self.gather(simd, links, first.bands(), &mut pad.rows[..first.height()]);
+                (stacked, columns) = (1, self.advance_at_edge(links, first, pad));
             } else {
                 for visit in &*visits {
                     if large && let Some(later) = visits.get(stacked + AHEAD) {
@@ -110,19 +110,19 @@ impl Round<'_> {
                     }
                     let links = &self.links[visit.tile as usize];
                     let Some(rows) =
-                        window.rows.get_mut(height..height + visit.height()).filter(|_| !links.is_edge)
+                        pad.rows.get_mut(height..height + visit.height()).filter(|_| !links.is_edge)
                     else {
                         break;
                     };
                     self.gather(simd, links, visit.bands(), rows);
                     (stacked, height) = (stacked + 1, height + visit.height());
                 }
-                self.kernel.advance(window, height.next_multiple_of(8), self.stride);
+                self.kernel.advance(pad, height.next_multiple_of(8), self.hop);
             }
             let (done, rest) = visits.split_at_mut(stacked);
-            let mut top = HALO - self.stride as usize;
+            let mut top = HALO - self.hop as usize;
             for visit in done {
-                let future = window.rows[top..][..4 * usize::from(visit.count)].as_chunks().0;
+                let future = pad.rows[top..][..4 * usize::from(visit.count)].as_chunks().0;
                 visit.change = sheets[visit.tile as usize - first_tile].replace(
                     simd,
                     visit.first.into(),
@@ -169,32 +169,32 @@ impl Round<'_> {
         ((west >> SIDE as u32) | middle | (east << SIDE as u32)).to_array()
     }
 
-    /// Advances a gathered window that reaches past the grid, and returns the tile's columns that are on it.
+    /// Advances a gathered pad that reaches past the grid, and returns the tile's columns that are on it.
     #[inline(never)]
-    fn advance_at_edge(&self, links: &Links, visit: &Visit, window: &mut Window) -> u64 {
+    fn advance_at_edge(&self, links: &Links, visit: &Visit, pad: &mut Pad) -> u64 {
         let (columns, rows) =
             (bits(self.layout.x.on_grid(links.place.0)), self.layout.y.on_grid(links.place.1));
         let (first, height) = (usize::from(visit.first), visit.height().next_multiple_of(8));
-        let crop = |window: &mut Window, generations: u32| {
-            for (y, row) in (4 * first + generations as usize..).zip(&mut window.rows[..height]) {
+        let crop = |pad: &mut Pad, generations: u32| {
+            for (y, row) in (4 * first + generations as usize..).zip(&mut pad.rows[..height]) {
                 *row &= if rows.contains(&y) { columns } else { 0 };
             }
         };
         if self.layout.grid.wraps() {
-            self.gather_across_seams(links, visit, window);
-            self.kernel.advance(window, height, self.stride);
-            crop(window, self.stride);
+            self.gather_across_seams(links, visit, pad);
+            self.kernel.advance(pad, height, self.hop);
+            crop(pad, self.hop);
         } else {
-            for generation in 0..self.stride {
-                self.kernel.advance_one_after(window, height, generation);
-                crop(window, generation + 1);
+            for generation in 0..self.hop {
+                self.kernel.advance_one_after(pad, height, generation);
+                crop(pad, generation + 1);
             }
         }
         columns & CORE
     }
 
-    /// Fills the part of a gathered window that lies past the grid, and so is still empty.
-    fn gather_across_seams(&self, links: &Links, visit: &Visit, window: &mut Window) {
+    /// Fills the part of a gathered pad that lies past the grid, and so is still empty.
+    fn gather_across_seams(&self, links: &Links, visit: &Visit, pad: &mut Pad) {
         let (left, top) = self.layout.corner(links.place);
         let (left, top) = (left - HALO as i64, top + 4 * i64::from(visit.first) - HALO as i64);
         self.layout.across_seams(links.place, visit.bands(), &mut |Part { tile, columns, rows, piece }| {
@@ -203,17 +203,17 @@ impl Round<'_> {
             let (x, y) = (x + columns.start as i64, y + rows.start as i64);
             let mask = bits(0..columns.len());
             let cells = sheet.rows()[rows].iter().map(|row| row >> (HALO + columns.start) & mask);
-            let in_window = |cell| {
+            let in_pad = |cell| {
                 let (x, y) = piece.image_of(cell);
                 ((x - left) as usize, (y - top) as usize)
             };
             if piece.turn == Symmetry::Identity {
-                let (x, y) = in_window((x, y));
-                window.rows[y..].iter_mut().zip(cells).for_each(|(row, cells)| *row |= cells << x);
+                let (x, y) = in_pad((x, y));
+                pad.rows[y..].iter_mut().zip(cells).for_each(|(row, cells)| *row |= cells << x);
             } else {
                 for (y, cells) in (y..).zip(cells) {
-                    for (x, y) in (Block { x, y, rows: &[cells] }).cells().map(in_window) {
-                        window.rows[y] |= 1 << x;
+                    for (x, y) in (Block { x, y, rows: &[cells] }).cells().map(in_pad) {
+                        pad.rows[y] |= 1 << x;
                     }
                 }
             }

@@ -20,13 +20,13 @@ use crate::{
 const STEPS_TO_MAKE_TILES: f64 = 3.0;
 const WORK_TO_MAKE_TILES: f64 = 3000.0;
 
-/// The rounds of a probe before it is timed, in which settled tiles fall asleep, and the most generations that
+/// The waves of a probe before it is timed, in which settled tiles fall asleep, and the most generations that
 /// are timed.
-const UNTIMED_ROUNDS: u64 = 3;
+const UNTIMED_WAVES: u64 = 3;
 const TIMED_GENERATIONS: u64 = 16;
 
-/// The generations in a round on tiles, unless the call is shorter.
-const FULL_ROUND: f64 = 4.0;
+/// The generations in a wave on tiles, unless the call is shorter.
+const FULL_WAVE: f64 = 4.0;
 
 /// A trial that is still losing ends once it has filled this much, or a sixteenth of the limit if that is more.
 /// Otherwise a long run of chaos would fill all memory with futures that are never used.
@@ -224,9 +224,9 @@ impl Automatic {
         let most = if call.remaining >= TIMED_GENERATIONS as f64 {
             TIMED_GENERATIONS
         } else {
-            call.remaining.min(FULL_ROUND) as u64
+            call.remaining.min(FULL_WAVE) as u64
         };
-        for _ in 0..UNTIMED_ROUNDS {
+        for _ in 0..UNTIMED_WAVES {
             tiles.advance(most, 0, call.meter, &mut 0)?;
         }
         let (mut time, mut generations) = (0.0, 0);
@@ -240,7 +240,7 @@ impl Automatic {
     }
 
     /// Moves on from an engine that has run out of room. Each is tried once in a call, so that the cells are not
-    /// passed round for ever.
+    /// passed on for ever.
     fn rescue(
         &mut self,
         current: &mut AnyEngine,

@@ -8,9 +8,9 @@ pub(super) struct Pace {
 }
 
 impl Pace {
-    /// Adds a stretch of the run. Earlier ones fade out as about `window` of time passes.
-    pub(super) fn add(&mut self, time: f64, generations: f64, window: f64) {
-        let kept = (1.0 - time / window).max(0.0);
+    /// Adds a stretch of the run. Earlier ones fade out as about `horizon` of time passes.
+    pub(super) fn add(&mut self, time: f64, generations: f64, horizon: f64) {
+        let kept = (1.0 - time / horizon).max(0.0);
         *self = Self { time: kept * self.time + time, generations: kept * self.generations + generations };
     }
 

@@ -53,7 +53,7 @@ const LEAVES_PER_TILE: f64 = 3.0;
 const FIRST_TRIAL: f64 = 1e6;
 
 /// A pace is averaged over at least this long, which spans the uneven steps of several short calls.
-const PACE_WINDOW: f64 = 1e6;
+const PACE_HORIZON: f64 = 1e6;
 
 /// HashLife's shortest step at full speed. It gains nothing where edits come more often.
 pub(super) const FULL_STEP: u64 = 16;
@@ -138,7 +138,7 @@ impl EnginePolicy {
     ) {
         self.spent += time + queries;
         // A busy board takes turns between two ways of stepping, and its pace must span both.
-        let horizon = PACE_WINDOW.max(self.spent / 16.0);
+        let horizon = PACE_HORIZON.max(self.spent / 16.0);
         self.tiles.add(time + queries, generations, horizon);
         self.queries.add(queries, generations, horizon);
         if self.spent >= FIRST_TRIAL / 4.0 {
@@ -151,7 +151,7 @@ impl EnginePolicy {
         let generations = generations.min(ASTRONOMICAL);
         self.spent += time;
         self.unchecked += generations;
-        self.hashlife.add(time, generations, PACE_WINDOW.max(self.spent / 8.0));
+        self.hashlife.add(time, generations, PACE_HORIZON.max(self.spent / 8.0));
         // Savings are not banked, or a pattern that turns chaotic would live on them for ever.
         if let Some(pace) = self.tiles.get() {
             self.debt = (self.debt + time - pace * generations).max(0.0);
