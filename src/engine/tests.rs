@@ -27,8 +27,8 @@ proptest! {
         generations in 1..40u64,
     ) {
         let (rule, limit): (Rule, _) = (rule.parse().unwrap(), MemoryLimit::default());
-        let (mut work, mut poll) = (Work::default(), |_| Ok(()));
-        let meter = &mut Meter::new(&mut work, &mut poll);
+        let (mut work, poll) = (Work::default(), |_| Ok(()));
+        let meter = &mut Meter::new(&mut work, &poll);
         let mut set = Sparse::new(cells.iter().copied().collect(), &rule, limit);
         (0..generations).for_each(|_| set.step(meter).unwrap());
         for level in levels() {
@@ -56,8 +56,8 @@ proptest! {
 fn run_on_tiles(cells: &CellSet, settle: u64, measured: u64, at_a_time: u64) -> (Tiled, u64) {
     let mut tiled = Tiled::new(&Rule::LIFE, MemoryLimit::default(), 1);
     cells.pour(&mut tiled).unwrap();
-    let (mut work, mut poll) = (Work::default(), |_| Ok(()));
-    let meter = &mut Meter::new(&mut work, &mut poll);
+    let (mut work, poll) = (Work::default(), |_| Ok(()));
+    let meter = &mut Meter::new(&mut work, &poll);
     let (mut done, mut start) = (0, 0);
     while done < settle + measured {
         if done <= settle {

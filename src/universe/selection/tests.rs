@@ -162,9 +162,8 @@ fn hashlife_keeps_its_futures_while_the_cells_are_on_tiles() {
 /// Moves the cells at a moment that the policy would never choose.
 fn force(universe: &mut Universe, engine: Engine) {
     let Universe { engines, rule, settings, work, .. } = universe;
-    let mut go_on = |_| Ok(());
-    let mut call =
-        Call { rule, settings, meter: &mut Meter::new(work, &mut go_on), odd: false, remaining: 0.0 };
+    let go_on = |_| Ok(());
+    let mut call = Call { rule, settings, meter: &mut Meter::new(work, &go_on), odd: false, remaining: 0.0 };
     let automatic = engines.automatic.get_or_insert_with(|| Box::new(Automatic::new(settings)));
     automatic.move_to(&mut engines.current, engine, &mut call).unwrap();
 }
