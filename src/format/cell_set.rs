@@ -59,7 +59,7 @@ impl FromStr for CellSet {
 
     fn from_str(text: &str) -> Result<Self> {
         let mut reader = Reader::open(text.as_bytes(), &Options::default())?;
-        if reader.header().format.is_some_and(Format::is_board) {
+        if reader.header().is_board {
             reader =
                 Reader::open(text.as_bytes(), &Options { edges: Some(Edges::Open), ..Options::default() })?;
         }

@@ -1,10 +1,12 @@
 //! Telling a file's format from its content, by looking ahead to the first line that gives it away.
 
 use super::{
-    Format, Header, board, dblife, header,
+    Format, Header, board, dblife,
+    drawing::StatedSize,
+    header,
     labelled::Labelled,
     limits::{self, GLANCE, TITLES},
-    macrocell, mcell, picture, rle,
+    macrocell, mcell, pairs, picture, rle,
     text::{Input, Opening, after},
 };
 use crate::error::{Error, Result, quoted};
@@ -24,6 +26,9 @@ pub(super) enum Kind {
 pub(super) struct Detected {
     pub(super) kind: Kind,
     pub(super) line: u64,
+    /// The last line of the titles and the size above a picture, or 0.
+    pub(super) heading: u64,
+    pub(super) size: Option<StatedSize>,
 }
 
 enum Finding {
@@ -49,8 +54,14 @@ pub(super) fn detect(input: &mut Input<'_>, forced: Option<Format>, header: &mut
                 layers += 1;
             }
             (Finding::Pattern(found), _) if forced.is_none_or(|kind| kind == found.kind) => return Ok(found),
+            // Nested lists are cells if the caller says so.
+            (Finding::Pattern(found), Some(Kind::Format(Format::Life106)))
+                if found.kind == Kind::Format(Format::Json) =>
+            {
+                return Ok(found);
+            }
             (Finding::Unknown(error), None) | (Finding::Empty(error), _) => return Err(error),
-            (_, Some(kind)) => return Ok(Detected { kind, line: 0 }),
+            (_, Some(kind)) => return Ok(Preamble::default().detected(kind, 0)),
             (_, None) => return Err(unknown("it is wrapped in too many tags or fences")),
         }
     }
@@ -62,11 +73,15 @@ struct Preamble {
     comments: bool,
     /// A `#P`, which starts a block of Life 1.05.
     block: bool,
+    /// A line of Xlife that pairs may follow.
+    is_xlife: bool,
     /// The first line that is a comment unless the file turns out to be a picture, such as `##.#`.
     hash_row: Option<u64>,
     /// The first line that is neither a comment nor part of a pattern, with its number.
     title: Option<(u64, String)>,
     titles: usize,
+    heading: u64,
+    size: Option<StatedSize>,
     /// Whether a row of a picture has come after a title.
     has_picture: bool,
     /// A pattern among the titles, which counts only if no other follows them.
@@ -105,7 +120,8 @@ fn survey(input: &mut Input<'_>) -> Result<Finding> {
 impl Preamble {
     /// Judges the line at the start of `text`. A list may need the lines after it too.
     fn judge(&mut self, text: &str, offset: usize, number: u64) -> Option<Finding> {
-        let found_kind = |kind| Some(Finding::Pattern(Detected { kind, line: number }));
+        let detected = self.detected(Kind::Apgcode, number);
+        let found_kind = |kind| Some(Finding::Pattern(Detected { kind, ..detected }));
         let found = |format| found_kind(Kind::Format(format));
         let refused = |error: Error| Some(Finding::Unknown(error.at(number, None)));
         let whole = text.lines().next().unwrap_or_default();
@@ -116,7 +132,13 @@ impl Preamble {
             return found_kind(Kind::MCell);
         } else if line.starts_with(['#', '!']) {
             self.block |= after(line, "#P").is_some_and(|rest| !rest.starts_with(char::is_alphabetic));
-            if !picture::is_row(line) {
+            self.is_xlife |= line.eq_ignore_ascii_case("#R") || line.eq_ignore_ascii_case("#A");
+            self.take_row(number, line);
+            if header::is_xlife_block(line) {
+                // The reader of Life 1.05 refuses it by name, even if nothing else follows.
+                (self.block, self.is_xlife) = (true, true);
+                self.hash_row.get_or_insert(number);
+            } else if !picture::is_row(line) {
                 self.comments = true;
             } else if line.len() > 1 || !self.comments {
                 self.hash_row.get_or_insert(number);
@@ -141,7 +163,7 @@ impl Preamble {
             if untitled && (labelled.start == 0 || rle::is_body(line) || board::is_table_row(line)) {
                 return found_kind(kind);
             } else if untitled {
-                self.fallback = Some(Detected { kind, line: number });
+                self.fallback = Some(self.detected(kind, number));
             }
             self.take_title(number, line)
         } else if untitled && !self.block && dblife::is_start(text, self.comments) {
@@ -150,14 +172,24 @@ impl Preamble {
             found(self.picture())
         } else if untitled && rle::is_body(line) {
             found(Format::Rle)
+        } else if self.is_xlife && header::is_pair(line) {
+            found(Format::Life106)
+        } else if let Some(sides) =
+            stated_size(text).filter(|_| self.size.is_none() && !self.has_picture && !self.block)
+        {
+            (self.size, self.heading) = (Some(StatedSize { sides, line: number }), number);
+            None
         } else if board::list_start(text).is_some() {
             found(Format::Json)
-        } else if board::is_table_row(line) && (untitled || is_more_than_a_number(text)) {
+        } else if board::is_table_row(line)
+            && (untitled || self.size.is_some() || is_more_than_a_number(text))
+        {
             found(Format::Csv)
         } else if untitled && picture::is_damaged_row(line) {
             found(self.picture())
         } else {
             self.has_picture |= picture::is_row(line);
+            self.take_row(number, line);
             self.take_title(number, line)
         }
     }
@@ -165,7 +197,25 @@ impl Preamble {
     fn take_title(&mut self, number: u64, line: &str) -> Option<Finding> {
         self.title.get_or_insert_with(|| (number, quoted(line)));
         self.titles += 1;
+        if !self.has_picture {
+            self.heading = number;
+        }
         (self.titles > TITLES).then(|| self.conclude())
+    }
+
+    /// Notes a picture under a title, if `line` is surely a row of one.
+    fn take_row(&mut self, number: u64, line: &str) {
+        if self.title.is_some()
+            && !self.block
+            && (picture::is_mixed_row(line) || self.size.is_some() && picture::is_row(line))
+        {
+            self.has_picture = true;
+            self.fallback = Some(self.detected(Kind::Format(Format::Plaintext), number));
+        }
+    }
+
+    fn detected(&self, kind: Kind, line: u64) -> Detected {
+        Detected { kind, line, heading: self.heading, size: self.size }
     }
 
     fn picture(&self) -> Format {
@@ -183,11 +233,11 @@ impl Preamble {
             ),
             (Some((number, line)), _) => Finding::Unknown(
                 unknown(&format!(
-                    "{line} starts no RLE, macrocell, plaintext, Life 1.0x, dblife, MCell, apgcode or board of 0s and 1s"
+                    "{line} starts no RLE, macrocell, plaintext, Life 1.0x, dblife, MCell, apgcode, list of cells or board of 0s and 1s"
                 ))
                 .at(*number, None),
             ),
-            (None, Some(line)) => Finding::Pattern(Detected { kind: Kind::Format(self.picture()), line }),
+            (None, Some(line)) => Finding::Pattern(self.detected(Kind::Format(self.picture()), line)),
             (None, None) if self.comments => Finding::Empty(Error::invalid(
                 "the input is empty apart from comments, so it may be cut short",
             )),
@@ -199,6 +249,17 @@ impl Preamble {
 /// Whatever follows a `!` is a comment, and may hold anything.
 fn is_binary(line: &str) -> bool {
     line.chars().take_while(|&c| c != '!').any(|c| c.is_control() && !c.is_whitespace())
+}
+
+/// The size that the first line of `text` may be: two positive numbers above a row.
+fn stated_size(text: &str) -> Option<(u64, u64)> {
+    let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
+    let (a, b) = pairs::coordinates(lines.next()?).ok().filter(|&(a, b)| a > 0 && b > 0)?;
+    let row = lines
+        .next()
+        .filter(|row| picture::is_row(row) || board::is_table_row(row) || row.starts_with(['[', '{']))?;
+    // `1 1` is a row of a board itself, unless a single cell follows.
+    ((a, b) != (1, 1) || row.chars().count() == 1).then_some((a as u64, b as u64))
 }
 
 /// Prose may end in a line such as `10`, which must not make it a board under a title.

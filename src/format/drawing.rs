@@ -4,7 +4,10 @@ use super::{
     canvas::{Canvas, Place, WORK_PER_WORD, default_origin},
     options::Size,
 };
-use crate::{budget::Meter, error::Result};
+use crate::{
+    budget::Meter,
+    error::{Error, Result},
+};
 
 /// Up to 64 cells of a row, of which the first is alive, and the line of the file that drew them.
 struct Stroke {
@@ -14,10 +17,18 @@ struct Stroke {
     line: u64,
 }
 
+/// Two numbers on a line above a board or a picture, which are its width and height in either order.
+#[derive(Clone, Copy)]
+pub(super) struct StatedSize {
+    pub(super) sides: Size,
+    pub(super) line: u64,
+}
+
 /// Cells at offsets from a top left corner. Dead cells take no memory, but count towards the size.
 pub(super) struct Drawing<'a> {
     strokes: Vec<Stroke>,
     size: Size,
+    pub(super) stated_size: Option<StatedSize>,
     /// The board that the live cells are centred on, if the file names one.
     board: Option<Size>,
     /// Whether the dead cells are the ones to keep.
@@ -26,8 +37,8 @@ pub(super) struct Drawing<'a> {
 }
 
 impl<'a> Drawing<'a> {
-    pub(super) fn new(meter: Meter<'a>) -> Self {
-        Self { strokes: Vec::new(), size: (0, 0), board: None, inverted: false, meter }
+    pub(super) fn new(meter: Meter<'a>, stated_size: Option<StatedSize>) -> Self {
+        Self { strokes: Vec::new(), size: (0, 0), stated_size, board: None, inverted: false, meter }
     }
 
     /// A drawing that keeps the dead cells if the background is alive. Every cell must be [`put`](Self::put).
@@ -43,6 +54,19 @@ impl<'a> Drawing<'a> {
 
     pub(super) fn size(&self) -> Size {
         self.size
+    }
+
+    /// Refuses a drawing that does not have its stated size.
+    pub(super) fn check_size(&self) -> Result<()> {
+        let (width, height) = self.size;
+        match self.stated_size {
+            Some(StatedSize { sides: (a, b), line }) if ![(a, b), (b, a)].contains(&self.size) => {
+                let message =
+                    format!("the size {a} {b} does not fit the {height} rows of {width} cells below it");
+                Err(Error::invalid(message).at(line, None))
+            }
+            _ => Ok(()),
+        }
     }
 
     #[inline]
@@ -77,7 +101,7 @@ impl<'a> Drawing<'a> {
     }
 
     /// The strokes may take a quarter of the limit, since the engine's copy is made while they are held.
-    fn expect(&self, more: u64) -> Result<()> {
+    pub(super) fn expect(&self, more: u64) -> Result<()> {
         let strokes = usize::try_from(more).unwrap_or(usize::MAX).saturating_add(self.strokes.len());
         self.meter.fit(strokes.saturating_mul(4 * size_of::<Stroke>()))
     }

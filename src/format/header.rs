@@ -1,6 +1,6 @@
 //! What a file says apart from its cells, and the `#` lines in which four formats say it.
 
-use super::{Format, Notes, limits, states::States, text::after};
+use super::{Format, Notes, limits, pairs::coordinates, states::States, text::after};
 use crate::{
     count::Count,
     error::{Error, ErrorKind, Result, quoted},
@@ -16,6 +16,8 @@ pub(crate) struct Header {
     pub(crate) notes: Notes,
     /// `None` for what is only read: an apgcode, dblife or MCell.
     pub(crate) format: Option<Format>,
+    /// Whether the cells are an m×n board, which has the true cells and dead edges.
+    pub(crate) is_board: bool,
     pub(crate) warnings: Vec<String>,
     /// What the file has that no universe holds, as a phrase such as [`MARKS`](super::states::MARKS).
     pub(crate) dropped: Vec<&'static str>,
@@ -66,6 +68,11 @@ impl Header {
         match tag(line) {
             _ if life_version(line).is_some() => {}
             _ if after(line, "#CXRLE").is_some() => directive = self.extended(&line["#CXRLE".len()..])?,
+            _ if is_life && is_xlife_block(line) => {
+                let message = "Xlife's blocks and included files (#B and #I) are not supported: save the whole pattern as RLE";
+                return Err(Error::new(ErrorKind::Unsupported, message));
+            }
+            Some(('A', "")) if is_life => {}
             Some(('N', "")) if is_life => directive = rule("B3/S23"),
             Some(('N', name)) => self.notes.add_name(name),
             Some(('O', author)) => self.notes.add_author(author),
@@ -77,7 +84,7 @@ impl Header {
             Some(('P', "")) => directive = Some(Directive::Position((0, 0))),
             Some(('P', text)) if !is_rle => directive = Some(Directive::Position(coordinates(text)?)),
             // In RLE `#R` is a position and `#r` a rule, but some files have been changed to one letter case.
-            Some(('P' | 'R', text)) if is_rle && pair(text).is_some() => {
+            Some(('P' | 'R', text)) if is_rle && is_pair(text) => {
                 directive = Some(Directive::Position(coordinates(text)?));
             }
             Some(('R', text)) if is_rle && is_prose(text) => {
@@ -106,6 +113,17 @@ impl Header {
         Ok(position)
     }
 
+    /// Warns if the comments have a script for LifeViewer, between `[[` and `]]`, that adds cells.
+    pub(super) fn check_scripts(&mut self) {
+        let mut in_script = false;
+        if self.notes.comments().iter().flat_map(|comment| comment.split(' ')).any(|word| {
+            in_script = word == "[[" || in_script && word != "]]";
+            in_script && word.eq_ignore_ascii_case("PASTE")
+        }) {
+            self.warn("a LifeViewer script in the comments adds cells with PASTE, and those were left out");
+        }
+    }
+
     /// Notes that the file has `what`, which is not read.
     pub(super) fn leave_out(&mut self, what: &'static str) {
         if !self.dropped.contains(&what) {
@@ -119,6 +137,18 @@ impl Header {
             self.warnings.push(warning.into());
         }
     }
+}
+
+/// Whether `text` is two whole numbers, however large.
+pub(super) fn is_pair(text: &str) -> bool {
+    coordinates(text).err().is_none_or(|error| error.kind() == ErrorKind::OutOfRange)
+}
+
+/// Whether `line` is Xlife's `#B name`, which defines a block, or its `#I name x y …`, which places one.
+pub(super) fn is_xlife_block(line: &str) -> bool {
+    let is_name_and_numbers =
+        |text: &str| text.split_whitespace().skip(1).all(|word| word.parse::<i64>().is_ok());
+    matches!(tag(line), Some(('B' | 'I', text)) if is_name_and_numbers(text))
 }
 
 /// Whether the text after `#R` is a remark. One word may be the name of a rule that is not known here.
@@ -163,31 +193,6 @@ pub(super) fn assignments(text: &str) -> impl Iterator<Item = (&str, &str)> {
         let (value, next) = if parts.peek().is_some() { split_key(part) } else { (part, "") };
         Some((std::mem::replace(&mut key, next), value.trim().trim_end_matches([',', ';']).trim_end()))
     })
-}
-
-/// Two whole numbers with spaces, a comma or a semicolon between them.
-fn pair(text: &str) -> Option<(&str, &str)> {
-    let is_whole = |word: &str| {
-        let digits = word.strip_prefix(['-', '+']).unwrap_or(word);
-        !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())
-    };
-    let mut words = text.split([' ', '\t', ',', ';']).filter(|word| !word.is_empty());
-    let (x, y) = (words.next()?, words.next()?);
-    (words.next().is_none() && is_whole(x) && is_whole(y)).then_some((x, y))
-}
-
-/// Reads `x y` or `x,y`.
-pub(super) fn coordinates(text: &str) -> Result<Cell> {
-    let malformed =
-        || Error::invalid(format!("{} is not a pair of whole coordinates, x and y", quoted(text)));
-    let number = |word: &str| {
-        word.parse().map_err(|_| {
-            let message = format!("the coordinate {} is outside the 64-bit range", quoted(word));
-            Error::new(ErrorKind::OutOfRange, message)
-        })
-    };
-    let (x, y) = pair(text).ok_or_else(malformed)?;
-    Ok((number(x)?, number(y)?))
 }
 
 /// The refusal of a rule or a position that comes after the cells have been placed.

@@ -5,9 +5,10 @@ use std::{collections::BTreeMap, io::Write};
 use super::{
     Contents, Format, Header,
     canvas::{Canvas, Place},
-    header::{Directive, coordinates, too_late},
+    header::{Directive, is_pair, too_late},
     notes::Marks,
     options::Declared,
+    pairs::Pairs,
     picture::{self, RowReader},
     text::Input,
 };
@@ -27,7 +28,7 @@ impl NextRow {
     }
 }
 
-/// Reads up to the first cell, in either version.
+/// Reads up to the first cell, in either version. Pairs are Life 1.06 even under Xlife's `#Life 1.05b`.
 pub(super) fn read_header(
     input: &mut Input<'_>,
     header: &mut Header,
@@ -53,6 +54,9 @@ pub(super) fn read_header(
         }
         Ok(true)
     })?;
+    if position.unwrap_or_default() == (0, 0) && input.peek_line()?.is_some_and(is_pair) {
+        header.format = Some(Format::Life106);
+    }
     Ok(NextRow::at(position.unwrap_or_default()))
 }
 
@@ -96,12 +100,14 @@ pub(super) fn read_blocks(
 
 /// Reads the cells of Life 1.06.
 pub(super) fn read_list(input: &mut Input<'_>, header: &mut Header, canvas: &mut Canvas<'_>) -> Result<()> {
+    let mut pairs = Pairs::default();
     input.for_each_line(|number, line| match line.trim() {
         "" => Ok(()),
         line if line.starts_with('#') => {
             header.take_hash_line(number, line)?.map_or(Ok(()), |_| Err(too_late(line)))
         }
-        line => canvas.word(NextRow::at(coordinates(line)?).0, 1),
+        line if pairs.rows == 0 && pairs.take_header(line) => header.count_line(line),
+        line => pairs.take_line(line, number).and_then(|()| pairs.pour(canvas)),
     })
 }
 

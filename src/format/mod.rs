@@ -16,11 +16,13 @@ mod labelled;
 mod limits;
 mod notes;
 mod options;
+mod pairs;
 mod picture;
 mod raster;
 mod runs;
 mod states;
 mod text;
+mod tokens;
 
 // The formats.
 mod apgcode;
@@ -56,7 +58,7 @@ use crate::error::{Error, Result, quoted};
 /// A format that patterns are read from and written in.
 ///
 /// Reading tells the format from the content. It also takes apgcodes and the files of dblife and MCell, which are
-/// never written and have no variant here.
+/// never written and have no variant here. Any list of coordinates counts as [`Life106`](Self::Life106).
 ///
 /// ```
 /// use sparselife::Format;

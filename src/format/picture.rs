@@ -5,8 +5,8 @@ use crate::error::{Error, Result, quoted};
 /// Whether a character draws a live cell or a dead one, if it draws either.
 fn state(symbol: char) -> Option<bool> {
     match symbol {
-        'O' | 'o' | '*' | 'X' | 'x' | '#' | '@' | '█' | '■' | '●' | '⬛' => Some(true),
-        '.' | '-' | '_' | '·' | '□' | '○' | '⬜' => Some(false),
+        'O' | 'o' | '*' | 'X' | 'x' | '#' | '@' | '█' | '■' | '●' | '⬛' | '◼' | '◾' => Some(true),
+        '.' | '-' | '_' | '·' | '□' | '○' | '⬜' | '◻' | '◽' => Some(false),
         _ => None,
     }
 }
@@ -14,13 +14,24 @@ fn state(symbol: char) -> Option<bool> {
 /// Word processors turn three dead cells into an ellipsis.
 const ELLIPSIS: char = '…';
 
+/// These may follow a square, and choose whether it is shown as text or as an emoji.
+const VARIATION_SELECTORS: [char; 2] = ['\u{fe0e}', '\u{fe0f}'];
+
 fn is_drawn(symbol: char) -> bool {
-    state(symbol).is_some() || symbol == ELLIPSIS || symbol.is_whitespace()
+    state(symbol).is_some()
+        || symbol == ELLIPSIS
+        || VARIATION_SELECTORS.contains(&symbol)
+        || symbol.is_whitespace()
 }
 
 /// Whether `line`, which is trimmed and not empty, is nothing but cells.
 pub(super) fn is_row(line: &str) -> bool {
     line.chars().all(is_drawn)
+}
+
+/// Whether `line` is a row with both live and dead cells, as no line that adorns prose is.
+pub(super) fn is_mixed_row(line: &str) -> bool {
+    is_row(line) && [true, false].iter().all(|&alive| line.chars().any(|symbol| state(symbol) == Some(alive)))
 }
 
 /// Whether `line` is mostly cells, so that an error should point to the rest.
@@ -72,13 +83,13 @@ impl RowReader {
                 x += 1;
             } else if symbol == ELLIPSIS {
                 (self.has_dead, x) = (true, x + 3);
-                put(x - 1, false)?;
+                (x - 3..x).try_for_each(|x| put(x, false))?;
             } else if symbol.is_whitespace() {
                 gaps += 1;
                 if gaps != x {
                     return Err(spaces(number));
                 }
-            } else {
+            } else if !VARIATION_SELECTORS.contains(&symbol) {
                 let message = format!(
                     "{symbol:?} in the row {} is not a cell: draw . for dead and O for alive",
                     quoted(row)

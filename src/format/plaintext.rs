@@ -11,17 +11,19 @@ use super::{
     text::{Input, after},
 };
 use crate::{
-    error::{Result, quoted},
+    error::{Error, Result, quoted},
     geometry::Rect,
     rule::Rule,
 };
 
+/// The lines up to `heading` are titles, and perhaps a size.
 pub(super) fn read<'a>(
     input: &mut Input<'_>,
     header: &mut Header,
+    heading: u64,
     mut drawing: Drawing<'a>,
 ) -> Result<Drawing<'a>> {
-    let (mut rows, mut y) = (RowReader::default(), 0);
+    let (mut rows, mut y, mut cells) = (RowReader::default(), 0, 0);
     input.for_each_line(|number, line| {
         let text = line.trim();
         if text.is_empty() {
@@ -30,12 +32,24 @@ pub(super) fn read<'a>(
             return Ok(());
         } else if text.starts_with('!') || picture::is_hash_line(text) {
             return take_comment(number, text, header);
+        } else if number <= heading {
+            if drawing.stated_size.is_none() && !text.ends_with(':') {
+                header.warn(format!("line {number}, {}, was skipped as a title", quoted(text)));
+            }
+            return header.count_line(line);
         }
-        rows.row(number, line, |x, alive| drawing.put((x, y), alive, number))?;
+        rows.row(number, line, |x, alive| drawing.put((x, y), alive, number).map(|()| cells += 1))?;
         y += 1;
         Ok(())
     })?;
-    rows.finish().map(|()| drawing)
+    rows.finish()?;
+    drawing.check_size()?;
+    match drawing.stated_size.filter(|stated| stated.sides.0 * stated.sides.1 != cells) {
+        Some(stated) => {
+            Err(Error::invalid("some rows are shorter than this size says").at(stated.line, None))
+        }
+        None => Ok(drawing),
+    }
 }
 
 /// Takes the line with this number, which starts with `!` or `#`.

@@ -3,13 +3,15 @@
 use std::io::Read;
 
 use super::{
-    Format, Header, Options, apgcode, board,
+    Format, Header, Options, apgcode,
+    board::{self, Board, Rows},
     canvas::Canvas,
     dblife,
     detect::{Kind, detect},
     drawing::Drawing,
     life, macrocell, mcell,
     options::Declared,
+    pairs::Pairs,
     plaintext, rle,
     states::States,
     text::Input,
@@ -32,6 +34,7 @@ enum Body<'a> {
     Life105(life::NextRow),
     Life106,
     Drawn(Drawing<'a>),
+    Listed(Pairs),
 }
 
 impl<'a> Reader<'a> {
@@ -44,12 +47,12 @@ impl<'a> Reader<'a> {
         let detected = detect(&mut input, options.format, &mut header)?;
         if let Kind::Format(format) = detected.kind {
             header.format = Some(format);
+            header.is_board = format.is_board() || format == Format::Plaintext && detected.size.is_some();
         }
         // A board has the true cells. It has no rule of its own, so the caller's decides the background.
-        let is_board = header.format.is_some_and(Format::is_board);
         let background =
-            is_board && options.rule.as_ref().is_some_and(|rule| rule.background_is_alive(false));
-        let drawing = Drawing::new(options.meter.clone()).against_background(background);
+            header.is_board && options.rule.as_ref().is_some_and(|rule| rule.background_is_alive(false));
+        let drawing = Drawing::new(options.meter.clone(), detected.size).against_background(background);
         let body = match detected.kind {
             Kind::Format(Format::Rle) => {
                 Body::Rle(rle::read_header(&mut input, detected.line, &mut header, &mut file)?)
@@ -58,17 +61,23 @@ impl<'a> Reader<'a> {
                 macrocell::read_header(&mut input, &mut header, &mut file)?;
                 Body::Macrocell
             }
-            Kind::Format(Format::Life105) => {
-                Body::Life105(life::read_header(&mut input, &mut header, &mut file)?)
-            }
-            Kind::Format(Format::Life106) => {
-                life::read_header(&mut input, &mut header, &mut file).map(|_| Body::Life106)?
+            Kind::Format(Format::Life105 | Format::Life106) => {
+                let block = life::read_header(&mut input, &mut header, &mut file)?;
+                if header.format == Some(Format::Life105) { Body::Life105(block) } else { Body::Life106 }
             }
             Kind::Format(Format::Plaintext) => {
-                Body::Drawn(plaintext::read(&mut input, &mut header, drawing)?)
+                Body::Drawn(plaintext::read(&mut input, &mut header, detected.heading, drawing)?)
             }
-            Kind::Format(Format::Json) => Body::Drawn(board::read_lists(&mut input, &mut header, drawing)?),
-            Kind::Format(Format::Csv) => Body::Drawn(board::read_table(&mut input, &mut header, drawing)?),
+            Kind::Format(format @ (Format::Json | Format::Csv)) => {
+                let read = if format == Format::Json { board::read_lists } else { board::read_table };
+                match read(&mut input, &mut header, Board::new(drawing, options.format))? {
+                    Rows::Board(drawing) => Body::Drawn(drawing),
+                    Rows::Cells(pairs) => {
+                        (header.format, header.is_board) = (Some(Format::Life106), false);
+                        Body::Listed(pairs)
+                    }
+                }
+            }
             Kind::Dblife => Body::Drawn(dblife::read(&mut input, &mut header, drawing)?),
             Kind::MCell => Body::Drawn(mcell::read(&mut input, &mut header, &mut file, drawing)?),
             Kind::Apgcode => Body::Drawn(apgcode::read(&mut input, &mut header, &mut file, drawing)?),
@@ -77,10 +86,10 @@ impl<'a> Reader<'a> {
             && !matches!(detected.kind, Kind::Apgcode | Kind::MCell)
         {
             file.drawn = Some(drawing.size());
-            file.edges = is_board.then_some(Edges::Dead);
+            file.edges = header.is_board.then_some(Edges::Dead);
         }
         header.rule = options.rule_for(&file)?;
-        if let Some(size) = file.drawn.filter(|_| is_board) {
+        if let Some(size) = file.drawn.filter(|_| header.is_board) {
             header.rule.check_board(size)?;
         }
         Ok(Self { input, header, body, states: file.states(), options: options.clone() })
@@ -106,7 +115,9 @@ impl<'a> Reader<'a> {
             Body::Life105(block) => life::read_blocks(&mut input, block, &mut header, &mut canvas),
             Body::Life106 => life::read_list(&mut input, &mut header, &mut canvas),
             Body::Drawn(drawing) => drawing.pour(&mut canvas),
+            Body::Listed(mut pairs) => pairs.pour(&mut canvas),
         }?;
+        header.check_scripts();
         input.warn(&mut header);
         Ok(header)
     }

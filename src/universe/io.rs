@@ -82,9 +82,8 @@ impl Builder {
         let rule = reader.header().rule.clone();
         let (mut universe, header) = Universe::load(rule, self.settings.clone(), |sink| reader.pour(sink))?;
         universe.generation = header.generation.clone();
-        let format::Header { notes: text, format, warnings, dropped, .. } = header;
-        universe.provenance =
-            Provenance { text, format, warnings, dropped, is_board: format.is_some_and(Format::is_board) };
+        let format::Header { notes: text, format, warnings, dropped, is_board, .. } = header;
+        universe.provenance = Provenance { text, format, warnings, dropped, is_board };
         Ok(universe)
     }
 

@@ -2,7 +2,7 @@
 
 use sparselife::{Edges, Format, Universe};
 
-use crate::{read, refusal};
+use crate::{GLIDER, read, refusal};
 
 const BOARD: [[u8; 3]; 2] = [[0, 1, 0], [1, 1, 0]];
 
@@ -70,6 +70,43 @@ fn tables_with_every_separator_are_one_board() {
 }
 
 #[test]
+fn a_size_above_rows_makes_them_a_board() {
+    for heading in ["2 3", "3 2\n", "Generation 1:\n2 3", "Case 1\n\n3,2"] {
+        for (rows, format) in [
+            (".*.\n**.", Format::Plaintext),
+            (".#.\n##.", Format::Plaintext),
+            ("◻◼◻\n◼◼◻", Format::Plaintext),
+            ("010\n110", Format::Csv),
+            ("0 1 0\n1 1 0", Format::Csv),
+            ("[[0,1,0],[1,1,0]]", Format::Json),
+        ] {
+            assert_is_the_board(&format!("{heading}\n{rows}"), format);
+        }
+    }
+    assert_eq!(read("3 2\n0 1\n1 0\n1 1").to_grid::<u8>().unwrap(), [[0, 1], [1, 0], [1, 1]]);
+    assert_eq!(read("Dead:\n2 2\n..\n..").to_grid::<u8>().unwrap(), [[0, 0], [0, 0]]);
+}
+
+#[test]
+fn a_picture_may_have_a_title_and_be_drawn_in_squares() {
+    for (text, warnings) in [
+        ("Generation 1:\n.O.\n..O\nOOO", 0),
+        ("Glider\n.#.\n..#\n###", 1),
+        ("□■□\n□□■\n■■■", 0),
+        ("⬜\u{fe0f}⬛\u{fe0f}\n⬜\u{fe0f}⬜\u{fe0f}⬛\u{fe0f}\n⬛\u{fe0f}⬛\u{fe0f}⬛\u{fe0f}", 0),
+    ] {
+        let picture = read(text);
+        assert_eq!(
+            (picture.to_cell_set().unwrap(), picture.warnings().len()),
+            (GLIDER.into(), warnings),
+            "{text}"
+        );
+        assert_eq!(picture.rule().edges(), Edges::Open);
+    }
+    refusal("Title:\n#..#\nand then prose", "not a cell");
+}
+
+#[test]
 fn a_doubtful_board_is_an_error_on_its_line() {
     for (text, line, cause) in [
         ("[[0,1],\n[1]]", 2, "row 2 of the board has length 1"),
@@ -86,7 +123,11 @@ fn a_doubtful_board_is_an_error_on_its_line() {
         ("Input: board = [[0,1]]\nOutput: [[0,0]]", 2, "second board"),
         ("[[0 1 ... 0]]", 1, "shortened"),
         ("[[0; 3]; 2]", 1, "write out"),
-        ("[(0, 1), (1, 5)]", 1, "Life 1.06"),
+        ("[0 1 2 0; 1 0 0 0]", 1, "row 1, column 3"),
+        ("[[1],\n[0,1]]", 2, "row 2 of the board has length 2"),
+        ("3 3\n010\n110", 1, "size 3 3 does not fit the 2 rows of 3"),
+        ("Generation 1:\n4 2\n.*.\n**.", 2, "does not fit"),
+        ("2 3\n.*.\n**", 1, "shorter"),
         ("0,1\n1\n", 2, "row 2 of the board has length 1"),
         ("0,x,1\n0,1,1\n", 1, "row 1, column 2"),
         ("#DIV/0!,0,1\n0,1,1\n", 1, "row 1, column 1"),
@@ -128,9 +169,16 @@ fn words_survive_the_ends_of_chunks() {
 
 #[test]
 fn the_smallest_boards_keep_their_shape() {
-    for (text, rule) in
-        [("[[1]]", ":P1,1"), ("1", ":P1,1"), ("0\n1\n", ":P1,2"), ("[]", ""), ("[[], []]", "")]
-    {
+    for (text, rule) in [
+        ("[[1]]", ":P1,1"),
+        ("1", ":P1,1"),
+        ("0\n1\n", ":P1,2"),
+        ("[]", ""),
+        ("[[], []]", ""),
+        ("{\"matrix\": []}", ""),
+        ("1 1\n1", ":P1,1"),
+        ("1 1\n1 1", ":P2,2"),
+    ] {
         assert_eq!(read(text).rule().to_string(), format!("B3/S23{rule}"), "{text}");
     }
 }

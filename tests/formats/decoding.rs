@@ -122,7 +122,7 @@ fn what_is_no_pattern_is_an_error() {
     refusal("<html><pre>\nx = 1, y = 1\no!\n</pre></html>", "HTML");
     refusal(b"\x00\x01\x02\x03o!", "binary");
     refusal(b"PK\x03\x04", "zip");
-    refusal("Glider\n.O\n..O\nOOO", "start its line with !");
+    refusal("Blinker\nOOO", "start its line with !");
     for prose in [
         "Chapter\n1\n",
         "Dear Bob,\n...\n***\n",

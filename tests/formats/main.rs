@@ -2,6 +2,7 @@
 
 mod background;
 mod boards;
+mod cell_lists;
 mod decoding;
 mod dialects;
 mod entries;

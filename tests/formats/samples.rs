@@ -32,15 +32,28 @@ fn every_brought_file_gives_its_result_or_its_refusal() {
                 let size = universe.bounds().unwrap().map_or((0, 0), |area| (area.width(), area.height()));
                 let found = format!("{} {} {}", universe.population(), size.0, size.1);
                 assert_eq!(found, format!("{population} {width} {height}"), "{name}");
-                let is_doubtful = ["missing-bang", "padded", "prose", "extra-key", "after-bang", "latin1"]
-                    .iter()
-                    .any(|kind| name.contains(kind));
-                assert_eq!(!universe.warnings().is_empty(), is_doubtful, "{name}");
+                let is_doubtful = [
+                    "missing-bang",
+                    "padded",
+                    "prose",
+                    "extra-key",
+                    "after-bang",
+                    "latin1",
+                    "pairs-bare",
+                    "pairs-json",
+                    "under-count",
+                    "cell-list",
+                ]
+                .iter()
+                .any(|kind| name.contains(kind));
+                let warning = causes.strip_prefix("warning: ");
+                assert!(warning.is_none_or(|cause| universe.warnings().concat().contains(cause)), "{name}");
+                assert_eq!(!universe.warnings().is_empty(), is_doubtful || warning.is_some(), "{name}");
             }
             Err(error) => {
                 let message = error.to_string().to_lowercase();
                 assert!(
-                    causes != "-" && causes.split('|').any(|cause| message.contains(cause)),
+                    causes != "-" && causes.split('|').any(|cause| message.contains(&cause.to_lowercase())),
                     "{name}: {error}"
                 );
             }

@@ -41,6 +41,12 @@ fn a_second_pattern_after_the_first_is_pointed_out() {
 }
 
 #[test]
+fn cells_that_a_script_would_paste_are_pointed_out() {
+    assert_one(read("#C [[ ZOOM 4\n#C PASTE 3o! 9 9 ]]\n3o!").warnings(), &["PASTE", "left out"]);
+    assert!(read("#C [[ ZOOM 4 ]] Copy and PASTE it.\n3o!").warnings().is_empty());
+}
+
+#[test]
 fn a_key_that_rle_does_not_have_is_pointed_out() {
     assert_one(read("x = 3, y = 1, ruel = B36/S23\n3o!").warnings(), &["ruel"]);
 }

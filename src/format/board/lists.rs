@@ -3,75 +3,50 @@
 //! The rows are the innermost lists. The parentheses of a call, as in `array([0, 1])` and `np.int64(1)`, are
 //! not a list.
 
-use super::{Board, is_digits, number};
+use super::{Board, Rows, is_digits};
 use crate::{
     error::{Error, ErrorKind, Result, quoted},
-    format::{Header, drawing::Drawing, limits, text::Input},
+    format::{
+        Header, limits,
+        pairs::{self, Pairs},
+        text::Input,
+        tokens::{Token, number, token, tokens},
+    },
 };
 
 const OPENERS: [char; 3] = ['[', '{', '('];
 
-#[derive(Clone, Copy, PartialEq)]
-enum Token<'a> {
-    /// With the bracket that closes it.
-    Open(u8),
-    /// A name and its opening parenthesis.
-    Call,
-    Close(u8),
-    Comma,
-    Semicolon,
-    Word(&'a str),
-    Quoted(&'a str),
-    Comment,
-    Newline,
-    Blank,
+/// The axis and the value in a word such as `x`, `x:` or `y=4`.
+fn keyed(word: &str) -> (Option<bool>, &str) {
+    let (key, value) = word.split_once([':', '=']).unwrap_or((word, ""));
+    pairs::is_y(key).map_or((None, word.trim_start_matches([':', '='])), |is_y| (Some(is_y), value))
 }
 
-/// The token at the start of `text`, which is not empty, and its length.
-#[inline]
-fn token(text: &str) -> (Token<'_>, usize) {
-    let bytes = text.as_bytes();
-    let until = |from: usize, ends: &dyn Fn(&u8) -> bool| {
-        bytes[from..].iter().position(ends).map_or(bytes.len(), |n| from + n)
-    };
-    match *bytes {
-        [b'0' | b'1', b',' | b' ' | b']', ..] => (Token::Word(&text[..1]), 1),
-        [b',', ..] => (Token::Comma, 1),
-        [b';', ..] => (Token::Semicolon, 1),
-        [b'[', ..] => (Token::Open(b']'), 1),
-        [b'{', ..] => (Token::Open(b'}'), 1),
-        [b'(', ..] => (Token::Open(b')'), 1),
-        [closer @ (b']' | b'}' | b')'), ..] => (Token::Close(closer), 1),
-        [b'\n', ..] => (Token::Newline, 1),
-        [b' ' | b'\t'..=b'\r', ..] => (Token::Blank, 1),
-        [b'v', b'e', b'c', b'!', ..] => (Token::Blank, 4),
-        [b'#', ..] | [b'/', b'/', ..] => (Token::Comment, until(1, &|&byte| byte == b'\n')),
-        [quote @ (b'"' | b'\''), ..] => {
-            let end = until(1, &|&byte| byte == quote || byte == b'\n');
-            (Token::Quoted(&text[1..end]), bytes.len().min(end + 1))
-        }
-        _ => match until(1, &|byte| byte.is_ascii_whitespace() || b"[]{}(),;\"'#".contains(byte)) {
-            end if bytes.get(end) == Some(&b'(') && bytes[0].is_ascii_alphabetic() => (Token::Call, end + 1),
-            end => (Token::Word(&text[..end]), end),
-        },
-    }
+/// Whether the first thing in the lists that start `text` is a cell such as `{"x": 4, "y": 1}`.
+fn has_keys(text: &str) -> bool {
+    let first = tokens(text).skip_while(|token| matches!(token, Token::Open(_))).take(limits::NESTING);
+    let mut words = first.take_while(|token| !matches!(token, Token::Close(_))).map(|token| match token {
+        Token::Word(word) | Token::Quoted(word) => Some(keyed(word)),
+        token => (token == Token::Comma).then_some((None, "")),
+    });
+    let starts_with_key = words.clone().next().flatten().is_some_and(|(axis, _)| axis.is_some());
+    starts_with_key
+        && words.clone().flatten().any(|(_, value)| number(value).is_some())
+        && words.all(|word| word.is_some())
 }
 
-/// The tokens of `text` that mean something.
-fn tokens(mut text: &str) -> impl Iterator<Item = Token<'_>> {
-    std::iter::from_fn(move || {
-        let (token, length) = (!text.is_empty()).then(|| token(text))?;
-        text = &text[length..];
-        Some(token)
-    })
-    .filter(|token| !matches!(token, Token::Blank | Token::Newline | Token::Comment | Token::Call))
+/// Where the list is in a JSON object that has nothing but an empty one, such as `{"matrix": []}`.
+fn empty_member(text: &str) -> Option<usize> {
+    let (key, value) =
+        text.split_once(':').filter(|(key, _)| key.trim_start().starts_with('{') && !key.contains(','))?;
+    matches!(&*value.replace(char::is_whitespace, ""), "[]}" | "[[]]}").then_some(key.len() + 1)
 }
 
 /// Where a board starts on the first line of `text`, after any label such as `int board[3][3] =`.
 pub(in crate::format) fn list_start(text: &str) -> Option<usize> {
     let line = text.lines().next()?.split('#').next()?.split("//").next()?;
     let mut openers = line.match_indices(OPENERS).map(|(at, _)| at).take(limits::NESTING);
-    openers.find(|&at| {
+    let start = openers.find(|&at| {
         let label = line[..at].trim_end_matches("vec!").trim_end();
         if text[at..].starts_with('(') && line[..at].ends_with(char::is_alphanumeric) {
             return false;
@@ -81,6 +56,7 @@ pub(in crate::format) fn list_start(text: &str) -> Option<usize> {
         let depth = std::iter::from_fn(|| tokens.next_if(|token| matches!(token, Token::Open(_)))).count();
         match (tokens.next(), tokens.next()) {
             _ if depth > limits::NESTING => true,
+            _ if (stands_alone || depth > 1) && has_keys(&text[at..]) => true,
             (Some(Token::Word(word) | Token::Quoted(word)), next) if depth > 1 => {
                 number(word).is_some() || stands_alone && next == Some(Token::Comma)
             }
@@ -98,7 +74,8 @@ pub(in crate::format) fn list_start(text: &str) -> Option<usize> {
             (None, _) => stands_alone && depth > 1,
             _ => false,
         }
-    })
+    });
+    start.or_else(|| empty_member(text))
 }
 
 /// The brackets that are open, and the rows so far.
@@ -118,12 +95,19 @@ struct Lists<'a> {
     is_complete: bool,
     /// Whether a flat list has been cut into rows, and so is the whole board.
     is_cut: bool,
+    /// Whether the numbers are coordinates, each after the name of its axis.
+    has_keys: bool,
 }
 
 impl<'a> Lists<'a> {
-    fn new(drawing: Drawing<'a>) -> Self {
+    fn new(mut board: Board<'a>, has_keys: bool) -> Self {
+        board.with_pairs(|pairs| pairs.is_flat = true);
+        if has_keys {
+            board.expect_cells();
+        }
         Self {
-            board: Board::new(drawing),
+            board,
+            has_keys,
             open: Vec::new(),
             depth: 0,
             row_depth: None,
@@ -165,7 +149,9 @@ impl<'a> Lists<'a> {
             // MATLAB's `[0 1; 1 0]` and a flat list with a row on each line, but not Rust's `[[0; 3]; 2]`.
             Token::Semicolon | Token::Newline if in_row && self.depth == 1 && self.board.x > 0 => {
                 self.is_cut = true;
-                self.board.end_row()?;
+                // A flat list of coordinates may be wrapped anywhere.
+                self.board.with_pairs(|pairs| pairs.is_flat &= token == Token::Newline);
+                self.board.end_row(line, |pairs| if pairs.is_flat { Ok(()) } else { pairs.end_row() })?;
             }
             Token::Blank | Token::Newline | Token::Comment => return Ok(()),
             Token::Comma if self.expects_item && in_row => self.board.push("", line)?,
@@ -176,13 +162,26 @@ impl<'a> Lists<'a> {
             }
             Token::Call => self.open(b')', false)?,
             Token::Open(closer) => self.open(closer, true)?,
-            Token::Close(closer) => self.close(closer)?,
+            Token::Close(closer) => self.close(closer, line)?,
             // Such as the `dtype=uint8` of `array([0, 1], dtype=uint8)`.
             Token::Word(_) if in_call && !in_row && !self.is_fresh => {}
+            Token::Word(word) | Token::Quoted(word) if self.has_keys => {
+                let (axis, value) = keyed(word);
+                self.enter_row(self.depth, word)?;
+                self.board.step(
+                    line,
+                    |_| Ok(()),
+                    |pairs| axis.map_or(Ok(()), |is_y| pairs.take_key(is_y)),
+                )?;
+                if !value.is_empty() {
+                    self.board.push(value, line)?;
+                }
+            }
             Token::Quoted(word) if is_digits(word) && self.board.x == 0 => {
                 self.enter_row(self.depth + 1, word)?;
+                self.board.with_pairs(|pairs| pairs.is_flat = false);
                 self.board.push_digits(word, line)?;
-                self.board.end_row()?;
+                self.board.end_row(line, Pairs::end_row)?;
             }
             Token::Word(word) | Token::Quoted(word) => {
                 self.enter_row(self.depth, word)?;
@@ -218,13 +217,18 @@ impl<'a> Lists<'a> {
             let row = self.board.y + 1;
             return Err(Error::invalid(format!("row {row} of the board holds a list, but a cell is 0 or 1")));
         }
+        let is_tuple_in_set = is_list && closer == b')' && self.open.last() == Some(&(b'}', true));
+        self.board.with_pairs(|pairs| {
+            pairs.is_declared |= is_tuple_in_set;
+            pairs.is_flat &= !is_list || self.depth == 0 && pairs.rows == 0;
+        });
         self.open.push((closer, is_list));
         self.depth += usize::from(is_list);
         self.is_fresh |= is_list;
         Ok(())
     }
 
-    fn close(&mut self, closer: u8) -> Result<()> {
+    fn close(&mut self, closer: u8, line: u64) -> Result<()> {
         let Some((_, is_list)) = self.open.pop().filter(|open| open.0 == closer) else {
             return Err(Error::invalid(format!("the bracket {:?} matches no open one", char::from(closer))));
         };
@@ -233,7 +237,7 @@ impl<'a> Lists<'a> {
                 self.enter_row(self.depth, "[]")?;
             }
             if self.row_depth == Some(self.depth) && !(self.is_cut && self.board.x == 0) {
-                self.board.end_row()?;
+                self.board.end_row(line, Pairs::end_row)?;
             }
             self.is_complete |= self.is_cut || self.row_depth > Some(self.depth);
             self.depth -= 1;
@@ -249,10 +253,10 @@ fn second_board() -> Error {
 pub(in crate::format) fn read_lists<'a>(
     input: &mut Input<'_>,
     header: &mut Header,
-    drawing: Drawing<'a>,
-) -> Result<Drawing<'a>> {
-    skip_label(input, header)?;
-    let mut lists = Lists::new(drawing);
+    mut board: Board<'a>,
+) -> Result<Rows<'a>> {
+    skip_label(input, header, &mut board)?;
+    let mut lists = Lists::new(board, has_keys(input.ahead(limits::GLANCE)?));
     while !lists.is_over() {
         let line = input.line_number();
         let text = input.ahead(limits::GLANCE)?;
@@ -260,7 +264,7 @@ pub(in crate::format) fn read_lists<'a>(
             break;
         }
         let (first, length) = token(text);
-        // A token that fills the window may go on past it.
+        // A token that fills the text at hand may go on past it.
         let is_cut_off = length == text.len() && length >= limits::GLANCE;
         if first == Token::Comment {
             lists.take(Token::Newline, line).map_err(|error| input.here(error))?;
@@ -277,7 +281,10 @@ pub(in crate::format) fn read_lists<'a>(
         let row = lists.board.y + 1;
         return Err(input
             .here(Error::invalid(format!("the board is cut short at row {row}: a bracket is still open"))));
-    } else if lists.row_depth == Some(1) && lists.board.y == 1 && lists.board.width > 1 {
+    }
+    let is_flat = lists.row_depth == Some(1) && lists.board.y == 1 && lists.board.width > 1;
+    let rows = lists.board.finish(header)?;
+    if is_flat && matches!(rows, Rows::Board(_)) {
         header.warn("the list is flat, and was read as a board of one row");
     }
     while input.skip_blank()?.is_some() {
@@ -288,18 +295,23 @@ pub(in crate::format) fn read_lists<'a>(
         }
         input.take_line(|number, line| skip(header, number, line).map(|()| true))?;
     }
-    Ok(lists.board.drawing)
+    Ok(rows)
 }
 
-fn skip_label(input: &mut Input<'_>, header: &mut Header) -> Result<()> {
+fn skip_label(input: &mut Input<'_>, header: &mut Header, board: &mut Board<'_>) -> Result<()> {
     while input.skip_blank()?.is_some() {
         let number = input.line_number();
         let text = input.ahead(limits::GLANCE)?;
         if let Some(start) = list_start(text) {
+            let label = text[..start].to_ascii_lowercase();
+            board.with_pairs(|pairs| {
+                pairs.is_declared |= label.ends_with("set(") || label.ends_with("set::from(")
+            });
             skip(header, number, &text[..start])?;
             input.consume(start);
             return Ok(());
         }
+        board.with_pairs(|pairs| pairs.take_header(text.lines().next().unwrap_or_default()));
         input.take_line(|number, line| skip(header, number, line).map(|()| true))?;
     }
     Err(Error::invalid("the input has no board of nested lists, such as [[0, 1], [1, 0]]"))

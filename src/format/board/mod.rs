@@ -1,4 +1,7 @@
 //! The m×n board of 0s and 1s, as nested lists and as a table. This file has what the two share.
+//!
+//! Rows of two numbers may be a list of cells instead, and which they are may show only at the end. So the text is
+//! read in both ways, for as long as both make sense.
 
 mod lists;
 mod table;
@@ -6,8 +9,8 @@ mod table;
 pub(super) use lists::{list_start, read_lists};
 pub(super) use table::{is_table_row, read_table};
 
-use super::{drawing::Drawing, raster::Style};
-use crate::error::{Error, Result, quoted};
+use super::{Format, Header, drawing::Drawing, pairs::Pairs, raster::Style, tokens::number};
+use crate::error::{Error, ErrorKind, Result, quoted};
 
 pub(super) const JSON: Style = Style {
     dead: b'0',
@@ -22,38 +25,93 @@ pub(super) const JSON: Style = Style {
 pub(super) const CSV: Style =
     Style { row: ["", ""], between_rows: "\n", whole: ["", "\n"], empty: "0\n", ..JSON };
 
-/// The number that a word stands for, if it is a number or a truth value.
-fn number(word: &str) -> Option<f64> {
-    let word = word.strip_prefix("np.").map_or(word, |word| word.trim_end_matches('_'));
-    if word.eq_ignore_ascii_case("true") || word.eq_ignore_ascii_case("false") {
-        return Some(f64::from(word.len() == 4));
-    }
-    // Suffixes such as `1.0f` and `1u8` come with source code, and decimal commas with spreadsheets.
-    let word = word.strip_suffix("u8").or(word.strip_suffix(['f', 'L'])).unwrap_or(word);
-    word.contains(|c: char| c.is_ascii_digit()).then(|| word.replacen(',', ".", 1).parse().ok())?
-}
-
 /// Whether `word` is several cells with nothing between them, such as `0110`.
 fn is_digits(word: &str) -> bool {
     word.len() > 1 && word.bytes().all(|byte| byte.is_ascii_digit())
 }
 
+/// What rows of numbers have turned out to be.
+pub(super) enum Rows<'a> {
+    Board(Drawing<'a>),
+    Cells(Pairs),
+}
+
 /// A board that is filled cell by cell, and checked to be a rectangle of 0s and 1s.
-struct Board<'a> {
+pub(super) struct Board<'a> {
     drawing: Drawing<'a>,
     x: u64,
     y: u64,
     /// The length of the first row, once that has ended.
     width: u64,
+    /// The same numbers as cells, while they can be.
+    pairs: Option<Pairs>,
+    /// Why the numbers are no board. It waits while they can be cells.
+    fault: Option<Error>,
 }
 
 impl<'a> Board<'a> {
-    fn new(drawing: Drawing<'a>) -> Self {
-        Self { drawing, x: 0, y: 0, width: 0 }
+    /// A format that the caller has `named` leaves only one reading.
+    pub(super) fn new(drawing: Drawing<'a>, named: Option<Format>) -> Self {
+        let pairs = (!named.is_some_and(Format::is_board)).then(Pairs::default);
+        let mut board = Self { drawing, x: 0, y: 0, width: 0, pairs, fault: None };
+        if named == Some(Format::Life106) {
+            board.expect_cells();
+        }
+        board
+    }
+
+    fn expect_cells(&mut self) {
+        self.fault = Some(Error::invalid("the text is a list of cells, and no board"));
+        self.with_pairs(|pairs| pairs.is_declared = true);
+    }
+
+    fn with_pairs<T>(&mut self, change: impl FnOnce(&mut Pairs) -> T) {
+        self.pairs.as_mut().map(change);
+    }
+
+    /// Takes a step in each reading that still makes sense, and fails when none is left.
+    #[inline]
+    fn step(
+        &mut self,
+        line: u64,
+        as_board: impl FnOnce(&mut Self) -> Result<()>,
+        as_cells: impl FnOnce(&mut Pairs) -> Result<()>,
+    ) -> Result<()> {
+        let Some(pairs) = &mut self.pairs else { return as_board(self) };
+        // The error to give is that of the reading which got further.
+        let is_list = pairs.is_declared || self.fault.is_some() && (pairs.rows > 1 || pairs.cells.len() > 2);
+        let listed = as_cells(pairs).and_then(|()| self.drawing.expect(pairs.cells.len() as u64));
+        if self.fault.is_none() {
+            match as_board(self) {
+                Err(error) if error.kind() != ErrorKind::Invalid => return Err(error),
+                drawn => self.fault = drawn.err(),
+            }
+        }
+        match (listed, self.fault.take()) {
+            (Ok(()), fault) => self.fault = fault.map(|fault| fault.at(line, None)),
+            (Err(error), Some(fault)) => return Err(if is_list { error } else { fault }),
+            (Err(_), None) => self.pairs = None,
+        }
+        Ok(())
     }
 
     #[inline]
     fn push(&mut self, word: &str, line: u64) -> Result<()> {
+        self.step(line, |board| board.put(word, line), |pairs| pairs.push(word, line))?;
+        self.x += 1;
+        Ok(())
+    }
+
+    /// Takes a whole row such as `0110`.
+    fn push_digits(&mut self, word: &str, line: u64) -> Result<()> {
+        let as_board = |board: &mut Self| {
+            (0..word.len()).try_for_each(|at| board.put(&word[at..=at], line).map(|()| board.x += 1))
+        };
+        self.step(line, as_board, |pairs| pairs.push(word, line))
+    }
+
+    #[inline]
+    fn put(&mut self, word: &str, line: u64) -> Result<()> {
         let value = match word.as_bytes() {
             [digit @ (b'0' | b'1')] => Some(f64::from(digit - b'0')),
             _ if is_digits(word) => None,
@@ -62,12 +120,7 @@ impl<'a> Board<'a> {
         if value != Some(0.0) && value != Some(1.0) {
             return Err(self.not_a_cell(word, value));
         }
-        self.x += 1;
-        self.drawing.put((self.x - 1, self.y), value == Some(1.0), line)
-    }
-
-    fn push_digits(&mut self, word: &str, line: u64) -> Result<()> {
-        (0..word.len()).try_for_each(|at| self.push(&word[at..=at], line))
+        self.drawing.put((self.x, self.y), value == Some(1.0), line)
     }
 
     #[cold]
@@ -79,9 +132,6 @@ impl<'a> Board<'a> {
             }
             _ if self.y == 0 && counts(self.x) => "; if this row is a header, remove it",
             _ if self.x == 0 && counts(self.y) => "; if this column is an index, remove it",
-            _ if self.x < 2 && self.width <= 2 && self.x + self.y > 0 && value.is_some() => {
-                "; if these are coordinates, list them as `x y` under the line `#Life 1.06`"
-            }
             _ => "",
         };
         let (row, column) = (self.y + 1, self.x + 1);
@@ -91,17 +141,22 @@ impl<'a> Board<'a> {
         ))
     }
 
-    fn end_row(&mut self) -> Result<()> {
+    fn end_row(&mut self, line: u64, as_cells: fn(&mut Pairs) -> Result<()>) -> Result<()> {
         if self.y == 0 {
             self.width = self.x;
         }
         let (length, row, width) = (std::mem::take(&mut self.x), self.y + 1, self.width);
         self.y = row;
-        if length != width {
-            return Err(Error::invalid(format!(
-                "row {row} of the board has length {length}, but row 1 has length {width}"
-            )));
+        let uneven = || format!("row {row} of the board has length {length}, but row 1 has length {width}");
+        self.step(line, |_| if length == width { Ok(()) } else { Err(Error::invalid(uneven())) }, as_cells)
+    }
+
+    /// What can be a board is one, unless the text says otherwise.
+    fn finish(self, header: &mut Header) -> Result<Rows<'a>> {
+        let fault = self.fault.or_else(|| self.drawing.check_size().err());
+        match self.pairs.filter(|pairs| pairs.is_declared || fault.is_some() && !pairs.cells.is_empty()) {
+            Some(pairs) => pairs.finish(header).map(Rows::Cells),
+            None => fault.map_or(Ok(Rows::Board(self.drawing)), Err),
         }
-        Ok(())
     }
 }

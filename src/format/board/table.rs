@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::{Board, is_digits, number};
+use super::{Board, Rows, is_digits};
 use crate::{
     error::{Error, Result, quoted},
-    format::{Header, drawing::Drawing, text::Input},
+    format::{Header, pairs::Pairs, text::Input, tokens::number},
 };
 
 const QUOTES: [char; 4] = ['"', '\'', '“', '”'];
@@ -85,16 +85,21 @@ pub(in crate::format) fn is_table_row(line: &str) -> bool {
 pub(in crate::format) fn read_table<'a>(
     input: &mut Input<'_>,
     header: &mut Header,
-    drawing: Drawing<'a>,
-) -> Result<Drawing<'a>> {
-    let mut board = Board::new(drawing);
+    mut board: Board<'a>,
+) -> Result<Rows<'a>> {
+    board.with_pairs(|pairs| pairs.may_be_counted = true);
     // The line and columns of the latest title, and the line and margin of the first row.
     let (mut title, mut first_line, mut margin) = (None, 0, 0);
     let (mut may_have_header, mut starts_empty, mut ends_empty) = (false, false, true);
     input.for_each_line(|number, line| {
         let fields = Fields::of(line);
+        if board.y == 0 {
+            board.with_pairs(|pairs| pairs.take_header(line));
+        }
         if line.trim().is_empty() {
             return Ok(());
+        } else if board.drawing.stated_size.is_some_and(|stated| stated.line == number) {
+            return board.step(number, |_| Ok(()), |pairs| pairs.take_line(line, number));
         } else if fields.is_comment() {
             return header.take_comment(fields.text.trim_start_matches('/'));
         } else if fields.text.is_empty() {
@@ -132,10 +137,14 @@ pub(in crate::format) fn read_table<'a>(
         } else {
             fields.iter().try_for_each(|field| board.push(field, number))?;
         }
-        board.end_row()
+        board.end_row(number, Pairs::end_row)
     })?;
     if board.y == 0 {
         return Err(Error::invalid("the table has no row of 0s and 1s"));
+    }
+    let (has_rows, rows) = (board.y > 1, board.finish(header)?);
+    if matches!(rows, Rows::Cells(_)) {
+        return Ok(rows);
     }
     if ends_empty {
         header.warn("the last column is empty, and was left out: if it holds dead cells, write 0 in each");
@@ -143,11 +152,11 @@ pub(in crate::format) fn read_table<'a>(
     if starts_empty {
         header.warn("the first column is empty, and was left out: if it holds dead cells, write 0 in each");
     }
-    if may_have_header && board.y > 1 {
+    if may_have_header && has_rows {
         header.warn(format!(
             "line {first_line} was read as cells, but may number the columns: \
              if it is a header, remove it, or in pandas save with header=False"
         ));
     }
-    Ok(board.drawing)
+    Ok(rows)
 }

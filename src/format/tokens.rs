@@ -1,0 +1,70 @@
+//! The brackets, separators and numbers in which programs print boards and lists of cells.
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Token<'a> {
+    /// With the bracket that closes it.
+    Open(u8),
+    /// A name and its opening parenthesis.
+    Call,
+    Close(u8),
+    Comma,
+    Semicolon,
+    Word(&'a str),
+    Quoted(&'a str),
+    Comment,
+    Newline,
+    Blank,
+}
+
+/// The token at the start of `text`, which is not empty, and its length.
+#[inline]
+pub(super) fn token(text: &str) -> (Token<'_>, usize) {
+    let bytes = text.as_bytes();
+    let until = |from: usize, ends: &dyn Fn(&u8) -> bool| {
+        bytes[from..].iter().position(ends).map_or(bytes.len(), |n| from + n)
+    };
+    match *bytes {
+        [b'0' | b'1', b',' | b' ' | b']', ..] => (Token::Word(&text[..1]), 1),
+        [b',', ..] => (Token::Comma, 1),
+        [b';', ..] => (Token::Semicolon, 1),
+        [b'[', ..] => (Token::Open(b']'), 1),
+        [b'{', ..] => (Token::Open(b'}'), 1),
+        [b'(', ..] => (Token::Open(b')'), 1),
+        [closer @ (b']' | b'}' | b')'), ..] => (Token::Close(closer), 1),
+        [b'\n', ..] => (Token::Newline, 1),
+        [b' ' | b'\t'..=b'\r', ..] => (Token::Blank, 1),
+        [b'v', b'e', b'c', b'!', ..] => (Token::Blank, 4),
+        [b'#', ..] | [b'/', b'/', ..] => (Token::Comment, until(1, &|&byte| byte == b'\n')),
+        [quote @ (b'"' | b'\''), ..] => {
+            let end = until(1, &|&byte| byte == quote || byte == b'\n');
+            (Token::Quoted(&text[1..end]), bytes.len().min(end + 1))
+        }
+        _ => match until(1, &|byte| byte.is_ascii_whitespace() || b"[]{}(),;\"'#".contains(byte)) {
+            end if bytes.get(end) == Some(&b'(') && bytes[0].is_ascii_alphabetic() => (Token::Call, end + 1),
+            // The name of a Rust struct, as in `Cell { x: 4, y: 1 }`.
+            end if bytes[0].is_ascii_uppercase() && text[end..].starts_with(" { ") => (Token::Blank, end),
+            end => (Token::Word(&text[..end]), end),
+        },
+    }
+}
+
+/// The tokens of `text` that mean something.
+pub(super) fn tokens(mut text: &str) -> impl Iterator<Item = Token<'_>> + Clone {
+    std::iter::from_fn(move || {
+        let (token, length) = (!text.is_empty()).then(|| token(text))?;
+        text = &text[length..];
+        Some(token)
+    })
+    .filter(|token| !matches!(token, Token::Blank | Token::Newline | Token::Comment | Token::Call))
+}
+
+/// The number that a word stands for, if it is a number or a truth value.
+pub(super) fn number(word: &str) -> Option<f64> {
+    let word = word.strip_prefix("np.").map_or(word, |word| word.trim_end_matches('_'));
+    if word.eq_ignore_ascii_case("true") || word.eq_ignore_ascii_case("false") {
+        return Some(f64::from(word.len() == 4));
+    }
+    // Suffixes such as `1.0f` and `1u8` come with source code, and decimal commas with spreadsheets.
+    let word = word.strip_suffix("u8").or(word.strip_suffix(['f', 'L'])).unwrap_or(word);
+    word.contains(|c: char| c.is_ascii_digit()).then(|| word.replacen(',', ".", 1).parse().ok())?
+}
