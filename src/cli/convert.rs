@@ -2,6 +2,8 @@
 
 use std::{path::PathBuf, process::ExitCode};
 
+use sparselife::{Engine, Format};
+
 use super::{input, output, transform};
 
 const EXAMPLES: &str = "\
@@ -27,8 +29,12 @@ pub struct Args {
     input: input::Options,
 }
 
-pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
     let output = args.output.open()?;
+    // Macrocell is written from a tree, so cells that were read into tiles would be held twice.
+    if output.format == Some(Format::Macrocell) {
+        args.input.resources.engine.get_or_insert(Engine::HashLife);
+    }
     let universe = args.transform.apply(args.input.load(&args.pattern)?)?;
     output.save(&universe)?;
     output::abandon(universe);

@@ -7,6 +7,7 @@ use super::{
 use crate::{
     budget::Meter,
     error::{Error, Result},
+    raw::Grow,
 };
 
 /// Up to 64 cells of a row, of which the first is alive, and the line of the file that drew them.
@@ -78,7 +79,7 @@ impl<'a> Drawing<'a> {
                 last.bits |= u64::from(alive) << (x - last.x)
             }
             _ if alive => {
-                self.expect(1)?;
+                self.make_room(1)?;
                 self.strokes.push(Stroke { x, y, bits: 1, line });
             }
             _ => {}
@@ -90,7 +91,7 @@ impl<'a> Drawing<'a> {
     pub(super) fn put_run(&mut self, (x, y): (u64, u64), length: u64, alive: bool, line: u64) -> Result<()> {
         if alive {
             let whole_words = length / 64;
-            self.expect(whole_words)?;
+            self.make_room(whole_words)?;
             for word in 0..whole_words {
                 self.meter.spend(WORK_PER_WORD, 0)?;
                 self.strokes.push(Stroke { x: x + 64 * word, y, bits: u64::MAX, line });
@@ -104,6 +105,11 @@ impl<'a> Drawing<'a> {
     pub(super) fn expect(&self, more: u64) -> Result<()> {
         let strokes = usize::try_from(more).unwrap_or(usize::MAX).saturating_add(self.strokes.len());
         self.meter.fit(strokes.saturating_mul(4 * size_of::<Stroke>()))
+    }
+
+    fn make_room(&mut self, more: u64) -> Result<()> {
+        self.expect(more)?;
+        Ok(self.strokes.make_room(more as usize)?)
     }
 
     /// Where the drawing's top left goes.

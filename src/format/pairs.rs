@@ -8,6 +8,7 @@ use super::{
 use crate::{
     error::{Error, ErrorKind, Result, quoted},
     geometry::Cell,
+    raw::Grow,
 };
 
 /// Takes numbers in rows, and holds the cells that they make until those are [poured](Self::pour).
@@ -79,6 +80,7 @@ impl Pairs {
         if self.numbers == 2 && !self.is_flat {
             return Err(not_a_pair("a third number follows"));
         } else if self.numbers % 2 == 1 {
+            self.cells.make_room(1)?;
             self.cells
                 .push((if self.is_y_first { (value, self.latest) } else { (self.latest, value) }, line));
         }

@@ -118,6 +118,16 @@ impl Store {
         self.nodes.extent() * GROUP
     }
 
+    /// A small number that no other square has, for a table with an entry for each.
+    pub(crate) fn index(&self, id: Id) -> usize {
+        id.position() + if id.is_leaf() { self.node_positions() } else { 0 }
+    }
+
+    /// The [index](Self::index) of every square that has cells is less than this.
+    pub(crate) fn indexes(&self) -> usize {
+        self.node_positions() + self.leaves.extent() * GROUP
+    }
+
     /// The cells of a square of [`LEAF_LEVEL`].
     #[inline(always)]
     pub(crate) fn cells(&self, id: Id) -> Leaf {

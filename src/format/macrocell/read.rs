@@ -13,6 +13,7 @@ use crate::{
         text::{Input, after},
     },
     quadtree::{Id, LEAF_LEVEL, Leaf, MAX_LEVEL, ORIGIN, Quadtree},
+    raw::Grow,
 };
 
 const TIMELINE: &str = "the other frames of the timeline";
@@ -194,8 +195,9 @@ impl Nodes {
         }
     }
 
-    /// Checks the memory limit, and lowers the store's by what the lists take.
+    /// Checks the memory limit, and lowers the store's by what the lists take. Makes room for one more node.
     fn check_memory(&mut self) -> Result<()> {
+        self.list.make_room(1).and(self.eights.make_room(1)).and(self.sixteens.make_room(1))?;
         let lists =
             size_of_val(&self.list[..]) + size_of_val(&self.eights[..]) + size_of_val(&self.sixteens[..]);
         self.tree.store.limit = self.limit.less(lists);
@@ -248,7 +250,8 @@ impl Nodes {
             LEAF_LEVEL => self.tree.store.leaf(&self.leaf(quarters)),
             _ => self.tree.store.join(quarters.map(Square::id)),
         };
-        self.push(level, Square::Stored(stored.map_err(|_| self.limit.exceeded())?));
+        let stored = stored.map_err(|_| self.limit.restate(self.tree.store.out_of_room()))?;
+        self.push(level, Square::Stored(stored));
         Ok(())
     }
 

@@ -12,6 +12,7 @@ use crate::{
     error::{Error, ErrorKind, Result},
     format::{Contents, notes::Marks},
     quadtree::{Id, LEAF_LEVEL, Leaf, Quadtree, Quarters, Store},
+    raw::Grow,
     transfer::TreeSink,
 };
 
@@ -38,7 +39,9 @@ pub(in crate::format) fn write(output: &mut impl Write, contents: &Contents<'_>)
         writeln!(output, "#G {}", contents.generation)?;
     }
     output.write_all(notes.as_bytes())?;
-    let (stored, sixteens, eights) = Default::default();
+    let (mut stored, sixteens, eights): (Vec<u32>, _, _) = Default::default();
+    stored.make_room(tree.store.indexes())?;
+    stored.resize(tree.store.indexes(), 0);
     let mut writer = Writer { output, store: &tree.store, stored, sixteens, eights, written: 0 };
     let (root, level) = tree.trimmed();
     writer.root(root, level)
@@ -47,7 +50,8 @@ pub(in crate::format) fn write(output: &mut impl Write, contents: &Contents<'_>)
 struct Writer<'a, W> {
     output: &'a mut W,
     store: &'a Store,
-    stored: Numbers<Id>,
+    /// For each of the store's squares its number, or 0. A map would take as much memory as the tree itself.
+    stored: Vec<u32>,
     sixteens: Numbers<[u32; 4]>,
     eights: Numbers<Eight>,
     written: u32,
@@ -84,12 +88,12 @@ impl<W: Write> Writer<'_, W> {
 
     /// The number of a square, which is written if it is new.
     fn square(&mut self, id: Id, level: u32) -> Result<u32> {
+        let (store, index) = (self.store, self.store.index(id));
         if id.is_empty() {
             return Ok(0);
-        } else if let Some(&number) = self.stored.get(&id) {
-            return Ok(number);
+        } else if self.stored[index] != 0 {
+            return Ok(self.stored[index]);
         }
-        let store = self.store;
         let number = match level {
             LEAF_LEVEL => {
                 let cells = store.cells(id);
@@ -97,7 +101,7 @@ impl<W: Write> Writer<'_, W> {
             }
             _ => self.join(store.quarters(id), level)?,
         };
-        self.stored.insert(id, number);
+        self.stored[index] = number;
         Ok(number)
     }
 
@@ -124,7 +128,7 @@ impl<W: Write> Writer<'_, W> {
             Ok(number)
         } else {
             let number = self.node(level, children)?;
-            Ok(remember(&mut self.sixteens, children, number))
+            remember(&mut self.sixteens, children, number)
         }
     }
 
@@ -143,7 +147,7 @@ impl<W: Write> Writer<'_, W> {
         }
         line[length] = b'\n';
         let number = self.line(&line[..=length])?;
-        Ok(remember(&mut self.eights, cells, number))
+        remember(&mut self.eights, cells, number)
     }
 
     /// Not inlined, so that its buffer is not part of each frame of a deep recursion.
@@ -175,10 +179,11 @@ fn eight(leaf: &Leaf, x: usize, y: usize) -> Eight {
     Eight::from_le_bytes(std::array::from_fn(|row| (leaf[8 * y + row] >> (8 * x)) as u8))
 }
 
-fn remember<K: Hash + Eq>(numbers: &mut Numbers<K>, key: K, number: u32) -> u32 {
+fn remember<K: Hash + Eq>(numbers: &mut Numbers<K>, key: K, number: u32) -> Result<u32> {
     if numbers.len() == REMEMBERED {
         numbers.clear();
     }
+    numbers.make_room(1)?;
     numbers.insert(key, number);
-    number
+    Ok(number)
 }
