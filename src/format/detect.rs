@@ -84,6 +84,8 @@ struct Preamble {
     size: Option<StatedSize>,
     /// Whether a row of a picture has come after a title.
     has_picture: bool,
+    /// Whether a title may be the first part of an RLE, so that a later line would be only its end.
+    has_rle: bool,
     /// A pattern among the titles, which counts only if no other follows them.
     fallback: Option<Detected>,
 }
@@ -162,7 +164,7 @@ impl Preamble {
             let kind = if labelled.is_code { Kind::Apgcode } else { Kind::Format(Format::Rle) };
             if untitled && (labelled.start == 0 || rle::is_body(line) || board::is_table_row(line)) {
                 return found_kind(kind);
-            } else if untitled {
+            } else if self.fallback.is_none() && (untitled || !labelled.is_code && !self.has_rle) {
                 self.fallback = Some(self.detected(kind, number));
             }
             self.take_title(number, line)
@@ -197,6 +199,7 @@ impl Preamble {
     fn take_title(&mut self, number: u64, line: &str) -> Option<Finding> {
         self.title.get_or_insert_with(|| (number, quoted(line)));
         self.titles += 1;
+        self.has_rle |= rle::is_body(line);
         if !self.has_picture {
             self.heading = number;
         }

@@ -117,7 +117,7 @@ fn announces_format(line: &str) -> bool {
 
 fn is_row(line: &str) -> bool {
     let after_count = line.trim_start_matches(|c: char| c.is_ascii_digit());
-    after_count.starts_with(['.', '*', '$', 'O', '[', '{', '('])
+    after_count.starts_with(['.', '*', '$', 'O', '[', '{', '(', ',', ';', '|'])
         || picture::is_row(line)
         || board::is_table_row(line)
 }

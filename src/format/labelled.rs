@@ -1,6 +1,6 @@
 //! A line that has a whole pattern on it, as RLE or as an apgcode, perhaps beside a label.
 
-use super::{Header, apgcode, header::Spelling, notes, options::Declared, rle};
+use super::{Header, apgcode, header::Spelling, notes, options::Declared, rle, tokens::number};
 use crate::{
     error::{Result, quoted},
     rule::Rule,
@@ -81,12 +81,8 @@ impl<'a> Labelled<'a> {
 
 /// The rule in `population, rule, dx, dy, period,`.
 fn five_s_rule(text: &str) -> Option<&str> {
-    let is_number = |field: &str| field.trim().parse::<i64>().is_ok();
-    let (population, rest) = text.trim_end_matches(SEPARATORS).split_once(',')?;
-    let mut fields = rest.rsplitn(4, ',');
-    let has_numbers = is_number(population) && fields.by_ref().take(3).all(is_number);
-    fields
-        .next()
-        .map(str::trim)
-        .filter(|rule| has_numbers && !is_number(rule) && Rule::looks_like_notation(rule))
+    let fields: Vec<&str> = text.split(SEPARATORS).filter(|field| !field.is_empty()).take(6).collect();
+    let [population, rule, dx, dy, period] = fields[..] else { return None };
+    let has_numbers = [population, dx, dy, period].into_iter().all(|field| number(field).is_some());
+    (has_numbers && number(rule).is_none() && Rule::looks_like_notation(rule)).then_some(rule)
 }

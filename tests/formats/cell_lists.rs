@@ -57,6 +57,7 @@ fn pairs_that_cannot_be_a_board_are_cells_with_a_warning() {
         assert_lists(text, [(0, 0), (1, 0), (-4, 12)], 1);
         assert!(read(text).warnings()[0].contains("x first"));
     }
+    assert_lists("n/a -1\n4 4\n5 5", [(4, 4), (5, 5)], 2);
     assert_lists("3\n0 0\n1 0\n1 1", CELLS, 1);
     assert_lists("5 7\n0 1\n1 1", [(5, 7), (0, 1), (1, 1)], 1);
     assert_lists(&format!("10\n{}", "0 1\n2 3\n".repeat(5)), [(0, 1), (2, 3)], 1);
@@ -82,6 +83,8 @@ fn what_is_a_board_stays_one_unless_the_caller_says_otherwise() {
 fn a_slip_in_a_list_is_an_error_on_its_line() {
     for (text, line, cause) in [
         ("x,y\n4,4\n5", Some(3), "a number is missing"),
+        ("x,y\nNaN,-1\n4,4\n5,5", Some(2), "\"NaN\" is not one"),
+        ("x,y,age\n-4,4,1\n5,5,1", Some(2), "only the columns of x and y"),
         ("4 4\n5 5\n6 6\n7 7.5", Some(4), "\"7.5\" is not one"),
         ("{(4, 4),\n(5, 5, 5)}", Some(2), "a third number"),
         ("[{\"x\": 4, \"y\": 1},\n{\"x\": 5, \"x\": 1}]", Some(2), "named twice"),
@@ -94,7 +97,7 @@ fn a_slip_in_a_list_is_an_error_on_its_line() {
     }
     let torus = Universe::builder().rule("B3/S23:T8,8".parse().unwrap());
     assert_eq!(torus.read("x,y\n0,0\n9,9".as_bytes()).unwrap_err().line(), Some(3));
-    let long = format!("x,y\n{}", "5,-5\n".repeat(100_000));
+    let long = format!("x,y\n{}", "0,0\n".repeat(100_000));
     let error = Universe::builder().memory_limit(1 << 20).read(long.as_bytes()).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::MemoryLimit);
 }

@@ -131,6 +131,12 @@ fn one_labelled_line_is_read_like_any_file() {
     ] {
         assert_eq!(cells(line), GLIDER.into(), "{line}");
     }
+    for file in
+        ["5.0;B36/S23;1;1;4;bo$2bo$3o!", "Ships,,\n\"5\",\"B36/S23\",\"1\",\"1\",\"4\",\"bo$2bo$3o!\""]
+    {
+        assert_eq!((read(file).rule().to_string(), cells(file)), ("B36/S23".into(), GLIDER.into()));
+    }
+    refusal("Title\n20bo20bo\n2o$3o!", "format");
     assert_eq!(read("xs4_33 block").name(), Some("block"));
     assert_eq!(cells("Not xs4_33, but:\nx = 3, y = 3\nbo$2bo$3o!"), GLIDER.into());
     assert!(read("one 3o!\ntwo 2o$2o!").warnings()[0].contains("second pattern"));

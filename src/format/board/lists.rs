@@ -162,6 +162,8 @@ impl<'a> Lists<'a> {
             }
             Token::Call => self.open(b')', false)?,
             Token::Open(closer) => self.open(closer, true)?,
+            // The end of an object around an empty list, as in `{"matrix": []}`.
+            Token::Close(b'}') if self.open.is_empty() && self.board.width == 0 => self.is_complete = true,
             Token::Close(closer) => self.close(closer, line)?,
             // Such as the `dtype=uint8` of `array([0, 1], dtype=uint8)`.
             Token::Word(_) if in_call && !in_row && !self.is_fresh => {}

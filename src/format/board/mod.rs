@@ -90,6 +90,7 @@ impl<'a> Board<'a> {
         match (listed, self.fault.take()) {
             (Ok(()), fault) => self.fault = fault.map(|fault| fault.at(line, None)),
             (Err(error), Some(fault)) => return Err(if is_list { error } else { fault }),
+            (Err(error), None) if is_list && error.kind() == ErrorKind::MemoryLimit => return Err(error),
             (Err(_), None) => self.pairs = None,
         }
         Ok(())
@@ -132,6 +133,9 @@ impl<'a> Board<'a> {
             }
             _ if self.y == 0 && counts(self.x) => "; if this row is a header, remove it",
             _ if self.x == 0 && counts(self.y) => "; if this column is an index, remove it",
+            _ if value.is_some_and(|value| !(0.0..=2.0).contains(&value)) => {
+                "; if these are coordinates, keep only the columns of x and y"
+            }
             _ => "",
         };
         let (row, column) = (self.y + 1, self.x + 1);

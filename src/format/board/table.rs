@@ -67,6 +67,12 @@ impl<'a> Fields<'a> {
         self.text.starts_with("//") || self.text.starts_with('#') && !self.iter().next().is_some_and(is_lost)
     }
 
+    /// Whether a title may instead be a damaged row of a board, or a damaged pair.
+    fn has_a_cell(&self) -> bool {
+        let is_pair = self.iter().count() == 2;
+        self.iter().any(|field| matches!(field, "0" | "1") || is_pair && number(field).is_some())
+    }
+
     /// A row with a slip in it must still count as a row, or it would be skipped as a title.
     fn is_row(&self) -> bool {
         let (all, numbers) = (self.iter().count(), self.iter().filter_map(number).count());
@@ -91,21 +97,23 @@ pub(in crate::format) fn read_table<'a>(
     // The line and columns of the latest title, and the line and margin of the first row.
     let (mut title, mut first_line, mut margin) = (None, 0, 0);
     let (mut may_have_header, mut starts_empty, mut ends_empty) = (false, false, true);
+    // Below a header such as `x,y`, a slip in the first pair must not pass for a title.
+    let mut has_axes = false;
     input.for_each_line(|number, line| {
         let fields = Fields::of(line);
-        if board.y == 0 {
-            board.with_pairs(|pairs| pairs.take_header(line));
-        }
         if line.trim().is_empty() {
             return Ok(());
+        } else if board.y == 0 && board.pairs.as_mut().is_some_and(|pairs| pairs.take_header(line)) {
+            (title, has_axes) = (Some((number, 0..0)), true);
+            return header.count_line(line);
         } else if board.drawing.stated_size.is_some_and(|stated| stated.line == number) {
             return board.step(number, |_| Ok(()), |pairs| pairs.take_line(line, number));
         } else if fields.is_comment() {
             return header.take_comment(fields.text.trim_start_matches('/'));
         } else if fields.text.is_empty() {
             return header.count_line(line);
-        } else if board.y == 0 && !fields.is_row() {
-            if fields.iter().any(|field| matches!(field, "0" | "1")) {
+        } else if board.y == 0 && !fields.is_row() && !(has_axes && line.contains(char::is_alphanumeric)) {
+            if fields.has_a_cell() && board.drawing.stated_size.is_none() {
                 header.warn(format!("line {number}, {}, was skipped as a title", quoted(fields.text)));
             }
             title = Some((number, fields.labelled()));
