@@ -1,7 +1,6 @@
 //! The set, the m×n forms and every engine, held to one another and to a naive array.
 
 mod agreement;
-mod bounded;
 mod busy;
 mod cell_set;
 mod choice;

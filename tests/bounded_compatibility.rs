@@ -1,12 +1,26 @@
-//! Bounded-mode compatibility: a naive two-array step, the in-place step, the set through its adapter and
-//! every engine agree.
+//! Bounded-mode compatibility: on an m×n board, the in-place `game_of_life`, the set through its adapter with
+//! `step_within`, and a `Universe` on each engine all give what a naive array gives.
 
-use proptest::{prelude::*, sample::select};
-use sparselife::{CellSet, Edges, ErrorKind, Rect, Universe, game_of_life};
-
-use crate::{ENGINES, cells, seeded, soup};
+use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed};
+use sparselife::{CellSet, Edges, Engine, ErrorKind, Rect, Universe, game_of_life};
 
 type Board = Vec<Vec<u8>>;
+
+#[test]
+fn the_first_example_of_the_exercise() {
+    let mut board = vec![vec![0, 1, 0], vec![0, 0, 1], vec![1, 1, 1], vec![0, 0, 0]];
+    check(&board, Edges::Dead, &[1]);
+    game_of_life(&mut board).unwrap();
+    assert_eq!(board, [[0, 0, 0], [1, 0, 1], [0, 1, 1], [0, 1, 0]]);
+}
+
+#[test]
+fn the_second_example_of_the_exercise() {
+    let mut board = vec![vec![1, 1], vec![1, 0]];
+    check(&board, Edges::Dead, &[1]);
+    game_of_life(&mut board).unwrap();
+    assert_eq!(board, [[1, 1], [1, 1]]);
+}
 
 /// The rules as the exercise states them, from one array into another.
 fn naive(board: &Board, edges: Edges) -> Board {
@@ -27,9 +41,13 @@ fn check(start: &Board, edges: Edges, legs: &[u64]) {
     let (m, n) = (start.len(), start[0].len());
     let universe = Universe::from_grid(start, edges).unwrap();
     let pinned = |engine| {
-        Universe::builder().engine(engine).rule(universe.rule().clone()).build_from(cells(&universe))
+        Universe::builder()
+            .engine(engine)
+            .rule(universe.rule().clone())
+            .build_from(universe.to_cell_set().unwrap())
     };
-    let mut universes: Vec<Universe> = ENGINES[1..].iter().map(|&engine| pinned(engine).unwrap()).collect();
+    let mut universes: Vec<Universe> =
+        [Engine::Sparse, Engine::Tiled, Engine::HashLife].map(|engine| pinned(engine).unwrap()).into();
     universes.push(universe);
     let (mut expected, mut in_place, mut set) =
         (start.clone(), start.clone(), CellSet::from_grid(start).unwrap());
@@ -69,34 +87,41 @@ fn all_engines_agree_on_every_tiny_torus() {
     }
 }
 
-fn side() -> impl Strategy<Value = i64> {
+/// The sides lie around those of a word and of a tile.
+fn side() -> impl Strategy<Value = usize> {
     select(vec![
         1, 2, 3, 5, 31, 32, 33, 52, 55, 56, 57, 58, 59, 60, 61, 63, 64, 65, 111, 112, 113, 115, 116, 117, 170,
     ])
 }
 
+fn random_board() -> impl Strategy<Value = Board> {
+    (side(), side()).prop_flat_map(|(m, n)| vec(vec(0..=1u8, n), m))
+}
+
 proptest! {
-    #![proptest_config(seeded(150))]
+    #![proptest_config(ProptestConfig {
+        cases: 150,
+        rng_seed: RngSeed::Fixed(1970),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
 
     #[test]
     fn all_forms_agree_on_random_boards_around_tile_sizes(
-        (m, n, seed) in (side(), side(), any::<u64>()),
+        board in random_board(),
         edges in select(vec![Edges::Dead, Edges::Wrap]),
-        legs in prop::collection::vec(1..24u64, 1..5),
+        legs in vec(1..24u64, 1..5),
     ) {
-        let area = Rect::new((-n / 2, -m / 2), (n - n / 2 - 1, m - m / 2 - 1));
-        check(&soup(n, m, seed).window(area).unwrap(), edges, &legs);
+        check(&board, edges, &legs);
     }
 }
 
 #[test]
-fn the_classic_example_steps_in_place_in_any_integer_type() {
-    let mut board = vec![vec![0i32, 1, 0], vec![0, 0, 1], vec![1, 1, 1], vec![0, 0, 0]];
-    game_of_life(&mut board).unwrap();
-    assert_eq!(board, [[0, 0, 0], [1, 0, 1], [0, 1, 1], [0, 1, 0]]);
-    let mut board = [[1u64, 1], [1, 0]];
-    game_of_life(&mut board).unwrap();
-    assert_eq!(board, [[1, 1], [1, 1]]);
+fn a_board_steps_in_place_in_any_integer_type() {
+    let (mut signed, mut wide) = ([[1i32, 1], [1, 0]], [[1u64, 1], [1, 0]]);
+    game_of_life(&mut signed).unwrap();
+    game_of_life(&mut wide).unwrap();
+    assert_eq!((signed, wide), ([[1, 1], [1, 1]], [[1, 1], [1, 1]]));
 }
 
 #[test]
