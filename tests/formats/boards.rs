@@ -71,7 +71,7 @@ fn tables_with_every_separator_are_one_board() {
 
 #[test]
 fn a_size_above_rows_makes_them_a_board() {
-    for heading in ["2 3", "3 2\n", "Generation 1:\n2 3", "Case 1\n\n3,2"] {
+    for heading in ["2 3", "3 2\n", "Generation 1:\n2 3", "First case\n\n3,2"] {
         for (rows, format) in [
             (".*.\n**.", Format::Plaintext),
             (".#.\n##.", Format::Plaintext),
@@ -142,6 +142,7 @@ fn a_doubtful_board_is_an_error_on_its_line() {
         (",0,1\n0,0,1\n1,1,0\n", 1, "header"),
         (",a,b\n0,0,1\n1,1,0\n", 1, "index"),
         ("\ta\tb\n0\t0\t1\n1\t1\t0\n", 1, "index"),
+        (",x,y\n0,0,1\n1,1,0\n", 1, "index"),
         ("id,a,b\n0,0,1\n1,1,0\n", 1, "index"),
         ("0,1,1\n1,0,0\n2,1,1\n", 3, "index"),
         ("0,1\n1,0\nTotal,1\n", 3, "row 3"),

@@ -104,7 +104,7 @@ pub(in crate::format) fn read_table<'a>(
         if line.trim().is_empty() {
             return Ok(());
         } else if board.y == 0 && board.pairs.as_mut().is_some_and(|pairs| pairs.take_header(line)) {
-            (title, has_axes) = (Some((number, 0..0)), true);
+            (title, has_axes) = (Some((number, fields.margin..fields.margin + 2)), true);
             return header.count_line(line);
         } else if board.drawing.stated_size.is_some_and(|stated| stated.line == number) {
             return board.step(number, |_| Ok(()), |pairs| pairs.take_line(line, number));
@@ -113,7 +113,7 @@ pub(in crate::format) fn read_table<'a>(
         } else if fields.text.is_empty() {
             return header.count_line(line);
         } else if board.y == 0 && !fields.is_row() && !(has_axes && line.contains(char::is_alphanumeric)) {
-            if fields.has_a_cell() && board.drawing.stated_size.is_none() {
+            if fields.has_a_cell() {
                 header.warn(format!("line {number}, {}, was skipped as a title", quoted(fields.text)));
             }
             title = Some((number, fields.labelled()));
