@@ -367,6 +367,20 @@ fn plans() -> Result<()> {
 }
 
 #[test]
+fn objects_with_their_places() -> Result<()> {
+    use sparselife::Object;
+    const fn value<T: Send + Sync + Clone + Eq + std::hash::Hash + std::fmt::Debug>() {}
+    value::<Object>();
+
+    let analysis: Analysis = CellSet::from(GLIDER).analyze()?;
+    let objects: Vec<Object> = analysis.objects().unwrap();
+    assert_eq!((objects[0].apgcode(), objects[0].name()), ("xq4_153", Some("glider")));
+    assert_eq!((objects[0].period(), objects[0].displacement()), (4, (1, 1)));
+    assert_eq!(objects[0].cells(), &CellSet::from(GLIDER));
+    Ok(())
+}
+
+#[test]
 fn many_patterns() -> Result<()> {
     use sparselife::{PatternEntries, PatternEntry};
     const fn shareable<T: Send + Sync + std::fmt::Debug>() {}

@@ -10,7 +10,6 @@ use super::{
 use crate::{
     analysis::{lists::population, proofs::END_OF_TIME, report::Trend},
     error::Result,
-    universe::Universe,
 };
 
 /// While leaps are cheap there are this many each time the run doubles. A return is then seen if the period is
@@ -71,11 +70,6 @@ impl Leaps {
         let (length, work) = self.last_leap;
         let is_faster = length as f64 * self.leap_work as f64 > 2.0 * self.run.counted() as f64 * work as f64;
         !self.has_ended && self.trend == Trend::Bounded && is_faster
-    }
-
-    /// Ends the leaps, and gives back the memory of their board.
-    pub(super) fn end(&mut self) {
-        (self.run.now.universe, self.has_ended) = (Universe::new(), true);
     }
 
     /// Takes one leap, and a stopover if one is due. Other runs hold `elsewhere` bytes.

@@ -53,7 +53,7 @@ pub(super) fn analyze(
     verdict: &mut Analysis,
 ) -> Result<()> {
     let task = Task::new(input, limit, memory)?;
-    let mut runs = Runs { task: &task, walk: Walk::new(Run::new(&task), 0), leaps: None };
+    let mut runs = Runs { task: &task, walk: Walk::new(Run::new(&task), 0), leaps: None, past_work: 0 };
     let outcome = runs.take_turns();
     let furthest = runs.leaps.iter().map(|leaps| &leaps.run).chain([&runs.walk.run]);
     if let Some(run) = furthest.max_by_key(|run| run.now.generation) {
@@ -74,6 +74,8 @@ struct Runs<'a> {
     walk: Walk,
     /// They begin where the walk is after its first turn, and again after it has skipped a long wait.
     leaps: Option<Leaps>,
+    /// The work of runs that were replaced by one that had skipped ahead of them.
+    past_work: u64,
 }
 
 impl Runs<'_> {
@@ -104,15 +106,22 @@ impl Runs<'_> {
         let Some(leaps) = &mut self.leaps else { return Ok(()) };
         match leaps.leap(self.task, self.walk.memory()) {
             Ok(None) => {}
-            Ok(Some(past_a_wait)) => (self.walk, self.leaps) = (Walk::new(past_a_wait, 0), None),
-            // Only the walk learns the least and the greatest population of a cycle that is too large to list.
-            Err(End::Found(Finding::Return { period, .. })) if self.walk.soon_reaches(period) => leaps.end(),
+            Ok(Some(past_a_wait)) => {
+                self.past_work += self.walk.work() + leaps.work();
+                (self.walk, self.leaps) = (Walk::new(past_a_wait, 0), None);
+            }
             // The walk is further back, where the pattern may still fit.
             Err(End::Failed(error)) => {
                 self.task.excuse(error)?;
-                leaps.end();
+                (leaps.run.now.universe, leaps.has_ended) = (Universe::new(), true);
             }
-            Err(found) => return Err(found),
+            Err(End::Found(finding)) => {
+                // Only the walk learns the least and the greatest population of a cycle that is too large to list.
+                while matches!(finding, Finding::Return { period, .. } if self.walk.soon_reaches(period)) {
+                    self.walk.step(self.task, leaps.run.memory())?;
+                }
+                return Err(End::Found(finding));
+            }
         }
         Ok(())
     }
@@ -156,6 +165,6 @@ impl Runs<'_> {
             (None, _) if leaps.is_speeding_up() => 2 * effort,
             (None, _) => effort,
         };
-        self.walk.work() + leaps.work() < effort
+        self.past_work + self.walk.work() + leaps.work() < effort
     }
 }

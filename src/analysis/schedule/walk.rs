@@ -99,7 +99,9 @@ impl Walk {
 
     /// Whether it has seen every generation so far, and can go on to `generation` for little work.
     pub(super) fn soon_reaches(&self, generation: u64) -> bool {
-        self.run.range.is_some() && self.work_per_step().saturating_mul(generation) <= FREE_WORK
+        self.run.range.is_some()
+            && !self.has_ended
+            && self.work_per_step().saturating_mul(generation) <= FREE_WORK
     }
 
     pub(super) fn memory(&self) -> usize {
