@@ -123,6 +123,9 @@ fn an_unbroken_line_is_no_stream_of_ships() {
 fn oscillators_beside_a_gun_and_ships_beside_a_front_keep_their_own_time() {
     let analysis = growth(at(BLINKER_PUFFER, -300, 100) | at(GOSPER_GUN, 100, 100) | at(TUMBLER, 0, 0));
     assert_eq!(analysis.period(), Some(120));
+    // Here the wick lies along the gliders' line, and a part of their shift fits it too.
+    let with_a_wick = at(BLINKER_PUFFER, -300, 100) | at(GOSPER_GUN, 100, 100) | at(TUMBLER, 0, 0) | wicks(1);
+    assert_eq!(with_a_wick.analyze().unwrap().period(), Some(120));
     let schick_engines =
         Symmetry::ALL.map(|turn| at("xq12_fh1i0i1hfzw8sms8zxfjf", 0, 0).transformed(turn).unwrap());
     let escort = schick_engines.iter().find(|ship| ship.analyze().unwrap().displacement() == Some((-6, 0)));

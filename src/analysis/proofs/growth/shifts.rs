@@ -2,7 +2,9 @@
 
 use super::boards::Laps;
 use crate::{
-    analysis::lists::{Attempt, CONTACT, Halt, Stepper, along_open_axes, distance, holds, present, require},
+    analysis::lists::{
+        Attempt, CONTACT, Halt, Stepper, along_open_axes, distance, holds, moved, present, require,
+    },
     geometry::Cell,
 };
 
@@ -18,18 +20,31 @@ const SAMPLE: usize = 64;
 /// middle of a trail, where any multiple of the trail's spacing would explain it.
 pub(super) fn guess_shifts(stepper: &mut Stepper, laps: &Laps, period: u64) -> Attempt<Vec<Cell>> {
     let [before, now, after] = laps;
-    let (mut shifts, mut unexplained) = (vec![(0, 0)], now.clone());
+    // For each cell, a bit for each shift that explains it.
+    let (mut shifts, mut ways) = (vec![(0, 0)], vec![0u32; now.len()]);
     loop {
-        let (dx, dy) = shifts[shifts.len() - 1];
+        let (number, shift) = (shifts.len() - 1, shifts[shifts.len() - 1]);
         stepper.spend(now.len() / 2)?;
-        let (mut came, mut goes) = (present(before), present(after));
-        unexplained.retain(|&(x, y)| !(came((x - dx, y - dy)) && goes((x + dx, y + dy))));
+        let (mut came, mut goes, mut unexplained) = (present(before), present(after), Vec::new());
+        for (bits, &cell) in ways.iter_mut().zip(now) {
+            *bits |= u32::from(came(moved(cell, shift, -1)) && goes(moved(cell, shift, 1))) << number;
+            unexplained.extend((*bits == 0).then_some(cell));
+        }
         if unexplained.is_empty() {
-            return Ok(shifts);
+            break;
         }
         require(shifts.len() < MOST_SHIFTS)?;
         shifts.push(best_shift(stepper, laps, &unexplained, period as i64)?);
     }
+    // A part of a stream's true shift may have been found first. Left in, it would seem to have trails of its own.
+    let mut needed = u32::MAX;
+    for number in 1..shifts.len() {
+        let others = needed & !(1 << number);
+        if ways.iter().all(|bits| bits & others != 0) {
+            needed = others;
+        }
+    }
+    Ok((0..).zip(shifts).filter(|(number, _)| needed >> number & 1 == 1).map(|(_, shift)| shift).collect())
 }
 
 /// The shift that explains the first of the `unexplained` cells, and the most others near it.
