@@ -35,8 +35,8 @@ pub(crate) enum Finding {
     Return { period: u64, shift: Cell, populations: Option<(u64, u64)> },
     /// A finite board has entered a cycle of `period` by generation `within`.
     Cycle { within: u64, period: u64 },
-    /// The board is `ash` for ever from generation `now`. The `earlier` moments shorten the search for its lifespan.
-    Ash { ash: Ash, now: u64, earlier: Vec<Rc<Moment>> },
+    /// The board is `ash` for ever from generation `now`. It was not yet at the `earlier` moment, if one is given.
+    Ash { ash: Ash, now: u64, earlier: Option<Rc<Moment>> },
     /// The board grows evenly for ever.
     Growth(Box<Analysis>),
 }
@@ -53,7 +53,7 @@ impl Finding {
             }
             Self::Cycle { within, period } => details.of_cycle(input, within, period),
             Self::Ash { ash, now, earlier } => {
-                lifespan_on_the_engines(details.stepper, &ash, now, input, &earlier)
+                lifespan_on_the_engines(details.stepper, &ash, now, earlier.as_deref().unwrap_or(input))
                     .and_then(|lifespan| details.of_ash(&input.universe, &ash, now, lifespan))
             }
             Self::Growth(growth) => {

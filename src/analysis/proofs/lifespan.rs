@@ -1,7 +1,5 @@
 //! Going back from a settled board to the generation at which it settled.
 
-use std::rc::Rc;
-
 use super::ash::Ash;
 use crate::{
     analysis::lists::{Attempt, Stepper, WORK_PER_STEP, population},
@@ -81,13 +79,12 @@ pub(crate) fn lifespan(
     }
 }
 
-/// The [`lifespan`], by bisection from the last of the `earlier` moments that is not yet the ash, or from the input.
+/// The [`lifespan`], by bisection from a `start` that is no later.
 pub(crate) fn lifespan_on_the_engines(
     stepper: &mut Stepper,
     ash: &Ash,
     now: u64,
-    input: &Moment,
-    earlier: &[Rc<Moment>],
+    start: &Moment,
 ) -> Attempt<u64> {
     let is_ash = |meter: &Meter, Moment { universe, generation }: &Moment| {
         let time = *generation as i64 - now as i64;
@@ -102,12 +99,6 @@ pub(crate) fn lifespan_on_the_engines(
         }
         Ok(true)
     };
-    let mut start = input;
-    for moment in earlier {
-        if !is_ash(&stepper.meter, moment)? {
-            start = moment;
-        }
-    }
     // The bisection keeps one board and tries another.
     let mut early = start.copy_within(MemoryLimit(stepper.meter.free().0 / 3))?;
     lifespan(stepper, ash, now, |stepper, from| {

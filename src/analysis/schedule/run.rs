@@ -4,10 +4,7 @@ use std::{borrow::Cow, rc::Rc};
 
 use super::hints::History;
 use crate::{
-    analysis::{
-        lists::population,
-        proofs::{Ash, Finding, Moment, Snapshot},
-    },
+    analysis::proofs::{Ash, Finding, Moment, Snapshot},
     budget::MemoryLimit,
     error::{Error, ErrorKind, Result},
     universe::Universe,
@@ -15,10 +12,6 @@ use crate::{
 
 /// The most copies of the board at one time: the input, a walk, the leaps, and two for a stopover or a comparison.
 const COPIES: usize = 5;
-
-/// A few earlier moments shorten the search for the lifespan. They are kept of boards this small.
-const LANDMARKS: usize = 4;
-const LANDMARK_CELLS: u64 = 5000;
 
 /// Why the runs end before their time.
 pub(super) enum End {
@@ -81,7 +74,8 @@ pub(super) struct Run {
     pub(super) history: History,
     /// The least and the greatest population, while every generation since the input has been seen.
     pub(super) range: Option<(u64, u64)>,
-    pub(super) landmarks: Vec<Rc<Moment>>,
+    /// The board just after the last skip, from which the lifespan is searched for.
+    pub(super) past_the_skip: Option<Rc<Moment>>,
 }
 
 impl Run {
@@ -92,14 +86,14 @@ impl Run {
             skipped: 0,
             history: History::new(cells),
             range: Some((cells, cells)),
-            landmarks: Vec::new(),
+            past_the_skip: None,
         }
     }
 
     /// A run that goes on from here by itself, on whichever engine suits it.
     pub(super) fn fork(&self) -> Result<Self> {
-        let (history, landmarks) = (self.history.clone(), self.landmarks.clone());
-        Ok(Self { now: self.now.copy()?, skipped: self.skipped, history, range: None, landmarks })
+        let (history, past_the_skip) = (self.history.clone(), self.past_the_skip.clone());
+        Ok(Self { now: self.now.copy()?, skipped: self.skipped, history, range: None, past_the_skip })
     }
 
     /// The generations that were run, not skipped.
@@ -108,8 +102,7 @@ impl Run {
     }
 
     pub(super) fn memory(&self) -> usize {
-        self.now.universe.memory()
-            + self.landmarks.iter().map(|moment| moment.universe.memory()).sum::<usize>()
+        self.now.universe.memory() + self.past_the_skip.as_ref().map_or(0, |moment| moment.universe.memory())
     }
 
     /// Advances, and returns the work that the engine has counted for that.
@@ -145,20 +138,6 @@ impl Run {
         self.history.at(self.counted()) < self.history.at(0) / 2.0
     }
 
-    pub(super) fn leave_landmark(&mut self) -> Result<()> {
-        let board = &self.now.universe;
-        if population(board) <= LANDMARK_CELLS
-            && board.memory_limit().check(2 * LANDMARKS * board.memory()).is_ok()
-        {
-            if self.landmarks.len() == LANDMARKS {
-                // The first stays: it may lie just past a skip, which is not to be run again.
-                self.landmarks.remove(1);
-            }
-            self.landmarks.push(self.now.copy()?.into());
-        }
-        Ok(())
-    }
-
     /// Goes forward by `time` without running, where the board is `ash` so long. After an error it is as it was.
     pub(super) fn skip(&mut self, ash: &Ash, time: i64) -> Result<()> {
         let mut later = self.now.copy()?;
@@ -166,7 +145,7 @@ impl Run {
         ash.cells_at(time).try_for_each(|cell| later.universe.set(cell, true))?;
         later.universe.set_generation(&(&later.universe.generation() + &(time as u64).into()))?;
         later.generation += time as u64;
-        self.landmarks = vec![later.copy()?.into()];
+        self.past_the_skip = Some(later.copy()?.into());
         (self.now, self.skipped, self.range) = (later, self.skipped + time as u64, None);
         Ok(())
     }

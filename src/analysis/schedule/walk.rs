@@ -120,7 +120,6 @@ impl Walk {
         }
         self.stage_end = self.steps + (self.steps / 4).max(FIRST_STAGE);
         self.run.record_population();
-        self.run.leave_landmark()?;
         if self.proof_work > FREE_WORK + self.step_work / 2 {
             return Ok(());
         }
@@ -238,7 +237,7 @@ impl Walk {
             tries.into_iter().map(|(horizon, steps)| Ash::separate(stepper.allow(steps), &cells, horizon));
         let (ash, now) = (first_proven(attempts)?, self.run.now.generation);
         let Some(wait) = ash.next_clash(stepper)? else {
-            return Ok(Finding::Ash { ash, now, earlier: self.run.landmarks.clone() });
+            return Ok(Finding::Ash { ash, now, earlier: self.run.past_the_skip.clone() });
         };
         let short = task.limit.map_or(SHORT_WAIT, |limit| SHORT_WAIT.min(limit / 4));
         if wait as u64 > short.max(4 * counted) && now + wait as u64 <= END_OF_TIME as u64 {
