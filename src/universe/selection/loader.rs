@@ -27,6 +27,8 @@ pub(super) struct Loader {
     automatic: bool,
     limit: MemoryLimit,
     threads: usize,
+    /// The work that HashLife counts depends on its threads, so it has only one where that must be repeatable.
+    tree_threads: usize,
 }
 
 impl Loader {
@@ -46,6 +48,7 @@ impl Loader {
             automatic: engine == Engine::Auto,
             limit,
             threads: settings.threads,
+            tree_threads: if settings.is_repeatable { 1 } else { settings.threads },
         }
     }
 
@@ -62,9 +65,9 @@ impl Loader {
             }
             Target::Set(sink) => AnyEngine::Sparse(Sparse::new(sink.cells, rule, self.limit)),
             Target::Tiles(tiles) => AnyEngine::Tiled(tiles),
-            Target::Tree(sink) => {
-                AnyEngine::HashLife(Box::new(HashLife::new(sink.finish()?, rule).with_threads(self.threads)))
-            }
+            Target::Tree(sink) => AnyEngine::HashLife(Box::new(
+                HashLife::new(sink.finish()?, rule).with_threads(self.tree_threads),
+            )),
         })
     }
 
