@@ -347,6 +347,7 @@ async function tick(time) {
     }
     if (view.isStale) {
       view.isStale = false;
+      showControls();
       view.show(await engine.call("expose", view.camera));
     }
   } catch (error) {

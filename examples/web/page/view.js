@@ -18,6 +18,8 @@ const SMALLEST = 2 ** -56;
 const LARGEST = 64;
 const LARGEST_FITTED = 16;
 const SMALLEST_RULED = 6;
+/** The CSS pixels at the top and the bottom that a fitted pattern leaves to the floating buttons. */
+const TOOLBAR = 50;
 
 /** @template {number | bigint} T @param {T} value @param {T} least @param {T} most */
 function clamp(value, least, most) {
@@ -129,7 +131,8 @@ export class View {
   /** @param {BigInt64Array} cells Their left, top, right and bottom. */
   fit([left, top, right, bottom]) {
     const { x, y } = this.middle;
-    const size = Math.min((2 * x) / Number(right - left + 1n), (2 * y) / Number(bottom - top + 1n));
+    const [width, height] = [2 * x, Math.max(y, 2 * (y - TOOLBAR))];
+    const size = Math.min(width / Number(right - left + 1n), height / Number(bottom - top + 1n));
     this.size = clamp(size, SMALLEST, LARGEST_FITTED);
     this.centre = [(left + right + 1n) << (FRACTION - 1n), (top + bottom + 1n) << (FRACTION - 1n)];
     this.pan(0, 0);

@@ -119,7 +119,8 @@ async function answer({ name, values }) {
       reply.isUnsaved = true;
     });
   }
-  reply.state = timeline && describe();
+  // A picture changes nothing, and counting a huge population takes a while.
+  if (timeline && name !== "expose") reply.state = describe();
   const image = /** @type {{image?: ImageData} | undefined} */ (reply.result)?.image;
   postMessage(reply, { transfer: image ? [image.data.buffer] : [] });
 }

@@ -39,9 +39,9 @@ test("the gun reaches generation 10^12, where it can be seen whole, reloaded, sa
     await user.sees("generation", "1,000,000,000,000");
     await user.sees("population", "166,666,666,713");
     await user.press("Fit");
-    await user.sees("scale", "2^29 cells a pixel");
-    // The stream is 2.5e11 cells long, which is 466 such pixels.
-    await eventually(async () => (await user.ink()).every((side) => Math.abs(Math.abs(side) - 233) < 4), true);
+    await user.sees("scale", "2^30 cells a pixel");
+    // The stream is 2.5e11 cells long, which is 233 such pixels.
+    await eventually(async () => (await user.ink()).every((side) => Math.abs(Math.abs(side) - 116) <= 4), true);
     await user.page.reload();
     await user.sees("population", "166,666,666,713");
     const [download] = await Promise.all([user.page.waitForEvent("download"), user.press("Download")]);
