@@ -6,13 +6,14 @@ use super::{Job, Jobs};
 use crate::{
     analysis::Analysis,
     error::{Error, ErrorKind, Result},
+    geometry::Cell,
     universe::{Builder, Universe},
 };
 
 /// The least memory that is worth a thread. With less, a soup could not be settled the quick way.
 const LEAST_BYTES_PER_THREAD: usize = 24 << 20;
 
-/// About what a verdict holds, and what it holds for each object of its census.
+/// About what a verdict holds, and what it holds for each object of its census beside the cells.
 const BYTES_PER_VERDICT: usize = 1024;
 const BYTES_PER_OBJECT: usize = 256;
 
@@ -25,9 +26,13 @@ struct Pending<T> {
 
 impl<T: Send> Job for Pending<T> {
     fn bytes(&self) -> usize {
-        let census = self.analysis.as_ref().and_then(Analysis::census);
-        let objects: u64 = census.map_or(0, |census| census.iter().map(|(_, count)| count).sum());
-        self.input_bytes + BYTES_PER_VERDICT + objects as usize * BYTES_PER_OBJECT
+        let Some(analysis) = &self.analysis else { return BYTES_PER_VERDICT };
+        let objects: u64 = analysis.census().map_or(0, |census| census.iter().map(|(_, count)| count).sum());
+        let cells = analysis.final_population().unwrap_or(0);
+        self.input_bytes
+            + BYTES_PER_VERDICT
+            + objects as usize * BYTES_PER_OBJECT
+            + cells as usize * size_of::<Cell>()
     }
 }
 

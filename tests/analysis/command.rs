@@ -1,6 +1,8 @@
 //! `sparselife analyze`, and the flags of `convert` that move and turn.
 
+use serde_json::Value;
 use snapbox::cmd::{Command, OutputAssert};
+use sparselife::Universe;
 
 use crate::{GLIDER, GOSPER_GUN, R_PENTOMINO, growth::BLINKER_PUFFER};
 
@@ -132,4 +134,75 @@ fn convert_turns_a_pattern_at_the_end_of_i64_but_does_not_move_it_past() {
     let far = format!("#CXRLE Pos={},0\nx = 2, y = 2, rule = B3/S23\n2o$o!\n", i64::MIN);
     assert!(output(&far, "convert - --flip left-right").ends_with("2o$bo!\n"));
     run(&far, "convert - --move -1,0").code(1).stdout_eq("");
+}
+
+#[test]
+fn each_gives_every_pattern_its_verdict_with_its_line_and_label_and_goes_on_after_a_bad_one() {
+    let file = "ship bo$2bo$3o!\nnot a pattern\n\nxs4_33\n#N Row\nx = 4, y = 1, rule = B36/S23\n4o!\n";
+    let done = run(file, "analyze --each - --json").code(1);
+    done.stderr_eq("error: standard input: line 2[..]\n").stdout_eq(
+        r#"{"pattern":"-","line":1,"label":"ship","kind":"spaceship",[..]
+{"pattern":"-","line":4,"kind":"still_life",[..]
+{"pattern":"-","line":6,"label":"Row","kind":"settles","lifespan":2,[..]
+"#,
+    );
+    assert!(
+        output("pair 2o!\n", "analyze --each -")
+            .starts_with("standard input:1 pair: settles at generation 1,")
+    );
+    run("3o!\n", "analyze --each lost.txt -").code(1).stdout_eq("standard input:1: oscillator[..]\n...");
+}
+
+#[test]
+fn each_keeps_the_order_of_many_patterns_and_the_verdicts_that_they_get_alone() {
+    let soups: Vec<_> = (0..300).map(|seed| Universe::builder().soup(9, 9, 0.5, seed).unwrap()).collect();
+    // The comments make the text more than one piece of it.
+    let line =
+        |soup: &Universe| format!("#C {}\n{}\n", "-".repeat(30_000), soup.to_cell_set().unwrap().to_rle());
+    let json = output(&soups.iter().map(line).collect::<String>(), "analyze --each - --json --memory 100M");
+    assert_eq!(json.lines().count(), soups.len());
+    for ((soup, verdict), line) in soups.iter().zip(json.lines()).zip((2..).step_by(2)) {
+        let verdict: Value = verdict.parse().unwrap();
+        assert_eq!(verdict["line"], line);
+        assert_eq!(verdict["lifespan"].as_u64(), soup.analyze().unwrap().lifespan());
+    }
+}
+
+#[test]
+fn each_answers_a_line_before_the_next_has_come() {
+    use std::{
+        io::{BufRead, BufReader, Write},
+        process::{Command, Stdio},
+    };
+
+    let mut command = Command::new(env!("CARGO_BIN_EXE_sparselife"));
+    let mut child = command
+        .args(["analyze", "--each", "-", "--json"])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
+    for (rle, kind) in [(GLIDER, "spaceship"), ("3o!", "oscillator"), (R_PENTOMINO, "settles")] {
+        writeln!(child.stdin.as_mut().unwrap(), "{rle}").unwrap();
+        assert!(answers.next().unwrap().unwrap().contains(kind));
+    }
+    assert!(child.wait().unwrap().success());
+}
+
+#[test]
+fn objects_are_listed_with_their_places_and_their_motion() {
+    let board = "#CXRLE Pos=-5,7\n2o6b3o$2o10$21bo$22bo$20b3o!";
+    let objects = r#","objects":[{"apgcode":"xs4_33","name":"block","x":-5,"y":7,"rle":"2o$2o!","period":1,"dx":0,"dy":0},{"apgcode":"xp2_7","name":"blinker","x":3,"y":7,"rle":"3o!","period":2,"dx":0,"dy":0},{"apgcode":"xq4_153","name":"glider","x":15,"y":18,"rle":"bo$2bo$3o!","period":4,"dx":1,"dy":1}]}"#;
+    assert_eq!(
+        output(board, "analyze - --json --objects"),
+        output(board, "analyze - --json").replace("}\n", objects) + "\n"
+    );
+    let listed = "  objects:
+    block at (-5, 7)
+    blinker at (3, 7), period 2
+    glider at (15, 18), period 4, moves (1, 1)
+";
+    assert_eq!(output(board, "analyze - --objects"), output(board, "analyze -") + listed);
+    assert!(!output(GOSPER_GUN, "analyze - --json --objects").contains("objects"));
 }

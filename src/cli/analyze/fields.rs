@@ -1,13 +1,19 @@
 //! An analysis as the fields of its JSON, which `docs/analysis.md` describes.
 
-use std::{borrow::Cow, path::Path};
+use std::borrow::Cow;
 
 use serde::{Serialize, Serializer};
-use sparselife::{Analysis, Census, Front, PatternKind};
+use sparselife::{Analysis, Census, Front, Object, PatternEntry, PatternKind};
+
+use super::{Subject, text::top_left};
 
 #[derive(Serialize)]
 pub struct Fields<'a> {
     pattern: Cow<'a, str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    line: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    label: Option<&'a str>,
     kind: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     period: Option<u64>,
@@ -53,6 +59,21 @@ pub struct Fields<'a> {
     trend: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     stopped: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    objects: Option<Vec<ObjectFields<'a>>>,
+}
+
+#[derive(Serialize)]
+struct ObjectFields<'a> {
+    apgcode: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    name: Option<&'a str>,
+    x: i64,
+    y: i64,
+    rle: String,
+    period: u64,
+    dx: i64,
+    dy: i64,
 }
 
 #[derive(Serialize)]
@@ -73,13 +94,20 @@ impl Serialize for Counts<'_> {
 }
 
 impl<'a> Fields<'a> {
-    pub fn new(pattern: &'a Path, analysis: &'a Analysis) -> Self {
+    pub fn new(subject: &'a Subject<'_>, analysis: &'a Analysis, objects: Option<&'a [Object]>) -> Self {
+        let object = |object: &'a Object| {
+            let ((x, y), (dx, dy)) = (top_left(object), object.displacement());
+            let (apgcode, name, rle) = (object.apgcode(), object.name(), object.cells().to_rle());
+            ObjectFields { apgcode, name, x, y, rle, period: object.period(), dx, dy }
+        };
         let front = |front: &Front| {
             let (dx, dy) = front.displacement();
             FrontFields { period: front.period(), dx, dy, speed: front.speed() }
         };
         Self {
-            pattern: pattern.to_string_lossy(),
+            pattern: subject.pattern.to_string_lossy(),
+            line: subject.entry.as_ref().map(PatternEntry::line),
+            label: subject.entry.as_ref().and_then(PatternEntry::label),
             kind: analysis.kind().to_string().replace(' ', "_"),
             period: analysis.period(),
             dx: analysis.displacement().map(|shift| shift.0),
@@ -103,6 +131,7 @@ impl<'a> Fields<'a> {
             generations: (analysis.kind() == PatternKind::Undecided).then(|| analysis.generations()),
             trend: analysis.trend().map(|trend| trend.to_string()),
             stopped: analysis.was_stopped().then_some(true),
+            objects: objects.map(|objects| objects.iter().map(object).collect()),
         }
     }
 }

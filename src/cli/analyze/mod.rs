@@ -1,19 +1,21 @@
 //! `sparselife analyze`: what each of many patterns is, worked out side by side and printed in order.
 
 mod fields;
+mod subject;
 mod text;
 
 use std::{
-    io,
+    iter,
     ops::ControlFlow,
     path::{Path, PathBuf},
     process::ExitCode,
     time::Duration,
 };
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use fields::Fields;
-use sparselife::{Analysis, Builder, Count, Universe};
+use sparselife::{Analysis, PatternEntries};
+use subject::Subject;
 
 use super::{
     input, json, output,
@@ -26,7 +28,13 @@ const EXAMPLES: &str = "\
 Examples:
   sparselife analyze r-pentomino
   sparselife analyze soups/*.rle --json
+  sparselife analyze acorn --objects
+  sparselife analyze --each starts.txt --json
   sparselife analyze slow.rle --limit 1e6";
+
+/// The text of a file of many patterns is taken in pieces of this fraction of the memory limit, since all of a piece
+/// may have to wait for one slow pattern.
+const TEXT_SHARE: usize = 16;
 
 /// Say what a pattern is, how long it lives and what it leaves
 #[derive(clap::Args)]
@@ -34,6 +42,14 @@ Examples:
 pub struct Args {
     #[arg(required = true, value_name = "PATTERN", help = input::PATTERN_HELP)]
     patterns: Vec<PathBuf>,
+
+    /// Give a verdict for every pattern in each file, with its line and its label
+    #[arg(long)]
+    each: bool,
+
+    /// Also list each object of the census, with its place and its motion
+    #[arg(long)]
+    objects: bool,
 
     /// Print one line of JSON for each pattern
     #[arg(long)]
@@ -53,98 +69,94 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     input::check_standard_input(&args.patterns)?;
-    let mut printer = Printer { args: &args, status: Ok(Status::Done) };
-    // A pattern that does not fit in a thread's share of the memory is read again. A stream cannot be, so it has a
-    // turn of its own.
-    for patterns in args.patterns.chunk_by(|one, next| !is_stream(one) && !is_stream(next)) {
-        let builder =
-            Watch::new(watch::Options { quiet: true, ..Default::default() }).attach(args.input.builder());
-        let outcome = builder.analyze_each(
-            patterns.iter().map(|pattern| (pattern, None)),
-            args.limit,
-            |(pattern, watch), builder| args.load(pattern, builder, watch),
-            |(pattern, watch), verdict| printer.print(pattern, watch, verdict),
-        );
-        if outcome.is_err() {
-            break;
+    let mut printer = Printer { args: &args, status: Status::Done, is_over: false };
+    if args.each {
+        for file in &args.patterns {
+            let mut work = || printer.analyze_entries(file).with_context(|| input::name(file));
+            // Only the end of the process can stop a wait for a silent stream.
+            let outcome = if subject::is_stream(file) { signals::at_once(work) } else { work() };
+            outcome.unwrap_or_else(|error| printer.fail(&error));
+        }
+    } else {
+        // A pattern that does not fit in a thread's share of the memory is read again. A stream cannot be, so it has
+        // a turn of its own.
+        let are_files = |one: &PathBuf, next: &PathBuf| !subject::is_stream(one) && !subject::is_stream(next);
+        for patterns in args.patterns.chunk_by(are_files) {
+            printer.analyze(patterns.iter().map(|pattern| Subject::new(pattern, None)));
         }
     }
-    let status = printer.status?;
-    Ok(if signals::interrupted() { Status::Interrupted } else { status }.into())
-}
-
-/// Whether `pattern` is standard input or a pipe, which can be read only once.
-fn is_stream(pattern: &Path) -> bool {
-    pattern == Path::new("-") || pattern.exists() && !pattern.is_file()
-}
-
-impl Args {
-    /// Reads `pattern` under a new `watch`, which keeps its time limit.
-    fn load(
-        &self,
-        pattern: &Path,
-        builder: Builder,
-        watch: &mut Option<Watch>,
-    ) -> sparselife::Result<Universe> {
-        let (is_first_try, quiet) = (watch.is_none(), self.patterns.len() > 1);
-        let watch = watch.insert(Watch::new(watch::Options {
-            time_limit: self.time_limit,
-            quiet,
-            ..Default::default()
-        }));
-        let read = || {
-            let text =
-                input::open(pattern).map_err(|error| io::Error::other(error.root_cause().to_string()))?;
-            watch.attach(builder).read(text)
-        };
-        // A silent stream never calls the monitor, and the only way to stop waiting for it is to end the process.
-        let universe = match is_stream(pattern) {
-            true => watch.or_exit(&format!("reading {}", input::name(pattern)), &[], read),
-            false => read(),
-        }?;
-        if is_first_try {
-            input::warn(pattern, universe.warnings());
-        }
-        let first = universe.generation();
-        watch.start(&first, &(&first + &self.limit.unwrap_or(Analysis::DEFAULT_LIMIT).into()));
-        Ok(universe)
-    }
+    Ok(if signals::interrupted() { Status::Interrupted } else { printer.status }.into())
 }
 
 struct Printer<'a> {
     args: &'a Args,
-    /// The gravest status so far, or why nothing more can be printed.
-    status: Result<Status>,
+    /// The gravest status so far.
+    status: Status,
+    /// Whether a signal has come, or nothing more can be printed.
+    is_over: bool,
 }
 
 impl Printer<'_> {
-    /// Prints what is known about `pattern`, and then the error that cut that short.
-    fn print(
-        &mut self,
-        pattern: &Path,
-        watch: Option<Watch>,
-        verdict: sparselife::Result<Analysis>,
-    ) -> ControlFlow<()> {
-        let (analysis, error) = match (verdict, watch) {
-            (Ok(analysis), Some(watch)) if analysis.was_stopped() => {
-                (Some(analysis), watch.check(&Count::default()).err())
-            }
-            (Ok(analysis), _) => (Some(analysis), None),
-            (Err(error), Some(watch)) => (None, Some(watch.explain(error))),
-            (Err(error), None) => (None, Some(error.into())),
-        };
-        let printed = match analysis {
-            Some(analysis) if self.args.json => output::print(json::line(&Fields::new(pattern, &analysis))),
-            Some(analysis) => output::print(text::report(&input::name(pattern), &analysis)),
-            None => Ok(()),
-        };
-        if let Err(error) = printed {
-            self.status = Err(error);
-            return ControlFlow::Break(());
+    /// Analyzes all the patterns in `file`. The error is that of the file as a whole.
+    fn analyze_entries(&mut self, file: &Path) -> Result<()> {
+        if self.is_over {
+            return Ok(());
         }
-        if let (Ok(status), Some(error)) = (&mut self.status, error) {
-            *status = report::error(&error.context(input::name(pattern))).max(*status);
+        let mut outcome = Ok(());
+        let entries = PatternEntries::new(input::open(file)?)?;
+        let mut entries =
+            entries.map_while(|entry| entry.map_err(|error| outcome = Err(error)).ok()).peekable();
+        while !self.is_over && entries.peek().is_some() {
+            let mut room = Some(self.args.input.resources.memory_limit() / TEXT_SHARE);
+            self.analyze(iter::from_fn(|| {
+                let (left, entry) = (room?, entries.next()?);
+                room = left.checked_sub(entry.text().len());
+                Some(Subject::new(file, Some(entry)))
+            }));
+        }
+        Ok(outcome?)
+    }
+
+    fn analyze<'a>(&mut self, subjects: impl Iterator<Item = Subject<'a>> + Send) {
+        if self.is_over {
+            return;
+        }
+        let Args { limit, time_limit, each, ref patterns, ref input, .. } = *self.args;
+        let quiet = each || patterns.len() > 1;
+        let signal_watch = Watch::new(watch::Options { quiet: true, ..Default::default() });
+        let outcome = signal_watch.attach(input.builder()).analyze_each(
+            subjects,
+            limit,
+            |subject, builder| {
+                let watch = Watch::new(watch::Options { time_limit, quiet, ..Default::default() });
+                subject.load(builder, watch, limit.unwrap_or(Analysis::DEFAULT_LIMIT))
+            },
+            |subject, verdict| self.print(subject, verdict),
+        );
+        self.is_over = outcome.is_err();
+    }
+
+    /// Prints what is known about `subject`, and then the error that cut that short.
+    fn print(&mut self, subject: Subject<'_>, verdict: sparselife::Result<Analysis>) -> ControlFlow<()> {
+        subject.warn();
+        if let Ok(analysis) = &verdict {
+            let objects = self.args.objects.then(|| analysis.objects()).flatten();
+            let text = match self.args.json {
+                true => json::line(&Fields::new(&subject, analysis, objects.as_deref())),
+                false => text::report(&subject.name(), analysis, objects.as_deref()),
+            };
+            if let Err(error) = output::print(text) {
+                self.fail(&error);
+                return ControlFlow::Break(());
+            }
+        }
+        if let Some(error) = subject.failure(verdict) {
+            self.fail(&error);
         }
         ControlFlow::Continue(())
+    }
+
+    fn fail(&mut self, error: &anyhow::Error) {
+        self.status = self.status.max(report::error(error));
     }
 }

@@ -1,6 +1,6 @@
 //! An analysis as text for people.
 
-use sparselife::{Analysis, Census, Trend};
+use sparselife::{Analysis, Cell, Census, Object, Trend};
 
 use crate::cli::input;
 
@@ -10,7 +10,7 @@ const LONGEST_CODE: usize = 60;
 /// A pattern whose population is still irregular after this many generations is a machine and no methuselah.
 const LONGEST_LIFE: u64 = 1 << 32;
 
-pub fn report(name: &str, analysis: &Analysis) -> String {
+pub fn report(name: &str, analysis: &Analysis, objects: Option<&[Object]>) -> String {
     let mut text = format!("{name}: {analysis}");
     if let Some((dx, dy)) = analysis.displacement().filter(|&shift| shift != (0, 0)) {
         text += &format!(", moves ({dx}, {dy})");
@@ -32,7 +32,27 @@ pub fn report(name: &str, analysis: &Analysis) -> String {
     // One object is not listed a second time as its own census.
     let is_itself = |census: &&Census| analysis.apgcode().is_some_and(|code| census.count(code) == 1);
     text.extend(analysis.census().filter(|census| !is_itself(census)).map(table));
+    if let Some(objects) = objects.filter(|objects| !objects.is_empty()) {
+        text += "  objects:\n";
+        text.extend(objects.iter().map(placed));
+    }
     with_short_codes(&text)
+}
+
+/// The top left of the box of `object`.
+pub fn top_left(object: &Object) -> Cell {
+    object.cells().bounds().map(|area| (area.left(), area.top())).expect("an object has cells")
+}
+
+/// As in `glider at (5, -3), period 4, moves (1, 1)`.
+fn placed(object: &Object) -> String {
+    let (x, y) = top_left(object);
+    let motion = match (object.period(), object.displacement()) {
+        (1, (0, 0)) => String::new(),
+        (period, (0, 0)) => format!(", period {period}"),
+        (period, (dx, dy)) => format!(", period {period}, moves ({dx}, {dy})"),
+    };
+    format!("    {} at ({x}, {y}){motion}\n", object.name().unwrap_or(object.apgcode()))
 }
 
 /// Whether a longer run might decide the pattern. Only what stays bounded or grows evenly can be proven.
