@@ -92,7 +92,7 @@ impl SoupCensus {
         batches::run(self, prefix, numbers, builder, observer)
     }
 
-    /// Each soup that explodes takes seconds to be called undecided, so a search of them would only seem to hang.
+    /// Each soup that explodes takes about a second to be called undecided, so a search of them would only seem to hang.
     fn refuse_explosions(&self, prefix: &str, numbers: &Range<u64>, builder: &Builder) -> Result<()> {
         let has_settled_soups = self.soups() > self.tally.unsettled.len() as u64;
         if self.limit.is_some() || has_settled_soups || numbers.end.saturating_sub(numbers.start) <= FEW_SOUPS

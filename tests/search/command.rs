@@ -150,13 +150,10 @@ fn a_rule_that_explodes_is_reported_and_replaces_no_file() {
 }
 
 #[test]
-fn a_search_that_waits_for_undecided_soups_advises_a_limit() {
-    let (folder, replicator) =
-        (tempdir().unwrap(), "search --rule B36/S23 --prefix k_a --first 485 --soups 1");
-    let (report, message) = run(&folder, replicator, "", 0);
-    assert!(report.contains("k_a485: undecided") && message.contains("--limit"), "{report}{message}");
-    let (report, message) = run(&folder, &format!("{replicator} --limit 20000"), "", 0);
-    assert!(report.contains("k_a485: undecided") && message.is_empty(), "{report}{message}");
+fn an_undecided_soup_is_listed_with_its_id() {
+    let (report, _) =
+        run(&tempdir().unwrap(), "search --rule B36/S23 --prefix k_a --first 485 --soups 1", "", 0);
+    assert!(report.contains("k_a485: undecided"), "{report}");
 }
 
 #[test]

@@ -1,6 +1,5 @@
 //! `sparselife search`: the census of many soups, which can be saved, resumed and merged.
 
-mod advice;
 mod saved;
 mod text;
 
@@ -12,7 +11,6 @@ use std::{
     time::{Duration, Instant},
 };
 
-use advice::LimitAdvice;
 use anyhow::{Context, Result, anyhow};
 use sparselife::{Count, ErrorKind, Rule, SoupCensus, SoupSymmetry};
 
@@ -212,13 +210,12 @@ impl Args {
         watch.start(&Count::default(), &Count::default());
         let (gaps, before) = (plan.gaps(census), census.soups());
         let (wanted, started) = (gaps.iter().map(|gap| gap.end - gap.start).sum(), Instant::now());
-        let (mut drawn, mut saved, mut advice) = (started, started, LimitAdvice::for_search_of(census));
+        let (mut drawn, mut saved) = (started, started);
         let mut observer = |census: &SoupCensus| {
             if drawn.elapsed() >= watch::REDRAW {
                 drawn = Instant::now();
                 self.show_bar(census.soups() - before, wanted, started.elapsed());
             }
-            advice.consider(census);
             if let Some(path) = self.output.as_ref().filter(|_| is_kept && saved.elapsed() >= BETWEEN_SAVES) {
                 // The disk may have room again by the next time, so the search goes on.
                 saved::write(census, path).unwrap_or_else(|error| report::warning(report::describe(&error)));
