@@ -123,7 +123,7 @@ impl Builder {
     /// Puts `universe` under the threads and the memory limit of this builder, and under its monitor as well as
     /// its own.
     pub(crate) fn govern(&self, mut universe: Universe) -> Result<Universe> {
-        let monitors = [universe.settings.monitor.take(), self.settings.monitor.clone()];
+        let monitors = [self.settings.monitor.clone(), universe.settings.monitor.take()];
         universe.set_monitor(move |progress| {
             monitors.iter().flatten().try_for_each(|monitor| monitor.ask(progress))
         });
