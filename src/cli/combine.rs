@@ -5,7 +5,7 @@ use std::{path::PathBuf, process::ExitCode};
 use anyhow::{Context, Result};
 use sparselife::{Cell, Combine};
 
-use super::{input, output, report, transform};
+use super::{input, output, report, room::Room, transform};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -41,20 +41,27 @@ pub struct Args {
 pub fn run(args: Args) -> Result<ExitCode> {
     input::check_standard_input([&args.first, &args.second])?;
     let output = args.output.open()?;
-    let (first, mut second) = (args.input.load(&args.first)?, args.input.load(&args.second)?);
-    let name = input::name(&args.second);
+    let first = args.input.load(&args.first)?;
+    let whole = Room::new(args.input.resources.memory_limit());
+    let (room, name) = (whole.beside(&first), input::name(&args.second));
+    let builder = args.input.builder().memory_limit(room.bytes());
+    let mut second = input::load(builder, &args.second).map_err(|error| room.explain(error))?;
     if let Some((dx, dy)) = args.at {
-        second = second.translated(dx, dy).with_context(|| format!("cannot move {name}"))?;
+        second = room
+            .derive(second, |old| old.translated(dx, dy))
+            .with_context(|| format!("cannot move {name}"))?;
     }
-    let combined = first.combined(&second, args.op)?;
-    if second.rule() != first.rule() {
+    let mut combined = whole.beside(&second).derive(first, |first| first.combined(&second, args.op))?;
+    if second.rule() != combined.rule() {
         report::warning(format_args!(
             "{name} has the rule {}, but the result has {}",
             second.rule(),
-            first.rule()
+            combined.rule()
         ));
     }
+    drop(second);
+    combined.set_memory_limit(whole.bytes())?;
     output.save(&combined)?;
-    [first, second, combined].into_iter().for_each(output::abandon);
+    output::abandon(combined);
     Ok(ExitCode::SUCCESS)
 }

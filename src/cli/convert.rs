@@ -4,7 +4,7 @@ use std::{path::PathBuf, process::ExitCode};
 
 use sparselife::{Engine, Format};
 
-use super::{input, output, transform};
+use super::{input, output, room::Room, transform};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -35,7 +35,8 @@ pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
     if output.format == Some(Format::Macrocell) {
         args.input.resources.engine.get_or_insert(Engine::HashLife);
     }
-    let universe = args.transform.apply(args.input.load(&args.pattern)?)?;
+    let room = Room::new(args.input.resources.memory_limit());
+    let universe = args.transform.apply(args.input.load(&args.pattern)?, room)?;
     output.save(&universe)?;
     output::abandon(universe);
     Ok(ExitCode::SUCCESS)

@@ -11,6 +11,7 @@ mod json;
 mod quoting;
 mod signals;
 
+mod room;
 mod watch;
 
 mod file;

@@ -53,9 +53,13 @@ pub struct Args {
     #[arg(long, value_name = "GENERATION", conflicts_with = "generations", allow_negative_numbers = true)]
     until: Option<Count>,
 
-    /// Draw these cells, from the top-left one [default: all that live]
+    /// Draw these cells, from the top-left one [default: all but the spaceships that have flown far away]
     #[arg(long, value_name = "X,Y,WIDTH,HEIGHT", value_parser = units::rectangle, allow_hyphen_values = true)]
     window: Option<Rect>,
+
+    /// Draw all the live cells, however far apart
+    #[arg(long, conflicts_with = "window")]
+    all: bool,
 
     /// The picture's size in pixels, as in 800x600, or 800 for a square
     #[arg(long, value_name = "WIDTHxHEIGHT", value_parser = size, conflicts_with = "cell_size")]
@@ -132,7 +136,8 @@ impl Args {
     /// The library judges each value, and one that it refuses is wrong usage.
     fn picture(&self) -> Result<Picture> {
         let wrong = |flag| move |error| Status::Usage.because(format!("{flag}: {error}"));
-        let mut picture = Picture::new().theme(self.theme).grid_lines(!self.no_grid).follow(self.follow);
+        let mut picture =
+            Picture::new().theme(self.theme).grid_lines(!self.no_grid).follow(self.follow).show_all(self.all);
         if let Some(window) = self.window {
             picture = picture.window(window);
         }
@@ -173,6 +178,9 @@ impl Args {
             (self.frames.as_ref().and_then(Count::to_u64), self.step.clone().unwrap_or(1.into()));
         watch.start(&start, &first.plus(&step.times(&(frames.unwrap_or(1) - 1).into())));
         universe.advance_to(&first)?;
+        if universe.memory() > self.input.resources.memory_limit() / 4 {
+            universe.shrink_to_fit();
+        }
         let drawn = match kind {
             Kind::Png => picture.write_png(universe, file),
             Kind::Gif => picture.write_gif(universe, file),
@@ -203,6 +211,9 @@ pub fn run(args: Args) -> Result<ExitCode> {
     file.commit()?;
 
     drawing.warnings().iter().for_each(report::warning);
+    if drawing.omits_ships() {
+        report::note("Spaceships that have flown far away are left out; --all shows them");
+    }
     if let Some(frames) =
         drawing.loop_frames().filter(|&frames| args.frames.is_none() && frames > drawing.frames())
     {

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use sparselife::{Cell, Rect, Symmetry, Universe};
 
-use super::{input::named, report, units};
+use super::{input::named, report, room::Room, units};
 
 const ROTATIONS: [Symmetry; 3] =
     [Symmetry::RotateClockwise, Symmetry::RotateCounterClockwise, Symmetry::Rotate180];
@@ -40,22 +40,25 @@ pub fn offset(text: &str) -> Result<Cell, &'static str> {
 
 impl Options {
     /// `universe` with the flags applied.
-    pub fn apply(&self, mut universe: Universe) -> Result<Universe> {
+    pub fn apply(&self, mut universe: Universe, room: Room) -> Result<Universe> {
         if let Some(area) = self.crop {
+            // A small part of a pattern that fills the memory can be cut out too, so the limit is not lowered.
             universe = universe.cropped(area).context("cannot crop the pattern")?;
         }
         for symmetry in self.rotate.into_iter().chain(self.flip) {
-            let turned = universe.reoriented(symmetry).context("cannot turn the pattern")?;
-            if !universe.rule().has_symmetry(symmetry) {
-                let (old, new) = (universe.rule(), turned.rule());
+            let old = universe.rule().clone();
+            universe =
+                room.derive(universe, |old| old.reoriented(symmetry)).context("cannot turn the pattern")?;
+            if !old.has_symmetry(symmetry) {
+                let new = universe.rule();
                 report::warning(format_args!(
                     "{old} is not symmetric that way, so the rule is turned too, to {new}"
                 ));
             }
-            universe = turned;
         }
         if let Some((dx, dy)) = self.offset {
-            universe = universe.translated(dx, dy).context("cannot move the pattern")?;
+            universe =
+                room.derive(universe, |old| old.translated(dx, dy)).context("cannot move the pattern")?;
         }
         Ok(universe)
     }

@@ -119,8 +119,12 @@ impl Universe {
     }
 
     fn scan<T>(&self, shapes: &NeedleShapes, work: impl FnOnce(&mut Scan<'_, '_>) -> Result<T>) -> Result<T> {
-        self.with_tree_of(self, |tree| {
-            self.metered(|meter| work(&mut Scan::new(tree, shapes, self.memory_limit(), meter)))
-        })
+        let mut meter = self.meter();
+        meter.set_limit(self.memory_beside());
+        let scanned = self.with_tree_of(self, |tree| {
+            meter.hold(if self.source().as_tree().is_some() { 0 } else { tree.store.memory() })?;
+            work(&mut Scan::new(tree, shapes, &mut meter))
+        });
+        scanned.map_err(|error| self.memory_limit().restate(error))
     }
 }

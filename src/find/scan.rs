@@ -11,7 +11,7 @@ use super::{
     stencil::{Bitmap, Places},
 };
 use crate::{
-    budget::{MemoryLimit, Meter},
+    budget::Meter,
     cell_set::{Key, KeyMap},
     count::Count,
     error::{Error, Result},
@@ -36,19 +36,13 @@ pub(super) struct Scan<'a, 'm> {
     /// The level of the smallest windows whose squares are as large as any shape with its border.
     base_level: u32,
     counts: Answers<Window, Count>,
-    limit: MemoryLimit,
     meter: &'a mut Meter<'m>,
 }
 
 impl<'a, 'm> Scan<'a, 'm> {
-    pub(super) fn new(
-        tree: &'a Quadtree,
-        shapes: &'a NeedleShapes,
-        limit: MemoryLimit,
-        meter: &'a mut Meter<'m>,
-    ) -> Self {
+    pub(super) fn new(tree: &'a Quadtree, shapes: &'a NeedleShapes, meter: &'a mut Meter<'m>) -> Self {
         let base_level = (shapes.longest_side + 2).next_power_of_two().ilog2().max(LEAF_LEVEL);
-        Self { tree, shapes, base_level, counts: Answers::new(limit), limit, meter }
+        Self { tree, shapes, base_level, counts: Answers::new(meter.free()), meter }
     }
 
     /// The number of matches.
@@ -63,6 +57,8 @@ impl<'a, 'm> Scan<'a, 'm> {
 
     /// Adds the matches within `i64` to `matches`. One beyond is an error, or if it is far beyond, left out.
     pub(super) fn list_near_origin(&mut self, matches: &mut Vec<Match>) -> Result<()> {
+        self.meter.hold(matches.capacity() * size_of::<Match>())?;
+        self.meter.fit(self.counts.memory())?;
         let (sixteen, level) = self.around_origin(ADDRESSED_LEVEL);
         for i in 0..9 {
             let start = |origin: i64, square: usize| i128::from(origin) + ((square as i128 - 2) << level);
@@ -211,7 +207,7 @@ impl<'a, 'm> Scan<'a, 'm> {
         if side == 1 {
             leaves.insert(Key(corner), square.id);
             let memory = self.counts.memory() + leaves.len() * BYTES_PER_LEAF;
-            self.limit.check(memory)?;
+            self.meter.fit(memory)?;
             return self.meter.spend(WORK_PER_PART, memory);
         }
         let half = side / 2;

@@ -48,30 +48,29 @@ impl Corrections {
             |shape: &'a Shape| shape.alive.iter().take(most_anchors).map(move |anchor| (shape, anchor));
         let mut seen: HashSet<CellSet, FxBuildHasher> = HashSet::default();
         let near_seams = cells_near_seams(universe, shapes.longest_side)?;
-        universe.metered(|meter| {
-            for (x, y) in near_seams.sorted() {
-                for (shape, anchor) in shapes.all.iter().flat_map(anchors) {
-                    meter.spend(WORK_PER_TRY, 0)?;
-                    let position = x.checked_sub(anchor.0).zip(y.checked_sub(anchor.1));
-                    let Some(found) = position.and_then(|position| shape.at(position).ok()) else { continue };
-                    if is_clear_of_seams(found.bounds) {
-                        continue;
-                    }
-                    if matched_cells(universe, shape, found.position(), on_plane).is_some() {
-                        corrections.mistaken.insert(found);
-                    }
-                    // A needle in several pieces can have the same cells as a match that is clear of the seams.
-                    let is_new = |cells: &CellSet| {
-                        !(cells.bounds().is_some_and(is_clear_of_seams) && shapes.include(cells))
-                    };
-                    let cells = matched_cells(universe, shape, found.position(), on_grid).filter(is_new);
-                    if cells.is_some_and(|cells| seen.insert(cells)) {
-                        corrections.missed.push(found);
-                    }
+        let meter = universe.meter();
+        for (x, y) in near_seams.sorted() {
+            for (shape, anchor) in shapes.all.iter().flat_map(anchors) {
+                meter.spend(WORK_PER_TRY, 0)?;
+                let position = x.checked_sub(anchor.0).zip(y.checked_sub(anchor.1));
+                let Some(found) = position.and_then(|position| shape.at(position).ok()) else { continue };
+                if is_clear_of_seams(found.bounds) {
+                    continue;
+                }
+                if matched_cells(universe, shape, found.position(), on_plane).is_some() {
+                    corrections.mistaken.insert(found);
+                }
+                // A needle in several pieces can have the same cells as a match that is clear of the seams.
+                let is_new = |cells: &CellSet| {
+                    !(cells.bounds().is_some_and(is_clear_of_seams) && shapes.include(cells))
+                };
+                let cells = matched_cells(universe, shape, found.position(), on_grid).filter(is_new);
+                if cells.is_some_and(|cells| seen.insert(cells)) {
+                    corrections.missed.push(found);
                 }
             }
-            Ok(corrections)
-        })
+        }
+        Ok(corrections)
     }
 }
 

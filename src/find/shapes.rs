@@ -72,7 +72,7 @@ impl NeedleShapes {
         let mut shapes = Self { all: Vec::new(), longest_side: 0, known: HashSet::default() };
         let mut needle = haystack.on_the_plane_with(&start)?;
         let period = period(needle.clone(), &start)?.unwrap_or(1);
-        let mut memory = 0;
+        let meter = haystack.meter();
         for phase in 0..period {
             if phase > 0 {
                 needle.step()?;
@@ -82,9 +82,9 @@ impl NeedleShapes {
             }
             let cells = needle.to_cell_set()?;
             for symmetry in haystack.rule().symmetries() {
-                haystack.memory_limit().check(memory + cells.len() * BYTES_PER_CELL)?;
-                memory += shapes.add(cells.normalized_after(symmetry)?, symmetry, phase);
-                haystack.poll(memory)?;
+                meter.fit(cells.len() * BYTES_PER_CELL)?;
+                meter.hold(shapes.add(cells.normalized_after(symmetry)?, symmetry, phase))?;
+                meter.poll(0)?;
             }
         }
         Ok(shapes)

@@ -4,16 +4,18 @@ use std::array;
 
 use super::{
     camera::Camera,
+    framing::Framing,
     gun,
     region::{self, Point, Region, add, subtract},
     scale::Scale,
-    subject,
+    subject::{self, Live},
 };
 use crate::{
     analysis::{Analysis, PatternKind},
+    budget::MemoryLimit,
     count::{Count, gcd},
     error::{ErrorKind, Result},
-    universe::Universe,
+    universe::{Engine, Universe},
 };
 
 /// For a pattern that does not loop.
@@ -101,33 +103,53 @@ impl Animation {
         Ok(Self { frames: frames.unwrap_or(DEFAULT_FRAMES), loop_frames, step, panning, gun_period })
     }
 
-    /// The cells that the first frame must show for every frame to be whole, and whether any lie beyond `i64`.
+    /// The cells that the first frame must show for the subject of every frame to be in sight.
     ///
     /// This takes a run through the animation.
-    pub(super) fn window(&self, universe: &Universe) -> Result<(Region, bool)> {
-        let (mut whole, mut is_cut_off) = (None, false);
+    pub(super) fn subject(&self, universe: &Universe, framing: Framing) -> Result<Live> {
+        let mut whole = Live::default();
+        // A loop has no ships that fly away but those that it is about, and a moving window follows all the cells.
+        let shows_all = self.loop_frames.is_some() || !matches!(self.panning, Panning::Still);
+        let framing = Framing { shows_all: framing.shows_all || shows_all, ..framing };
         // A gun goes through all its phases in one period, however long the step. After that only its stream grows.
         let (frames, step) =
             self.gun_period.map_or((self.frames, self.step.clone()), |period| (period, 1.into()));
-        run(&mut universe.clone(), frames, &step, |frame, universe| {
+        run(&mut copy(universe, universe.memory_beside())?, frames, &step, |frame, universe| {
             let back = self.offset(frame, universe, Scale::magnified(1))?.map(|cells| -cells);
-            let live = subject::live_cells(universe)?;
-            whole = whole.into_iter().chain(live.cells.map(|cells| cells.moved(back))).reduce(Region::union);
-            is_cut_off |= live.is_cut_off;
+            let live = framing.subject(universe)?;
+            whole.cells = whole
+                .cells
+                .into_iter()
+                .chain(live.cells.map(|cells| cells.moved(back)))
+                .reduce(Region::union);
+            whole.is_cut_off |= live.is_cut_off;
+            whole.omits_ships |= live.omits_ships;
             Ok(())
         })?;
-        if let Some((body, period)) = whole.zip(self.gun_period) {
-            whole = Some(gun::with_streams(body, universe, period)?);
+        if let Some((body, period)) = whole.cells.zip(self.gun_period) {
+            whole.cells = Some(gun::with_streams(body, universe, period)?);
         }
-        let board = region::board(universe).filter(|_| matches!(self.panning, Panning::Still));
-        Ok((subject::framed(whole, board), is_cut_off))
+        Ok(whole)
     }
 
-    /// A copy of `universe` at the generation that the animation opens with.
-    pub(super) fn first_frame(&self, universe: &Universe, camera: &Camera) -> Result<Universe> {
-        match self.gun_period {
-            Some(period) => gun::warmed_up(universe, period, &Count(&self.step.0 * self.frames), camera),
-            None => Ok(universe.clone()),
+    /// The board that the window should show, unless it moves.
+    pub(super) fn board(&self, universe: &Universe) -> Option<Region> {
+        region::board(universe).filter(|_| matches!(self.panning, Panning::Still))
+    }
+
+    /// A copy of `universe` at the generation that the animation opens with, which keeps within `memory`.
+    pub(super) fn first_frame(
+        &self,
+        universe: &Universe,
+        camera: &Camera,
+        memory: MemoryLimit,
+    ) -> Result<Universe> {
+        let Some(period) = self.gun_period else { return copy(universe, memory) };
+        // The search for the start of the loop runs two copies.
+        let mut start = copy(universe, MemoryLimit(memory.0 / 2))?;
+        match gun::warm_up(&mut start, period, &Count(&self.step.0 * self.frames), camera)? {
+            true => Ok(start),
+            false => copy(universe, memory),
         }
     }
 
@@ -159,6 +181,16 @@ impl Animation {
     }
 }
 
+/// A copy of `universe` that keeps within `memory`. It has the remembered futures too, if they leave it room.
+fn copy(universe: &Universe, memory: MemoryLimit) -> Result<Universe> {
+    if universe.memory() > memory.0 / 2 && universe.engine() == Engine::HashLife {
+        return universe.copy_within(memory);
+    }
+    memory.check(universe.memory())?;
+    let mut copy = universe.clone();
+    copy.set_memory_limit(memory.0).map(|()| copy)
+}
+
 /// Advances `universe` through `frames` that are `step` generations apart, and calls `visit` for each.
 fn run(
     universe: &mut Universe,
@@ -171,7 +203,7 @@ fn run(
     for frame in 1..frames {
         universe.advance_to(&(&universe.generation() + step))?;
         // Drawing may be nearly all of the work, and the engines count only their own.
-        universe.poll(universe.memory())?;
+        universe.meter().poll(universe.memory())?;
         visit(frame, universe)?;
     }
     Ok(())

@@ -7,8 +7,10 @@ use super::{
     scale::{MAX_ZOOM, Scale},
 };
 use crate::{
+    budget::MemoryLimit,
     error::{Error, ErrorKind, Result},
     geometry::{Cell, Rect},
+    raw::{Grow, set_aside},
     universe::Universe,
 };
 
@@ -127,6 +129,25 @@ impl Camera {
         self.scale.cells_of(Region::at(add(self.corner, pixel)))
     }
 
+    /// The memory that is left beside `universe`, an exposure, and `images` of a byte for each pixel.
+    pub(super) fn memory_left(&self, universe: &Universe, images: usize) -> Result<MemoryLimit> {
+        /// A picture of the default size is drawn under any limit, in the 16 MiB that the process has beyond it.
+        const UNCOUNTED: usize = 8 << 20;
+        let ([width, height], beside) = (self.size, universe.memory_beside());
+        let samples = width * height / (self.scale.pixels as usize).pow(2);
+        let bytes = samples * size_of::<f32>() + images * width * height;
+        if bytes > beside.0.saturating_add(UNCOUNTED) {
+            let (needed, limit) = (MemoryLimit(bytes), universe.memory_limit());
+            let message = format!(
+                "a picture of {width}×{height} pixels takes {needed}, which does not fit beside the pattern in the memory limit of {limit}"
+            );
+            return Err(Error::new(ErrorKind::MemoryLimit, message));
+        }
+        // The images are made by code that cannot fail, so the system is asked for their memory beforehand.
+        drop(set_aside(bytes)?);
+        Ok(beside.less(bytes.saturating_sub(UNCOUNTED)))
+    }
+
     /// Takes the picture. For a huge regular pattern the cost follows the pixels, not the cells.
     ///
     /// # Errors
@@ -136,15 +157,11 @@ impl Camera {
         let (cells, side) = (self.cells(), self.scale.cells_per_pixel());
         let [width, height] = cells.size().map(|cells| (cells / side) as usize);
         let mut samples = Vec::new();
-        samples.try_reserve_exact(width * height).map_err(|_| {
-            Error::new(
-                ErrorKind::MemoryLimit,
-                format!("there is no memory for a picture of {width}×{height} pixels"),
-            )
-        })?;
+        samples.make_room(width * height)?;
         samples.resize(width * height, 0.0);
         let squares_per_sample = (squares * squares) as usize;
-        let band_height = (SQUARES_PER_BAND / (width * squares_per_sample).max(1)).max(1) as i128 * side;
+        let squares_per_band = SQUARES_PER_BAND.min(universe.memory_limit().0 / 16 / size_of::<f64>());
+        let band_height = (squares_per_band / (width * squares_per_sample).max(1)).max(1) as i128 * side;
         let mut band = cells;
         while band.min[1] <= cells.max[1] {
             band.max[1] = cells.max[1].min(band.min[1] + band_height - 1);

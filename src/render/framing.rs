@@ -1,7 +1,15 @@
 //! From a window and a size to a camera.
 
-use super::{camera::Camera, region::Region, scale::Scale};
-use crate::error::{Error, ErrorKind, Result};
+use super::{
+    camera::Camera,
+    region::Region,
+    scale::Scale,
+    subject::{self, Live},
+};
+use crate::{
+    error::{Error, ErrorKind, Result},
+    universe::Universe,
+};
 
 const LONGEST_SIDE: u128 = 16_384;
 const MOST_PIXELS: u128 = 1 << 26;
@@ -12,6 +20,8 @@ const LARGEST_AUTOMATIC_CELL: u32 = 24;
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Framing {
     pub(super) window: Option<Region>,
+    /// Whether the default window takes in the spaceships that have flown away.
+    pub(super) shows_all: bool,
     pub(super) size: Size,
 }
 
@@ -25,6 +35,15 @@ pub(super) enum Size {
 }
 
 impl Framing {
+    /// The cells to fit the picture to. With a window they need not be found.
+    pub(super) fn subject(&self, universe: &Universe) -> Result<Live> {
+        match self.window {
+            Some(_) => Ok(Live::default()),
+            None if self.shows_all => subject::live_cells(universe),
+            None => subject::staying_cells(universe),
+        }
+    }
+
     /// The camera for the window, or else for `cells`. An automatic size has no side above `longest` pixels.
     pub(super) fn camera(&self, cells: Region, longest: usize) -> Result<Camera> {
         let cells = self.window.unwrap_or(cells);

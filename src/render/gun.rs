@@ -34,16 +34,15 @@ pub(super) fn with_streams(body: Region, universe: &Universe, period: u64) -> Re
         .map_or(body, |cells| cells.union(body)))
 }
 
-/// The gun at a generation from which `camera` sees the same again after `span`, or as it is if there is none.
-pub(super) fn warmed_up(universe: &Universe, period: u64, span: &Count, camera: &Camera) -> Result<Universe> {
-    let mut start = universe.clone();
+/// Advances the gun to a generation from which `camera` sees the same again after `span`, and tells whether it found one.
+pub(super) fn warm_up(start: &mut Universe, period: u64, span: &Count, camera: &Camera) -> Result<bool> {
     for doublings in 0..=MOST_DOUBLINGS {
         let mut end = start.clone();
         end.advance_to(&(&start.generation() + span))?;
-        if camera.expose(&start)? == camera.expose(&end)? {
-            return Ok(start);
+        if camera.expose(start)? == camera.expose(&end)? {
+            return Ok(true);
         }
         start.advance(period << doublings)?;
     }
-    Ok(universe.clone())
+    Ok(false)
 }

@@ -24,6 +24,8 @@ mod scale;
 
 mod camera;
 
+mod leavers;
+
 mod paint;
 mod subject;
 
@@ -39,4 +41,4 @@ mod picture;
 pub use camera::{Camera, Exposure};
 pub use paint::Theme;
 pub use picture::{Drawing, Picture};
-pub use subject::default_window;
+pub use subject::{default_window, whole_window};

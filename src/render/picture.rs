@@ -20,10 +20,13 @@ use crate::{
 // The longest side of a picture whose size is not set.
 const PNG_SIDE: usize = 1200;
 const GIF_SIDE: usize = 800;
+// The images that are held at once. A GIF has a frame, the one before, their difference and its compressed form.
+const PNG_IMAGES: usize = 1;
+const GIF_IMAGES: usize = 4;
 const MOST_FRAMES: u64 = 100_000;
 
 impl Universe {
-    /// A PNG file that shows all the live cells. A [`Picture`] offers choices.
+    /// A PNG file of the [default window](super::default_window). A [`Picture`] offers choices.
     ///
     /// # Errors
     /// As [`Picture::write_png`].
@@ -71,9 +74,15 @@ impl Picture {
         Self::default()
     }
 
-    /// The cells to draw. The default is all that live, with a margin.
+    /// The cells to draw, in place of the [default window](super::default_window).
     pub fn window(mut self, cells: Rect) -> Self {
         self.framing.window = Some(cells.into());
+        self
+    }
+
+    /// Whether to draw the [whole window](super::whole_window), with the spaceships that have flown far away.
+    pub fn show_all(mut self, all: bool) -> Self {
+        self.framing.shows_all = all;
         self
     }
 
@@ -158,17 +167,25 @@ impl Picture {
     /// Writes the present generation as a PNG, and flushes the output.
     ///
     /// # Errors
-    /// If the cell size makes the picture too large, memory runs out or the output fails.
+    /// If the cell size makes the picture too large, the pixels do not fit in the memory limit beside the
+    /// universe, or the output fails.
     pub fn write_png(&self, universe: &Universe, mut output: impl io::Write) -> Result<Drawing> {
-        let live =
-            if self.framing.window.is_some() { Default::default() } else { subject::live_cells(universe)? };
+        let live = self.framing.subject(universe)?;
         let camera = self.framing.camera(subject::framed(live.cells, region::board(universe)), PNG_SIDE)?;
+        camera.memory_left(universe, PNG_IMAGES)?;
         let mut painter = Painter::new(self.grid_lines);
         output.write_all(&encode::png(&painter.paint(universe, &camera)?, self.theme)?)?;
         output.flush()?;
         let generations = [universe.generation(), universe.generation()];
         let warnings = self.warnings(live.is_cut_off, &painter);
-        Ok(Drawing { camera, frames: 1, loop_frames: None, generations, warnings })
+        Ok(Drawing {
+            camera,
+            frames: 1,
+            loop_frames: None,
+            generations,
+            warnings,
+            omits_ships: live.omits_ships,
+        })
     }
 
     /// Writes an animation as a GIF, a frame at a time, and flushes the output. The universe does not change.
@@ -178,25 +195,30 @@ impl Picture {
     /// # Errors
     /// As [`write_png`](Self::write_png), and if the universe cannot be advanced or its monitor stops the work.
     pub fn write_gif(&self, universe: &Universe, output: impl io::Write) -> Result<Drawing> {
+        let limit = universe.memory_limit();
+        let restate = |error| limit.restate(error);
         let animation = Animation::plan(&self.animation, universe)?;
-        let (cells, is_cut_off) = match self.framing.window {
-            Some(window) => (window, false),
-            None => animation.window(universe)?,
+        let live = match self.framing.window {
+            Some(_) => Default::default(),
+            None => animation.subject(universe, self.framing).map_err(restate)?,
         };
-        let camera = self.framing.camera(cells, GIF_SIDE)?;
-        let mut universe = animation.first_frame(universe, &camera)?;
+        let camera = self.framing.camera(subject::framed(live.cells, animation.board(universe)), GIF_SIDE)?;
+        let memory = camera.memory_left(universe, GIF_IMAGES)?;
+        let mut universe = animation.first_frame(universe, &camera, memory).map_err(restate)?;
         let first = universe.generation();
         let mut gif = Gif::new(camera.size, self.theme, self.frames_per_second, output)?;
         let mut painter = Painter::new(self.grid_lines);
         animation
-            .film(&mut universe, camera, |universe, camera| gif.push(painter.paint(universe, camera)?))?;
+            .film(&mut universe, camera, |universe, camera| gif.push(painter.paint(universe, camera)?))
+            .map_err(restate)?;
         gif.finish()?;
         Ok(Drawing {
             camera,
             frames: animation.frames,
             loop_frames: animation.loop_frames,
             generations: [first, universe.generation()],
-            warnings: self.warnings(is_cut_off, &painter),
+            warnings: self.warnings(live.is_cut_off, &painter),
+            omits_ships: live.omits_ships,
         })
     }
 
@@ -219,6 +241,7 @@ pub struct Drawing {
     loop_frames: Option<u64>,
     generations: [Count; 2],
     warnings: Vec<String>,
+    omits_ships: bool,
 }
 
 impl Drawing {
@@ -250,6 +273,11 @@ impl Drawing {
     /// The generation of the last frame.
     pub fn last_generation(&self) -> Count {
         self.generations[1].clone()
+    }
+
+    /// Whether the window was fitted without spaceships that have flown away. [`Picture::show_all`] takes them in.
+    pub fn omits_ships(&self) -> bool {
+        self.omits_ships
     }
 
     /// What the person who looks at it should know: that it shows no live cell, or that some lie beyond `i64`.

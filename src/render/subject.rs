@@ -2,6 +2,7 @@
 
 use super::{
     camera::Camera,
+    leavers::without_leavers,
     region::{self, Region},
     scale::Scale,
 };
@@ -22,12 +23,22 @@ const MARGIN_DIVISOR: i128 = 40;
 
 /// The cells that a picture of `universe` shows by default, as far as `i64` reaches.
 ///
-/// That is the live cells and a margin. A side of a bounded board is included whole, unless it is over 256 cells
-/// and over four times the length of the pattern.
+/// That is the [whole window](whole_window), less any spaceships that are far from the other cells and flying away.
+///
+/// # Errors
+/// If memory runs out, or the monitor stops the work.
+pub fn default_window(universe: &Universe) -> Result<Rect> {
+    Ok(framed(staying_cells(universe)?.cells, region::board(universe)).saturated())
+}
+
+/// All the live cells and a margin, as far as `i64` reaches.
+///
+/// A side of a bounded board is included whole, unless it is over 256 cells and over four times the length of the
+/// pattern.
 ///
 /// # Errors
 /// If memory runs out.
-pub fn default_window(universe: &Universe) -> Result<Rect> {
+pub fn whole_window(universe: &Universe) -> Result<Rect> {
     Ok(framed(live_cells(universe)?.cells, region::board(universe)).saturated())
 }
 
@@ -38,13 +49,27 @@ pub(super) struct Live {
     pub(super) cells: Option<Region>,
     /// Whether any others lie beyond `i64`.
     pub(super) is_cut_off: bool,
+    /// Whether the box leaves out spaceships that have flown away.
+    pub(super) omits_ships: bool,
+}
+
+/// As [`live_cells`], but without the spaceships that have left.
+pub(super) fn staying_cells(universe: &Universe) -> Result<Live> {
+    let live = live_cells(universe)?;
+    match live.cells.map(|all| without_leavers(universe, all)).transpose() {
+        // The box of a pattern that is cut off is not exact, so it may shrink though no ship is left out.
+        Ok(cells) => Ok(Live { cells, omits_ships: cells != live.cells && !live.is_cut_off, ..live }),
+        Err(error) if error.kind() == ErrorKind::Cancelled => Err(error),
+        // A pattern that cannot be sorted into objects can still be drawn.
+        Err(_) => Ok(live),
+    }
 }
 
 pub(super) fn live_cells(universe: &Universe) -> Result<Live> {
     match universe.bounds() {
-        Ok(bounds) => Ok(Live { cells: bounds.map(Region::from), is_cut_off: false }),
+        Ok(bounds) => Ok(Live { cells: bounds.map(Region::from), ..Live::default() }),
         Err(error) if error.kind() == ErrorKind::OutOfRange => {
-            Ok(Live { cells: close_in(universe)?, is_cut_off: true })
+            Ok(Live { cells: close_in(universe)?, is_cut_off: true, omits_ships: false })
         }
         Err(error) => Err(error),
     }

@@ -33,8 +33,10 @@ impl Universe {
     /// # Errors
     /// As [`write`](Self::write) and [`Format::from_path`]. A file that was there is then as it was.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        let format = Format::from_path(&path)?.unwrap_or(Format::Rle);
-        let mut file = OutputFile::create(path)?;
+        let path = path.as_ref();
+        let format = Format::from_path(path)?.unwrap_or(Format::Rle);
+        let named = |error: io::Error| io::Error::new(error.kind(), format!("{}: {error}", path.display()));
+        let mut file = OutputFile::open(path).map_err(named)?;
         self.write(&mut file, format)?;
         file.commit()
     }
@@ -78,9 +80,13 @@ impl OutputFile {
     /// # Errors
     /// If `path` is a folder or a read-only file, or no file can be made beside it.
     pub fn create(path: impl AsRef<Path>) -> Result<Self> {
-        let target = Target::open(path.as_ref())?;
+        Ok(Self::open(path.as_ref())?)
+    }
+
+    fn open(path: &Path) -> io::Result<Self> {
+        let target = Target::open(path)?;
         let is_ordinary = matches!(target, Target::Ordinary(_));
-        let encoder = match is_compressed(path.as_ref()) {
+        let encoder = match is_compressed(path) {
             // On RLE the default level takes several times as long, to save a few percent.
             true => Encoder::Gzip(Box::new(GzEncoder::new(target, Compression::new(3)))),
             false => Encoder::Plain(target),

@@ -91,7 +91,7 @@ impl Universe {
     pub fn cropped(&self, area: Rect) -> Result<Self> {
         match self.source().as_tree() {
             Some(tree) => {
-                let cropped = self.metered(|meter| tree.cropped(area, self.settings.memory, meter))?;
+                let cropped = tree.cropped(area, self.settings.memory, &mut self.meter())?;
                 self.with_tree(&self.rule, cropped)
             }
             None => self.with_blocks(&self.rule, self.is_set(), |visit| self.source().blocks(area, visit)),
@@ -125,7 +125,7 @@ impl Universe {
         if self.is_tree() || other.is_tree() {
             let combined = self.with_tree_of(self, |first| {
                 self.with_tree_of(other, |second| {
-                    self.metered(|meter| first.combined(second, how, self.settings.memory, meter))
+                    first.combined(second, how, self.settings.memory, &mut self.meter())
                 })
             })?;
             return self.with_tree(&self.rule, combined);
@@ -148,7 +148,7 @@ impl Universe {
         } else if self.is_tree() || other.is_tree() {
             self.with_tree_of(self, |first| {
                 self.with_tree_of(other, |second| {
-                    self.metered(|meter| first.same_cells(second, self.settings.memory, meter))
+                    first.same_cells(second, self.settings.memory, &mut self.meter())
                 })
             })
         } else {
@@ -163,9 +163,7 @@ impl Universe {
             rule.grid().check(motion.apply_to_area(bounds)?)?;
         }
         match self.source().as_tree() {
-            Some(tree) => {
-                self.with_tree(rule, self.metered(|meter| tree.moved(motion, self.settings.memory, meter))?)
-            }
+            Some(tree) => self.with_tree(rule, tree.moved(motion, self.settings.memory, &mut self.meter())?),
             None => self.with_blocks(rule, self.is_set(), |visit| {
                 self.source().blocks(Rect::ALL, &mut |block| block.visit_moved(motion, visit))
             }),

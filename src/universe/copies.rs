@@ -53,7 +53,7 @@ impl Universe {
 
     fn copy_as_tree(&self, memory: MemoryLimit) -> Result<Self> {
         let tree = match self.source().as_tree() {
-            Some(tree) => self.metered(|meter| tree.moved(Motion::default(), memory, meter))?,
+            Some(tree) => tree.moved(Motion::default(), memory, &mut self.meter())?,
             None => self.tree_of(self, memory)?,
         };
         self.emptied(memory, Engine::Auto).with_tree(&self.rule, tree)

@@ -31,12 +31,10 @@ impl Universe {
         supply: impl FnOnce(Visit<'_>) -> Result<()>,
         visit: Visit<'_>,
     ) -> Result<()> {
-        let memory = self.engines.cells().memory();
-        self.metered(|meter| {
-            supply(&mut |block| {
-                visit(block)?;
-                meter.spend(WORK_PER_BLOCK, memory)
-            })
+        let (meter, memory) = (self.meter(), self.engines.cells().memory());
+        supply(&mut |block| {
+            visit(block)?;
+            meter.spend(WORK_PER_BLOCK, memory)
         })
     }
 

@@ -89,8 +89,7 @@ impl Universe {
                 self.engines.set(cell, alive, &self.rule, &self.settings)?;
                 changed.push(cell);
             }
-            Meter::new(&mut work, &|memory| self.poll(memory))
-                .spend(WORK_PER_CELL, self.engines.cells().memory())
+            Meter::new(&mut work, self).spend(WORK_PER_CELL, self.engines.cells().memory())
         });
         if result.is_err() {
             changed.into_iter().try_for_each(|cell| self.set(cell, !alive))?;

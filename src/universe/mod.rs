@@ -126,8 +126,8 @@ impl Universe {
         self.settings.memory
     }
 
-    /// The bytes that the engine holds.
-    pub(crate) fn memory(&self) -> usize {
+    /// The bytes that count against the [memory limit](Builder::memory_limit) now.
+    pub fn memory(&self) -> usize {
         self.engines.memory()
     }
 

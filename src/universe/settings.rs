@@ -2,7 +2,7 @@
 
 use std::{mem, ops::ControlFlow};
 
-use super::{Progress, Settings, Universe, progress::Monitor};
+use super::{Progress, Universe, progress::Monitor, selection::headroom};
 use crate::{budget::MemoryLimit, cell_set::Motion, error::Result};
 
 impl Universe {
@@ -29,32 +29,43 @@ impl Universe {
         self.settings.monitor = None;
     }
 
-    /// Changes the [memory limit](super::Builder::memory_limit). The cells are copied, and HashLife forgets its futures.
+    /// Changes the [memory limit](super::Builder::memory_limit). If the universe [holds](Self::memory) more than
+    /// that, the cells are copied to a new engine, and HashLife forgets its futures.
     ///
     /// # Errors
     /// If the cells do not fit in the new limit, or the monitor stops the work. Nothing has then changed.
     pub fn set_memory_limit(&mut self, bytes: usize) -> Result<()> {
-        if bytes == self.settings.memory.0 {
-            return Ok(());
+        let before = mem::replace(&mut self.settings.memory, MemoryLimit(bytes));
+        if !self.engines.suit(&self.settings) {
+            *self =
+                self.moved(Motion::default(), &self.rule).inspect_err(|_| self.settings.memory = before)?;
+        } else if bytes != before.0 {
+            self.engines.set_limits(&self.settings);
         }
-        self.reload_with(Settings { memory: MemoryLimit(bytes), ..self.settings.clone() })
+        Ok(())
     }
 
-    /// Changes the [most threads](super::Builder::threads) to use. The cells are copied, and HashLife forgets its futures.
+    /// Changes the [most threads](super::Builder::threads) to use.
     ///
     /// # Errors
-    /// If memory runs out, or the monitor stops the work. Nothing has then changed.
+    /// There are none at present.
     pub fn set_threads(&mut self, threads: usize) -> Result<()> {
-        if threads == self.settings.threads {
-            return Ok(());
+        if mem::replace(&mut self.settings.threads, threads) != threads {
+            self.engines.set_limits(&self.settings);
         }
-        self.reload_with(Settings { threads, ..self.settings.clone() })
+        Ok(())
     }
 
-    /// An engine sizes its tables by the settings that it was made with, so new settings take a new engine.
-    fn reload_with(&mut self, settings: Settings) -> Result<()> {
-        let before = mem::replace(&mut self.settings, settings);
-        *self = self.moved(Motion::default(), &self.rule).inspect_err(|_| self.settings = before)?;
-        Ok(())
+    /// Gives back the memory that only makes later steps faster, such as the futures that HashLife remembers.
+    pub fn shrink_to_fit(&mut self) {
+        self.engines.shrink();
+    }
+
+    /// What other work on this universe may take, so that the process keeps to the memory limit and its headroom.
+    pub(crate) fn memory_beside(&self) -> MemoryLimit {
+        /// A part of the 16 MiB that the process may have beyond its limit.
+        const SLACK: usize = 4 << 20;
+        let limit = self.settings.memory;
+        limit.less(self.memory().saturating_sub(headroom(limit) + SLACK))
     }
 }

@@ -51,18 +51,16 @@ impl Universe {
     ) -> Result<(), E> {
         let Some(bounds) = self.bounds()? else { return Ok(()) };
         let (memory, mut failure) = (self.engines.cells().memory(), None);
-        let walked = self.metered(|meter| {
-            for_each_row(self.source(), bounds, |y, words| {
-                for word in words {
-                    failure =
-                        Block { x: word.x, y, rows: &[word.bits] }.cells().try_for_each(&mut visit).err();
-                    if failure.is_some() {
-                        // This error only ends the walk. The visitor's own is returned in its place.
-                        return Err(Error::invalid(""));
-                    }
+        let meter = self.meter();
+        let walked = for_each_row(self.source(), bounds, |y, words| {
+            for word in words {
+                failure = Block { x: word.x, y, rows: &[word.bits] }.cells().try_for_each(&mut visit).err();
+                if failure.is_some() {
+                    // This error only ends the walk. The visitor's own is returned in its place.
+                    return Err(Error::invalid(""));
                 }
-                meter.spend(WORK_PER_WORD * words.len() as u64, memory)
-            })
+            }
+            meter.spend(WORK_PER_WORD * words.len() as u64, memory)
         });
         failure.map_or_else(|| Ok(walked?), Err)
     }

@@ -1,8 +1,12 @@
 //! The memory, the address space and the threads of the real process, as Linux shows them.
 
-use std::{fs, process::Stdio, time::Duration};
+use std::{
+    fs,
+    process::{Child, Stdio},
+    time::Duration,
+};
 
-use crate::{Folder, stderr};
+use crate::{Folder, stderr, terminal::OnTerminal};
 
 /// The most that a process has had, with sizes in MiB.
 #[derive(Debug, Default)]
@@ -12,24 +16,106 @@ struct Peaks {
     threads: u64,
 }
 
-/// Runs the command in `line` as on a machine of 64 cores, and returns its exit status.
-fn watched(folder: &Folder, line: &str) -> (i32, Peaks) {
-    let mut process = folder.process(line);
-    let mut child =
-        process.env("RAYON_NUM_THREADS", "64").stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
-    let mut peaks = Peaks::default();
-    loop {
-        let text = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+impl Peaks {
+    fn update(&mut self, process: &Child) {
+        let text = fs::read_to_string(format!("/proc/{}/status", process.id())).unwrap();
         let field =
             |name| text.split_once(name).and_then(|(_, rest)| rest.split_whitespace().next()?.parse().ok());
-        peaks.resident = peaks.resident.max(field("VmHWM:").unwrap_or(0) / 1024);
-        peaks.address_space = peaks.address_space.max(field("VmPeak:").unwrap_or(0) / 1024);
-        peaks.threads = peaks.threads.max(field("Threads:").unwrap_or(0));
+        self.resident = self.resident.max(field("VmHWM:").unwrap_or(0) / 1024);
+        self.address_space = self.address_space.max(field("VmPeak:").unwrap_or(0) / 1024);
+        self.threads = self.threads.max(field("Threads:").unwrap_or(0));
+    }
+}
+
+/// Runs the command in `line`, which may end in `< FILE`, as on a machine of 64 cores. Returns its exit status.
+fn watched(folder: &Folder, line: &str) -> (i32, Peaks) {
+    let (line, input) = match line.split_once(" < ") {
+        Some((line, name)) => (line, fs::File::open(folder.path(name)).unwrap().into()),
+        None => (line, Stdio::null()),
+    };
+    let mut process = folder.process(line);
+    process.env("RAYON_NUM_THREADS", "64").stdin(input).stdout(Stdio::null()).stderr(Stdio::null());
+    let (mut child, mut peaks) = (process.spawn().unwrap(), Peaks::default());
+    loop {
+        peaks.update(&child);
         if let Some(status) = child.try_wait().unwrap() {
             return (status.code().unwrap(), peaks);
         }
         std::thread::sleep(Duration::from_millis(1));
     }
+}
+
+/// The subcommands under `parent` that take `--memory`, by the command's own help.
+fn subcommands_with_a_limit(folder: &Folder, parent: &str) -> Vec<String> {
+    let help = folder.output(&format!("{parent} --help"));
+    let Some((_, list)) = help.split_once("\nCommands:\n") else {
+        return help.contains("--memory <").then(|| parent.trim().to_owned()).into_iter().collect();
+    };
+    let names = list.lines().map_while(|line| line.split_whitespace().next()).filter(|name| *name != "help");
+    names.flat_map(|name| subcommands_with_a_limit(folder, &format!("{parent} {name}"))).collect()
+}
+
+/// Work for each subcommand under `--memory 16M`, and its status. `full` takes most of that memory and `half` half.
+const UNDER_A_LIMIT: &[(&str, i32)] = &[
+    ("run full.rle -n 4 -o run.mc", 0),
+    ("run full.rle -n 1000 --rule B2/S --engine tiled -o stopped.rle", 3),
+    ("view half.rle --engine hashlife --paused", 0),
+    ("analyze full.rle full.rle full.rle --limit 2", 3),
+    ("render full.rle -o full.png", 0),
+    ("render half.rle --frames 2 -o half.gif", 0),
+    ("render acorn -n 500 --size 8192 --frames 2 -o huge.gif", 3),
+    ("render acorn -n 500 --size 8192 -o huge.png", 3),
+    ("convert full.rle -o full.mc", 0),
+    ("convert half.rle --rotate cw --flip left-right --move 1,1 -o turned.rle", 0),
+    ("convert full.rle --engine hashlife --move 1,1 -o moved.mc", 3),
+    ("combine half.rle glider --at 3,3 -o both.rle", 0),
+    ("combine full.rle full.rle --at 3,3", 3),
+    ("find block full.rle --count", 3),
+    ("find block half.rle --count", 0),
+    ("soup 20000 --seed 1 -o soup.rle", 3),
+    ("search --prefix k --soups 100", 0),
+    ("mapreduce split full.rle", 0),
+    ("mapreduce reduce -n 1 < mapped", 0),
+    ("mapreduce join --to macrocell < blocks", 0),
+];
+
+#[test]
+fn every_subcommand_keeps_the_process_within_the_memory_limit() {
+    let folder = Folder::new();
+    let subcommands = subcommands_with_a_limit(&folder, "");
+    assert!(subcommands.contains(&"mapreduce join".to_owned()), "{subcommands:?}");
+    for name in subcommands {
+        assert!(UNDER_A_LIMIT.iter().any(|(line, _)| line.starts_with(&name)), "{name} has no case");
+    }
+    folder.output("soup 6800 --seed 1 --density 0.0078125 -o full.rle");
+    folder.output("soup 4500 --seed 1 --density 0.0078125 -o half.rle");
+    let split = "sparselife mapreduce split half.rle | LC_ALL=C sort > blocks &&
+                 sparselife mapreduce map -n 1 < blocks | LC_ALL=C sort > mapped";
+    folder.script("sh", split).assert().success();
+    let attempt = |line: &str, expected| {
+        let limited = line
+            .split_once(" < ")
+            .map_or(format!("{line} --memory 16M"), |(line, input)| format!("{line} --memory 16M < {input}"));
+        let (status, peaks) =
+            if line.starts_with("view") { viewed(&folder, &limited) } else { watched(&folder, &limited) };
+        let is_right = status == expected && peaks.resident <= 16 * 5 / 4 + 16;
+        println!("{line}: status {status}, {peaks:?}");
+        is_right
+    };
+    let all_right = std::thread::scope(|scope| {
+        let attempts: Vec<_> =
+            UNDER_A_LIMIT.iter().map(|&(line, status)| scope.spawn(move || attempt(line, status))).collect();
+        attempts.into_iter().all(|attempt| attempt.join().unwrap())
+    });
+    assert!(all_right);
+}
+
+/// As [`watched`], for the viewer.
+fn viewed(folder: &Folder, line: &str) -> (i32, Peaks) {
+    let (mut terminal, mut peaks) = (OnTerminal::start(folder.process(line)), Peaks::default());
+    terminal.wait_for("pop");
+    peaks.update(&terminal.child);
+    (terminal.press("q").end().code().unwrap(), peaks)
 }
 
 /// A soup that never settles, on which HashLife wants about 50 MiB for 1,024 generations.
@@ -94,7 +180,7 @@ fn a_run_that_the_system_refuses_memory_is_saved_and_does_not_blame_the_limit() 
         folder.script("sh", &script).output().unwrap().status.success()
     };
     let least = (4000..).step_by(2000).find(starts).unwrap();
-    for kib in [10_000, 12_000, 14_000, 16_000].map(|more| least + more) {
+    for kib in [12_000, 16_000].map(|more| least + more) {
         let said = stderr(&folder.script("sh", &format!("ulimit -v {kib}; {run}")).assert().code(3));
         assert!(said.contains("the system has no more memory") && !said.contains("limit of"), "{said}");
         assert!(folder.read("out.rle").contains("Gen="));

@@ -23,8 +23,8 @@ const ENDLESS: &str = "run gosper-gun --engine sparse -n 1e15";
 const PATIENCE: Duration = Duration::from_secs(60);
 
 /// A program on a terminal of 80×24, and all that it has printed.
-struct OnTerminal {
-    child: Child,
+pub struct OnTerminal {
+    pub child: Child,
     terminal: File,
     output: mpsc::Receiver<Vec<u8>>,
     printed: Vec<u8>,
@@ -33,7 +33,7 @@ struct OnTerminal {
 
 impl OnTerminal {
     #[expect(unsafe_code, reason = "the standard library has no terminals")]
-    fn start(mut process: Command) -> Self {
+    pub fn start(mut process: Command) -> Self {
         let (mut ours, mut theirs) = (0, 0);
         let mut size = libc::winsize { ws_row: 24, ws_col: 80, ws_xpixel: 0, ws_ypixel: 0 };
         // SAFETY: the pointers are valid or null, each new descriptor gets one owner, and `login_tty` makes only
@@ -71,19 +71,19 @@ impl OnTerminal {
         String::from_utf8_lossy(&self.printed).into()
     }
 
-    fn wait_for(&mut self, text: &str) -> &mut Self {
+    pub fn wait_for(&mut self, text: &str) -> &mut Self {
         while !self.printed().contains(text) {
             assert!(self.read(), "{text:?} never came: {:?}", self.printed());
         }
         self
     }
 
-    fn press(&mut self, keys: &str) -> &mut Self {
+    pub fn press(&mut self, keys: &str) -> &mut Self {
         self.terminal.write_all(keys.as_bytes()).unwrap();
         self
     }
 
-    fn end(&mut self) -> ExitStatus {
+    pub fn end(&mut self) -> ExitStatus {
         while self.read() {}
         self.child.wait().unwrap()
     }

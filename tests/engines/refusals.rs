@@ -11,13 +11,16 @@ use sparselife::{Combine, Engine, ErrorKind, Result, Universe};
 
 use crate::{cells, on, soup};
 
-/// Buffers of a fixed size are smaller than this, and live in the memory that growth keeps spare.
+/// Buffers of a bounded size are smaller than this, and live in the memory that growth keeps spare.
 const LEAST_REFUSED: usize = 12 << 10;
+/// HashLife's step has larger buffers for one batch of squares. Its tables are told from those by this alignment.
+const TABLE_ALIGNMENT: usize = 64;
 
 thread_local! {
     /// How many more large allocations this thread is given.
     static GRANTED: Cell<usize> = const { Cell::new(usize::MAX) };
     static REFUSALS: Cell<usize> = const { Cell::new(0) };
+    static ONLY_TABLES: Cell<bool> = const { Cell::new(false) };
     /// Whether a refusal is followed by others.
     static LASTS: Cell<bool> = const { Cell::new(false) };
 }
@@ -27,9 +30,11 @@ struct Stingy;
 #[global_allocator]
 static ALLOCATOR: Stingy = Stingy;
 
-fn refuses(bytes: usize) -> bool {
+fn refuses(layout: Layout) -> bool {
     match GRANTED.get() {
-        _ if bytes < LEAST_REFUSED => return false,
+        _ if layout.size() < LEAST_REFUSED || ONLY_TABLES.get() && layout.align() < TABLE_ALIGNMENT => {
+            return false;
+        }
         0 => GRANTED.set(if LASTS.get() { 0 } else { usize::MAX }),
         granted => {
             GRANTED.set(granted - 1);
@@ -44,7 +49,7 @@ fn refuses(bytes: usize) -> bool {
 unsafe impl GlobalAlloc for Stingy {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         // SAFETY: the caller's promises are those that `System` needs.
-        if refuses(layout.size()) { std::ptr::null_mut() } else { unsafe { System.alloc(layout) } }
+        if refuses(layout) { std::ptr::null_mut() } else { unsafe { System.alloc(layout) } }
     }
 
     unsafe fn dealloc(&self, start: *mut u8, layout: Layout) {
@@ -94,6 +99,7 @@ fn a_run_stops_at_a_right_generation_and_can_go_on() {
         (Engine::HashLife, 20, 32),
         (Engine::Auto, 60, 40),
     ] {
+        ONLY_TABLES.set(matches!(engine, Engine::HashLife | Engine::Auto));
         let mut reference = sparks(Engine::Tiled, count);
         let history: Vec<_> = (0..=end).map(|_| (cells(&reference), reference.step().unwrap()).0).collect();
         at_each_refusal(
@@ -134,5 +140,24 @@ fn an_operation_gives_the_right_pattern_or_none() {
                 assert!(cells(&universe) == start && result.is_none_or(|result| cells(&result) == right));
             },
         );
+    }
+}
+
+#[test]
+fn new_limits_and_threads_copy_no_cells() {
+    for engine in [Engine::Tiled, Engine::Sparse, Engine::HashLife] {
+        let (mut universe, mut same) = (sparks(engine, 600), sparks(Engine::Tiled, 600));
+        GRANTED.set(0);
+        let changed = universe.set_threads(2).and_then(|()| universe.set_memory_limit(64 << 20));
+        GRANTED.set(usize::MAX);
+        assert!(changed.is_ok() && REFUSALS.take() == 0, "{engine}");
+        for _ in 0..2 {
+            universe.advance(3).and_then(|()| same.advance(3)).unwrap();
+            let before = universe.memory();
+            universe.shrink_to_fit();
+            assert!(universe.memory() <= before && cells(&universe) == cells(&same), "{engine}");
+        }
+        universe.set_memory_limit(universe.memory()).unwrap();
+        assert_eq!(universe.advance(1000).unwrap_err().kind(), ErrorKind::MemoryLimit, "{engine}");
     }
 }

@@ -56,6 +56,17 @@ fn a_camera_maps_cells_to_pixels_and_back() -> Result<()> {
 }
 
 #[test]
+fn the_default_window_leaves_out_a_ship_that_has_left() -> Result<()> {
+    let cells = Universe::from(evolved("block", 0) | evolved("glider", 0).translated(397, 397)?);
+    assert_eq!(render::default_window(&cells)?, Rect::new((-2, -2), (3, 3)));
+    assert_eq!(render::whole_window(&cells)?, Rect::new((-10, -10), (409, 409)));
+    for all in [false, true] {
+        assert_eq!(Picture::new().show_all(all).write_png(&cells, io::sink())?.omits_ships(), !all);
+    }
+    Ok(())
+}
+
+#[test]
 fn the_monitor_stops_an_animation_whose_work_is_all_drawing() -> Result<()> {
     let block =
         Universe::builder()

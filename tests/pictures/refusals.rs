@@ -24,6 +24,12 @@ fn a_refusal_names_its_cause_and_leaves_the_old_file() {
         ("a.png", "--cell-size 0", 2, "above zero"),
         ("a.png", "-n 1e15 --engine sparse --time-limit 10ms", 3, "the time limit of 10ms is up"),
         ("a.gif", "--frames 1e5 --size 2000 --time-limit 10ms", 3, "the time limit of 10ms is up"),
+        (
+            "a.gif",
+            "--size 8192 --memory 16M",
+            3,
+            "does not fit beside the pattern in the memory limit of 16 MiB",
+        ),
         ("a.gif", "--fps nan", 2, "from 0.01 to 50"),
     ] {
         let folder = tempfile::tempdir().unwrap();

@@ -13,6 +13,36 @@ fn a_fitted_picture_has_every_cell_of_the_generation() {
 }
 
 #[test]
+fn a_methuselah_is_framed_without_the_gliders_that_have_left() {
+    let (all, later) = (evolved("r-pentomino", 2000), evolved("r-pentomino", 2100));
+    let ash: CellSet = all.iter().filter(|&cell| later.contains(cell)).collect();
+    assert_eq!((all.len(), ash.len()), (116, 86));
+    for line in ["r-pentomino -n 2000", "r-pentomino -n 1e12", "r-pentomino -n 1e30"] {
+        assert_eq!(
+            shape(&Picture::png(&format!("{line} --cell-size 1"), "").cells(1)),
+            shape(&ash),
+            "{line}"
+        );
+    }
+    assert_eq!(shape(&Picture::png("r-pentomino -n 2000 --cell-size 1 --all", "").cells(1)), shape(&all));
+    assert!(
+        report("r-pentomino -n 2000").contains("--all")
+            && !report("r-pentomino -n 2000 --all").contains("--all")
+    );
+    let window = reported("r-pentomino -n 2000 --frames 2 --cell-size 1 --to gif", "--window");
+    assert!(window.split(',').all(|number| number.parse::<i64>().unwrap().abs() < 120), "{window}");
+}
+
+#[test]
+fn streams_fleets_and_approaching_ships_are_framed_whole() {
+    let glider = |dx, dy| evolved("glider", 0).translated(dx, dy).unwrap();
+    let (approaching, fleet) = (glider(-500, -500) | evolved("block", 0), glider(0, 0) | glider(900, 0));
+    for cells in [evolved("gosper-gun", 3000), approaching, fleet] {
+        assert_eq!(shape(&Picture::png("- --cell-size 1", &listed(cells.iter())).cells(1)), shape(&cells));
+    }
+}
+
+#[test]
 fn a_window_shows_exactly_its_cells_wherever_it_is() {
     for base in [-3, i64::MIN + 1, i64::MAX - 5] {
         let cells = [(-1, 0), (0, 0), (4, 1), (5, 1), (2, 2), (2, 3)].map(|(x, y)| (base + x, base + y));

@@ -204,6 +204,10 @@ pub fn run(mut args: Args) -> Result<ExitCode> {
         args.plot.as_deref().is_some_and(is_spared),
     );
 
+    // A macrocell file is written from a tree, which is made in the memory that tiles need only for stepping.
+    if universe.engine() == sparselife::Engine::Tiled {
+        universe.shrink_to_fit();
+    }
     // Each of the steps below happens whatever became of the one before, and the worst status stands.
     let saved = output.map(|output| Saved::new(output, &universe, has_moved, stop.is_some()));
     if let Some(error) = saved.as_ref().and_then(|saved| saved.error.as_ref()) {

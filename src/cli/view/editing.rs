@@ -38,7 +38,7 @@ impl Viewer {
     pub fn select_all(&mut self) -> Result<()> {
         let universe = self.timeline.universe();
         // A selection has coordinates, so it cannot hold cells that lie beyond them.
-        let whole = universe.bounds().or_else(|_| render::default_window(universe).map(Some))?;
+        let whole = universe.bounds().or_else(|_| render::whole_window(universe).map(Some))?;
         let [anchor, head] =
             cells::corners(whole.context("there is no live cell to select")?).map(cells::only);
         self.start_selection(anchor);

@@ -20,7 +20,7 @@ pub const HELP: &[(&str, &str)] = &[
     ("g  r", "go to a generation, such as 1e9; rewind"),
     ("arrows", "pan (also h j k l, or drag)"),
     ("+  -", "zoom in or out (also the wheel)"),
-    ("f  t", "fit the whole pattern; keep it in view"),
+    ("f  t", "fit (twice: far ships too); keep it in view"),
     ("click", "toggle a cell; from afar, zoom in on it"),
     ("e", "edit: drag draws or erases, enter toggles"),
     ("v  A", "select with arrows or a drag; select all"),

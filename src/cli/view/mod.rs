@@ -90,7 +90,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     );
     let watch = Watch::new(watch::Options { quiet: true, ..Default::default() });
     let builder = watch.attach(args.input.builder());
-    let (universe, title) = match &args.pattern {
+    let (mut universe, title) = match &args.pattern {
         Some(pattern) => {
             let universe = input::load(builder, pattern)?;
             let file_name = || input::name(pattern.file_name().map_or(pattern, |name| name.as_ref()));
@@ -100,8 +100,12 @@ pub fn run(args: Args) -> Result<ExitCode> {
         None => (builder.build()?, String::new()),
     };
     let warning = universe.warnings().first().map(|warning| format!("Warning: {warning}"));
-    let checkpoint_bytes =
-        args.input.resources.memory.map_or(CHECKPOINT_BYTES, |limit| CHECKPOINT_BYTES.min(limit / 4));
+    // Beside the pattern as loaded, one copy is on the screen, and on the way back another runs from a checkpoint.
+    let limit = args.input.resources.memory_limit();
+    universe
+        .set_memory_limit(limit.saturating_sub(universe.memory()) / 2)
+        .context("the viewer holds three copies of the pattern, each in a part of --memory")?;
+    let checkpoint_bytes = CHECKPOINT_BYTES.min(limit / 4);
     let builder = watch.attach(args.input.resources.builder());
     let timeline = Timeline::new(universe, watch, events::is_waiting, checkpoint_bytes);
     let status = terminal::take_over(|terminal| {

@@ -230,15 +230,25 @@ impl Viewer {
         }
     }
 
+    /// Fits what stays. If that is the view already, it takes in the spaceships that have flown away.
     pub fn fit(&mut self) {
-        if let Some(cells) = self.whole_pattern() {
-            self.viewport.fit(cells);
+        let before = self.viewport;
+        let Some(cells) = self.subject() else { return };
+        self.viewport.fit(cells);
+        let all = render::whole_window(self.timeline.universe()).unwrap_or(cells);
+        if self.tracking || self.viewport.shows(all) {
+            return;
+        }
+        if self.viewport == before {
+            self.viewport.fit(all);
+        } else {
+            self.message.get_or_insert("Spaceships have flown out of sight: f again shows them".into());
         }
     }
 
     /// Fits again only once the pattern has left the view or become small in it, so that the view is steady.
     fn track(&mut self) {
-        let Some(cells) = self.whole_pattern() else { return };
+        let Some(cells) = self.subject() else { return };
         let mut roomy = self.viewport;
         roomy.fit(cells::grown(cells, cells::longer_side(cells) / 4));
         let span = |viewport: &Viewport| cells::longer_side(viewport.camera().area());
@@ -247,7 +257,7 @@ impl Viewer {
         }
     }
 
-    fn whole_pattern(&mut self) -> Option<Rect> {
+    fn subject(&mut self) -> Option<Rect> {
         if self.timeline.universe().bounds().is_err() {
             self.message = Some("Part of the pattern lies beyond 64-bit coordinates, out of sight".into());
         }

@@ -5,6 +5,7 @@
 
 mod any_engine;
 mod automatic;
+mod limits;
 mod loader;
 mod name;
 mod pace;
@@ -24,7 +25,7 @@ use std::borrow::Cow;
 
 use super::{Settings, cycle::CycleFinder};
 use crate::{
-    budget::{MemoryLimit, Meter, Work},
+    budget::{MemoryLimit, Meter},
     cell_set::CellSet,
     count::Count,
     engine::{Cells, Sparse},
@@ -127,8 +128,7 @@ impl Engines {
             AnyEngine::HashLife(hashlife) => hashlife.set_rule(rule),
             AnyEngine::Tiled(tiles) => {
                 if !tiles.try_set_rule(rule) {
-                    let (mut work, mut go_on) = (Work::default(), |_| Ok(()));
-                    let (meter, limit) = (&mut Meter::new(&mut work, &mut go_on), settings.memory);
+                    let (meter, limit) = (&mut Meter::default(), settings.memory);
                     let new = Loader::new(Engine::Tiled, rule, settings);
                     self.current = self.current.copy_into(new, rule, (limit, headroom(limit)), meter)?;
                 }

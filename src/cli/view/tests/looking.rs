@@ -89,6 +89,12 @@ fn arrows_and_drags_pan_and_fit_comes_back() {
 }
 
 #[test]
+fn fit_frames_what_stays_and_then_the_ship_that_has_left() {
+    let mut driver = Driver::new("2o$2o5000$5001bo$5002bo$5000b3o!");
+    driver.says("zoom 4:1").says("f again").press("f").says("zoom 1:").press("f").says("zoom 4:1");
+}
+
+#[test]
 fn the_wheel_zooms_about_the_pointer() {
     let mut driver = Driver::named("gosper-gun");
     let at = driver.press("-").first_live();
