@@ -47,7 +47,8 @@ impl Trend {
         self.generations += generations;
         if self.counted.is_none_or(|(then, _)| self.generations >= 2.0 * then) {
             let now = population();
-            let before = self.counted.map_or(now, |(_, before)| before);
+            // Until a second count says otherwise, the pattern may be a young soup.
+            let before = self.counted.map_or(f64::INFINITY, |(_, before)| before);
             (self.is_cooling, self.is_growing) = (now < COOLING * before, now > GROWING * before);
             self.counted = Some((self.generations, now));
         }
