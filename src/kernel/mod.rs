@@ -27,7 +27,7 @@ mod tests;
 
 pub(crate) use stack::Stack;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 use fearless_simd::{Level, dispatch, prelude::*, u64x2, u64x4, u64x8};
 
@@ -53,6 +53,16 @@ impl Pad {
 
     pub(crate) fn new() -> Box<Self> {
         Box::new(Self { rows: [0; _], strips: [0; _] })
+    }
+
+    /// Lends `work` this thread's pad, which is several times the size of a small board.
+    #[inline]
+    pub(crate) fn with(work: impl FnOnce(&mut Self)) {
+        thread_local!(static SPARE: Cell<Option<Box<Pad>>> = const { Cell::new(None) });
+        let mut pad = SPARE.try_with(Cell::take).ok().flatten().unwrap_or_else(Self::new);
+        work(&mut pad);
+        // A thread that is ending has no more use for it.
+        let _ = SPARE.try_with(|spare| spare.set(Some(pad)));
     }
 }
 

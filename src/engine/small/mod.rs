@@ -15,7 +15,7 @@
 //! The margin is as wide as a cell can spread in [`REACH`] generations. For that long nothing needs watching, and then
 //! the cells are laid out again. A part that is too wide for one slot takes several, which overlap by twice the margin.
 //! So the cost grows row by row with the pattern, wherever its parts lie. But nothing sleeps and nothing is remembered,
-//! and the margin must lie on the grid: large patterns, long runs and edges are left to the other engines.
+//! and edges are not known: large patterns, long runs and steps near an edge are left to the other engines.
 
 mod pile;
 
@@ -44,8 +44,8 @@ pub(crate) struct Small {
     slots: Vec<Slot>,
     /// The generations that are left until the cells must be laid out again.
     reach: u32,
-    /// Where the slots' cells must lie.
-    room: Rect,
+    /// The cells of the grid.
+    board: Rect,
     /// Whether the rule alternates, so that the kernel spoils the ends of the rows.
     alternates: bool,
 }
@@ -54,14 +54,17 @@ impl Small {
     /// The most rows in the stack. From about here tiles take single steps faster, since most of them sleep.
     pub(crate) const MOST_ROWS: usize = pile::MOST_ROWS;
 
-    /// The cells of `pile`, unless they take too many rows or lie near an edge. The pile keeps them.
+    /// The cells of `pile`, unless they take too many rows or lie near the end of `i64`. The pile keeps them.
     pub(crate) fn new(pile: &mut Pile, rule: &Rule) -> Option<Self> {
-        // Within these bounds no sum of a coordinate and a slot's size overflows.
-        const FAR: i64 = i64::MAX - 2 * Small::MOST_ROWS as i64;
-        let room = rule.grid().area().intersection(Rect::new((-FAR, -FAR), (FAR, FAR)))?;
-        pile.lay_out(room, rule.alternates()).then(|| {
+        pile.lay_out(rule.alternates()).then(|| {
             let stack = Stack::new(Kernel::new(rule));
-            let mut small = Self { stack, slots: Vec::new(), reach: 0, room, alternates: rule.alternates() };
+            let mut small = Self {
+                stack,
+                slots: Vec::new(),
+                reach: 0,
+                board: rule.grid().area(),
+                alternates: rule.alternates(),
+            };
             small.take_layout(pile);
             small
         })
@@ -80,7 +83,9 @@ impl Small {
         self.slots.clear();
         self.slots.reserve_exact(pile.slots.len());
         self.slots.extend_from_slice(&pile.slots);
-        self.reach = REACH as u32;
+        let is_clear =
+            |bounds: Rect| bounds.expanded(REACH as u64).is_ok_and(|reached| self.board.covers(reached));
+        self.reach = if pile.bounds().is_none_or(is_clear) { REACH as u32 } else { 0 };
     }
 
     /// Lays the cells out again, with a `newborn` one if there is one. If they do not fit, nothing has changed.
@@ -90,7 +95,7 @@ impl Small {
                 pile.block(Block { x, y, rows: &[1] })?;
             }
             pile.add_slots(&self.slots, &self.stack);
-            if !pile.lay_out(self.room, self.alternates) {
+            if !pile.lay_out(self.alternates) {
                 return Err(pile::full());
             }
             self.take_layout(pile);
@@ -98,7 +103,7 @@ impl Small {
         })
     }
 
-    /// Advances by `generations`, but stops early past `most_work` or when the cells no longer fit. Returns the
+    /// Advances by `generations`, but stops early past `most_work` or when the cells no longer fit or come near an edge. Returns the
     /// generations and the work that were done.
     #[inline]
     pub(crate) fn advance(&mut self, generations: u64, most_work: u64) -> (u64, u64) {
@@ -109,7 +114,7 @@ impl Small {
             }
             if self.reach == 0 {
                 work += WORK_PER_LAYOUT + WORK_PER_ROW * self.stack.height() as u64;
-                if self.lay_out(None).is_err() {
+                if self.lay_out(None).is_err() || self.reach == 0 {
                     break;
                 }
             }

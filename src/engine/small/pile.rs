@@ -146,15 +146,16 @@ impl Pile {
         })
     }
 
-    /// Fills [`rows`](Self::rows) and [`slots`](Self::slots), and tells whether the cells fit, with their margin inside
-    /// `room`. If the rule `alternates`, no slot owns the ends of its rows.
-    pub(super) fn lay_out(&mut self, room: Rect, alternates: bool) -> bool {
+    /// Fills [`rows`](Self::rows) and [`slots`](Self::slots), and tells whether the cells fit.
+    /// If the rule `alternates`, no slot owns the ends of its rows.
+    pub(super) fn lay_out(&mut self, alternates: bool) -> bool {
         self.rows.clear();
         self.slots.clear();
         self.parts.clear();
         let Some(bounds) = self.bounds() else { return true };
-        let is_inside = bounds.expanded(REACH as u64).is_ok_and(|reached| room.covers(reached));
-        if !is_inside || self.parts.make_room(self.scraps.len()).is_err() {
+        // This far from the end of `i64`, no sum of a coordinate and a slot's size overflows.
+        if bounds.expanded(2 * MOST_ROWS as u64).is_err() || self.parts.make_room(self.scraps.len()).is_err()
+        {
             return false;
         }
         let spoiled = if alternates { REACH } else { 0 };

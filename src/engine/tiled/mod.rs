@@ -41,7 +41,7 @@ use visit::{Share, Visit, Wave};
 use crate::{
     budget::{MemoryLimit, Meter},
     error::{Error, ErrorKind, Result},
-    kernel::{Kernel, Pad},
+    kernel::Kernel,
     raw::Grow,
     rule::Rule,
     threads::Threads,
@@ -59,7 +59,6 @@ fn longest_hop(rule: &Rule) -> u32 {
 pub(crate) struct Tiled {
     map: TileMap,
     kernel: Kernel,
-    pad: Box<Pad>,
     threads: Threads,
     /// The longest hop that the rule allows.
     longest_hop: u32,
@@ -83,7 +82,6 @@ impl Tiled {
         Self {
             map: TileMap::new(rule.grid(), limit),
             kernel,
-            pad: Pad::new(),
             threads: Threads(threads),
             longest_hop: longest_hop(rule),
             hop: None,
@@ -221,10 +219,10 @@ impl Tiled {
             let wave = Wave { layout: *layout, index, links, present, kernel: &self.kernel, hop };
             let mut all = Share { visits: batch, sheets: other, first_tile: 0 };
             if let count @ 2.. = threads::worthwhile(work, self.threads) {
-                threads::visit(&wave, all, awake, &mut self.pad, self.threads, count);
+                threads::visit(&wave, all, awake, self.threads, count);
                 continue;
             }
-            wave.visit(&mut all, &mut self.pad);
+            wave.visit(&mut all);
             wave.wake_neighbours(all.visits, awake);
         }
         self.map.wake_unlinked()?;

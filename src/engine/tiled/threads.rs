@@ -6,7 +6,7 @@ use super::{
     awake::AwakeBands,
     visit::{Share, Wave},
 };
-use crate::{kernel::Pad, threads::Threads};
+use crate::threads::Threads;
 
 /// How many of `threads` are worth waking for `work`.
 pub(super) fn worthwhile(work: u64, threads: Threads) -> usize {
@@ -16,14 +16,7 @@ pub(super) fn worthwhile(work: u64, threads: Threads) -> usize {
 }
 
 /// The threads take small shares in turn, so that one that wakes late delays nobody.
-pub(super) fn visit(
-    wave: &Wave<'_>,
-    all: Share<'_>,
-    awake: &mut AwakeBands,
-    pad: &mut Pad,
-    threads: Threads,
-    count: usize,
-) {
+pub(super) fn visit(wave: &Wave<'_>, all: Share<'_>, awake: &mut AwakeBands, threads: Threads, count: usize) {
     const VISITS_PER_SHARE: usize = 96;
     let Share { visits, mut sheets, mut first_tile } = all;
     let shares = Mutex::new(visits.chunks_mut(VISITS_PER_SHARE).filter_map(move |visits| {
@@ -33,11 +26,11 @@ pub(super) fn visit(
     }));
     let awake = Mutex::new(awake);
     let next = || shares.lock().unwrap_or_else(PoisonError::into_inner).next();
-    let work = |pad: &mut Pad| {
+    let work = || {
         while let Some(mut share) = next() {
-            wave.visit(&mut share, pad);
+            wave.visit(&mut share);
             wave.wake_neighbours(share.visits, &mut awake.lock().unwrap_or_else(PoisonError::into_inner));
         }
     };
-    threads.run(count, || work(pad), |_| work(&mut Pad::new()));
+    threads.run(count, work, |_| work());
 }

@@ -77,8 +77,8 @@ pub(super) struct Wave<'a> {
 
 impl Wave<'_> {
     /// Writes the future of each visited tile to its other sheet.
-    pub(super) fn visit(&self, share: &mut Share<'_>, pad: &mut Pad) {
-        dispatch!(self.kernel.level(), simd => self.visit_with(simd, share, pad));
+    pub(super) fn visit(&self, share: &mut Share<'_>) {
+        Pad::with(|pad| dispatch!(self.kernel.level(), simd => self.visit_with(simd, share, pad)));
     }
 
     /// Wakes what the changes of finished `visits` can reach.

@@ -166,7 +166,9 @@ impl Automatic {
         call: &mut Call<'_, '_>,
     ) -> Result<Option<(Engine, &'static str)>> {
         Ok(match current {
-            AnyEngine::Small(_) => Some((Engine::Tiled, "the pattern or the run has outgrown one bitmap")),
+            AnyEngine::Small(_) => {
+                Some((Engine::Tiled, "the pattern is near an edge, or it or the run has outgrown one bitmap"))
+            }
             AnyEngine::Sparse(sparse) => {
                 let step = sparse.step_work() as f64;
                 let pays = call.meter.spent() as f64 + call.remaining * step
