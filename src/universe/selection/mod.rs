@@ -198,7 +198,7 @@ impl Engines {
             return Ok(());
         }
         self.current.cells_mut().set_parity(call.odd);
-        match &mut self.automatic {
+        match self.automatic.as_mut().filter(|_| call.settings.engine == Engine::Auto) {
             Some(automatic) => automatic.stint(&mut self.current, most, call, stint),
             None => self.current.advance(most, u32::MAX, |_| u64::MAX, call.meter, stint),
         }
