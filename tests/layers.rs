@@ -86,15 +86,27 @@ fn the_library_imports_only_from_earlier_layers() {
     assert_eq!(tangled(imports), [""; 0]);
 }
 
+/// The names that a file or a folder takes from the folder that it lies in.
+fn names_from_parent(path: &Path) -> BTreeSet<String> {
+    let mut names = names_after(&format!("{}::", name(path.parent().unwrap())), &code(path));
+    if path.is_dir() {
+        names.extend(names_after("super::super::", &code(path)));
+        names.extend(names_after("super::", &code(&path.join("mod.rs"))));
+    } else {
+        names.extend(names_after("super::", &code(path)));
+    }
+    names
+}
+
 #[test]
-fn no_files_of_a_folder_import_each_other_in_a_circle() {
+fn no_files_or_folders_of_a_folder_import_each_other_in_a_circle() {
     let mut folders = vec![source()];
     while let Some(folder) = folders.pop() {
-        let (inner, files): (Vec<_>, Vec<_>) = entries(&folder).into_iter().partition(|path| path.is_dir());
-        let imports = files.iter().map(|file| (name(file), names_after("super::", &code(file))));
+        let imports = entries(&folder).into_iter().map(|path| (name(&path), names_from_parent(&path)));
         assert_eq!(tangled(imports.collect()), [""; 0], "in {}", folder.display());
-        folders.extend(inner);
+        folders.extend(entries(&folder).into_iter().filter(|path| path.is_dir()));
     }
+    assert!(names_from_parent(&source().join("universe/selection")).contains("cycle"));
 }
 
 #[test]

@@ -24,6 +24,11 @@ impl MemoryLimit {
         if error.is_at_limit() { self.exceeded() } else { error }
     }
 
+    /// What may be held for a moment beyond the limit. Without it a full engine could never hand its cells on.
+    pub(crate) fn headroom(self) -> usize {
+        self.0 / 8
+    }
+
     /// What is left once `bytes` are taken.
     pub(crate) fn less(self, bytes: usize) -> Self {
         Self(self.0.saturating_sub(bytes))

@@ -1,24 +1,10 @@
 //! Reading an apgcode such as `xq4_153`: a kind, and cells in strips of five rows.
 
-use super::{Header, drawing::Drawing, header::Spelling, labelled::Labelled, options::Declared, text::Input};
+use super::{
+    Header, drawing::Drawing, header::Spelling, labelled::Labelled, options::Declared, signs::apgcode_parts,
+    text::Input,
+};
 use crate::error::{Error, ErrorKind, Result, quoted};
-
-/// The prefixes of codes that name a class of objects, and do not hold cells.
-const WITHOUT_CELLS: [&str; 3] = ["yl", "ov_", "zz_"];
-
-/// The kind, its number and the rest of a code in lower case.
-fn parts(code: &str) -> Option<(&str, &str, &str)> {
-    let (prefix, rest) = code.split_once('_')?;
-    let (kind, number) = prefix.split_at_checked(2)?;
-    let is_number = !number.is_empty() && number.bytes().all(|byte| byte.is_ascii_digit());
-    (["xs", "xp", "xq"].contains(&kind) && is_number).then_some((kind, number, rest))
-}
-
-pub(super) fn is_code(line: &str) -> bool {
-    let code = line.to_ascii_lowercase();
-    let is_word = code.contains('_') && code.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-    parts(&code).is_some() || is_word && WITHOUT_CELLS.iter().any(|prefix| code.starts_with(prefix))
-}
 
 /// Reads one code. As in an address of Catagolue, a slash and a rule may follow it, and so may a label.
 pub(super) fn read<'a>(
@@ -48,7 +34,7 @@ pub(super) fn read<'a>(
 }
 
 fn draw(code: &str, line: u64, drawing: &mut Drawing<'_>) -> Result<()> {
-    let Some((kind, number, strips)) = parts(code) else {
+    let Some((kind, number, strips)) = apgcode_parts(code) else {
         let message =
             format!("the apgcode {} holds no cells: only those with xs, xp and xq do", quoted(code));
         return Err(Error::new(ErrorKind::Unsupported, message));

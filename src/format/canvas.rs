@@ -1,6 +1,9 @@
 //! Where readers put cells: a sink behind a check that each cell has coordinates and lies on the grid.
 
-use super::options::{Options, Size};
+use super::{
+    options::{Options, Size},
+    pairs::Pairs,
+};
 use crate::{
     budget::Meter,
     error::{Error, ErrorKind, Result},
@@ -66,6 +69,14 @@ impl<'a> Canvas<'a> {
             let part = (length - done).min(CELLS_BETWEEN_POLLS as u64);
             self.meter.spend(WORK_PER_WORD * part.div_ceil(64), 0)?;
             self.sink.run((start.0.wrapping_add_unsigned(done), start.1), part)
+        })
+    }
+
+    /// Puts the cells that `pairs` has made so far.
+    pub(super) fn take_pairs(&mut self, pairs: &mut Pairs) -> Result<()> {
+        let mut cells = pairs.cells.drain(..);
+        cells.try_for_each(|((x, y), line)| {
+            self.word((x.into(), y.into()), 1).map_err(|error| error.at(line, None))
         })
     }
 

@@ -7,6 +7,7 @@ use super::{
     labelled::Labelled,
     limits::{self, GLANCE, TITLES},
     macrocell, mcell, pairs, picture, rle,
+    signs::is_rle_body,
     text::{Input, Opening, after},
 };
 use crate::error::{Error, Result, quoted};
@@ -162,7 +163,7 @@ impl Preamble {
             found(Format::Macrocell)
         } else if let Some(labelled) = Labelled::find(line).filter(|_| board::list_start(text).is_none()) {
             let kind = if labelled.is_code { Kind::Apgcode } else { Kind::Format(Format::Rle) };
-            if untitled && (labelled.start == 0 || rle::is_body(line) || board::is_table_row(line)) {
+            if untitled && (labelled.start == 0 || is_rle_body(line) || board::is_table_row(line)) {
                 return found_kind(kind);
             } else if self.fallback.is_none() && (untitled || !labelled.is_code && !self.has_rle) {
                 self.fallback = Some(self.detected(kind, number));
@@ -172,7 +173,7 @@ impl Preamble {
             found_kind(Kind::Dblife)
         } else if untitled && picture::is_row(line) {
             found(self.picture())
-        } else if untitled && rle::is_body(line) {
+        } else if untitled && is_rle_body(line) {
             found(Format::Rle)
         } else if self.is_xlife && header::is_pair(line) {
             found(Format::Life106)
@@ -199,7 +200,7 @@ impl Preamble {
     fn take_title(&mut self, number: u64, line: &str) -> Option<Finding> {
         self.title.get_or_insert_with(|| (number, quoted(line)));
         self.titles += 1;
-        self.has_rle |= rle::is_body(line);
+        self.has_rle |= is_rle_body(line);
         if !self.has_picture {
             self.heading = number;
         }

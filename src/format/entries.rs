@@ -6,6 +6,7 @@ use super::{
     Options, Reader, board, header,
     labelled::Labelled,
     limits, macrocell, mcell, notes, picture, rle,
+    signs::is_rle_body,
     text::{Decoder, Input, Opening, after},
 };
 use crate::error::Result;
@@ -90,7 +91,7 @@ impl Part {
             Self::Nothing if rle::is_header(line) => closed_or(Self::RleHeader(line.as_bytes()[0])),
             _ if rle::is_header(line) => None,
             Self::RleHeader(_) | Self::RleCells => closed_or(Self::RleCells),
-            _ if is_labelled || rle::is_body(line) => (self == Self::Nothing).then_some(Self::Complete),
+            _ if is_labelled || is_rle_body(line) => (self == Self::Nothing).then_some(Self::Complete),
             Self::Rows(0) if !is_row(line) => None,
             Self::Rows(open) => Some(Self::with_brackets(open, line)),
             _ => Some(Self::with_brackets(0, line)),

@@ -1,6 +1,13 @@
-//! A line that has a whole pattern on it, as RLE or as an apgcode, perhaps beside a label.
+//! A line that has a whole pattern on it, as RLE or as an perhaps beside a label.
 
-use super::{Header, apgcode, header::Spelling, notes, options::Declared, rle, tokens::number};
+use super::{
+    Header,
+    header::Spelling,
+    notes,
+    options::Declared,
+    signs::{is_apgcode, is_rle_body},
+    tokens::number,
+};
 use crate::{
     error::{Result, quoted},
     rule::Rule,
@@ -28,15 +35,15 @@ impl<'a> Labelled<'a> {
         let is_rle = |&(at, word): &(usize, &str)| {
             let (is_closed, has_count) = (word.contains('!'), word.contains(|c: char| c.is_ascii_digit()));
             word.find('$').is_some_and(|at| at > 0) && word.contains(['b', 'o']) && (is_closed || has_count)
-                || is_closed && (at == 0 || has_count) && rle::is_body(word)
+                || is_closed && (at == 0 || has_count) && is_rle_body(word)
         };
         if let Some((start, _)) = words().find(is_rle) {
             let before = line[..start].trim_end();
-            let is_cells = before.contains('$') || before.ends_with(['b', 'o']) && rle::is_body(line);
+            let is_cells = before.contains('$') || before.ends_with(['b', 'o']) && is_rle_body(line);
             let end = line[start..].find('!').map_or(line.len(), |length| start + length + 1);
             return (!is_cells).then_some(Self { line, start, end, is_code: false });
         }
-        let (start, word) = words().find(|(_, word)| word.contains('_') && apgcode::is_code(word))?;
+        let (start, word) = words().find(|(_, word)| word.contains('_') && is_apgcode(word))?;
         // A rule after the code may hold separators of its own, as `b3s23:T40,30` and `B3 / S23` do.
         let code = match line[start..].split_once('/').filter(|_| word.contains('/')) {
             Some((_, rule)) if rule.parse::<Rule>().is_ok() => &line[start..],

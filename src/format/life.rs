@@ -107,7 +107,7 @@ pub(super) fn read_list(input: &mut Input<'_>, header: &mut Header, canvas: &mut
             header.take_hash_line(number, line)?.map_or(Ok(()), |_| Err(too_late(line)))
         }
         line if pairs.rows == 0 && pairs.take_header(line) => header.count_line(line),
-        line => pairs.take_line(line, number).and_then(|()| pairs.pour(canvas)),
+        line => pairs.take_line(line, number).and_then(|()| canvas.take_pairs(&mut pairs)),
     })
 }
 

@@ -20,6 +20,7 @@ mod pairs;
 mod picture;
 mod raster;
 mod runs;
+mod signs;
 mod states;
 mod text;
 mod tokens;

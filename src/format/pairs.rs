@@ -1,17 +1,13 @@
 //! Live cells as pairs of coordinates: Life 1.06, and the tables and nested lists that are no board.
 
-use super::{
-    Header,
-    canvas::Canvas,
-    tokens::{Token, number, tokens},
-};
+use super::tokens::{Token, number, tokens};
 use crate::{
     error::{Error, ErrorKind, Result, quoted},
     geometry::Cell,
     raw::Grow,
 };
 
-/// Takes numbers in rows, and holds the cells that they make until those are [poured](Self::pour).
+/// Takes numbers in rows, and holds the cells that they make until a canvas takes those.
 #[derive(Default)]
 pub(super) struct Pairs {
     /// Each cell with its line.
@@ -99,8 +95,8 @@ impl Pairs {
         Ok(())
     }
 
-    /// Checks the whole, and says how it was read unless the text itself did.
-    pub(super) fn finish(mut self, header: &mut Header) -> Result<Self> {
+    /// Checks the whole, and has `warn` say how it was read unless the text itself did.
+    pub(super) fn finish(mut self, warn: impl FnOnce(&'static str)) -> Result<Self> {
         if self.numbers > 0 {
             self.end_row()?;
         }
@@ -110,20 +106,12 @@ impl Pairs {
                 "the first row counts {count} cells, but {found} pairs follow it"
             )));
         } else if !self.is_declared {
-            header.warn(
+            warn(
                 "the numbers are no board of 0s and 1s, and were read as the coordinates of live cells, x first: \
                  a first line of `x,y` or `row,col` says which is meant",
             );
         }
         Ok(self)
-    }
-
-    /// Hands on the cells so far.
-    pub(super) fn pour(&mut self, canvas: &mut Canvas<'_>) -> Result<()> {
-        let mut cells = self.cells.drain(..);
-        cells.try_for_each(|((x, y), line)| {
-            canvas.word((x.into(), y.into()), 1).map_err(|error| error.at(line, None))
-        })
     }
 }
 

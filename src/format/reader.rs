@@ -115,10 +115,10 @@ impl<'a> Reader<'a> {
             Body::Life105(block) => life::read_blocks(&mut input, block, &mut header, &mut canvas),
             Body::Life106 => life::read_list(&mut input, &mut header, &mut canvas),
             Body::Drawn(drawing) => drawing.pour(&mut canvas),
-            Body::Listed(mut pairs) => pairs.pour(&mut canvas),
+            Body::Listed(mut pairs) => canvas.take_pairs(&mut pairs),
         }?;
         header.check_scripts();
-        input.warn(&mut header);
+        input.warnings().for_each(|warning| header.warn(warning));
         Ok(header)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::{mem, ops::ControlFlow};
 
-use super::{Progress, Universe, progress::Monitor, selection::headroom};
+use super::{Progress, Universe, progress::Monitor};
 use crate::{budget::MemoryLimit, cell_set::Motion, error::Result};
 
 impl Universe {
@@ -66,6 +66,6 @@ impl Universe {
         /// A part of the 16 MiB that the process may have beyond its limit.
         const SLACK: usize = 4 << 20;
         let limit = self.settings.memory;
-        limit.less(self.memory().saturating_sub(headroom(limit) + SLACK))
+        limit.less(self.memory().saturating_sub(limit.headroom() + SLACK))
     }
 }

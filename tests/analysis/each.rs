@@ -10,7 +10,7 @@ use std::{
 
 use sparselife::{Builder, ErrorKind, Result, Universe};
 
-use crate::{BLOCK, GLIDER, R_PENTOMINO};
+use crate::{BLOCK, R_PENTOMINO};
 
 const THREADS: usize = 5;
 
@@ -66,7 +66,7 @@ fn every_thread_takes_part_and_a_pattern_that_is_too_large_for_a_share_is_made_a
         let made = if is_too_large {
             builder.soup(1 << 16, 1 << 16, 0.5, 1)
         } else {
-            read(&mut { GLIDER }, builder)
+            read(&mut { crate::GLIDER }, builder)
         };
         making.fetch_sub(1, SeqCst);
         made

@@ -159,7 +159,7 @@ impl<'a> Board<'a> {
     fn finish(self, header: &mut Header) -> Result<Rows<'a>> {
         let fault = self.fault.or_else(|| self.drawing.check_size().err());
         match self.pairs.filter(|pairs| pairs.is_declared || fault.is_some() && !pairs.cells.is_empty()) {
-            Some(pairs) => pairs.finish(header).map(Rows::Cells),
+            Some(pairs) => pairs.finish(|warning| header.warn(warning)).map(Rows::Cells),
             None => fault.map_or(Ok(Rows::Board(self.drawing)), Err),
         }
     }

@@ -20,17 +20,6 @@ use crate::{
 /// The longest run that is put in the row as bits. A longer one goes to the canvas as a start and a length.
 const LONGEST_IN_ROW: u64 = 512;
 
-/// Whether `line` is the start of the cells of an RLE file that has no header.
-pub(in crate::format) fn is_body(line: &str) -> bool {
-    let cells = line.split('!').next().unwrap_or_default();
-    let has = |chars: &str| cells.contains(|c| chars.contains(c));
-    let is_marked = has("$") || line.contains('!') && !has(" ") && !(has("BO") && has("bo"));
-    let is_counted = has("0123456789") && has("bo") && !has(" ");
-    (is_marked || is_counted || has("b") && has("o") && cells.len() > 8 && !has(" "))
-        && has("boABO.")
-        && cells.chars().all(|c| c.is_ascii_digit() || "boxyABOXY.$ \t".contains(c))
-}
-
 /// The letters that a file draws with.
 #[derive(Clone, Copy)]
 struct Alphabet {

@@ -7,7 +7,7 @@ use std::io::{self, BufRead, Read};
 use super::gzip::{Bytes, Peeked};
 use crate::{
     error::{Error, Result},
-    format::{Header, limits},
+    format::limits,
 };
 
 /// Files that are mistaken for patterns, by their first bytes.
@@ -46,16 +46,13 @@ impl<R: Read> Decoder<R> {
         Ok(Self { source, encoding, has_ended: false, has_invalid_bytes: false, returns: 0, blank: 0 })
     }
 
-    /// Warns of the bytes that were not understood. They are known once all is decoded.
-    pub(super) fn warn(&self, header: &mut Header) {
-        if self.has_invalid_bytes {
-            header.warn(
-                "some bytes are not UTF-8, and were read as \u{fffd}: to keep them, save the file as UTF-8",
-            );
-        }
-        if self.source.get_ref().1.get_ref().is_padded() {
-            header.warn("the gzip stream is followed by padding or other bytes, which were ignored");
-        }
+    /// Warnings of the bytes that were not understood. They are known once all is decoded.
+    pub(super) fn warnings(&self) -> impl Iterator<Item = &'static str> {
+        let invalid =
+            "some bytes are not UTF-8, and were read as \u{fffd}: to keep them, save the file as UTF-8";
+        let padded = "the gzip stream is followed by padding or other bytes, which were ignored";
+        let is_padded = self.source.get_ref().1.get_ref().is_padded();
+        self.has_invalid_bytes.then_some(invalid).into_iter().chain(is_padded.then_some(padded))
     }
 
     /// Adds the next chunk to `text`: what one read gives, so that a pipe is not waited on for more.

@@ -6,7 +6,7 @@ use super::Decoder;
 use crate::{
     budget::Meter,
     error::{Error, Result},
-    format::{Header, limits},
+    format::limits,
 };
 
 /// The work of decoding a byte of text and placing its cells.
@@ -33,9 +33,9 @@ impl<'a> Input<'a> {
         Self { decoder: None, meter, text: text.into(), at: 0, line, column: 1 }
     }
 
-    /// Warns of the bytes that were not understood, once the input has been read to its end.
-    pub(in crate::format) fn warn(&self, header: &mut Header) {
-        self.decoder.iter().for_each(|decoder| decoder.warn(header));
+    /// Warnings of the bytes that were not understood, once the input has been read to its end.
+    pub(in crate::format) fn warnings(&self) -> impl Iterator<Item = &'static str> {
+        self.decoder.iter().flat_map(Decoder::warnings)
     }
 
     /// The number of the line that the next byte is on.

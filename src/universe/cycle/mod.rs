@@ -13,7 +13,6 @@ pub(crate) use brent::Brent;
 use exact::ExactSearch;
 use shifted::ShiftedSearch;
 
-use super::selection::headroom;
 use crate::{
     budget::MemoryLimit,
     count::Count,
@@ -67,7 +66,7 @@ impl Sample<'_> {
     /// The bytes that one copy of the board may take. Each search holds two at a time.
     fn room_for_copy(&self) -> MemoryLimit {
         let (taken, limit) = self.memory;
-        MemoryLimit(limit.less(taken).0.saturating_add(headroom(limit)) / 4)
+        MemoryLimit(limit.less(taken).0.saturating_add(limit.headroom()) / 4)
     }
 
     /// The generations since an `earlier` one.

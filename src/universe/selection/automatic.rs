@@ -3,7 +3,6 @@
 use super::{
     AnyEngine, Call, Engine, Loader, Stint,
     any_engine::WORK_PER_BLOCK,
-    headroom,
     policy::{EnginePolicy, FULL_STEP, SAMPLE},
 };
 use crate::{
@@ -210,7 +209,7 @@ impl Automatic {
     /// The time of a generation on tiles, from a few generations of a sample of the cells.
     fn probe(&mut self, tree: &Quadtree, sample: Sample, call: &mut Call<'_, '_>) -> Result<f64> {
         let (limit, taken) = (call.settings.memory, tree.store.memory());
-        let room = MemoryLimit(limit.less(taken).0.saturating_add(headroom(limit)));
+        let room = MemoryLimit(limit.less(taken).0.saturating_add(limit.headroom()));
         // Tiles cannot hold a pattern that has no bounds within 64 bits.
         tree.bounds()?;
         let (mut tiles, Sample { areas, share, .. }) =
@@ -307,7 +306,7 @@ impl Automatic {
         if let Some(tree) = self.idle.0.take().filter(|_| engine == Engine::HashLife) {
             new.tree(*tree)?;
         }
-        let new = current.copy_into(new, call.rule, (limit, headroom(limit)), call.meter)?;
+        let new = current.copy_into(new, call.rule, (limit, limit.headroom()), call.meter)?;
         if let AnyEngine::HashLife(old) = std::mem::replace(current, new) {
             self.idle.0 = Some(Box::new(old.into_empty_tree()));
             self.make_room_beside(current.cells().memory());

@@ -1,6 +1,6 @@
 //! Filling an engine with cells.
 
-use super::{AnyEngine, Engine, headroom};
+use super::{AnyEngine, Engine};
 use crate::{
     budget::MemoryLimit,
     engine::{Cells, HashLife, Pile, Small, Sparse, Tiled},
@@ -123,7 +123,7 @@ impl Loader {
         }
         /// The leaves that a tree gathers before it takes them in, with their index.
         const BUFFER: usize = 4 << 20;
-        let (mut tree, room) = (Box::new(TreeSink::new(self.limit)), headroom(self.limit) + BUFFER);
+        let (mut tree, room) = (Box::new(TreeSink::new(self.limit)), self.limit.headroom() + BUFFER);
         if let Some(bounds) = tiles.bounds()? {
             tiles.blocks(bounds, &mut |block| {
                 tree.block(block)?;

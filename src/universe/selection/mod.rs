@@ -25,7 +25,7 @@ use std::borrow::Cow;
 
 use super::{Settings, cycle::CycleFinder};
 use crate::{
-    budget::{MemoryLimit, Meter},
+    budget::Meter,
     cell_set::CellSet,
     count::Count,
     engine::{Cells, Sparse},
@@ -37,11 +37,6 @@ use crate::{
 
 /// The work of a stint on tiles, after which the choice of engine is looked at again.
 const STINT_WORK: u64 = 250_000;
-
-/// What may be held for a moment beyond `limit`. Without it a full engine could never hand its cells on.
-pub(super) fn headroom(limit: MemoryLimit) -> usize {
-    limit.0 / 8
-}
 
 /// What a stint, one short stretch of a run, works with.
 pub(super) struct Call<'a, 'm> {
@@ -130,7 +125,7 @@ impl Engines {
                 if !tiles.try_set_rule(rule) {
                     let (meter, limit) = (&mut Meter::default(), settings.memory);
                     let new = Loader::new(Engine::Tiled, rule, settings);
-                    self.current = self.current.copy_into(new, rule, (limit, headroom(limit)), meter)?;
+                    self.current = self.current.copy_into(new, rule, (limit, limit.headroom()), meter)?;
                 }
             }
         }
@@ -141,7 +136,7 @@ impl Engines {
     /// Puts other `cells` in an engine of the present kind. On an error nothing has changed.
     pub(super) fn replace(&mut self, cells: &[Cell], rule: &Rule, settings: &Settings) -> Result<()> {
         let mut loader = Loader::new(self.engine(), rule, settings);
-        let (taken, room) = (self.memory() + size_of_val(cells), headroom(settings.memory));
+        let (taken, room) = (self.memory() + size_of_val(cells), settings.memory.headroom());
         for &cell in cells {
             loader.row(cell, &[1])?;
             settings.memory.check((taken + loader.memory()).saturating_sub(room))?;
