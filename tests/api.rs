@@ -431,3 +431,17 @@ fn calls_for_searches_and_games() -> Result<()> {
         .into_iter()
         .try_for_each(|name| Pattern::named(name).map(drop))
 }
+
+#[test]
+fn runs_of_boards_slices_and_densities() -> Result<()> {
+    let (builder, mut boards, mut frames) = (Universe::builder(), [1u8, 1, 1, 0], [0u8; 8]);
+    let _: usize = builder.record_boards(&boards, 2usize, 2usize, 1u64, &mut frames)?;
+    let _: usize = builder.step_each_board(&mut boards, 2usize, 2usize, &[1u64])?;
+    assert_eq!(frames[4..], boards);
+    let mut board: Universe = builder.build_board(1usize << 30, 8usize)?;
+    board.paste(&CellSet::from(GLIDER))?;
+    assert_eq!(board.sliced(1.., ..=1)?.population(), 2);
+    let densities: Vec<f64> = board.to_densities(Rect::new((0, 0), (3, 3)), 2u32)?;
+    assert_eq!(densities, [5.0 / 16.0]);
+    Ok(())
+}

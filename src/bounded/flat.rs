@@ -77,8 +77,8 @@ pub(crate) fn check_flat<T: CellValue>(cells: &[T], width: usize) -> Result<usiz
     Ok(height)
 }
 
-/// Refuses a slice unless it is a whole number of boards of this size, with every cell 0 or 1.
-pub(crate) fn check_boards<T: CellValue>(cells: &[T], width: usize, height: usize) -> Result<()> {
+/// How many boards of this size a slice holds. It must be a whole number, with every cell 0 or 1.
+pub(crate) fn check_boards<T: CellValue>(cells: &[T], width: usize, height: usize) -> Result<usize> {
     let size = width.saturating_mul(height);
     if !cells.len().is_multiple_of(size) {
         let message = format!(
@@ -87,7 +87,7 @@ pub(crate) fn check_boards<T: CellValue>(cells: &[T], width: usize, height: usiz
         );
         return Err(Error::invalid(message));
     }
-    let Some(index) = super::first_stray(cells) else { return Ok(()) };
+    let Some(index) = super::first_stray(cells) else { return Ok(cells.len() / size.max(1)) };
     let board = if cells.len() == size { String::new() } else { format!("board {}, ", index / size) };
     Err(super::stray_value(&board, index % size / width, index % width, cells[index]))
 }

@@ -3,11 +3,14 @@
 //! Each operation has two ways. A tree gives a new tree, at the cost of its distinct squares. Any other cells
 //! travel as blocks, a word at a time.
 
+use std::ops::{Bound, RangeBounds};
+
 use super::Universe;
 use crate::{
     cell_set::{Combine, Motion, Symmetry},
     error::{Error, Result},
     geometry::Rect,
+    quadtree::Quadtree,
     rule::{Edges, Grid, Piece, Rule},
 };
 
@@ -89,13 +92,33 @@ impl Universe {
     /// # Errors
     /// If memory runs out, or the monitor stops the work.
     pub fn cropped(&self, area: Rect) -> Result<Self> {
-        match self.source().as_tree() {
-            Some(tree) => {
-                let cropped = tree.cropped(area, self.settings.memory, &mut self.meter())?;
-                self.with_tree(&self.rule, cropped)
-            }
-            None => self.with_blocks(&self.rule, self.is_set(), |visit| self.source().blocks(area, visit)),
+        self.sliced(area.left()..=area.right(), area.top()..=area.bottom())
+    }
+
+    /// The cells of these `columns` and `rows` alone, as in `sliced(5.., ..)`. An open end goes on beyond `i64`.
+    ///
+    /// # Errors
+    /// As [`cropped`](Self::cropped).
+    pub fn sliced(&self, columns: impl RangeBounds<i64>, rows: impl RangeBounds<i64>) -> Result<Self> {
+        let side = |bound: Bound<&i64>, inwards: i128| match bound {
+            Bound::Included(&at) => at.into(),
+            Bound::Excluded(&at) => i128::from(at) + inwards,
+            Bound::Unbounded => -inwards * Quadtree::OPEN_END,
+        };
+        let [left, top] = [columns.start_bound(), rows.start_bound()].map(|bound| side(bound, 1));
+        let [right, bottom] = [columns.end_bound(), rows.end_bound()].map(|bound| side(bound, -1));
+        if let Some(tree) = self.source().as_tree() {
+            let cropped =
+                tree.cropped([left, top, right, bottom], self.settings.memory, &mut self.meter())?;
+            return self.with_tree(&self.rule, cropped);
         }
+        let is_empty = |first: i128, last: i128| first.max(i64::MIN.into()) > last.min(i64::MAX.into());
+        self.with_blocks(&self.rule, self.is_set(), |visit| {
+            match is_empty(left, right) || is_empty(top, bottom) {
+                true => Ok(()),
+                false => self.source().blocks(Rect::saturating((left, top), (right, bottom)), visit),
+            }
+        })
     }
 
     /// The cells of both universes, combined place by place. Everything else comes from this one.

@@ -20,11 +20,6 @@ const WORK_PER_BLOCK: u64 = 300;
 pub(super) type Visit<'a> = &'a mut dyn FnMut(Block<'_>) -> Result<()>;
 
 impl Universe {
-    /// Runs `work` with a meter that polls the monitor.
-    pub(crate) fn metered<T>(&self, work: impl FnOnce(&mut Meter<'_>) -> Result<T>) -> Result<T> {
-        work(&mut self.meter())
-    }
-
     /// Runs `supply`, and hands its blocks on to `visit` while polling the monitor.
     pub(super) fn watch_blocks(
         &self,

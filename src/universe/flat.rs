@@ -3,9 +3,11 @@
 use super::{Builder, Universe};
 use crate::{
     bounded::{CellValue, check_flat, filled_flat, flat_index, pack},
+    cell_set::Motion,
     error::{Error, Result},
     geometry::Rect,
-    rule::{Edges, Rule},
+    quadtree::ORIGIN,
+    rule::{Edges, Grid, Rule},
     transfer::Block,
 };
 
@@ -37,6 +39,16 @@ impl Builder {
                 Ok(())
             })
             .map(Universe::into_board)
+    }
+
+    /// As [`build_from_flat`](Self::build_from_flat), for a board of empty space. It costs nothing at any size, so
+    /// the cells of a sparse array can be [pasted](Universe::paste) on it.
+    ///
+    /// # Errors
+    /// If the rule does not suit the board, as for [`build_from_flat`](Self::build_from_flat).
+    pub fn build_board(self, width: usize, height: usize) -> Result<Universe> {
+        let rule = self.rule_for_board(width, height)?;
+        self.rule(rule).build().map(Universe::into_board)
     }
 
     /// The rule, with the grid that an array of this size gets. One without cells lies on the plane.
@@ -92,5 +104,21 @@ impl Universe {
             Ok(())
         })?;
         Ok(flat)
+    }
+
+    /// As [`to_flat`](Self::to_flat), with the share of live cells in each square of 2^`zoom` cells on a side.
+    ///
+    /// Unlike those of a [`raster`](Self::raster), the squares start at the top left of `area`, and hold nothing beyond it.
+    ///
+    /// # Errors
+    /// As [`raster`](Self::raster) and [`translated`](Self::translated).
+    pub fn to_densities(&self, area: Rect, zoom: u32) -> Result<Vec<f64>> {
+        let back = |at: i64, origin: i64| -(at.wrapping_sub(origin) & i64::MAX >> 63u32.saturating_sub(zoom));
+        let (dx, dy) = (back(area.left(), ORIGIN.0), back(area.top(), ORIGIN.1));
+        let (motion, plane) = (Motion::shift(dx.into(), dy.into()), self.rule.on(Grid::PLANE));
+        let shares =
+            self.cropped(area)?.moved(motion, &plane)?.raster(area.translated(dx, dy)?, zoom)?.to_flat();
+        let is_inverted = self.background_is_alive();
+        Ok(shares.into_iter().map(|share| if is_inverted { 1.0 - share } else { share }).collect())
     }
 }

@@ -131,11 +131,6 @@ impl Universe {
         self.engines.memory()
     }
 
-    /// Asks the monitor whether to go on with other work on this universe, which holds `memory` bytes.
-    pub(crate) fn poll(&self, memory: usize) -> Result<()> {
-        self.settings.report(&self.generation, memory, self.engine(), None)
-    }
-
     /// The generation that the cells are at.
     pub fn generation(&self) -> Count {
         self.generation.clone()

@@ -1,11 +1,14 @@
 //! Flat arrays in and out, batches of boards, and the other ways to get at the cells.
 
-use std::collections::HashSet;
+use std::{
+    collections::HashSet,
+    ops::{Bound, RangeBounds},
+};
 
 use proptest::{prelude::*, sample::select};
-use sparselife::{Cell, CellSet, Edges, Error, ErrorKind, Rect, Result, Rule, Symmetry, Universe};
+use sparselife::{Cell, CellSet, Combine, Edges, Error, ErrorKind, Rect, Result, Rule, Symmetry, Universe};
 
-use super::{ENGINES, cells, clouds, pattern, seeded, universe};
+use super::{ENGINES, cells, clouds, coordinate, pattern, seeded, universe};
 
 /// One generation of a board under the rule with these counts for birth and survival.
 fn naive_step(board: &[u8], width: usize, (birth, survival): (&str, &str), edges: Edges) -> Vec<u8> {
@@ -34,6 +37,18 @@ fn boards() -> impl Strategy<Value = (usize, usize, Vec<u8>)> {
     })
 }
 
+/// A range that may be empty, and open at either end.
+fn range() -> impl Strategy<Value = (Bound<i64>, Bound<i64>)> {
+    let end = || {
+        prop_oneof![
+            Just(Bound::Unbounded),
+            coordinate().prop_map(Bound::Included),
+            coordinate().prop_map(Bound::Excluded)
+        ]
+    };
+    (end(), end())
+}
+
 proptest! {
     #![proptest_config(seeded())]
 
@@ -52,6 +67,55 @@ proptest! {
         prop_assert_eq!(builder.step_boards(&mut wide, width, height, generations).unwrap(), 0);
         prop_assert!(bools.iter().map(|&cell| u8::from(cell)).eq(expected.iter().copied()));
         prop_assert!(wide.iter().map(|&cell| cell as u8).eq(expected));
+    }
+
+    #[test]
+    fn each_board_has_its_own_generations_and_a_run_has_every_frame(
+        (width, height, start) in boards(),
+        lengths in prop::collection::vec(prop_oneof![30 => 0..6u64, 1 => 99..102u64], 500),
+        edges in select(Edges::ALL),
+    ) {
+        let (builder, size) = (Universe::builder().edges(edges), width * height);
+        let (lengths, mut each, mut alone) = (&lengths[..start.len() / size], start.clone(), start.clone());
+        let boards = alone.chunks_mut(size).zip(lengths);
+        let outside: usize = boards.map(|(board, &length)| builder.step_boards(board, width, height, length).unwrap()).sum();
+        prop_assert_eq!(builder.step_each_board(&mut each, width, height, lengths).unwrap(), outside);
+        prop_assert_eq!(each, alone);
+
+        let (start, every) = (&start[..start.len().min(250 * size)], lengths[0]);
+        let mut frames = vec![7; 3 * start.len()];
+        builder.record_boards(start, width, height, every, &mut frames).unwrap();
+        for (i, frame) in (0..).zip(frames.chunks(start.len())) {
+            let mut expected = start.to_vec();
+            builder.step_boards(&mut expected, width, height, i * every).unwrap();
+            prop_assert_eq!(frame, expected);
+        }
+    }
+
+    #[test]
+    fn a_slice_has_the_cells_of_its_ranges(start in clouds(), columns in range(), rows in range()) {
+        let expected: CellSet = start.iter().filter(|(x, y)| columns.contains(x) && rows.contains(y)).collect();
+        for engine in ENGINES {
+            prop_assert_eq!(&cells(&universe(engine, "Life", &start).sliced(columns, rows).unwrap()), &expected);
+        }
+    }
+
+    #[test]
+    fn densities_are_counted_from_the_corner_of_the_area(
+        start in prop::collection::vec((-60..60i64, -60..60i64), 0..900),
+        corners in [(-70..70i64, -70..70i64), (-70..70i64, -70..70i64)],
+        zoom in prop_oneof![5 => 0..8u32, 1 => 40..63u32],
+    ) {
+        let (start, area) = (CellSet::from_iter(start), Rect::new(corners[0], corners[1]));
+        let square = |(x, y): Cell| (((x - area.left()) >> zoom) as usize, ((y - area.top()) >> zoom) as usize);
+        let last = square((area.right(), area.bottom()));
+        let mut expected = vec![0.0; (last.0 + 1) * (last.1 + 1)];
+        for (column, row) in start.iter().filter(|&cell| area.contains(cell)).map(square) {
+            expected[row * (last.0 + 1) + column] += 0.25f64.powi(zoom as i32);
+        }
+        for engine in ENGINES {
+            prop_assert_eq!(&universe(engine, "Life", &start).to_densities(area, zoom).unwrap(), &expected);
+        }
     }
 
     #[test]
@@ -116,6 +180,43 @@ fn a_bad_batch_is_refused_whole() {
     );
     assert_eq!(CellSet::from_flat(&[0; 4], 3).unwrap_err().kind(), ErrorKind::Invalid);
     assert!(CellSet::from_flat::<u8>(&[], 0).unwrap().is_empty());
+}
+
+#[test]
+fn counts_and_frames_must_suit_the_boards() {
+    let (builder, mut boards) = (Universe::builder(), [0; 18]);
+    let message = builder.step_each_board(&mut boards, 3, 3, &[1]).unwrap_err().to_string();
+    assert_eq!(message, "2 boards cannot have 1 numbers of generations");
+    for cells in [0, 9, 27] {
+        let error = builder.record_boards(&boards, 3, 3, 1, &mut vec![0; cells]).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Invalid);
+    }
+}
+
+#[test]
+fn an_open_end_of_a_slice_goes_on_beyond_i64() -> Result<()> {
+    // A glider flies to each corner, and a spaceship along each axis.
+    let mut fleet = CellSet::new();
+    for symmetry in
+        [Symmetry::Identity, Symmetry::RotateClockwise, Symmetry::Rotate180, Symmetry::RotateCounterClockwise]
+    {
+        let ships = pattern("glider").translated(40, 40)?
+            | &"o2bo$4bo$o3bo$b4o!".parse::<CellSet>()?.translated(40, 0)?;
+        fleet.extend(&ships.transformed(symmetry)?);
+    }
+    for generation in ["1e20", "1e21", "1e40", "1e599"] {
+        let mut far = Universe::from(&fleet);
+        far.advance_to(&generation.parse()?)?;
+        let ends = [Bound::Unbounded, Bound::Included(20), Bound::Included(-20)];
+        let ranges = || ends.into_iter().flat_map(|first| ends.map(|last| (first, last)));
+        for (columns, rows) in ranges().flat_map(|columns| ranges().map(move |rows| (columns, rows))) {
+            let expected = fleet.iter().filter(|(x, y)| columns.contains(x) && rows.contains(y)).count();
+            let slice = far.sliced(columns, rows)?;
+            assert_eq!(slice.population(), expected as u64, "{generation}: {columns:?}, {rows:?}");
+            assert_eq!(slice.combined(&far, Combine::Minus)?.population(), 0);
+        }
+    }
+    Ok(())
 }
 
 #[test]
