@@ -1,6 +1,10 @@
-"""Times `sparselife.step` against the usual NumPy version of Life, and prints how many times as fast it is."""
+"""Times `sparselife.step` against the usual NumPy version of Life, and prints how many times as fast it is.
+
+Then times the calls for training data against `step`.
+"""
 
 import timeit
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,7 +32,25 @@ def compare(shape: tuple[int, ...], generations: int) -> None:
     )
 
 
+def compare_with_step(shape: tuple[int, int, int], generations: int) -> None:
+    """Prints the time of each call over that of `step` for the same generations, as the best of seven."""
+    boards = np.random.default_rng(1).integers(0, 2, shape, np.uint8)
+    counts, out = np.arange(len(boards)) % (2 * generations + 1), np.empty_like(boards)
+
+    def best(call: Callable[[], object]) -> float:
+        return min(timeit.repeat(call, number=1, repeat=7))
+
+    once, far = best(lambda: sl.step(boards)), best(lambda: sl.step(boards, generations))
+    ratios = {
+        "trajectory": best(lambda: sl.trajectory(boards, generations)) / (generations * once),
+        "a count for each": best(lambda: sl.step(boards, counts)) / far,
+        "out": best(lambda: sl.step(boards, out=out)) / once,
+    }
+    print(f"{shape} for {generations}:", ", ".join(f"{name} {ratio:.2f}" for name, ratio in ratios.items()))
+
+
 if __name__ == "__main__":
     compare((10_000, 32, 32), 1)
     compare((1_000, 100, 100), 50)
     compare((512, 512), 1_000)
+    compare_with_step((10_000, 32, 32), 20)

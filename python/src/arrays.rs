@@ -1,6 +1,6 @@
 //! NumPy's arrays as the library's flat slices.
 
-use numpy::{PyReadonlyArray2, PyReadwriteArray1};
+use numpy::{PyReadonlyArray1, PyReadonlyArray2, PyReadwriteArray1};
 use pyo3::prelude::*;
 use sparselife::Cell;
 
@@ -9,18 +9,35 @@ use crate::{calls::call, options::Options};
 /// Declares [`Flat`] for every type of integer. Booleans come as `u8`.
 macro_rules! flat {
     ($($Variant:ident($integer:ty)),*) => {
-        /// A contiguous array of cells that the package has made, so that no other code holds it.
+        /// A contiguous array of cells: one that the package has made, or that the caller has given as `out`.
         #[derive(FromPyObject)]
         pub enum Flat<'py> {
             $($Variant(PyReadwriteArray1<'py, $integer>)),*
         }
 
         impl Flat<'_> {
-            fn step(&mut self, options: &Options, width: usize, height: usize, generations: u64) -> PyResult<usize> {
+            fn step(&mut self, options: &Options, width: usize, height: usize, generations: &Generations<'_>) -> PyResult<usize> {
                 match self {
                     $(Self::$Variant(array) => {
                         let (py, cells) = (array.py(), array.as_slice_mut()?);
-                        call(py, || options.builder().step_boards(cells, width, height, generations))
+                        match generations {
+                            &Generations::All(count) => call(py, || options.builder().step_boards(cells, width, height, count)),
+                            Generations::Each(counts) => {
+                                let counts = counts.as_slice()?;
+                                call(py, || options.builder().step_each_board(cells, width, height, counts))
+                            }
+                        }
+                    })*
+                }
+            }
+
+            /// Fills this array with the frames of `boards`, which have the same type.
+            fn record(&mut self, options: &Options, boards: &Bound<'_, PyAny>, width: usize, height: usize, every: u64) -> PyResult<usize> {
+                match self {
+                    $(Self::$Variant(array) => {
+                        let boards: PyReadonlyArray1<'_, $integer> = boards.extract()?;
+                        let (py, boards, frames) = (array.py(), boards.as_slice()?, array.as_slice_mut()?);
+                        call(py, || options.builder().record_boards(boards, width, height, every, frames))
                     })*
                 }
             }
@@ -39,16 +56,36 @@ macro_rules! flat {
 
 flat!(U8(u8), I64(i64), I8(i8), U16(u16), I16(i16), U32(u32), I32(i32), U64(u64));
 
+/// How far to advance the boards of a batch.
+#[derive(FromPyObject)]
+pub enum Generations<'py> {
+    All(u64),
+    Each(PyReadonlyArray1<'py, u64>),
+}
+
 /// Advances the boards in place, and returns how many have live cells outside their open edges.
 #[pyfunction]
 pub fn step_boards(
     mut boards: Flat<'_>,
     width: usize,
     height: usize,
-    generations: u64,
+    generations: Generations<'_>,
     options: &Options,
 ) -> PyResult<usize> {
-    boards.step(options, width, height, generations)
+    boards.step(options, width, height, &generations)
+}
+
+/// Fills `frames`, and returns how many boards have live cells outside their open edges in any of them.
+#[pyfunction]
+pub fn record_boards(
+    boards: &Bound<'_, PyAny>,
+    width: usize,
+    height: usize,
+    every: u64,
+    mut frames: Flat<'_>,
+    options: &Options,
+) -> PyResult<usize> {
+    frames.record(options, boards, width, height, every)
 }
 
 /// The rows of a contiguous array of shape (n, 2).

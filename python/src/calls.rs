@@ -6,7 +6,10 @@ use std::{
     io,
     ops::ControlFlow,
     panic::{AssertUnwindSafe, catch_unwind},
-    sync::atomic::{AtomicBool, Ordering::Relaxed},
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
     time::{Duration, Instant},
 };
 
@@ -14,7 +17,7 @@ use pyo3::{
     exceptions::{PyMemoryError, PyOSError, PyRuntimeError, PyValueError},
     prelude::*,
 };
-use sparselife::{Error, ErrorKind, Progress};
+use sparselife::{Builder, Error, ErrorKind, Progress};
 
 /// Looking for signals takes the interpreter's lock, which a busy Python thread gives up only after 5 ms.
 pub const BETWEEN_SIGNAL_CHECKS: Duration = Duration::from_millis(100);
@@ -38,22 +41,26 @@ pub fn call<T: Send>(py: Python<'_>, work: impl FnOnce() -> sparselife::Result<T
     match (EXCEPTION.take(), outcome) {
         (Some(exception), _) => Err(exception),
         (None, Ok(result)) => result.map_err(exception),
-        (None, Err(_)) => {
-            Err(PyRuntimeError::new_err("sparselife failed with an internal error, which is a bug"))
-        }
+        (None, Err(_)) => Err(internal_error()),
     }
+}
+
+/// What a panic becomes.
+pub fn internal_error() -> PyErr {
+    PyRuntimeError::new_err("sparselife failed with an internal error, which is a bug")
 }
 
 /// The monitor of every universe. It runs Python's signal handlers, and stops the work if one raises.
 pub fn monitor(_: &Progress<'_>) -> ControlFlow<()> {
-    check_signals()
+    check_in(|_| Ok(()))
 }
 
-pub fn check_signals() -> ControlFlow<()> {
+/// Now and then, and only on the thread that made the [`call`], runs Python's signal handlers and `report`.
+pub fn check_in(report: impl FnOnce(Python<'_>) -> PyResult<()>) -> ControlFlow<()> {
     if LAST_CHECK.get().is_some_and(|last| last.elapsed() >= BETWEEN_SIGNAL_CHECKS) {
-        LAST_CHECK.set(Some(Instant::now()));
         // An exception is kept for `call`, and shows below.
-        let _ = call_back(|py| py.check_signals());
+        let _ = call_back(|py| py.check_signals().and_then(|()| report(py)));
+        LAST_CHECK.set(Some(Instant::now()));
     }
     if EXCEPTION.with_borrow(Option::is_some) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
 }
@@ -71,10 +78,34 @@ pub fn call_back<T>(work: impl FnOnce(Python<'_>) -> PyResult<T>) -> io::Result<
 }
 
 pub fn exception(error: Error) -> PyErr {
-    match error.kind() {
-        ErrorKind::MemoryLimit => PyMemoryError::new_err(error.to_string()),
-        ErrorKind::Io => PyOSError::new_err(error.to_string()),
-        _ => PyValueError::new_err(error.to_string()),
+    exception_of(error.kind(), error.to_string())
+}
+
+pub fn exception_of(kind: ErrorKind, message: String) -> PyErr {
+    match kind {
+        ErrorKind::MemoryLimit => PyMemoryError::new_err(message),
+        ErrorKind::Io => PyOSError::new_err(message),
+        _ => PyValueError::new_err(message),
+    }
+}
+
+/// A flag by which the calling thread stops the work that it has given to other threads.
+#[derive(Clone, Default)]
+pub struct Stop(Arc<AtomicBool>);
+
+impl Stop {
+    pub fn set(&self) {
+        self.0.store(true, Relaxed);
+    }
+
+    pub fn flow(&self) -> ControlFlow<()> {
+        if self.0.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+
+    /// `builder`, with this flag for its monitor.
+    pub fn over(&self, builder: Builder) -> Builder {
+        let stop = self.clone();
+        builder.monitor(move |_| stop.flow())
     }
 }
 

@@ -1,14 +1,22 @@
 //! Counts, rectangles and names between Python and the library.
 
-use std::str::FromStr;
+use std::{ops, str::FromStr};
 
 use pyo3::{exceptions::PyValueError, prelude::*, types::PyInt};
-use sparselife::{Count, Error, Rect};
+use sparselife::{Count, Error, Rect, Universe};
 
 use crate::calls::exception;
 
 /// The left, top, right and bottom of a rectangle, all included.
 pub type Corners = (i64, i64, i64, i64);
+
+/// As [`Corners`], but a side may be open.
+pub type Ends = (Option<i64>, Option<i64>, Option<i64>, Option<i64>);
+
+pub fn sliced(cells: &Universe, (left, top, right, bottom): Ends) -> sparselife::Result<Universe> {
+    let bound = |end: Option<i64>| end.map_or(ops::Bound::Unbounded, ops::Bound::Included);
+    cells.sliced((bound(left), bound(right)), (bound(top), bound(bottom)))
+}
 
 pub fn rect((left, top, right, bottom): Corners) -> Rect {
     Rect::new((left, top), (right, bottom))

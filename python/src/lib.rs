@@ -3,14 +3,17 @@
 mod calls;
 
 mod convert;
+mod files;
 mod streams;
 
 mod options;
 
+mod analyses;
 mod arrays;
 mod pictures;
 mod reports;
 mod search;
+mod shapes;
 mod universe;
 
 use pyo3::prelude::*;
@@ -19,11 +22,13 @@ use pyo3::prelude::*;
 mod _native {
     #[pymodule_export]
     use super::{
-        arrays::step_boards,
+        analyses::analyze_each,
+        arrays::{record_boards, step_boards},
         calls::after_fork,
-        options::Options,
+        files::{OutputFile, format_of_path},
+        options::{Options, has_grid},
         search::SoupCensus,
-        universe::{Universe, format_of_extension, patterns},
+        universe::{Analysis, Universe, patterns},
     };
 
     #[pymodule_export]

@@ -1,13 +1,38 @@
 //! The library's `Builder`, from Python's keyword arguments.
 
 use pyo3::prelude::*;
-use sparselife::Builder;
+use sparselife::{Builder, Engine, Rule};
 
 use crate::{calls, convert::parse};
 
 /// The choices that a universe is made with.
 #[pyclass(frozen, module = "sparselife._native")]
-pub struct Options(Builder);
+pub struct Options {
+    builder: Builder,
+    pub resources: Resources,
+}
+
+/// The choices that change no result, which a universe hands on to those that are made from its cells.
+#[derive(Clone, Copy, Default)]
+pub struct Resources {
+    engine: Option<Engine>,
+    threads: Option<usize>,
+    memory_limit: Option<usize>,
+}
+
+impl Resources {
+    pub fn builder(self) -> Builder {
+        sparselife::Universe::builder()
+            .monitor(calls::monitor)
+            .engine(self.engine.unwrap_or(Engine::Auto))
+            .memory_limit(self.memory_limit())
+            .threads(if calls::is_forked() { 1 } else { self.threads.unwrap_or(0) })
+    }
+
+    fn memory_limit(self) -> usize {
+        self.memory_limit.unwrap_or_else(Builder::default_memory_limit)
+    }
+}
 
 #[pymethods]
 impl Options {
@@ -21,7 +46,8 @@ impl Options {
         threads: Option<usize>,
         memory_limit: Option<usize>,
     ) -> PyResult<Self> {
-        let mut builder = sparselife::Universe::builder().monitor(calls::monitor);
+        let resources = Resources { engine: engine.map(parse).transpose()?, threads, memory_limit };
+        let mut builder = resources.builder();
         if let Some(rule) = rule {
             builder = builder.rule(parse(rule)?);
         }
@@ -31,18 +57,22 @@ impl Options {
         if let Some(format) = format {
             builder = builder.format(parse(format)?);
         }
-        if let Some(engine) = engine {
-            builder = builder.engine(parse(engine)?);
-        }
-        if let Some(bytes) = memory_limit {
-            builder = builder.memory_limit(bytes);
-        }
-        Ok(Self(builder.threads(if calls::is_forked() { 1 } else { threads.unwrap_or(0) })))
+        Ok(Self { builder, resources })
+    }
+
+    fn memory_limit(&self) -> usize {
+        self.resources.memory_limit()
     }
 }
 
 impl Options {
     pub fn builder(&self) -> Builder {
-        self.0.clone()
+        self.builder.clone()
     }
+}
+
+/// Whether a rule names a bounded grid.
+#[pyfunction]
+pub fn has_grid(rule: &str) -> PyResult<bool> {
+    Ok(parse::<Rule>(rule)?.area().is_some())
 }

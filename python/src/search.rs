@@ -2,10 +2,8 @@
 
 use std::{
     collections::BTreeMap,
-    ops::ControlFlow,
     sync::{
-        Arc,
-        atomic::{AtomicBool, Ordering::Relaxed},
+        atomic::{AtomicU64, Ordering::Relaxed},
         mpsc,
     },
     thread,
@@ -14,7 +12,7 @@ use std::{
 use pyo3::{prelude::*, types::PyDict};
 
 use crate::{
-    calls::{BETWEEN_SIGNAL_CHECKS, call, check_signals},
+    calls::{BETWEEN_SIGNAL_CHECKS, Stop, call, check_in},
     convert::parse,
     options::Options,
     reports::counts,
@@ -44,7 +42,8 @@ impl SoupCensus {
         self.0.to_string()
     }
 
-    /// Only the main thread sees signals, and within a search it may wait long for another. So it only watches.
+    /// Only the main thread sees signals, and within a search it may wait long for another. So it only watches,
+    /// and tells `report` how many soups the census has.
     fn search(
         &mut self,
         py: Python<'_>,
@@ -52,22 +51,28 @@ impl SoupCensus {
         first: u64,
         end: u64,
         options: &Options,
+        report: Option<Py<PyAny>>,
     ) -> PyResult<()> {
-        let stop = Arc::new(AtomicBool::new(false));
-        let go_on = |stop: Arc<AtomicBool>| {
-            move || if stop.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        let (stop, soups) = (Stop::default(), AtomicU64::new(0));
+        let builder = stop.over(options.builder());
+        let observer = |census: &sparselife::SoupCensus| {
+            soups.store(census.soups(), Relaxed);
+            stop.flow()
         };
-        let (monitor, observer) = (go_on(stop.clone()), go_on(stop.clone()));
-        let builder = options.builder().monitor(move |_| monitor());
+        let tell = |py: Python<'_>| {
+            report.iter().try_for_each(|report| report.call1(py, (soups.load(Relaxed),)).map(drop))
+        };
         call(py, || {
             thread::scope(|scope| {
                 let (working, finished) = mpsc::channel::<()>();
                 let search = thread::Builder::new().spawn_scoped(scope, || {
                     let _working = working;
-                    self.0.search_with(prefix, first..end, builder, |_| observer())
+                    self.0.search_with(prefix, first..end, builder, observer)
                 })?;
                 while finished.recv_timeout(BETWEEN_SIGNAL_CHECKS) == Err(mpsc::RecvTimeoutError::Timeout) {
-                    stop.store(check_signals().is_break(), Relaxed);
+                    if check_in(tell).is_break() {
+                        stop.set();
+                    }
                 }
                 search.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
             })

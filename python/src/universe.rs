@@ -1,38 +1,63 @@
-//! The library's `Universe`.
+//! The library's `Universe`, and its verdict on one.
 
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray2};
 use pyo3::{
+    exceptions::PyValueError,
     prelude::*,
     pybacked::PyBackedBytes,
     types::{PyDict, PyInt},
 };
-use sparselife::{Analysis, Cell, CellSet, Combine, Format, Pattern, Result, SoupSymmetry};
+use sparselife::{Builder, Cell, CellSet, Combine, Format, Pattern, Result, SoupSymmetry};
 
 use crate::{
     arrays::{self, Flat},
     calls::{self, call, exception},
-    convert::{Corners, corners, count, int, parse, rect},
-    options::Options,
-    pictures, reports, streams,
+    convert::{Corners, Ends, corners, count, int, parse, rect, sliced},
+    options::{Options, Resources},
+    pictures, reports,
+    shapes::{self, Setting},
+    streams,
 };
 
 /// The library's `Universe`.
 #[pyclass(module = "sparselife._native")]
 pub struct Universe {
     cells: sparselife::Universe,
+    resources: Resources,
     /// Whether it was made in a forked child, and so uses no other thread.
     works_alone: bool,
 }
 
 impl Universe {
     /// A monitor of its own keeps this universe from waiting for the one that it was made from.
-    fn new(mut cells: sparselife::Universe) -> Self {
+    fn new(mut cells: sparselife::Universe, resources: Resources) -> Self {
         cells.set_monitor(calls::monitor);
-        Self { cells, works_alone: calls::is_forked() }
+        Self { cells, resources, works_alone: calls::is_forked() }
     }
 
-    fn make(py: Python<'_>, work: impl FnOnce() -> Result<sparselife::Universe> + Send) -> PyResult<Self> {
-        call(py, work).map(Self::new)
+    fn make(
+        py: Python<'_>,
+        options: &Options,
+        work: impl FnOnce(Builder) -> Result<sparselife::Universe> + Send,
+    ) -> PyResult<Self> {
+        Ok(Self::new(call(py, || work(options.builder()))?, options.resources))
+    }
+
+    /// A universe of each of the `sets`, within a [`call`]. Ctrl-C ends the list early, and the call then raises.
+    fn all_of<'a>(setting: &Setting, sets: impl IntoIterator<Item = &'a CellSet>) -> Result<Vec<Self>> {
+        let wanted = sets.into_iter().take_while(|_| calls::check_in(|_| Ok(())).is_continue());
+        wanted.map(|cells| Ok(Self::new(setting.with(cells)?, setting.resources))).collect()
+    }
+
+    pub fn cells(&self) -> &sparselife::Universe {
+        &self.cells
+    }
+
+    /// An `analysis` of this universe, with what it takes to make universes of the objects.
+    pub fn verdict(&self, analysis: sparselife::Analysis) -> Analysis {
+        let mut setting = Setting::of(&self.cells, self.resources);
+        setting.generation = setting.generation.plus(&analysis.lifespan().unwrap_or(0).into());
+        Analysis { analysis, setting }
     }
 
     fn ask<T: Send>(
@@ -69,7 +94,7 @@ impl Universe {
         py: Python<'_>,
         work: impl FnOnce(&sparselife::Universe) -> Result<sparselife::Universe> + Send,
     ) -> PyResult<Self> {
-        self.ask(py, work).map(Self::new)
+        Ok(Self::new(self.ask(py, work)?, self.resources))
     }
 }
 
@@ -77,29 +102,49 @@ impl Universe {
 impl Universe {
     #[staticmethod]
     fn from_bytes(py: Python<'_>, text: PyBackedBytes, options: &Options) -> PyResult<Self> {
-        Self::make(py, || options.builder().read(&text[..]))
+        Self::make(py, options, |builder| builder.read(&text[..]))
     }
 
     #[staticmethod]
     fn read(py: Python<'_>, read: Py<PyAny>, options: &Options) -> PyResult<Self> {
-        Self::make(py, || options.builder().read(streams::reader(read)))
+        Self::make(py, options, |builder| builder.read(streams::reader(read)))
     }
 
     /// Read as a file without a position, a built-in pattern is centred on a bounded grid.
     #[staticmethod]
     fn named(py: Python<'_>, name: &str, options: &Options) -> PyResult<Self> {
-        Self::make(py, || options.builder().read(Pattern::named(name)?.cells().to_rle().as_bytes()))
+        Self::make(py, options, |builder| builder.read(Pattern::named(name)?.cells().to_rle().as_bytes()))
     }
 
     #[staticmethod]
     fn from_flat(cells: Flat<'_>, width: usize, options: &Options) -> PyResult<Self> {
-        cells.to_universe(options, width).map(Self::new)
+        Ok(Self::new(cells.to_universe(options, width)?, options.resources))
     }
 
     #[staticmethod]
     fn from_cells(py: Python<'_>, cells: PyReadonlyArray2<'_, i64>, options: &Options) -> PyResult<Self> {
         let cells = arrays::cells(&cells)?;
-        Self::make(py, || options.builder().build_from(cells))
+        Self::make(py, options, |builder| builder.build_from(cells))
+    }
+
+    #[staticmethod]
+    fn from_sparse(
+        py: Python<'_>,
+        cells: PyReadonlyArray2<'_, i64>,
+        width: usize,
+        height: usize,
+        options: &Options,
+    ) -> PyResult<Self> {
+        let cells = arrays::cells(&cells)?;
+        let mut board = Self::make(py, options, |builder| builder.build_board(width, height))?;
+        if board.background_is_alive() {
+            let message =
+                "under a rule with B0 and S8 it is the dead cells that are stored: give a dense array";
+            return Err(PyValueError::new_err(message));
+        }
+        let (left, top, ..) = board.grid().unwrap_or_default();
+        board.change(py, |board| board.paste(&cells.map(|(x, y)| (left + x, top + y)).collect()))?;
+        Ok(board)
     }
 
     #[staticmethod]
@@ -111,15 +156,15 @@ impl Universe {
         seed: u64,
         options: &Options,
     ) -> PyResult<Self> {
-        Self::make(py, || options.builder().soup(width, height, density, seed))
+        Self::make(py, options, |builder| builder.soup(width, height, density, seed))
     }
 
     #[staticmethod]
     fn soup(py: Python<'_>, id: &str, symmetry: &str, options: &Options) -> PyResult<Self> {
-        Self::make(py, || options.builder().build_from(symmetry.parse::<SoupSymmetry>()?.soup(id)))
+        Self::make(py, options, |builder| builder.build_from(symmetry.parse::<SoupSymmetry>()?.soup(id)))
     }
 
-    fn copy(&self, py: Python<'_>) -> PyResult<Self> {
+    pub fn copy(&self, py: Python<'_>) -> PyResult<Self> {
         self.derive(py, |cells| Ok(cells.clone()))
     }
 
@@ -128,9 +173,21 @@ impl Universe {
         self.change(py, |cells| cells.advance_to(&cells.generation().plus(&generations)))
     }
 
-    fn advance_to(&mut self, py: Python<'_>, generation: &Bound<'_, PyInt>) -> PyResult<()> {
+    /// Tells `report` now and then which generation has been reached.
+    fn advance_to(
+        &mut self,
+        py: Python<'_>,
+        generation: &Bound<'_, PyInt>,
+        report: Option<Py<PyAny>>,
+    ) -> PyResult<()> {
         let generation = count(generation)?;
-        self.change(py, |cells| cells.advance_to(&generation))
+        let Some(report) = report else { return self.change(py, |cells| cells.advance_to(&generation)) };
+        self.cells.set_monitor(move |progress| {
+            calls::check_in(|py| report.call1(py, (int(py, &progress.generation())?,)).map(drop))
+        });
+        let outcome = self.change(py, |cells| cells.advance_to(&generation));
+        self.cells.set_monitor(calls::monitor);
+        outcome
     }
 
     fn generation<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
@@ -197,11 +254,10 @@ impl Universe {
         self.change(py, |cells| cells.set(cell, alive))
     }
 
-    /// Replaces the cells of `area` by those that `part` has there, or on an error changes nothing.
-    fn replace(&mut self, py: Python<'_>, area: Corners, part: &Self) -> PyResult<()> {
+    /// Replaces the cells between `ends` by those that `part` has there, or on an error changes nothing.
+    fn replace(&mut self, py: Python<'_>, ends: Ends, part: &Self) -> PyResult<()> {
         self.change(py, |cells| {
-            let (part, mut rest) =
-                (&part.cells, cells.combined(&cells.cropped(rect(area))?, Combine::Minus)?);
+            let (part, mut rest) = (&part.cells, cells.combined(&sliced(cells, ends)?, Combine::Minus)?);
             if part.rule() == rest.rule() && part.background_is_alive() == rest.background_is_alive() {
                 rest = rest.combined(part, Combine::Or)?;
             } else {
@@ -224,8 +280,32 @@ impl Universe {
         self.derive(py, |cells| cells.reoriented(symmetry.parse()?))
     }
 
-    fn cropped(&self, py: Python<'_>, area: Corners) -> PyResult<Self> {
-        self.derive(py, |cells| cells.cropped(rect(area)))
+    fn sliced(&self, py: Python<'_>, ends: Ends) -> PyResult<Self> {
+        self.derive(py, |cells| sliced(cells, ends))
+    }
+
+    fn normalized(&self, py: Python<'_>) -> PyResult<Self> {
+        self.derive(py, |cells| shapes::normalized(cells, self.resources))
+    }
+
+    fn canonical(&self, py: Python<'_>) -> PyResult<Self> {
+        self.derive(py, |cells| shapes::canonical(cells, self.resources))
+    }
+
+    fn components(&self, py: Python<'_>, distance: u64) -> PyResult<Vec<Self>> {
+        self.ask(py, |cells| {
+            let (setting, parts) =
+                (Setting::of(cells, self.resources), cells.to_cell_set()?.components(distance));
+            Self::all_of(&setting, &parts)
+        })
+    }
+
+    fn has_object(&self, py: Python<'_>, other: &Self) -> PyResult<bool> {
+        call(py, || Ok(self.cells.has_object(&other.cells.to_cell_set()?)))
+    }
+
+    fn to_rle(&self, py: Python<'_>) -> PyResult<String> {
+        call(py, || Ok(self.cells.to_cell_set()?.to_rle()))
     }
 
     fn combined(&self, py: Python<'_>, other: &Self, how: &str) -> PyResult<Self> {
@@ -250,11 +330,19 @@ impl Universe {
         int(py, &self.ask(py, |cells| cells.count_matches(&needle))?)
     }
 
-    fn analyze<'py>(&self, py: Python<'py>, limit: Option<u64>) -> PyResult<Bound<'py, PyDict>> {
-        reports::fields(
-            py,
-            &self.ask(py, |cells| cells.analyze_within(limit.unwrap_or(Analysis::DEFAULT_LIMIT)))?,
-        )
+    fn analyze(&self, py: Python<'_>, limit: Option<u64>) -> PyResult<Analysis> {
+        let analysis =
+            self.ask(py, |cells| limit.map_or_else(|| cells.analyze(), |limit| cells.analyze_within(limit)))?;
+        Ok(self.verdict(analysis))
+    }
+
+    fn densities<'py>(
+        &self,
+        py: Python<'py>,
+        area: Corners,
+        zoom: u32,
+    ) -> PyResult<Bound<'py, PyArray1<f64>>> {
+        Ok(self.ask(py, |cells| cells.to_densities(rect(area), zoom))?.into_pyarray(py))
     }
 
     fn to_flat<'py>(&self, py: Python<'py>, area: Corners) -> PyResult<Bound<'py, PyArray1<u8>>> {
@@ -275,14 +363,8 @@ impl Universe {
     }
 
     /// Writes a PNG or a GIF, and returns the warnings.
-    fn draw(
-        &self,
-        py: Python<'_>,
-        write: Py<PyAny>,
-        choices: pictures::Choices<'_>,
-    ) -> PyResult<Vec<String>> {
-        let (picture, is_animated, file) =
-            (choices.picture()?, choices.is_animated(), streams::writer(write));
+    fn draw(&self, py: Python<'_>, write: Py<PyAny>, choices: &Bound<'_, PyDict>) -> PyResult<Vec<String>> {
+        let ((picture, is_animated), file) = (pictures::picture(choices)?, streams::writer(write));
         let drawing = self.ask(py, |cells| {
             if is_animated { picture.write_gif(cells, file) } else { picture.write_png(cells, file) }
         })?;
@@ -294,14 +376,37 @@ impl Universe {
     }
 }
 
+/// The library's `Analysis`.
+#[pyclass(frozen, module = "sparselife._native")]
+pub struct Analysis {
+    analysis: sparselife::Analysis,
+    /// That of the analyzed universe at its lifespan.
+    setting: Setting,
+}
+
+/// The apgcode, the name, the period, the displacement and the cells.
+type Object = (String, Option<&'static str>, u64, (i64, i64), Universe);
+
+#[pymethods]
+impl Analysis {
+    fn fields<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        reports::fields(py, &self.analysis)
+    }
+
+    fn objects(&self, py: Python<'_>) -> PyResult<Option<Vec<Object>>> {
+        call(py, || {
+            let Some(objects) = self.analysis.objects() else { return Ok(None) };
+            let universes = Universe::all_of(&self.setting, objects.iter().map(sparselife::Object::cells))?;
+            let facts = objects.iter().zip(universes).map(|(object, cells)| {
+                (object.apgcode().into(), object.name(), object.period(), object.displacement(), cells)
+            });
+            Ok(Some(facts.collect()))
+        })
+    }
+}
+
 /// The name and the description of each built-in pattern.
 #[pyfunction]
 pub fn patterns() -> Vec<(&'static str, &'static str)> {
     Pattern::all().iter().map(|pattern| (pattern.name(), pattern.description())).collect()
-}
-
-/// The format that a file's extension names.
-#[pyfunction]
-pub fn format_of_extension(extension: &str) -> Option<String> {
-    Format::from_extension(extension).map(|format| format.to_string())
 }

@@ -1,6 +1,6 @@
 """Conway's Game of Life on a board with no edges.
 
-`step` and `game_of_life` advance arrays. A `Universe` holds a pattern of any size, and runs it for any
+`step`, `trajectory` and `game_of_life` advance arrays. A `Universe` holds a pattern of any size, and runs it for any
 number of generations:
 
 >>> import sparselife as sl
@@ -13,9 +13,10 @@ number of generations:
 import os
 
 from . import _native
-from ._arrays import game_of_life, step
+from ._analyses import analyze
+from ._arrays import game_of_life, step, trajectory
 from ._pictures import Picture
-from ._results import Analysis, Box, Front, Match, PatternWarning
+from ._results import Analysis, Box, Front, Match, Object, PatternWarning
 from ._soups import SoupCensus, random_soup, search, soup
 from ._universe import Universe, load, patterns
 
@@ -24,10 +25,12 @@ __all__ = [
     "Box",
     "Front",
     "Match",
+    "Object",
     "PatternWarning",
     "Picture",
     "SoupCensus",
     "Universe",
+    "analyze",
     "game_of_life",
     "load",
     "patterns",
@@ -35,6 +38,7 @@ __all__ = [
     "search",
     "soup",
     "step",
+    "trajectory",
 ]
 
 __version__: str = _native.VERSION

@@ -1,8 +1,9 @@
 """Boards as NumPy arrays and as lists of lists."""
 
+import math
 import operator
 from collections.abc import MutableSequence, Sequence
-from typing import Any, TypeVar, overload
+from typing import Any, SupportsIndex, TypeVar, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -15,10 +16,8 @@ Scalar = TypeVar("Scalar", bound=np.generic)
 
 def flat_copy(boards: NDArray[Any]) -> NDArray[Any]:
     """The cells as a new contiguous vector of native integers. The library checks those that were integers."""
-    if boards.dtype.kind in "iu":
-        return np.array(boards, boards.dtype.newbyteorder("="), order="C").reshape(-1)
-    if boards.dtype.kind == "b":
-        return np.array(boards, np.uint8, order="C").reshape(-1)
+    if boards.dtype.kind in "iub":
+        return np.array(boards, _working_dtype(boards.dtype), order="C").reshape(-1)
     if boards.dtype.kind not in "fO":
         raise TypeError(f"a board holds the numbers 0 and 1, not {boards.dtype}")
     alive = boards == 1
@@ -46,53 +45,186 @@ def one_board(board: ArrayLike) -> NDArray[Any]:
 
 @overload
 def step(
-    boards: NDArray[Scalar],
-    generations: int = 1,
+    boards: ArrayLike,
+    generations: SupportsIndex | ArrayLike = 1,
     edges: str | None = None,
     *,
     rule: str | None = None,
     threads: int | None = None,
+    out: NDArray[Scalar],
+) -> NDArray[Scalar]: ...
+@overload
+def step(
+    boards: NDArray[Scalar],
+    generations: SupportsIndex | ArrayLike = 1,
+    edges: str | None = None,
+    *,
+    rule: str | None = None,
+    threads: int | None = None,
+    out: None = None,
 ) -> NDArray[Scalar]: ...
 @overload
 def step(
     boards: ArrayLike,
-    generations: int = 1,
+    generations: SupportsIndex | ArrayLike = 1,
     edges: str | None = None,
     *,
     rule: str | None = None,
     threads: int | None = None,
+    out: NDArray[Any] | None = None,
 ) -> NDArray[Any]: ...
 def step(
     boards: ArrayLike,
-    generations: int = 1,
+    generations: SupportsIndex | ArrayLike = 1,
     edges: str | None = None,
     *,
     rule: str | None = None,
     threads: int | None = None,
+    out: NDArray[Any] | None = None,
 ) -> NDArray[Any]:
     """A board, or a batch of boards, some generations later: a new array of the same shape and dtype.
 
-    `boards` has the shape (..., m, n), and every cell is 0 or 1. `edges` is "dead", "wrap" or "open"; the
-    default is "dead", unless `rule` names a grid. An open board is a window on the plane, and there is a
-    `PatternWarning` if live cells end outside it.
+    `boards` has the shape (..., m, n), and every cell is 0 or 1. `generations` is one number, or an array with
+    one for each board. `edges` is "dead", "wrap" or "open"; the default is "dead", unless `rule` names a grid.
+    An open board is a window on the plane, and there is a `PatternWarning` if live cells end outside it.
 
     >>> step([[0, 1, 0], [0, 1, 0], [0, 1, 0]]).tolist()
     [[0, 0, 0], [1, 1, 1], [0, 0, 0]]
 
+    With `out` the result is written to that array, which may have another dtype or be `boards` itself. After
+    Ctrl-C only some of its boards may be finished.
+
     Raises `ValueError`, which names the place, for a value other than 0 or 1.
     """
+    array = _batch(boards)
+    counts = _counts(generations, array.shape[:-2])
+    options = _native.Options(rule=rule, edges=edges, threads=threads)
+    cells = _view_of_out(out, array.shape, array.dtype)
+    # A board with a stray value is left for the library to refuse in a copy, so that `out` stays as it was.
+    if cells is None or (out is not boards and _has_strays(array)):
+        cells = flat_copy(array)
+    elif out is not boards:
+        np.copyto(np.asarray(out), array)
+    _warn_of_overflow(_native.step_boards(cells, array.shape[-1], array.shape[-2], counts, options))
+    return _result(cells, array.shape, array.dtype, out)
+
+
+def trajectory(
+    boards: ArrayLike,
+    generations: int,
+    every: int = 1,
+    edges: str | None = None,
+    *,
+    rule: str | None = None,
+    threads: int | None = None,
+    memory_limit: int | None = None,
+    out: NDArray[Any] | None = None,
+) -> NDArray[Any]:
+    """The frames of a run, `every` generations apart, with the shape (generations // every + 1, ..., m, n).
+
+    Frame 0 is `boards`, and frame i is `step(boards, i * every)`. The other choices are those of `step`.
+
+    >>> trajectory([[0, 1, 0], [0, 1, 0], [0, 1, 0]], 2)[:, 1].tolist()
+    [[0, 1, 0], [1, 1, 1], [0, 1, 0]]
+
+    An array past `memory_limit` bytes is a `MemoryError` before it is made. A contiguous `out` with the dtype of
+    `boards`, if that is of integers or bool, is filled directly, so a `numpy.memmap` may be larger than memory.
+    """
+    array = _batch(boards)
+    if _count(every, "every") == 0:
+        raise ValueError("every must be at least 1")
+    shape = (_count(generations) // _count(every) + 1, *array.shape)
+    options = _native.Options(rule=rule, edges=edges, threads=threads, memory_limit=memory_limit)
+    frames = _view_of_out(out, shape, array.dtype)
+    if frames is None:
+        working = _working_dtype(array.dtype)
+        is_converted = out is None and not _is_workable(array.dtype)
+        size = math.prod(shape) * (working.itemsize + is_converted * array.dtype.itemsize)
+        if size > (limit := options.memory_limit()):
+            raise MemoryError(
+                f"a trajectory of the shape {shape} takes {size:,} bytes, which is past the memory limit of {limit:,}"
+            )
+        frames = np.empty(math.prod(shape), working)
+    width, height = array.shape[-1], array.shape[-2]
+    _warn_of_overflow(_native.record_boards(flat_copy(array), width, height, every, frames, options))
+    return _result(frames, shape, array.dtype, out)
+
+
+def _batch(boards: ArrayLike) -> NDArray[Any]:
     array = np.asarray(boards)
     if array.ndim < 2:
         raise ValueError(f"boards have the shape (..., m, n), not {array.shape}")
-    if not 0 <= operator.index(generations) < 2**64:
-        raise ValueError(f"generations must be from 0 to 2**64 - 1, not {generations}")
-    cells = flat_copy(array)
-    options = _native.Options(rule=rule, edges=edges, threads=threads)
-    if overflowed := _native.step_boards(cells, array.shape[-1], array.shape[-2], generations, options):
-        warn([f"live cells lie outside the open edges of {overflowed} of the boards; a Universe keeps them"])
-    if array.dtype.kind == "b":
-        return cells.view(np.bool_).reshape(array.shape)
-    return cells.reshape(array.shape).astype(array.dtype, copy=False)
+    return array
+
+
+def _count(number: SupportsIndex, name: str = "generations") -> int:
+    if not 0 <= operator.index(number) < 2**64:
+        raise ValueError(f"{name} must be from 0 to 2**64 - 1, not {number}")
+    return operator.index(number)
+
+
+def _counts(generations: Any, shape: tuple[int, ...]) -> int | NDArray[np.uint64]:  # noqa: ANN401
+    """One count for all the boards of a batch of this shape, or a vector with one for each."""
+    if isinstance(generations, int) or np.ndim(generations) == 0:
+        return _count(generations)
+    if isinstance(generations, np.ndarray) and generations.dtype.kind in "iu":
+        _count(generations.min(initial=0))
+    else:
+        # NumPy would round a list of large numbers to floats.
+        generations = np.frompyfunc(_count, 1, 1)(np.array(generations, object))
+    try:
+        return np.array(np.broadcast_to(generations, shape), np.uint64, order="C").reshape(-1)
+    except ValueError:
+        raise ValueError(
+            f"generations has the shape {generations.shape}, but the batch of boards has {shape}"
+        ) from None
+
+
+def _working_dtype(dtype: np.dtype[Any]) -> np.dtype[Any]:
+    """The integers in which the library gets cells of this dtype."""
+    return dtype.newbyteorder("=") if dtype.kind in "iu" else np.dtype(np.uint8)
+
+
+def _is_workable(dtype: np.dtype[Any]) -> bool:
+    """Whether the library can work on such cells where they lie."""
+    return dtype.kind in "iub" and dtype.isnative
+
+
+def _has_strays(boards: NDArray[Any]) -> bool:
+    return bool(boards.view(f"u{boards.itemsize}").max(initial=0) > 1)
+
+
+def _view_of_out(
+    out: NDArray[Any] | None, shape: tuple[int, ...], dtype: np.dtype[Any]
+) -> NDArray[Any] | None:
+    """Checks `out`, and gives its cells as a vector if the library can write boards of `dtype` there."""
+    if out is None:
+        return None
+    if not isinstance(out, np.ndarray) or out.dtype.kind not in "iubfO":
+        raise TypeError(f"out is an array of numbers, not {getattr(out, 'dtype', type(out).__name__)}")
+    if out.shape != shape:
+        raise ValueError(f"out has the shape {out.shape}, but the result has {shape}")
+    if not out.flags.writeable:
+        raise ValueError("out is read-only")
+    if out.dtype == dtype and _is_workable(dtype) and out.flags.c_contiguous and out.flags.aligned:
+        return np.asarray(out).reshape(-1).view(_working_dtype(dtype))
+    return None
+
+
+def _result(
+    cells: NDArray[Any], shape: tuple[int, ...], dtype: np.dtype[Any], out: NDArray[Any] | None
+) -> NDArray[Any]:
+    """The vector that the library has filled, as `out` or as an array of this shape and dtype."""
+    if out is None:
+        return (cells.view(dtype) if dtype.kind == "b" else cells.astype(dtype, copy=False)).reshape(shape)
+    if not np.may_share_memory(cells, out):
+        out[...] = cells.reshape(shape)
+    return out
+
+
+def _warn_of_overflow(boards: int) -> None:
+    if boards:
+        warn([f"live cells lie outside the open edges of {boards} of the boards; a Universe keeps them"])
 
 
 def game_of_life(board: NDArray[Any] | Sequence[MutableSequence[Any]]) -> None:

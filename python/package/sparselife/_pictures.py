@@ -99,8 +99,11 @@ class Drawable:
             0
         ].data
 
-    def _draw(self, window: Window | None, **choices: object) -> tuple[Picture, list[str]]:
+    def _draw(
+        self, window: Window | None, size: tuple[int, int] | None, **choices: object
+    ) -> tuple[Picture, list[str]]:
         """The picture, and the library's warnings about it."""
         file, corners = io.BytesIO(), None if window is None else corners_of(window)
-        warnings = self._native.draw(file.write, {"window": corners, **choices})
+        sides = None if size is None else tuple(size)
+        warnings = self._native.draw(file.write, {"window": corners, "size": sides, **choices})
         return Picture("png" if choices["animation"] is None else "gif", file.getvalue()), warnings

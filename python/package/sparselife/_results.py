@@ -1,12 +1,17 @@
 """The plain values that calls return, and the warning that they give."""
 
+from __future__ import annotations
+
 import operator
 import sys
 import warnings
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from types import FrameType
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from ._universe import Universe
 
 
 class PatternWarning(UserWarning):
@@ -71,8 +76,24 @@ class Front(NamedTuple):
 
 
 @dataclass(frozen=True)
+class Object:
+    """A still life, an oscillator or a spaceship of a census, where it lies on the board."""
+
+    apgcode: str
+    name: str | None
+    period: int
+    displacement: tuple[int, int]
+    """How far it moves in a period."""
+    cells: Universe
+    """Its cells alone, with the rule of the pattern and the generation at which they lie there."""
+
+
+@dataclass(frozen=True)
 class Analysis:
     """What a pattern is. Every verdict is proven, and a field that does not apply is None."""
+
+    # The objects are kept apart from the fields, so that `vars` and `asdict` give plain values.
+    __slots__ = ("__dict__", "__weakref__", "_objects")
 
     kind: str
     """As in the command's JSON: `still_life`, `oscillator`, `spaceship`, `settles`, `undecided` and others."""
@@ -108,6 +129,25 @@ class Analysis:
     """The least and the greatest isotropic rule in which the pattern goes through the same phases."""
     trend: str | None
     """What the population of an undecided pattern was seen to do. This alone is not proven."""
+
+    @property
+    def objects(self) -> list[Object] | None:
+        """The objects of the census in reading order: where they are at the lifespan, or now if it is periodic.
+
+        They are made when they are first asked for. There are none if a cell lies beyond 64-bit coordinates.
+        """
+        objects: list[Object] | Callable[[], list[Object] | None] | None = getattr(self, "_objects", None)
+        if callable(objects):
+            objects = objects()
+            object.__setattr__(self, "_objects", objects)
+        return objects
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_objects": self.objects}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        for name, value in state.items():
+            object.__setattr__(self, name, value)
 
     def __str__(self) -> str:
         return self.summary

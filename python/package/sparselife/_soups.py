@@ -6,6 +6,7 @@ import operator
 import secrets
 
 from . import _native
+from ._progress import Progress, increments
 from ._universe import Universe, wrap
 
 
@@ -38,16 +39,20 @@ class SoupCensus:
         *,
         threads: int | None = None,
         memory_limit: int | None = None,
+        progress: Progress | None = None,
     ) -> None:
         """Adds the soups whose ids are `prefix` followed by `first`, `first + 1` and so on.
 
-        After Ctrl-C the census is exact for the `ranges` that it reports.
+        After Ctrl-C the census is exact for the `ranges` that it reports. `progress` is told about ten times a
+        second how many more soups are done. It must not call this package.
         """
         if operator.index(soups) < 0 or operator.index(first) < 0:
             raise ValueError("the number of soups and the first one cannot be negative")
-        self._native.search(
-            prefix, first, first + soups, _native.Options(threads=threads, memory_limit=memory_limit)
-        )
+        options = _native.Options(threads=threads, memory_limit=memory_limit)
+        report = None if progress is None else increments(progress, self.soups)
+        self._native.search(prefix, first, first + soups, options, report)
+        if report is not None:
+            report(self.soups)
 
     def merge(self, other: SoupCensus) -> None:
         """Adds a census of other soups of the same rule and symmetry."""
@@ -121,6 +126,7 @@ def search(
     limit: int | None = None,
     threads: int | None = None,
     memory_limit: int | None = None,
+    progress: Progress | None = None,
 ) -> SoupCensus:
     """Runs many soups on all cores, and counts what they leave.
 
@@ -129,5 +135,5 @@ def search(
     """
     census = SoupCensus(rule, symmetry, limit=limit)
     prefix = f"k_{secrets.token_hex(6)}_" if prefix is None else prefix
-    census.search(soups, prefix, first, threads=threads, memory_limit=memory_limit)
+    census.search(soups, prefix, first, threads=threads, memory_limit=memory_limit, progress=progress)
     return census

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import io
 import operator
 import os
@@ -13,10 +14,12 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _indexing, _native
 from ._arrays import flat_copy, one_board
-from ._files import PathLike, format_for, writing
+from ._files import PathLike, writing
 from ._pictures import Drawable
+from ._progress import Progress, increments
 from ._reading import parse, read
-from ._results import Analysis, Box, Front, Match, Window, box_of, corners_of, warn
+from ._results import Analysis, Box, Corners, Front, Match, Object, Window, box_of, corners_of, warn
+from ._sparse import Sparse, from_sparse, is_sparse, to_sparse
 
 
 class Universe(Drawable):
@@ -32,6 +35,7 @@ class Universe(Drawable):
     - `a | b`, `a & b`, `a ^ b` and `a - b` combine cells, and take all else from `a`. `a == b` compares cells alone.
     - `u[x, y]` is a cell, and `u[left:right, top:bottom]` a universe of those cells, where they are. Negative
       numbers are coordinates like any other. A slice can be assigned 0, 1, an array or a universe.
+    - A universe can change, so it is no key of a dict. `to_rle` gives one.
     - `copy` and `pickle` work. A pickle keeps the cells, the rule, the generation and the notes.
 
     `rule` replaces the pattern's own, as in "B36/S23" or "B3/S23:T64,64". `edges` is "dead", "wrap" or "open",
@@ -59,20 +63,22 @@ class Universe(Drawable):
     @classmethod
     def from_array(
         cls,
-        board: ArrayLike,
+        board: ArrayLike | Sparse,
         edges: str | None = None,
         *,
         rule: str | None = None,
         threads: int | None = None,
         memory_limit: int | None = None,
     ) -> Universe:
-        """A universe of an m×n board of 0s and 1s.
+        """A universe of an m×n board of 0s and 1s. One of SciPy's sparse arrays costs only its live cells.
 
-        With "dead" edges, the default, or with "wrap", the board is a grid that is centred on the origin. With
-        "open" edges `board[y][x]` is the cell (x, y) of the plane.
+        With "dead" edges, the default, or with "wrap", the board is a grid that is centred on the origin. Dead
+        edges are walls, at which a glider dies. With "open" edges `board[y][x]` is the cell (x, y) of the plane.
         """
-        array = one_board(board)
         options = _native.Options(rule=rule, edges=edges, threads=threads, memory_limit=memory_limit)
+        if is_sparse(board):
+            return wrap(from_sparse(board, options))
+        array = one_board(board)
         return wrap(_native.Universe.from_flat(flat_copy(array), array.shape[1], options))
 
     @classmethod
@@ -90,22 +96,32 @@ class Universe(Drawable):
 
     # Time
 
-    def advance(self, generations: int = 1) -> None:
-        """Advances in place. After Ctrl-C or a `MemoryError` the universe is right at its `generation`."""
-        self._native.advance(operator.index(generations))
+    def advance(self, generations: int = 1, *, progress: Progress | None = None) -> None:
+        """Advances in place. After Ctrl-C or a `MemoryError` the universe is right at its `generation`.
 
-    def advance_to(self, generation: int) -> None:
+        `progress` is told about ten times a second how many more generations are done. It must not call this
+        package, and stops the run if it raises.
+        """
+        if progress is None or operator.index(generations) < 0:
+            self._native.advance(operator.index(generations))
+        else:
+            self.advance_to(self.generation + operator.index(generations), progress=progress)
+
+    def advance_to(self, generation: int, *, progress: Progress | None = None) -> None:
         """Advances in place until `generation`, which must not be past."""
-        self._native.advance_to(operator.index(generation))
+        report = None if progress is None else increments(progress, self.generation)
+        self._native.advance_to(operator.index(generation), report)
+        if report is not None:
+            report(self.generation)
 
     def step(self) -> None:
         """Advances in place by one generation."""
         self._native.advance(1)
 
-    def advanced(self, generations: int = 1) -> Universe:
+    def advanced(self, generations: int = 1, *, progress: Progress | None = None) -> Universe:
         """A copy that is some generations further on."""
         later = self.copy()
-        later.advance(generations)
+        later.advance(generations, progress=progress)
         return later
 
     # Facts
@@ -141,7 +157,10 @@ class Universe(Drawable):
 
     @property
     def background_is_alive(self) -> bool:
-        """Whether a rule with B0 has brought empty space to life. All but arrays then hold the dead cells."""
+        """Whether a rule with B0 has brought empty space to life. All but arrays then hold the dead cells.
+
+        A number that is assigned to a slice stands for an array of it, and so for the true cells.
+        """
         return self._native.background_is_alive()
 
     @property
@@ -172,9 +191,15 @@ class Universe(Drawable):
         self._native.set_comments([comments] if isinstance(comments, str) else list(comments))
 
     def analyze(self, limit: int | None = None) -> Analysis:
-        """What the pattern is, how long it lives and what it leaves. It is `undecided` after `limit` generations."""
-        fields = self._native.analyze(limit)
-        return Analysis(fronts=[Front(*front) for front in fields.pop("fronts")], **fields)
+        """What the pattern is, how long it lives and what it leaves. It is `undecided` after `limit` generations.
+
+        Without a limit the effort is that of the command, which runs a small pattern for longer than a large one.
+        """
+        return analysis_of(self._native.analyze(limit))
+
+    def has_object(self, other: Universe | str) -> bool:
+        """Whether the cells of `other` are alive just where they are, and all cells that border them are dead."""
+        return self._native.has_object(_needle(other))
 
     def find(self, needle: Universe | str) -> list[Match]:
         """Every copy of `needle` whose bordering cells are dead, in any orientation and phase, in reading order."""
@@ -197,12 +222,41 @@ class Universe(Drawable):
         The default is the whole of a bounded grid, and otherwise the box of the live cells. An array past the
         memory limit is a `MemoryError` before anything is allocated.
         """
-        grid = self._native.grid()
-        is_finite = grid is not None and _indexing.FIRST not in grid
-        corners = corners_of(window) if window is not None else grid if is_finite else self._native.bounds()
+        corners = self._corners(window)
         if corners is None:
             return np.zeros((0, 0), np.uint8)
         return self._native.to_flat(corners).reshape(box_of(corners).height, -1)
+
+    def to_sparse(self, window: Window | None = None) -> Sparse:
+        """What `to_array` gives, as a `scipy.sparse.coo_array`. It costs only the live cells, and needs SciPy."""
+        if self.background_is_alive:
+            raise ValueError("under this rule with B0 all of empty space is alive now, so no array is sparse")
+        corners = self._corners(window)
+        if corners is None:
+            return to_sparse(self.cells(), Box(0, 0, 0, 0))
+        inside = self if window is None else wrap(self._native.sliced(corners))
+        return to_sparse(inside.cells(), box_of(corners))
+
+    def density(self, window: Window | None = None, zoom: int = 0) -> NDArray[np.float64]:
+        """What `to_array` gives, with each square of `2**zoom` cells on a side as the share of them that are alive.
+
+        The first square is at the top left of the window. Where the last ones reach past it, they count empty
+        space. The cost of a huge regular pattern follows the squares, and not the cells.
+        """
+        if not 0 <= operator.index(zoom) < 64:
+            raise ValueError(f"zoom must be from 0 to 63, not {zoom}: a square has a side of 2**zoom cells")
+        corners = self._corners(window)
+        if corners is None:
+            return np.zeros((0, 0))
+        rows = ((box_of(corners).height - 1) >> operator.index(zoom)) + 1
+        return self._native.densities(corners, zoom).reshape(rows, -1)
+
+    def _corners(self, window: Window | None) -> Corners | None:
+        """The window, or else a finite grid, or else the box of the live cells."""
+        if window is not None:
+            return corners_of(window)
+        grid = self._native.grid()
+        return grid if grid is not None and _indexing.FIRST not in grid else self._native.bounds()
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:  # noqa: ANN401
         if copy is False:
@@ -212,30 +266,30 @@ class Universe(Drawable):
     def __iter__(self) -> Iterator[tuple[int, int]]:
         return ((int(x), int(y)) for x, y in self.cells())
 
-    def __contains__(self, cell: tuple[int, int]) -> bool:
-        return self._native.get(cell)
+    def __contains__(self, cell: Iterable[SupportsIndex]) -> bool:
+        x, y = cell
+        return self._native.get((x, y))
 
     def __bool__(self) -> bool:
         return self.population > 0
 
     @overload
-    def __getitem__(self, index: tuple[SupportsIndex, SupportsIndex]) -> bool: ...
+    def __getitem__(self, index: _indexing.Cell) -> bool: ...
     @overload
     def __getitem__(self, index: tuple[slice, _indexing.Axis] | tuple[_indexing.Axis, slice]) -> Universe: ...
-    def __getitem__(self, index: tuple[_indexing.Axis, _indexing.Axis]) -> bool | Universe:
+    def __getitem__(self, index: _indexing.Index) -> bool | Universe:
         x, y = _indexing.axes(index)
         if not isinstance(x, slice) and not isinstance(y, slice):
             return self._native.get((x, y))
-        area = _indexing.area(x, y, self._native.grid())
-        return self - self if area is None else wrap(self._native.cropped(area))
+        ends = _indexing.select(self._native, x, y)
+        return self - self if ends is None else wrap(self._native.sliced(ends))
 
-    def __setitem__(self, index: tuple[_indexing.Axis, _indexing.Axis], value: ArrayLike | Universe) -> None:
+    def __setitem__(self, index: _indexing.Index, value: ArrayLike | Universe) -> None:
         x, y = _indexing.axes(index)
         if not isinstance(x, slice) and not isinstance(y, slice):
             self._native.set((x, y), _indexing.is_alive(value))
-        elif (area := _indexing.area(x, y, self._native.grid())) is not None:
-            source = value._native if isinstance(value, Universe) else value
-            self._native.replace(area, _indexing.filling(self._native, area, source))
+        elif (ends := _indexing.select(self._native, x, y)) is not None:
+            _indexing.assign(self._native, ends, value._native if isinstance(value, Universe) else value)
 
     # New universes
 
@@ -258,6 +312,23 @@ class Universe(Drawable):
     def reoriented(self, symmetry: str) -> Universe:
         """As `transformed`, but the top left corner of the pattern stays put. A bounded grid turns as a whole."""
         return wrap(self._native.reoriented(symmetry))
+
+    def normalized(self) -> Universe:
+        """The pattern on the plane, with the top left corner of its box at (0, 0)."""
+        return wrap(self._native.normalized())
+
+    def canonical(self) -> Universe:
+        """One `normalized` form for all eight orientations. A rule that lacks a symmetry is turned with the cells."""
+        return wrap(self._native.canonical())
+
+    def components(self, distance: int = 1) -> list[Universe]:
+        """The parts that stay together when any two cells at most `distance` king's moves apart do.
+
+        They keep their places, and come in the reading order of their first cells. No move crosses a seam of a grid.
+        """
+        if operator.index(distance) < 0:
+            raise ValueError("a distance cannot be negative")
+        return [wrap(part) for part in self._native.components(distance)]
 
     def _combined(self, other: object, how: str) -> Universe:
         if not isinstance(other, Universe):
@@ -296,7 +367,7 @@ class Universe(Drawable):
         `format` is "rle", "macrocell", "plaintext", "life105", "life106", "json" or "csv". By default the
         extension names it, and `.gz` compresses. What the format cannot keep is a `PatternWarning`.
         """
-        format = format or (format_for(file) if isinstance(file, str | os.PathLike) else "rle")
+        format = format or (_native.format_of_path(file) if isinstance(file, str | os.PathLike) else "rle")
         with writing(file) as write:
             losses = self._native.write(write, format)
         warn([f"{format} cannot keep {', '.join(losses)}; RLE and macrocell can"] if losses else [])
@@ -306,6 +377,14 @@ class Universe(Drawable):
         text = io.StringIO()
         self.save(text, format)
         return text.getvalue()
+
+    def to_rle(self) -> str:
+        """The cells alone on one line, without their position or the rule: a key for a dict or a set.
+
+        >>> Universe("glider").translated(7, 7).to_rle()
+        'bo$2bo$3o!'
+        """
+        return self._native.to_rle()
 
     def __str__(self) -> str:
         return self._native.display()
@@ -318,6 +397,22 @@ def wrap(native: _native.Universe) -> Universe:
     universe = Universe.__new__(Universe)
     universe._native = native
     return universe
+
+
+def analysis_of(native: _native.Analysis) -> Analysis:
+    fields = native.fields()
+    analysis = Analysis(fronts=[Front(*front) for front in fields.pop("fronts")], **fields)
+    object.__setattr__(analysis, "_objects", functools.partial(_objects, native))
+    return analysis
+
+
+def _objects(native: _native.Analysis) -> list[Object] | None:
+    objects = native.objects()
+    if objects is None:
+        return None
+    return [
+        Object(apgcode, name, period, moves, wrap(cells)) for apgcode, name, period, moves, cells in objects
+    ]
 
 
 def load(
