@@ -7,7 +7,7 @@
 use std::{
     sync::{
         Arc,
-        atomic::{AtomicU64, Ordering::Relaxed},
+        atomic::{AtomicUsize, Ordering::Relaxed},
         mpsc::{self, Receiver, RecvTimeoutError, Sender},
     },
     thread,
@@ -15,7 +15,6 @@ use std::{
 };
 
 use pyo3::{prelude::*, types::PyIterator};
-use sparselife::Engine;
 
 use crate::{
     calls::{BETWEEN_SIGNAL_CHECKS, Stop, exception, exception_of, internal_error},
@@ -24,10 +23,10 @@ use crate::{
 };
 
 /// How many small universes may wait for a thread. They must keep many cores busy during a [`PAUSE`].
-const WAITING: u64 = 256;
+const WAITING: usize = 256;
 
-/// About how many cells may wait, since no memory limit counts them.
-const WAITING_CELLS: u64 = 1 << 19;
+/// About how much the waiting universes may hold, since no memory limit counts them.
+const WAITING_BYTES: usize = 8 << 20;
 
 /// The longest that the calling thread rests when enough wait.
 const PAUSE: Duration = Duration::from_millis(2);
@@ -44,7 +43,7 @@ pub fn analyze_each(
     receive: Bound<'_, PyAny>,
 ) -> PyResult<()> {
     let ((inputs, queue), (outputs, verdicts)) = (mpsc::channel::<Universe>(), mpsc::channel());
-    let (stop, waiting) = (Stop::default(), Arc::new(AtomicU64::new(0)));
+    let (stop, waiting) = (Stop::default(), Arc::new(AtomicUsize::new(0)));
     let countdown = Arc::clone(&waiting);
     let queue = queue.into_iter().inspect(move |_| _ = countdown.fetch_sub(1, Relaxed));
     let (builder, stopped) = (stop.over(options.builder()), stop.clone());
@@ -73,13 +72,13 @@ pub fn analyze_each(
 fn feed(
     universes: Bound<'_, PyIterator>,
     inputs: Sender<Universe>,
-    waiting: &AtomicU64,
+    waiting: &AtomicUsize,
     mut delivery: Delivery<'_>,
 ) -> PyResult<()> {
     let py = universes.py();
     for universe in universes {
         let input = universe?.cast::<Universe>()?.try_borrow()?.copy(py)?;
-        let most = most_waiting(input.cells());
+        let most = (WAITING_BYTES / input.cells().memory().max(1)).clamp(1, WAITING);
         waiting.fetch_add(1, Relaxed);
         // Work that has ended early has an error of its own.
         if inputs.send(input).is_err() || !delivery.run(Duration::ZERO)? {
@@ -90,12 +89,6 @@ fn feed(
     drop(inputs);
     while delivery.run(BETWEEN_SIGNAL_CHECKS)? {}
     Ok(())
-}
-
-/// How many universes like this one may wait. One in HashLife may hold any number of futures.
-fn most_waiting(universe: &sparselife::Universe) -> u64 {
-    let cells = universe.population().to_u64().filter(|_| universe.engine() != Engine::HashLife);
-    cells.map_or(1, |cells| (WAITING_CELLS / cells.max(1)).clamp(1, WAITING))
 }
 
 /// The way of the verdicts back to Python.

@@ -19,6 +19,7 @@ pub fn picture(choices: &Bound<'_, PyDict>) -> PyResult<(Picture, bool)> {
         other => return Err(PyValueError::new_err(format!("{other:?} is not a theme: write light or dark"))),
     };
     let mut picture = Picture::new().theme(theme).grid_lines(choice("grid_lines")?.extract()?);
+    picture = picture.show_all(choice("show_all")?.extract()?);
     if let Some(window) = choice("window")?.extract()? {
         picture = picture.window(rect(window));
     }

@@ -176,3 +176,8 @@ def test_an_animation_takes_any_step_and_names_a_number_that_is_too_large() -> N
         sl.Universe("glider").animate(10**30)
     with pytest.raises(OverflowError):
         sl.Universe("glider").picture((10**30, 0, 5, 5))
+
+
+def test_a_picture_can_show_the_ships_that_have_left() -> None:
+    ash = sl.Universe("acorn").advanced(10**5)
+    assert ash.picture().data == ash._repr_png_() != ash.picture(show_all=True).data

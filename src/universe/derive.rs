@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::{Engine, Settings, Universe};
 use crate::{
-    budget::{MemoryLimit, Meter},
+    budget::MemoryLimit,
     cell_set::CellSet,
     error::Result,
     geometry::Rect,

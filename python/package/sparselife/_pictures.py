@@ -48,10 +48,12 @@ class Drawable:
         cell_size: int | None = None,
         theme: str = "light",
         grid_lines: bool = True,
+        show_all: bool = False,
     ) -> Picture:
-        """A PNG of `window`, which is (x, y, width, height), or of all the live cells, at any scale.
+        """A PNG of `window`, which is (x, y, width, height), or else of the pattern, at any scale.
 
         `size` is the width and height in pixels, and `cell_size` the pixels of a cell. `theme` is "light" or "dark".
+        Without a window, spaceships that have flown far away are left out unless `show_all` is given.
         """
         picture, warnings = self._draw(
             window,
@@ -59,6 +61,7 @@ class Drawable:
             cell_size=cell_size,
             theme=theme,
             grid_lines=grid_lines,
+            show_all=show_all,
             animation=None,
         )
         warn(warnings)
@@ -76,6 +79,7 @@ class Drawable:
         cell_size: int | None = None,
         theme: str = "light",
         grid_lines: bool = True,
+        show_all: bool = False,
     ) -> Picture:
         """A GIF of the generations to come, `step` apart. The universe does not change.
 
@@ -89,15 +93,17 @@ class Drawable:
             cell_size=cell_size,
             theme=theme,
             grid_lines=grid_lines,
+            show_all=show_all,
             animation=animation,
         )
         warn(warnings)
         return picture
 
     def _repr_png_(self) -> bytes:
-        return self._draw(None, size=None, cell_size=None, theme="light", grid_lines=True, animation=None)[
-            0
-        ].data
+        picture, _ = self._draw(
+            None, size=None, cell_size=None, theme="light", grid_lines=True, show_all=False, animation=None
+        )
+        return picture.data
 
     def _draw(
         self, window: Window | None, size: tuple[int, int] | None, **choices: object
