@@ -2,8 +2,8 @@
 //!
 //! A match belongs to the square that holds the top left corner of its border. If that square is at least as
 //! large as the needle, the match lies within it and its neighbours to the east, south and south-east. These four
-//! are a *window*. Equal windows have equal matches, so each distinct one is counted once, and a list of the
-//! matches opens only the windows that have some.
+//! are a *quad*. Equal quads have equal matches, so each distinct one is counted once, and a list of the
+//! matches opens only the quads that have some.
 
 use super::{
     Match,
@@ -25,17 +25,17 @@ use crate::{
 /// The work of trying one part of a stencil on a bitmap.
 const WORK_PER_PART: u64 = 150;
 
-type Window = [Padded; 4];
+type Quad = [Padded; 4];
 
-/// Takes a shape, and the column and row within the window at which its border starts.
+/// Takes a shape, and the column and row within the quad at which its border starts.
 type Found<'a> = &'a mut dyn FnMut(&Shape, (i128, i128)) -> Result<()>;
 
 pub(super) struct Scan<'a, 'm> {
     tree: &'a Quadtree,
     shapes: &'a NeedleShapes,
-    /// The level of the smallest windows whose squares are as large as any shape with its border.
+    /// The level of the smallest quads whose squares are as large as any shape with its border.
     base_level: u32,
-    counts: Answers<Window, Count>,
+    counts: Answers<Quad, Count>,
     meter: &'a mut Meter<'m>,
 }
 
@@ -80,45 +80,45 @@ impl<'a, 'm> Scan<'a, 'm> {
         (sixteen, level.min(highest))
     }
 
-    /// The windows of the four quarters of a window's first square.
+    /// The quads of the four quarters of a quad's first square.
     #[inline(never)]
-    fn split(&self, window: Window) -> [Window; 4] {
-        let sixteen = window.map(|square| square.quarters(&self.tree.store));
+    fn split(&self, quad: Quad) -> [Quad; 4] {
+        let sixteen = quad.map(|square| square.quarters(&self.tree.store));
         std::array::from_fn(|i| two_by_two(&sixteen, i % 2, i / 2))
     }
 
-    fn count_in(&mut self, window: Window, level: u32) -> Result<Count> {
+    fn count_in(&mut self, quad: Quad, level: u32) -> Result<Count> {
         let mut count = Count::default();
-        if window.iter().all(Padded::is_empty) {
+        if quad.iter().all(Padded::is_empty) {
             return Ok(count);
-        } else if let Some(known) = self.counts.get(&window) {
+        } else if let Some(known) = self.counts.get(&quad) {
             return Ok(known.clone());
         } else if level == self.base_level {
-            self.search(window, &mut |_, _| {
+            self.search(quad, &mut |_, _| {
                 count.0 += 1u8;
                 Ok(())
             })?;
         } else {
-            for part in &self.split(window) {
+            for part in &self.split(quad) {
                 count.0 += self.count_in(*part, level - 1)?.0;
             }
         }
-        self.counts.insert(window, count.clone(), 0, self.meter)?;
+        self.counts.insert(quad, count.clone(), 0, self.meter)?;
         Ok(count)
     }
 
     fn list_in(
         &mut self,
-        window: Window,
+        quad: Quad,
         level: u32,
         (left, top): (i128, i128),
         matches: &mut Vec<Match>,
     ) -> Result<()> {
-        if self.count_in(window, level)? == 0 {
+        if self.count_in(quad, level)? == 0 {
             return Ok(());
         }
         if level == self.base_level {
-            return self.search(window, &mut |shape, (x, y)| {
+            return self.search(quad, &mut |shape, (x, y)| {
                 let position = i64::try_from(left + x + 1).ok().zip(i64::try_from(top + y + 1).ok());
                 matches.push(
                     position.and_then(|position| shape.at(position).ok()).ok_or_else(Error::beyond_i64)?,
@@ -126,20 +126,20 @@ impl<'a, 'm> Scan<'a, 'm> {
                 Ok(())
             });
         }
-        for (i, part) in (0..).zip(self.split(window)) {
+        for (i, part) in (0..).zip(self.split(quad)) {
             let corner = (left + ((i % 2) << (level - 1)), top + ((i / 2) << (level - 1)));
             self.list_in(part, level - 1, corner, matches)?;
         }
         Ok(())
     }
 
-    /// Finds the matches of a window of the base level.
+    /// Finds the matches of a quad of the base level.
     #[inline(never)]
-    fn search(&mut self, window: Window, found: Found<'_>) -> Result<()> {
+    fn search(&mut self, quad: Quad, found: Found<'_>) -> Result<()> {
         if self.base_level > LEAF_LEVEL {
-            return self.search_for_large_needle(window, found);
+            return self.search_for_large_needle(quad, found);
         }
-        let bitmap = Bitmap::new(window.map(|leaf| self.tree.store.cells(leaf.id)));
+        let bitmap = Bitmap::new(quad.map(|leaf| self.tree.store.cells(leaf.id)));
         for shape in &self.shapes.all {
             let mut places = Places::ALL;
             shape.stencil.parts[0].narrow(&mut places, &bitmap);
@@ -149,10 +149,10 @@ impl<'a, 'm> Scan<'a, 'm> {
     }
 
     /// Tries the first part of each stencil on every bitmap that has live cells, and then the other parts.
-    fn search_for_large_needle(&mut self, window: Window, found: Found<'_>) -> Result<()> {
+    fn search_for_large_needle(&mut self, quad: Quad, found: Found<'_>) -> Result<()> {
         let (store, side) = (&self.tree.store, 1i64 << (self.base_level - LEAF_LEVEL));
         let mut leaves = KeyMap::default();
-        for (i, square) in (0..).zip(window) {
+        for (i, square) in (0..).zip(quad) {
             self.gather_leaves(square, side, (i % 2 * side, i / 2 * side), &mut leaves)?;
         }
         let two_by_two = |(x, y): Cell| [(x, y), (x + 1, y), (x, y + 1), (x + 1, y + 1)];

@@ -58,7 +58,7 @@ fn subcommands_with_a_limit(folder: &Folder, parent: &str) -> Vec<String> {
 /// Work for each subcommand under `--memory 16M`, and its status. `full` takes most of that memory and `half` half.
 const UNDER_A_LIMIT: &[(&str, i32)] = &[
     ("run full.rle -n 4 -o run.mc", 0),
-    ("run full.rle -n 1000 --rule B2/S --engine tiled -o stopped.rle", 3),
+    ("run full.rle -n 1000 --rule B2/S --engine tiled --threads 2 -o stopped.rle", 3),
     ("view half.rle --engine hashlife --paused", 0),
     ("analyze full.rle full.rle full.rle --limit 2", 3),
     ("render full.rle -o full.png", 0),

@@ -125,7 +125,7 @@ fn command(viewer: &mut Viewer, key: KeyEvent) -> Result<()> {
         Down | Char('j') => steer(viewer, [0, 1], steps),
         Char('+' | '=') => viewer.zoom(1, None),
         Char('-' | '_') => viewer.zoom(-1, None),
-        Char('f') => viewer.fit(),
+        Char('f') => viewer.fit_in_turn(),
         Char('t') if viewer.tracking => viewer.tracking = false,
         Char('t') => {
             viewer.tracking = true;

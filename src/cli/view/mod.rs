@@ -112,7 +112,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         let mut viewer =
             Viewer::new(title, timeline, builder, events::is_cancelled, screen::board_size(terminal.size()?));
         // What was printed on loading is hidden until the viewer ends.
-        viewer.message = viewer.message.take().or(warning);
+        viewer.message = warning.or(viewer.message.take());
         match *viewer.timeline.population() == 0 {
             true => viewer.start_drawing(),
             false => viewer.play(!args.paused),

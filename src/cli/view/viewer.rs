@@ -230,19 +230,22 @@ impl Viewer {
         }
     }
 
-    /// Fits what stays. If that is the view already, it takes in the spaceships that have flown away.
-    pub fn fit(&mut self) {
-        let before = self.viewport;
-        let Some(cells) = self.subject() else { return };
+    /// Fits what stays, and returns the whole pattern if that leaves spaceships out of sight.
+    pub fn fit(&mut self) -> Option<Rect> {
+        let cells = self.subject()?;
         self.viewport.fit(cells);
-        let all = render::whole_window(self.timeline.universe()).unwrap_or(cells);
-        if self.tracking || self.viewport.shows(all) {
-            return;
-        }
-        if self.viewport == before {
+        let all = render::whole_window(self.timeline.universe()).ok();
+        let hidden = all.filter(|&all| !self.tracking && !self.viewport.shows(all))?;
+        self.message.get_or_insert("Spaceships have flown out of sight: f again shows them".into());
+        Some(hidden)
+    }
+
+    /// Fits what stays, or the whole pattern if the view was fitted already.
+    pub fn fit_in_turn(&mut self) {
+        let before = self.viewport;
+        if let Some(all) = self.fit().filter(|_| self.viewport == before) {
             self.viewport.fit(all);
-        } else {
-            self.message.get_or_insert("Spaceships have flown out of sight: f again shows them".into());
+            self.message = None;
         }
     }
 
