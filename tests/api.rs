@@ -445,3 +445,29 @@ fn runs_of_boards_slices_and_densities() -> Result<()> {
     assert_eq!(densities, [5.0 / 16.0]);
     Ok(())
 }
+
+#[test]
+fn memory() {
+    let mut universe = Universe::from(CellSet::from(GLIDER));
+    let before: usize = universe.memory();
+    universe.shrink_to_fit();
+    assert!((1..=before).contains(&universe.memory()));
+}
+
+#[cfg(feature = "save")]
+#[test]
+fn saving() -> Result<()> {
+    use sparselife::OutputFile;
+
+    let (folder, glider) = (tempfile::tempdir()?, Universe::from(CellSet::from(GLIDER)));
+    let (path, other) = (folder.path().join("a.mc.gz"), folder.path().join("b"));
+    glider.save(&path)?;
+    assert_eq!(Universe::open(&path)?.format(), Format::from_path(&path)?);
+    drop(OutputFile::discard_all());
+    let mut file: OutputFile = OutputFile::create(&other)?;
+    glider.write(&mut file, Format::Rle)?;
+    assert!(file.is_ordinary() && !other.exists());
+    file.commit()?;
+    assert!(Universe::open(&other)?.same_cells(&glider)?);
+    Ok(())
+}
