@@ -25,8 +25,8 @@ impl Speed {
     }
 
     /// The generations from one frame to the next.
-    pub fn stride(self) -> Count {
-        (FRAME_RATE..self.0).fold(Count::from(1), |stride, _| &stride + &stride)
+    pub fn per_frame(self) -> Count {
+        (FRAME_RATE..self.0).fold(Count::from(1), |count, _| &count + &count)
     }
 
     /// The time from one frame to the next.

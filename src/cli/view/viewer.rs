@@ -144,7 +144,7 @@ impl Viewer {
             return false;
         }
         if self.timeline.target().is_none() {
-            self.timeline.seek(&self.timeline.destination() + &self.speed.stride());
+            self.timeline.seek(&self.timeline.destination() + &self.speed.per_frame());
             let next = self.next_frame + self.speed.interval();
             self.next_frame = if next > now { next } else { now + self.speed.interval() };
         }
