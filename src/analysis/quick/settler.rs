@@ -7,13 +7,14 @@ use super::{
     ships::Ships,
     still::StillAsh,
 };
+#[cfg(feature = "search")]
+use crate::{analysis::report::Part, error::Result};
 use crate::{
     analysis::{
         lists::{Attempt, Halt, Stepper, bounds, live_cells, moved, proven, require, sorted},
         proofs::{Ash, Details, lifespan},
-        report::{Analysis, Catalogue, Part},
+        report::{Analysis, Catalogue},
     },
-    error::Result,
     geometry::Cell,
     rule::{Grid, Rule},
     universe::Universe,
