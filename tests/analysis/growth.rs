@@ -134,7 +134,9 @@ fn oscillators_beside_a_gun_and_ships_beside_a_front_keep_their_own_time() {
 }
 
 /// A machine, a place from which it meets no other, its period, its growth, and what it leaves or emits.
-const MACHINES: [(&str, (i64, i64), u64, u64, (&str, u64)); 3] = [
+type Machine = (&'static str, (i64, i64), u64, u64, (&'static str, u64));
+
+const MACHINES: [Machine; 3] = [
     (BLINKER_PUFFER, (-1000, 300), 8, 3, ("xp2_7", 1)),
     (SPACE_RAKE, (3000, -3000), 20, 5, ("xq4_153", 1)),
     (GOSPER_GUN, (1000, 1000), 30, 5, ("xq4_153", 1)),
