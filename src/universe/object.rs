@@ -12,9 +12,9 @@ impl Universe {
     /// let eater = Pattern::named("eater")?.cells().translated(5, 5)?;
     /// let mut universe = Universe::from(Pattern::named("glider")?.cells() | &eater);
     /// assert!(universe.has_object(&eater));
-    /// universe.advance(9)?;
+    /// universe.advance(7)?;
     /// assert!(!universe.has_object(&eater)); // It is eating the glider.
-    /// universe.advance(9)?;
+    /// universe.advance(7)?;
     /// assert!(universe.has_object(&eater) && universe.population() == 7);
     /// # Ok::<(), sparselife::Error>(())
     /// ```

@@ -82,7 +82,7 @@ fn a_window_without_a_live_cell_is_warned_of() {
 
 #[test]
 fn a_picture_of_one_pixel_is_little_wider_than_the_pattern() {
-    for (pattern, side) in [("glider", 7), ("gosper-gun", 40), ("acorn -n 5206", 2600)] {
+    for (pattern, side) in [("glider", 7), ("gosper-gun", 40), ("acorn -n 5206 --all", 2600)] {
         let cells: u64 = reported(&format!("{pattern} --size 1"), "each").parse().unwrap();
         assert!((side * 9 / 10..3 * side).contains(&cells), "{pattern}: {cells}");
     }

@@ -5,7 +5,8 @@ use crate::{
     budget::{MemoryLimit, Meter},
     count::Count,
     engine::{Cells, HashLife, Small, Sparse, Tiled},
-    error::{Error, ErrorKind, Result},
+    error::Result,
+    raw::Refused,
     rule::Rule,
     transfer::Sink,
 };
@@ -61,8 +62,8 @@ impl AnyEngine {
         stint: &mut Stint,
     ) -> Result<()> {
         match self {
-            // A small pattern runs without stints, and comes here only if tiles could not take it over.
-            Self::Small(_) => return Err(Error::new(ErrorKind::MemoryLimit, "there is no memory for tiles")),
+            // A small pattern runs without stints, and comes here only if the system had no memory for its tiles.
+            Self::Small(_) => return Err(Refused.into()),
             Self::Sparse(sparse) => {
                 sparse.step(meter)?;
                 stint.generations = 1.into();
