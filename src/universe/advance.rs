@@ -135,11 +135,11 @@ impl Universe {
 
     fn stint(&mut self, most: &Count, remaining: &Count, stint: &mut Stint) -> Result<()> {
         let (engine, idle_memory) = (self.engine(), self.engines.idle_memory());
-        let mut poll = |memory| self.settings.report(&self.generation, memory + idle_memory, engine, None);
+        let poll = |memory| self.settings.report(&self.generation, memory + idle_memory, engine, None);
         let mut call = Call {
             rule: &self.rule,
             settings: &self.settings,
-            meter: &mut Meter::new(&mut self.work, &mut poll),
+            meter: &mut Meter::new(&mut self.work, &poll),
             odd: self.generation.0.bit(0),
             remaining: remaining.to_f64(),
         };
