@@ -1,4 +1,4 @@
-//! A line that has a whole pattern on it, as RLE or as an perhaps beside a label.
+//! A line that has a whole pattern on it, as RLE or as an apgcode, perhaps beside a label.
 
 use super::{
     Header,
@@ -77,6 +77,12 @@ impl<'a> Labelled<'a> {
         } else if let Some(rule) = label.split(SEPARATORS).find(is_other_rule) {
             header
                 .warn(format!("line {number}: {} is only a label, and does not set the rule", quoted(rule)));
+        } else if number == 1 && !self.is_code && self.line[..self.start].trim().parse::<u64>().is_ok() {
+            // In a numbered list, the warning on the first line stands for all.
+            header.warn(format!(
+                "line 1: {} was read as a label: if it is a count, take out the space after it",
+                quoted(&label)
+            ));
         }
         // What follows an RLE is read with its cells, as a comment.
         if self.start > 0 || self.is_code {

@@ -140,6 +140,7 @@ fn one_labelled_line_is_read_like_any_file() {
     assert_eq!(read("xs4_33 block").name(), Some("block"));
     assert_eq!(cells("Not xs4_33, but:\nx = 3, y = 3\nbo$2bo$3o!"), GLIDER.into());
     assert!(read("one 3o!\ntwo 2o$2o!").warnings()[0].contains("second pattern"));
+    assert!(read("12 bo$2bo$3o!").warnings()[0].contains("if it is a count"));
     assert!(read("3o! B36/S23").warnings()[0].contains("only a label"));
     refusal("I said boo!", "format");
     refusal("echo $bob", "format");
