@@ -188,7 +188,7 @@ impl Preamble {
             && (untitled || self.size.is_some() || is_more_than_a_number(text))
         {
             found(Format::Csv)
-        } else if untitled && picture::is_damaged_row(line) {
+        } else if untitled && (picture::is_damaged_row(line) || picture::starts_with_row(line)) {
             found(self.picture())
         } else {
             self.has_picture |= picture::is_row(line);

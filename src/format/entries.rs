@@ -74,7 +74,9 @@ enum Part {
     /// The header of an RLE, with its first letter.
     RleHeader(u8),
     RleCells,
-    /// A title or the rows of another format, with the number of brackets that are open.
+    /// A line of words, which may stand above a table or a picture.
+    Words,
+    /// The rows of another format, or what announces them, with the number of brackets that are open.
     Rows(usize),
     Complete,
 }
@@ -92,7 +94,9 @@ impl Part {
             _ if rle::is_header(line) => None,
             Self::RleHeader(_) | Self::RleCells => closed_or(Self::RleCells),
             _ if is_labelled || is_rle_body(line) => (self == Self::Nothing).then_some(Self::Complete),
-            Self::Rows(0) if !is_row(line) => None,
+            Self::Words if line.starts_with(['[', '{']) => None,
+            Self::Words | Self::Rows(0) if !is_row(line) => None,
+            Self::Nothing if !is_row(line) && !line.contains(['[', '{', '(', ':', '=']) => Some(Self::Words),
             Self::Rows(open) => Some(Self::with_brackets(open, line)),
             _ => Some(Self::with_brackets(0, line)),
         }

@@ -34,6 +34,11 @@ pub(super) fn is_mixed_row(line: &str) -> bool {
     is_row(line) && [true, false].iter().all(|&alive| line.chars().any(|symbol| state(symbol) == Some(alive)))
 }
 
+/// Whether `line` is such a row with something after it, as `.O.  <- top` is. To skip it as a title would lose cells.
+pub(super) fn starts_with_row(line: &str) -> bool {
+    line.split([' ', '\t', char::REPLACEMENT_CHARACTER]).next().is_some_and(is_mixed_row)
+}
+
 /// Whether `line` is mostly cells, so that an error should point to the rest.
 pub(super) fn is_damaged_row(line: &str) -> bool {
     line.contains('.') && 2 * line.chars().filter(|&symbol| state(symbol).is_some()).count() > line.len()

@@ -145,3 +145,17 @@ fn one_labelled_line_is_read_like_any_file() {
     refusal("I said boo!", "format");
     refusal("echo $bob", "format");
 }
+
+#[test]
+fn words_between_lists_are_an_error_of_their_own() {
+    let found = entries("[[1,1],[1,1]]\nglider\n[[1,1],[1,1]]\nGeneration 1:\n[[1,1],[1,1]]\n");
+    let outcomes: Vec<_> = found.iter().map(|entry| (entry.line(), entry.read().is_ok())).collect();
+    assert_eq!(outcomes, [(1, true), (2, false), (3, true), (4, true)]);
+}
+
+#[test]
+fn a_first_row_with_something_after_it_is_no_title() {
+    for file in [&b".O.  <- top\n..O\nOOO\n"[..], b".O.\xa0\n..O\nOOO\n"] {
+        assert_eq!(sparselife::Universe::read(file).unwrap_err().line(), Some(1));
+    }
+}
