@@ -98,7 +98,12 @@ def test_without_a_limit_an_analysis_goes_as_far_as_the_command() -> None:
 
 @pytest.mark.parametrize(
     ("pattern", "rule"),
-    [("b2o$2o$bo!", "B3/S23"), ("3o7b2o$10b2o!", "B3/S23"), ("7o!", "B3/S23:T40,40"), ("o!", "B0/S")],
+    [
+        ("b2o$2o$bo!", "B3/S23"),
+        ("3o7b2o$10b2o!", "B3/S23"),
+        ("x = 7, y = 1\n7o!", "B3/S23:T40,40"),
+        ("o!", "B0/S"),
+    ],
 )
 def test_the_objects_are_the_board_at_its_lifespan(pattern: str, rule: str) -> None:
     u = sl.Universe(pattern, rule=rule).advanced(1)
