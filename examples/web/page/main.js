@@ -31,6 +31,8 @@ let tab = Date.now();
 let isPlaying = true;
 let nextJumpAt = 0;
 let messageTimer = 0;
+/** @type {Promise<unknown>} */
+let lastFit = Promise.resolve();
 
 // What is shown
 
@@ -141,7 +143,14 @@ function pause() {
   return engine.call("stop");
 }
 
-const fit = async () => view.fit(await engine.call("window"));
+function fit() {
+  const fitting = engine.call("window").then((cells) => view.fit(cells));
+  lastFit = Promise.allSettled([fitting]);
+  return fitting;
+}
+
+/** A fit waits for the engine, and must not undo a zoom that was asked for after it. @param {number} factor */
+const zoom = (factor) => lastFit.then(() => view.zoom(factor));
 
 /** @param {Blob} file @param {string} source What to call it in a message. */
 async function load(file, source, name = "") {
@@ -221,8 +230,8 @@ const actions = {
   "text-form": () => load(new Blob([control("text").value]), "the text"),
   open: () => element("file").click(),
   fit,
-  "zoom-in": () => view.zoom(2),
-  "zoom-out": () => view.zoom(1 / 2),
+  "zoom-in": () => zoom(2),
+  "zoom-out": () => zoom(1 / 2),
   menu: () => showPanel(element("menu").ariaExpanded !== "true"),
   copy: async () => copy(await (await fileOf("portable")).text(), "the pattern"),
   async link() {

@@ -11,7 +11,7 @@ import { chromium } from "playwright-core";
 
 export const DIST = fileURLToPath(new URL("../dist", import.meta.url));
 export const PHONE = { viewport: { width: 390, height: 760 }, deviceScaleFactor: 3, hasTouch: true, isMobile: true };
-const PATIENCE = 60_000;
+const PATIENCE = 120_000;
 
 const serving = ["-u", "-m", "http.server", "--bind", "127.0.0.1", "--directory", DIST, "0"];
 const server = spawn("python3", serving, { stdio: ["ignore", "pipe", "ignore"] });

@@ -126,6 +126,7 @@ test("the keyboard alone draws, runs, zooms and reaches every control", () =>
     await user.sees("generation", "0");
     await user.page.getByRole("button", { name: "Clear" }).press("Enter");
     await user.sees("population", "0");
+    await eventually(async () => (await user.ink()).some(Number.isFinite), false);
     await user.page.locator("canvas").focus();
     await user.type("Enter", "ArrowRight", "Enter", "ArrowRight", "Enter", "ArrowDown", "Enter");
     await user.sees("population", "4");
