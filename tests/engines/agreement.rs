@@ -159,7 +159,7 @@ proptest! {
     #[test]
     fn scarce_memory_gives_the_right_cells_or_a_clear_stop(
         rule in select(vec!["B3/S23", "B2/S", "B3/S23:T90,70"]),
-        (seed, kibibytes) in (any::<u64>(), 250..400usize),
+        (seed, kibibytes) in (any::<u64>(), 200..300usize),
     ) {
         let start = soup(24, 24, seed);
         for engine in ENGINES {
