@@ -22,7 +22,8 @@ const CREDIT_PER_USEFUL: f64 = 2.0;
 /// The factor by which the run grows between two trials, and between two reviews, so that there are few of either.
 const SPACING: f64 = 1.5;
 
-/// The share of the rest of the run that HashLife may lose. A smaller share would miss more of the patterns that HashLife is slow to learn.
+/// The share of the rest of the run that HashLife may lose. A smaller share would miss more of the patterns that
+/// HashLife is slow to learn.
 const SHARE_OF_REST: f64 = 0.25;
 
 /// The share that it may lose once it has found that not even the leaves repeat, as they do in nearly all that it
@@ -32,9 +33,10 @@ const SHARE_OF_REST_IN_CHAOS: f64 = 0.05;
 /// Calls that have gone on for some time are expected to go on for this many times as long.
 const FUTURE_CALLS: f64 = 2.0;
 
-/// What is left of the credit limit while the population falls. Such a pattern is chaos that will be cheaper
-/// later, in both engines.
-const CREDIT_WHILE_COOLING: f64 = 0.03125;
+/// What is left of each limit while the population falls. Such a pattern is chaos that will be cheaper later, in both
+/// engines, so the rest of its run will take far less time than it seems.
+const USEFUL_WHILE_COOLING: f64 = 0.125;
+const REST_WHILE_COOLING: f64 = 0.03125;
 
 /// The share of the time that goes on timing tiles while HashLife has the cells.
 const SHARE_OF_PROBES: f64 = 0.0625;
@@ -111,8 +113,10 @@ impl EnginePolicy {
         } else {
             SHARE_OF_REST
         };
-        let limit = (CREDIT_PER_USEFUL * self.useful()).min(share * self.rest(remaining));
-        limit * if self.trend.is_cooling { CREDIT_WHILE_COOLING } else { 1.0 } - self.debt
+        let (of_useful, of_rest) =
+            if self.trend.is_cooling { (USEFUL_WHILE_COOLING, REST_WHILE_COOLING) } else { (1.0, 1.0) };
+        (of_useful * CREDIT_PER_USEFUL * self.useful()).min(of_rest * share * self.rest(remaining))
+            - self.debt
     }
 
     pub(super) fn begin_call(&mut self, planned: Option<f64>) {
