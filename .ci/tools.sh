@@ -6,8 +6,9 @@ need_packages() {
     [ "$(dpkg-query -W -f '${db:Status-Status}\n' "$@" 2>&1 | sort -u)" != installed ] || return 0
     local as_root
     as_root=$([ "$(id -u)" = 0 ] || echo sudo)
-    $as_root apt-get update -qq
-    $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@"
+    # Two jobs may get here at once, and apt does not wait for its locks.
+    $as_root flock /var/lib/apt apt-get update -qq
+    $as_root flock /var/lib/apt env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@"
 }
 
 # Puts first on PATH the oldest Rust that Cargo.toml claims, with the targets for WebAssembly and Arm.
