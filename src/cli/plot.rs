@@ -6,9 +6,7 @@ use anyhow::Result;
 use plotters::prelude::*;
 use sparselife::Count;
 
-use super::units::with_commas;
-
-use super::report::printable;
+use super::{report::printable, units::with_commas};
 
 const SIZE: (u32, u32) = (900, 500);
 /// At least half of these are in use in a long run, which is more than one to a pixel.
@@ -176,7 +174,7 @@ impl Axis {
 
     fn label(&self, place: u64) -> String {
         if self.dropped == 0 || place == 0 {
-            return with_commas(&(place).to_string());
+            return with_commas(&place.to_string());
         }
         let power = place.ilog10();
         let leading = format!("{:.3}", place as f64 / 10f64.powi(power as i32));

@@ -1,4 +1,4 @@
-//! The board for long runs and huge patterns: one type in front of three engines.
+//! The board for long runs and huge patterns: one type in front of four engines.
 //!
 //! ```text
 //! advance, selection, cycle     run it, on which engine, and skip the cycles of a bounded board
