@@ -24,6 +24,11 @@ const WORK_TO_MAKE_TILES: f64 = 3000.0;
 const UNTIMED_WAVES: u64 = 3;
 const TIMED_GENERATIONS: u64 = 16;
 
+/// A sample fits in the processor's caches. Tiles that take more bytes than this do not, and are about this many
+/// times as slow as their sample.
+const CACHE: usize = 16 << 20;
+const SLOWDOWN_PAST_CACHE: f64 = 1.5;
+
 /// The generations in a wave on tiles, unless the call is shorter.
 const FULL_WAVE: f64 = 4.0;
 
@@ -220,7 +225,8 @@ impl Automatic {
                 call.meter.spend(WORK_PER_BLOCK, taken + tiles.memory())
             })?;
         }
-        room.check((tiles.memory() as f64 / share) as usize)?;
+        let whole_memory = (tiles.memory() as f64 / share) as usize;
+        room.check(whole_memory)?;
         tiles.set_parity(call.odd);
         let most = if call.remaining >= TIMED_GENERATIONS as f64 {
             TIMED_GENERATIONS
@@ -237,7 +243,8 @@ impl Automatic {
             result?;
             time += taken;
         }
-        Ok(time / generations as f64 / share)
+        let slowdown = if whole_memory > CACHE { SLOWDOWN_PAST_CACHE } else { 1.0 };
+        Ok(slowdown * time / generations as f64 / share)
     }
 
     /// Moves on from an engine that has run out of room. Each is tried once in a call, so that the cells are not
