@@ -70,6 +70,8 @@ export function watchGestures(canvas, view, tool, commit) {
     view.zoom(2 ** doublings, pointOf(event));
   };
   canvas.oncontextmenu = (event) => event.preventDefault();
+  // Otherwise Chromium takes a quick stroke for a fling, and the next tap on a button only ends that.
+  canvas.addEventListener("touchmove", (event) => event.preventDefault(), { passive: false });
 }
 
 /** Adds a straight line of cells, so that a quick drag leaves no gaps. @param {Cell[]} cells @param {Cell} end */

@@ -159,9 +159,13 @@ test("fingers draw, pinch and pan on a phone, where the board is sharp and nothi
     await user.press("Load text");
     await user.press("Menu");
     await eventually(user.ink, [-16, -16, 16, 16]);
-    await user.touch([[-8, 56]], [[24, 56]]);
-    await user.sees("population", "7");
-    await user.press("Undo");
+    // The tap after a stroke must count even if the stroke is as quick as a fling, which only some are.
+    for (let strokes = 0; strokes < 5; strokes++) {
+      await user.touch([[-8, 56]], [[24, 56]]);
+      await user.sees("population", "7");
+      await user.press("Undo");
+      await user.sees("population", "4");
+    }
     const [left, right] = [
       [-40, 0],
       [40, 0],
