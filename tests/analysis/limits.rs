@@ -63,6 +63,32 @@ fn how_far_an_undecided_pattern_got_depends_on_neither_the_engine_nor_the_thread
 }
 
 #[test]
+fn a_replicator_is_given_up_at_the_default_limit() {
+    // Alone, from a soup that leaves it clean, and from one in whose ash it goes on colliding.
+    let clean = "2o2bobo2bo$3o2bo7bo$2ob3obo4b3o$2ob6o3bobo$5bo3b2obob2o$5o6bob2o$2o5b2o4bobo$3obo2b3o2bob2o$\
+                 bo4bo2b2o3bo$bo3b2obobobo2bo$2ob4ob6obo$b3o3b2obob3o$bob2ob2o3bob2o$2obo2b2obob2o$\
+                 obobo2b2o2bo3bo$bo2b4o4bobo!";
+    for rle in ["2b3o$bo2bo$o3bo$o2bo$3o!", clean, REPLICATING_SOUP] {
+        let analysis = universe("B36/S23", &at(rle, 0, 0)).analyze().unwrap();
+        assert_eq!(
+            (analysis.kind(), analysis.generations()),
+            (PatternKind::Undecided, Analysis::DEFAULT_LIMIT)
+        );
+    }
+}
+
+#[test]
+fn a_trail_of_oscillators_in_step_is_not_taken_for_a_replicator() {
+    // Each seed grows both ways at the speed of light, and its population swings by a quarter. The growth is even
+    // only from generation 1,500 on, when the inner fronts have met.
+    let (rule, seed) = ("B3457/S01235:T0,4", "2bo$3bo$obo$b3o!");
+    let alone = universe(rule, &at(seed, 0, -2)).analyze().unwrap();
+    let pair = universe(rule, &(at(seed, 0, -2) | at(seed, 3005, -2))).analyze().unwrap();
+    assert_eq!((pair.kind(), pair.period()), (PatternKind::LinearGrowth, Some(12)));
+    assert_eq!(pair.growth(), alone.growth());
+}
+
+#[test]
 fn the_monitor_stops_an_analysis() {
     let builder = Universe::builder().monitor(|progress| match progress.generation().to_u64() {
         Some(..100) => ControlFlow::Continue(()),

@@ -14,6 +14,16 @@ const FEWEST_SAMPLES: usize = 6;
 /// How far a population may stray from its curve, as a part of the whole rise, or above its earlier peak.
 const TOLERANCE: f64 = 0.1;
 
+/// A plunge is a loss of this part of the population from one sample to the next. Widespread chaos is smoother.
+const PLUNGE: f64 = 0.125;
+
+/// A population goes in waves if this many of its latest changes are plunges.
+const FEWEST_PLUNGES: usize = 6;
+const LATEST_CHANGES: usize = 48;
+
+/// A generation and its population.
+type Sample = (u64, f64);
+
 /// The period of the longest stretch, at the end of `populations`, that goes through one at least twice.
 pub(super) fn steady_period(populations: &[u64]) -> Option<u64> {
     let ago = |n: usize| populations[populations.len() - 1 - n];
@@ -51,17 +61,16 @@ pub(super) fn growing_period(populations: &[u64]) -> Option<u64> {
 /// The populations at some generations of a run, in order. Skipped generations are not counted.
 #[derive(Clone)]
 pub(super) struct History {
-    samples: Vec<(u64, f64)>,
+    samples: Vec<Sample>,
     pub(super) peak: f64,
-    /// The samples that were well above the last such one, each with whether the population had first lost a third.
-    rises: Vec<(u64, f64, bool)>,
-    has_fallen: bool,
+    /// The samples that were well above the last such one.
+    rises: Vec<Sample>,
 }
 
 impl History {
     pub(super) fn new(population: u64) -> Self {
         let peak = population as f64;
-        Self { samples: vec![(0, peak)], peak, rises: vec![(0, peak, false)], has_fallen: false }
+        Self { samples: vec![(0, peak)], peak, rises: vec![(0, peak)] }
     }
 
     pub(super) fn record(&mut self, generation: u64, population: f64) {
@@ -69,10 +78,9 @@ impl History {
             return;
         }
         self.samples.push((generation, population));
-        self.has_fallen |= population < self.peak * 2.0 / 3.0;
         self.peak = self.peak.max(population);
         if population > (1.0 + TOLERANCE) * self.rises[self.rises.len() - 1].1 {
-            self.rises.push((generation, population, std::mem::take(&mut self.has_fallen)));
+            self.rises.push((generation, population));
         }
     }
 
@@ -85,7 +93,7 @@ impl History {
         self.samples[self.samples.partition_point(|sample| sample.0 <= generation) - 1].1
     }
 
-    fn last(&self) -> (u64, f64) {
+    fn last(&self) -> Sample {
         self.samples[self.samples.len() - 1]
     }
 
@@ -95,10 +103,16 @@ impl History {
         last > 1.25 * self.at(end / 2) + end as f64 / 64.0
     }
 
-    /// Whether the population keeps losing a third and then passing its peak, as that of a replicator does.
+    /// The samples of the early part of the run, and the others.
+    fn early_and_late(&self) -> (&[Sample], &[Sample]) {
+        self.samples.split_at(self.samples.partition_point(|sample| sample.0 < self.last().0 / EARLY_PART))
+    }
+
+    /// Whether the population still rises, but keeps plunging on the way, as that of a replicator does.
     pub(super) fn rises_in_waves(&self) -> bool {
-        let waves_since = |start| self.rises.iter().filter(|rise| rise.2 && rise.0 >= start).count();
-        waves_since(self.last().0 / EARLY_PART) >= 3 && waves_since(self.last().0 / 2) >= 1
+        let changes = self.early_and_late().1.windows(2).rev().take(LATEST_CHANGES);
+        self.rises[self.rises.len() - 1].0 > self.last().0 / EARLY_PART
+            && changes.filter(|pair| pair[1].1 < (1.0 - PLUNGE) * pair[0].1).count() >= FEWEST_PLUNGES
     }
 
     /// Whether the population has not risen for longer than it ever paused before. Pauses are measured as ratios of
@@ -111,8 +125,7 @@ impl History {
 
     pub(super) fn trend(&self) -> Trend {
         let (end, last) = self.last();
-        let (early, late) =
-            self.samples.split_at(self.samples.partition_point(|sample| sample.0 < end / EARLY_PART));
+        let (early, late) = self.early_and_late();
         if late.len() < FEWEST_SAMPLES {
             return Trend::Other;
         }
@@ -120,12 +133,12 @@ impl History {
         let (start, first) = late[0];
         let error = |power: i32| {
             let way = |generation: u64| (generation as f64).powi(power) - (start as f64).powi(power);
-            let off = |&(generation, population): &(u64, f64)| {
+            let off = |&(generation, population): &Sample| {
                 first + (last - first) * way(generation) / way(end) - population
             };
             late.iter().map(|sample| off(sample).abs()).fold(0.0, f64::max)
         };
-        let peak = |samples: &[(u64, f64)]| samples.iter().map(|sample| sample.1).fold(0.0, f64::max);
+        let peak = |samples: &[Sample]| samples.iter().map(|sample| sample.1).fold(0.0, f64::max);
         match (error(1), error(2), TOLERANCE * (last - first)) {
             (linear, quadratic, allowed) if linear < allowed && linear <= quadratic => Trend::Linear,
             (_, quadratic, allowed) if quadratic < allowed => Trend::Quadratic,
@@ -168,6 +181,24 @@ mod tests {
             history.record(t as u64, sawtooth(t));
             assert!(t < 1e5 || history.trend() != Trend::Bounded, "at {t}");
         }
+    }
+
+    #[test]
+    fn waves_are_seen_without_a_break_and_only_while_they_rise() {
+        // For each sample of a run in cheap leaps, whether the population rises in waves.
+        let waves = |population: fn(u64) -> u64| {
+            let mut history = History::new(population(0));
+            let generations = (10..20).flat_map(|power| (64..128).map(move |leap| leap << (power - 6)));
+            let seen = generations.map(|generation| {
+                history.record(generation, population(generation) as f64);
+                history.rises_in_waves()
+            });
+            seen.skip(64).collect::<Vec<_>>()
+        };
+        // A replicator of period 12 has a copy for each odd number in a row of Pascal's triangle.
+        assert!(!waves(|t| 100 + (22 << (t / 12).count_ones())).contains(&false));
+        assert!(!waves(|t| 100 + t / 6 + 12 * (t % 3)).contains(&true));
+        assert!(!waves(|t| 480 + 120 * (t % 3))[5 * 64..].contains(&true));
     }
 
     #[test]

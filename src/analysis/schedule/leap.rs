@@ -8,7 +8,11 @@ use super::{
     walk::{FREE_WORK, SHORTEST_WALK, Walk},
 };
 use crate::{
-    analysis::{lists::population, proofs::END_OF_TIME, report::Trend},
+    analysis::{
+        lists::population,
+        proofs::END_OF_TIME,
+        report::{Analysis, Trend},
+    },
     error::Result,
 };
 
@@ -39,7 +43,7 @@ pub(super) struct Leaps {
     stopover_work_per_cell: u64,
     stopover_work: u64,
     pub(super) trend: Trend,
-    /// Whether the population rises with the square of the time or in waves, as that of nothing provable does.
+    /// Whether the population rises with the square of the time or in waves, as it seldom does before a proof.
     pub(super) is_wild: bool,
     pub(super) has_ended: bool,
 }
@@ -80,7 +84,11 @@ impl Leaps {
         // The last stopover ends where the run does.
         let end = task.limit.unwrap_or(LAST_GENERATION).min(END_OF_TIME as u64);
         let last_stopover = end.saturating_sub(SHORTEST_WALK);
-        let stop = if before < last_stopover { last_stopover } else { end };
+        let mut stop = if before < last_stopover { last_stopover } else { end };
+        if self.is_wild && before < Analysis::DEFAULT_LIMIT {
+            // It may be given up there.
+            stop = stop.min(Analysis::DEFAULT_LIMIT);
+        }
         let work = WORK_PER_LEAP
             + self.run.advance((length - self.run.now.generation % length).min(stop - before))?;
         (self.leap_work, self.last_leap) = (self.leap_work + work, (length, work));
@@ -93,14 +101,25 @@ impl Leaps {
         self.run.look_for_input(task, cells)?;
 
         let cost = cells.saturating_mul(self.stopover_work_per_cell);
+        let is_last = counted == last_stopover && cost <= FREE_WORK + self.leap_work;
+        if !is_last && !self.is_stopover_due(cost) {
+            return Ok(None);
+        }
+        self.stop_over(task, self.is_wild && !is_last, elsewhere + self.run.memory())
+    }
+
+    /// Waves make stopovers rare and brief, but do not end them, since a trail of oscillators in step makes waves too.
+    fn is_stopover_due(&self, cost: u64) -> bool {
+        let counted = self.run.counted();
+        let is_time = match (self.trend, self.is_wild) {
+            (Trend::Quadratic, _) => false,
+            (_, true) => counted / 4 >= self.next_stopover || counted == Analysis::DEFAULT_LIMIT,
+            (_, false) => counted >= self.next_stopover,
+        };
         // Only a stopover can decide a soup, and only the leaps a machine.
         let allowed =
             FREE_WORK + if self.run.has_decayed() { FREE_WORK + self.leap_work } else { self.leap_work / 5 };
-        let is_due = counted >= self.next_stopover
-            && !self.is_wild
-            && self.stopover_work.saturating_add(cost) <= allowed;
-        let is_last = counted == last_stopover && cost <= FREE_WORK + self.leap_work;
-        if is_due || is_last { self.stop_over(task, elsewhere + self.run.memory()) } else { Ok(None) }
+        is_time && self.stopover_work.saturating_add(cost) <= allowed
     }
 
     fn next_length(&self) -> u64 {
@@ -113,9 +132,12 @@ impl Leaps {
         length.clamp(doubling / LEAPS_PER_DOUBLING, doubling / 2).max(SHORTEST_LEAP)
     }
 
-    fn stop_over(&mut self, task: &Task, elsewhere: usize) -> Search<Option<Run>> {
+    fn stop_over(&mut self, task: &Task, is_brief: bool, elsewhere: usize) -> Search<Option<Run>> {
         self.next_stopover = self.run.counted() + self.run.counted() / 2;
         let mut walk = Walk::new(self.run.fork()?, self.leap_work);
+        if is_brief {
+            walk.glance(task, elsewhere)?;
+        }
         // Stopovers together may take a quarter of the work of the leaps.
         let share = (self.leap_work / 4).saturating_sub(self.stopover_work);
         while !walk.has_ended && walk.run.skipped == self.run.skipped {

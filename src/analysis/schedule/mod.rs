@@ -139,7 +139,7 @@ impl Runs<'_> {
     fn may_walk(&self) -> bool {
         let Some(leaps) = &self.leaps else { return true };
         let lead = leaps.run.counted() / self.walk.run.counted().max(1);
-        let is_hopeless = lead >= 16 && leaps.is_wild || lead >= 4096 && leaps.trend == Trend::Other;
+        let is_hopeless = lead >= 4 && leaps.is_wild || lead >= 4096 && leaps.trend == Trend::Other;
         !is_hopeless && self.has_effort_left(leaps)
     }
 

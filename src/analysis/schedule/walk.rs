@@ -137,6 +137,16 @@ impl Walk {
         self.try_proofs(task, true, elsewhere)
     }
 
+    /// Takes the shortest walk, with a single attempt at its end, and that only if the population suggests one.
+    pub(super) fn glance(&mut self, task: &Task, elsewhere: usize) -> Search {
+        self.stage_end = u64::MAX;
+        while !self.has_done(0) {
+            self.step(task, elsewhere)?;
+        }
+        self.has_ended = true;
+        self.try_proofs(task, false, elsewhere)
+    }
+
     /// Advances by one generation, and looks whether the board has been seen before.
     fn advance(&mut self, task: &Task) -> Search {
         if self.steps == 0 {
