@@ -10,7 +10,7 @@ use std::{
 
 use sparselife::{Analysis, CellSet, Engine, ErrorKind, PatternKind, Symmetry, Universe};
 
-use crate::{BLOCK, GLIDER, R_PENTOMINO, analyze, at, universe};
+use crate::{BLOCK, GLIDER, GOSPER_GUN, R_PENTOMINO, analyze, at, growth::BLINKER_PUFFER, universe};
 
 /// This soup makes HighLife's replicators, which go on colliding.
 const REPLICATING_SOUP: &str = "bob5obo2bo2bo$2o5bobo4bo$2o2b2obo2bo3b2o$b3ob2o3b2ob2o$5bob2ob2obobo$2b4o4b3ob2o$\
@@ -78,14 +78,12 @@ fn a_replicator_is_given_up_at_the_default_limit() {
 }
 
 #[test]
-fn a_trail_of_oscillators_in_step_is_not_taken_for_a_replicator() {
-    // Each seed grows both ways at the speed of light, and its population swings by a quarter. The growth is even
-    // only from generation 1,500 on, when the inner fronts have met.
-    let (rule, seed) = ("B3457/S01235:T0,4", "2bo$3bo$obo$b3o!");
-    let alone = universe(rule, &at(seed, 0, -2)).analyze().unwrap();
-    let pair = universe(rule, &(at(seed, 0, -2) | at(seed, 3005, -2))).analyze().unwrap();
-    assert_eq!((pair.kind(), pair.period()), (PatternKind::LinearGrowth, Some(12)));
-    assert_eq!(pair.growth(), alone.growth());
+fn a_machine_whose_population_swings_is_not_taken_for_a_replicator() {
+    // The growth is even only once the R-pentomino has settled, and the pentadecathlons swell in step.
+    let mut cells = at(GOSPER_GUN, 1000, 1000) | at(BLINKER_PUFFER, -1000, 300) | at(R_PENTOMINO, 5000, 0);
+    cells.extend((0..100).flat_map(|n| at("2bo4bo$2ob4ob2o$2bo4bo!", 32 * (n % 10), 32 * (n / 10))));
+    let analysis = Universe::from(cells).analyze_within(5000).unwrap();
+    assert_eq!((analysis.period(), analysis.growth()), (Some(120), Some(4 * 5 + 15 * 3)));
 }
 
 #[test]

@@ -64,6 +64,11 @@ pub(crate) fn longer_side(area: Rect) -> u128 {
     area.width().max(area.height())
 }
 
+/// Whether an input with this box is more likely a soup or a seed than a machine.
+pub(crate) fn is_soup_sized(area: Rect) -> bool {
+    longer_side(area) <= 64
+}
+
 /// `area` with `margin` more cells on every side.
 pub(crate) fn grown(area: Rect, margin: i64) -> Rect {
     Rect::new(

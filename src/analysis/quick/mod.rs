@@ -28,16 +28,13 @@ pub(crate) use settler::Settler;
 
 use crate::{
     analysis::{
-        lists::{longer_side, proven},
+        lists::{is_soup_sized, proven},
         report::Analysis,
     },
     error::Result,
     geometry::Rect,
     universe::Universe,
 };
-
-/// A wider or taller input is more likely a machine than a soup, and running it here first would be wasted.
-const WIDEST_INPUT: u128 = 64;
 
 /// The most that a thread remembers from one analysis to the next.
 const REMEMBERED_BYTES: usize = 4 << 20;
@@ -50,7 +47,7 @@ thread_local! {
 /// Works out the `verdict` on `input`, whose box is `area`, if it is small and settles within `limit` generations.
 pub(super) fn analyze(input: &Universe, area: Rect, limit: u64, verdict: &mut Analysis) -> Result<bool> {
     let memory = input.memory_limit();
-    if longer_side(area) > WIDEST_INPUT || !Settler::suits(input.rule()) || memory.0 < 4 * Settler::BYTES {
+    if !is_soup_sized(area) || !Settler::suits(input.rule()) || memory.0 < 4 * Settler::BYTES {
         return Ok(false);
     }
     let kept =

@@ -43,7 +43,8 @@ pub(super) struct Leaps {
     stopover_work_per_cell: u64,
     stopover_work: u64,
     pub(super) trend: Trend,
-    /// Whether the population rises with the square of the time or in waves, as it seldom does before a proof.
+    /// Whether a proof is unlikely: the population rises with the square of the time, or that of a soup in waves.
+    /// The waves of a machine say little, since it may send out large ships that swell in step.
     pub(super) is_wild: bool,
     pub(super) has_ended: bool,
 }
@@ -94,7 +95,8 @@ impl Leaps {
         (self.leap_work, self.last_leap) = (self.leap_work + work, (length, work));
         self.run.record_population();
         self.trend = self.run.history.trend();
-        self.is_wild = self.trend == Trend::Quadratic || self.run.history.rises_in_waves();
+        self.is_wild =
+            self.trend == Trend::Quadratic || task.is_soup_sized && self.run.history.rises_in_waves();
 
         let (counted, cells) = (self.run.counted(), population(&self.run.now.universe));
         self.has_ended = counted == end;

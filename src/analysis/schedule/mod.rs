@@ -168,3 +168,21 @@ impl Runs<'_> {
         self.past_work + self.walk.work() + leaps.work() < effort
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_soup_that_comes_to_lay_oscillators_in_step_is_not_taken_for_a_replicator() {
+        // Each seed grows both ways at the speed of light, and its population swings by a quarter. The growth is
+        // even only after the inner fronts have met, which is long after the first turn.
+        let rle = "x = 3010, y = 4, rule = B3457/S01235:T0,4\n2bo3004bo$3bo3004bo$obo3002bobo$b3o3002b3o!";
+        let input: Universe = rle.parse().unwrap();
+        let mut task = Task::new(Cow::Borrowed(&input), None, input.memory_limit()).unwrap();
+        task.is_soup_sized = true;
+        let mut runs = Runs { task: &task, walk: Walk::new(Run::new(&task), 0), leaps: None, past_work: 0 };
+        assert!(matches!(runs.take_turns(), Err(End::Found(Finding::Growth(_)))));
+        assert!(runs.leaps.is_some_and(|leaps| leaps.is_wild));
+    }
+}

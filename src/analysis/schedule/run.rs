@@ -4,7 +4,10 @@ use std::{borrow::Cow, rc::Rc};
 
 use super::hints::History;
 use crate::{
-    analysis::proofs::{Ash, Finding, Moment, Snapshot},
+    analysis::{
+        lists::is_soup_sized,
+        proofs::{Ash, Finding, Moment, Snapshot},
+    },
     budget::MemoryLimit,
     error::{Error, ErrorKind, Result},
     universe::Universe,
@@ -29,6 +32,7 @@ pub(super) type Search<T = ()> = Result<T, End>;
 
 pub(super) struct Task {
     pub(super) input: Snapshot,
+    pub(super) is_soup_sized: bool,
     /// The most generations to run, not counting skipped ones.
     pub(super) limit: Option<u64>,
     /// The memory for all copies and lists together. Lists may take whatever the copies leave.
@@ -41,6 +45,7 @@ impl Task {
     pub(super) fn new(input: Cow<Universe>, limit: Option<u64>, memory: MemoryLimit) -> Result<Self> {
         let universe = input.standard_copy(MemoryLimit(memory.0 / COPIES))?;
         Ok(Self {
+            is_soup_sized: universe.bounds()?.is_some_and(is_soup_sized),
             input: Snapshot::new(Moment { universe, generation: 0 })?,
             limit,
             memory,
