@@ -18,7 +18,7 @@ const LONGEST_PERIOD: u64 = 1 << 44;
 pub(crate) struct Snapshot {
     pub(crate) moment: Moment,
     pub(crate) population: u64,
-    bounds: Option<Rect>,
+    pub(crate) bounds: Option<Rect>,
     /// Live cells that later boards were found to lack, the last of use first. They are likely to tell the next
     /// boards apart too, at far less cost than a whole comparison.
     witnesses: RefCell<Vec<Cell>>,

@@ -44,13 +44,9 @@ pub(super) struct Task {
 impl Task {
     pub(super) fn new(input: Cow<Universe>, limit: Option<u64>, memory: MemoryLimit) -> Result<Self> {
         let universe = input.standard_copy(MemoryLimit(memory.0 / COPIES))?;
-        Ok(Self {
-            is_soup_sized: universe.bounds()?.is_some_and(is_soup_sized),
-            input: Snapshot::new(Moment { universe, generation: 0 })?,
-            limit,
-            memory,
-            lacked_memory: false.into(),
-        })
+        let input = Snapshot::new(Moment { universe, generation: 0 })?;
+        let is_soup_sized = input.bounds.is_some_and(is_soup_sized);
+        Ok(Self { input, is_soup_sized, limit, memory, lacked_memory: false.into() })
     }
 
     pub(super) fn is_finite(&self) -> bool {

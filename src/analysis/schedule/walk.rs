@@ -3,6 +3,8 @@
 //! A walk goes in stages that each add a quarter to it. Proofs are tried between them, with an allowance in
 //! proportion to the run so far, so that failed attempts cannot outweigh the run by much.
 
+use std::mem;
+
 use super::{
     hints::{growing_period, steady_period},
     run::{End, Run, Search, Task},
@@ -143,8 +145,8 @@ impl Walk {
         while !self.has_done(0) {
             self.step(task, elsewhere)?;
         }
-        self.has_ended = true;
-        self.try_proofs(task, false, elsewhere)
+        // At the limit, the last step has made the attempt.
+        if mem::replace(&mut self.has_ended, true) { Ok(()) } else { self.try_proofs(task, false, elsewhere) }
     }
 
     /// Advances by one generation, and looks whether the board has been seen before.
