@@ -67,7 +67,7 @@
 //!
 //! # Features
 //!
-//! All but `serde` are on by default.
+//! `gzip` and `threads` are on by default. The `sparselife` command is a crate of its own, `sparselife-cli`.
 //!
 //! | Feature | Adds |
 //! | --- | --- |
@@ -77,7 +77,6 @@
 //! | `render` | PNG pictures and GIF animations, in the module `render` |
 //! | `threads` | Stepping large boards on all cores |
 //! | `serde` | `Serialize` and `Deserialize` for `CellSet`, `Rect`, `Rule`, `Count` and `Universe` |
-//! | `cli` | The `sparselife` command. A library user turns it off |
 
 // The layers: a module imports only from the groups above it, and from those beside it without a cycle.
 mod count;

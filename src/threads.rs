@@ -98,7 +98,7 @@ mod pool {
         },
     };
 
-    use rayon::{Scope, ThreadPool, ThreadPoolBuilder};
+    use rayon_core::{Scope, ThreadPool, ThreadPoolBuilder};
 
     use super::{Finally, YIELDS_BEFORE_SLEEP};
 
@@ -115,15 +115,15 @@ mod pool {
     }
 
     fn uses_callers_pool(bound: usize) -> bool {
-        bound == 0 || rayon::current_thread_index().is_some()
+        bound == 0 || rayon_core::current_thread_index().is_some()
     }
 
     /// The threads that can work together under `bound`, the caller included.
     pub(super) fn size(bound: usize) -> usize {
         if !uses_callers_pool(bound) {
             own(bound).map_or(1, |pool| pool.current_num_threads() + 1)
-        } else if rayon::current_thread_index().is_some() || global_pool_works() {
-            rayon::current_num_threads()
+        } else if rayon_core::current_thread_index().is_some() || global_pool_works() {
+            rayon_core::current_num_threads()
         } else {
             1
         }
@@ -160,7 +160,7 @@ mod pool {
     ) -> T {
         // A caller from outside the pool waits at the end until each of its helpers has started. So it takes only
         // threads that are free, or it could wait for the whole of another universe's step.
-        let is_outside = rayon::current_thread_index().is_none();
+        let is_outside = rayon_core::current_thread_index().is_none();
         let all = size(bound) - 1;
         let helpers = if is_outside {
             with_lent(bound, |lent| {
@@ -179,7 +179,7 @@ mod pool {
         };
         match (!uses_callers_pool(bound)).then(|| own(bound)).flatten() {
             Some(pool) => pool.in_place_scope(|scope| in_scope(scope, count, lead, &help, &working)),
-            None => rayon::in_place_scope(|scope| in_scope(scope, count, lead, &help, &working)),
+            None => rayon_core::in_place_scope(|scope| in_scope(scope, count, lead, &help, &working)),
         }
     }
 

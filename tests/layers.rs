@@ -70,8 +70,7 @@ fn the_library_imports_only_from_earlier_layers() {
         let modules = group.lines().filter_map(|line| line.trim_start_matches("pub ").strip_prefix("mod "));
         layers.extend(modules.map(|module| (module.trim_end_matches(';').to_owned(), layer)));
     }
-    let modules =
-        entries(&source()).into_iter().filter(|path| !["lib", "main", "cli"].contains(&&*name(path)));
+    let modules = entries(&source()).into_iter().filter(|path| !["lib"].contains(&&*name(path)));
     let imports: Imports = modules.map(|path| (name(&path), names_after("crate::", &code(&path)))).collect();
     assert!(imports.keys().eq(layers.keys()) && imports["universe"].contains("engine"));
     for (module, imported) in &imports {

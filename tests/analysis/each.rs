@@ -17,7 +17,7 @@ const THREADS: usize = 5;
 /// A builder that sets no count takes its threads from the pool that it runs in.
 #[cfg(feature = "threads")]
 fn on_many_threads<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    rayon::ThreadPoolBuilder::new().num_threads(THREADS).build().unwrap().install(work)
+    rayon_core::ThreadPoolBuilder::new().num_threads(THREADS).build().unwrap().install(work)
 }
 
 #[cfg(not(feature = "threads"))]

@@ -1,8 +1,6 @@
-//! Analysis and composition, through the public API and the command.
+//! Analysis and composition, through the public API.
 
 mod bounded;
-#[cfg(feature = "cli")]
-mod command;
 mod compose;
 mod each;
 mod growth;
@@ -11,8 +9,6 @@ mod limits;
 mod measures;
 mod objects;
 mod oracle;
-#[cfg(all(feature = "cli", target_os = "linux"))]
-mod process;
 mod soups;
 
 use proptest::test_runner::{Config, RngSeed};

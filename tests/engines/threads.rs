@@ -18,7 +18,7 @@ const CHAOS: &str = "B34/S34";
 /// A universe that sets no count takes its threads from the pool that it runs in.
 fn on_many_threads<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     let threads = 2 * std::thread::available_parallelism().unwrap().get() + 3;
-    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
+    rayon_core::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
 }
 
 /// A soup of this `side` after `generations` on one thread of the tiled engine.

@@ -99,7 +99,7 @@ fn the_census_is_the_same_on_any_threads_and_in_little_memory() {
     let expected = searched("k_same", 0..600);
     for threads in [1, 2, 5] {
         // A count in the builder is capped at the cores, and the size of the caller's pool is not.
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        let pool = rayon_core::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         let builder = Universe::builder().memory_limit(threads * (18 << 20) - (10 << 20));
         let mut found = SoupCensus::new(Rule::LIFE, SoupSymmetry::C1);
         pool.install(|| found.search_with("k_same", 0..600, builder, GO_ON)).unwrap();

@@ -1,10 +1,8 @@
-//! Catagolue's soups and searches of them, through the library and the command.
+//! Catagolue's soups and searches of them.
 
 #![cfg(feature = "search")]
 
 mod census;
-#[cfg(feature = "cli")]
-mod command;
 mod saved;
 mod soups;
 
