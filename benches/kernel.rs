@@ -4,16 +4,12 @@
 
 #![allow(dead_code, unused_imports, unreachable_pub, missing_debug_implementations)]
 
+#[path = "../src/base/mod.rs"]
+mod base;
 #[path = "../src/cell_set/mod.rs"]
 mod cell_set;
-#[path = "../src/error.rs"]
-mod error;
-#[path = "../src/geometry.rs"]
-mod geometry;
-#[path = "../src/kernel/mod.rs"]
+#[path = "../src/engine/kernel/mod.rs"]
 mod kernel;
-#[path = "../src/raw.rs"]
-mod raw;
 #[path = "../src/rule/mod.rs"]
 mod rule;
 

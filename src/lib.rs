@@ -79,21 +79,13 @@
 //! | `serde` | `Serialize` and `Deserialize` for `CellSet`, `Rect`, `Rule`, `Count` and `Universe` |
 
 // The layers: a module imports only from the groups above it, and from those beside it without a cycle.
-mod count;
-mod error;
-mod geometry;
-mod raw;
-mod threads;
+mod base;
 
-mod budget;
 mod cell_set;
 mod rule;
 
-mod bounded;
-mod kernel;
-mod quadtree;
-
-mod transfer;
+mod array;
+mod tree;
 
 mod engine;
 mod format;
@@ -104,30 +96,23 @@ mod universe;
 mod analysis;
 mod find;
 pub mod mapreduce;
-
 mod queue;
+
 #[cfg(feature = "render")]
 pub mod render;
-
-#[cfg(feature = "save")]
-mod save;
 #[cfg(feature = "search")]
 mod search;
-#[cfg(feature = "serde")]
-mod serialize;
 
 pub use analysis::{Analysis, Census, Front, Object, PatternKind, Trend};
-pub use bounded::{CellInteger, CellValue, game_of_life};
+pub use array::{CellInteger, CellValue, game_of_life};
+pub use base::{Cell, Count, Error, ErrorKind, Rect, Result};
 pub use cell_set::{CellSet, Combine, IntoIter, Iter, Symmetry};
-pub use count::Count;
-pub use error::{Error, ErrorKind, Result};
 pub use find::Match;
+#[cfg(feature = "save")]
+pub use format::OutputFile;
 pub use format::{Format, PatternEntries, PatternEntry};
-pub use geometry::{Cell, Rect};
 pub use patterns::Pattern;
 pub use rule::{Edges, Rule};
-#[cfg(feature = "save")]
-pub use save::OutputFile;
 #[cfg(feature = "search")]
 pub use search::{SoupCensus, SoupSymmetry};
 pub use universe::{Builder, Engine, Progress, Raster, Universe};

@@ -1,8 +1,8 @@
 //! Well-known patterns of Life, by name.
 
 use crate::{
+    base::{Error, Result, quoted},
     cell_set::CellSet,
-    error::{Error, Result, quoted},
 };
 
 /// A well-known pattern of Conway's Life that comes with the crate.

@@ -70,7 +70,7 @@ fn the_library_imports_only_from_earlier_layers() {
         let modules = group.lines().filter_map(|line| line.trim_start_matches("pub ").strip_prefix("mod "));
         layers.extend(modules.map(|module| (module.trim_end_matches(';').to_owned(), layer)));
     }
-    let modules = entries(&source()).into_iter().filter(|path| !["lib"].contains(&&*name(path)));
+    let modules = entries(&source()).into_iter().filter(|path| name(path) != "lib");
     let imports: Imports = modules.map(|path| (name(&path), names_after("crate::", &code(&path)))).collect();
     assert!(imports.keys().eq(layers.keys()) && imports["universe"].contains("engine"));
     for (module, imported) in &imports {
@@ -111,7 +111,7 @@ fn no_files_or_folders_of_a_folder_import_each_other_in_a_circle() {
 #[test]
 fn the_folders_of_the_analysis_import_only_from_earlier_ones() {
     let (root, order) = (source().join("analysis"), ["lists", "report", "proofs", "quick", "schedule"]);
-    assert_eq!(entries(&root).len(), order.len() + 1, "the folders and mod.rs");
+    assert_eq!(entries(&root).len(), order.len() + 2, "the folders, each.rs and mod.rs");
     for (layer, folder) in order.into_iter().enumerate() {
         let mut imported = names_after("analysis::", &code(&root.join(folder)));
         imported.extend(names_after("super::", &code(&root.join(folder).join("mod.rs"))));

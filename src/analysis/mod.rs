@@ -13,6 +13,7 @@
 //! schedule   the loop that runs any other pattern, tries the proofs and gives up
 //! ```
 
+mod each;
 mod lists;
 mod proofs;
 mod quick;
@@ -26,9 +27,8 @@ pub use report::{Analysis, Census, Front, Object, PatternKind, Trend};
 use std::borrow::Cow;
 
 use crate::{
-    budget::MemoryLimit,
+    base::{ErrorKind, MemoryLimit, Result},
     cell_set::CellSet,
-    error::{ErrorKind, Result},
     universe::Universe,
 };
 

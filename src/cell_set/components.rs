@@ -4,7 +4,7 @@
 //! buckets which touch can be. Then each cell is looked at a few times, whatever the distance.
 
 use super::{CellSet, Key, KeyMap};
-use crate::geometry::Cell;
+use crate::base::Cell;
 
 impl CellSet {
     /// The parts that stay together when any two cells at most `distance` king's moves apart do, in the reading order of

@@ -3,10 +3,7 @@
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Sub, SubAssign};
 
 use super::{CellSet, Motion, Symmetry};
-use crate::{
-    error::{Error, ErrorKind, Result, by_name},
-    geometry::Cell,
-};
+use crate::base::{Cell, Error, ErrorKind, Result, by_name};
 
 /// A way to make one pattern of two, cell by cell.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 use hashbrown::HashMap;
 use rustc_hash::FxBuildHasher;
 
-use crate::geometry::Cell;
+use crate::base::Cell;
 
 /// 2^64 divided by the golden ratio: the multiplier that spreads neighbouring integers most evenly.
 const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;

@@ -15,7 +15,7 @@ pub use traits::{IntoIter, Iter};
 use hashbrown::HashSet;
 use rustc_hash::FxBuildHasher;
 
-use crate::geometry::{Cell, Rect};
+use crate::base::{Cell, Rect};
 
 /// Conway's Life on a board with no edges, stored as the coordinates of its live cells.
 ///

@@ -1,9 +1,6 @@
 //! The eight symmetries of the square, and motions: a symmetry followed by a shift.
 
-use crate::{
-    error::{Result, by_name},
-    geometry::{Cell, Rect, moved_too_far},
-};
+use crate::base::{Cell, Rect, Result, by_name, moved_too_far};
 
 /// One of the eight ways to turn or mirror the plane about the cell `(0, 0)`.
 ///

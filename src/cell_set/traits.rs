@@ -10,8 +10,8 @@ use std::{
 use hashbrown::hash_set;
 
 use super::{CellSet, Key, KeyMap};
-use crate::geometry::Cell;
-use crate::raw::{Grow, Refused};
+use crate::base::Cell;
+use crate::base::{Grow, Refused};
 
 impl Clone for CellSet {
     fn clone(&self) -> Self {

@@ -1,6 +1,7 @@
 //! The engines. Each holds cells and moves them through time, and none knows another.
 
 mod hashlife;
+mod kernel;
 mod small;
 mod sparse;
 #[cfg(test)]
@@ -8,6 +9,7 @@ mod tests;
 mod tiled;
 
 pub(crate) use hashlife::HashLife;
+pub(crate) use kernel::*;
 pub(crate) use small::{Pile, Small};
 pub(crate) use sparse::Sparse;
 pub(crate) use tiled::Tiled;
@@ -17,9 +19,8 @@ use std::hash::{BuildHasher, Hash};
 use rustc_hash::FxBuildHasher;
 
 use crate::{
-    error::Result,
-    geometry::{Cell, Rect},
-    transfer::Source,
+    base::{Cell, Rect, Result},
+    tree::Source,
 };
 
 /// What every engine offers apart from time, which each takes in steps of its own kind.

@@ -13,13 +13,10 @@
 
 use super::Cells;
 use crate::{
-    budget::{MemoryLimit, Meter},
+    base::{Cell, Error, Grow, MemoryLimit, Meter, Rect, Result, set_aside},
     cell_set::{CellSet, Key, KeyMap},
-    error::{Error, Result},
-    geometry::{Cell, Rect},
-    raw::{Grow, set_aside},
     rule::{Neighbourhood, Rule},
-    transfer::{SetSink, Source},
+    tree::{SetSink, Source},
 };
 
 /// The work of stepping one live cell.

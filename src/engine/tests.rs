@@ -5,10 +5,9 @@ use proptest::{collection::vec, prelude::*, test_runner::RngSeed};
 use super::*;
 use crate::{
     CellSet, Rule,
-    budget::{MemoryLimit, Meter, Work},
-    kernel::{Kernel, levels},
-    quadtree::Quadtree,
-    transfer::SetSink,
+    base::{MemoryLimit, Meter, Work},
+    engine::{Kernel, levels},
+    tree::{Quadtree, SetSink},
 };
 
 fn cells_of(engine: &dyn Cells) -> CellSet {

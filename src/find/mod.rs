@@ -17,10 +17,8 @@ use seams::Corrections;
 use shapes::NeedleShapes;
 
 use crate::{
+    base::{Cell, Count, Error, Rect, Result},
     cell_set::{CellSet, Symmetry},
-    count::Count,
-    error::{Error, Result},
-    geometry::{Cell, Rect},
     universe::Universe,
 };
 

@@ -11,12 +11,9 @@ use super::{
     stencil::{Bitmap, Places},
 };
 use crate::{
-    budget::Meter,
+    base::{Cell, Count, Error, Meter, Result},
     cell_set::{Key, KeyMap},
-    count::Count,
-    error::{Error, Result},
-    geometry::Cell,
-    quadtree::{
+    tree::{
         ADDRESSED_LEVEL, Id, LEAF_LEVEL, ORIGIN, Quadtree,
         rebuild::{Answers, Padded, two_by_two},
     },

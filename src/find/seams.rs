@@ -11,9 +11,8 @@ use super::{
     shapes::{NeedleShapes, Shape},
 };
 use crate::{
+    base::{Cell, Rect, Result},
     cell_set::CellSet,
-    error::Result,
-    geometry::{Cell, Rect},
     rule::Edges,
     universe::Universe,
 };

@@ -5,10 +5,9 @@ use rustc_hash::FxBuildHasher;
 
 use super::{Match, stencil::Stencil};
 use crate::{
+    base::{Cell, Error, ErrorKind, Rect, Result},
     cell_set::{CellSet, Symmetry},
-    error::{Error, ErrorKind, Result},
-    geometry::{Cell, Rect},
-    transfer::SetSink,
+    tree::SetSink,
     universe::Universe,
 };
 

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::{geometry::Cell, quadtree::Leaf};
+use crate::{base::Cell, tree::Leaf};
 
 /// The cells of two by two leaves.
 pub(super) struct Bitmap {

@@ -4,7 +4,7 @@ use super::{
     Header, drawing::Drawing, header::Spelling, labelled::Labelled, options::Declared, signs::apgcode_parts,
     text::Input,
 };
-use crate::error::{Error, ErrorKind, Result, quoted};
+use crate::base::{Error, ErrorKind, Result, quoted};
 
 /// Reads one code. As in an address of Catagolue, a slash and a rule may follow it, and so may a label.
 pub(super) fn read<'a>(

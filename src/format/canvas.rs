@@ -5,12 +5,9 @@ use super::{
     pairs::Pairs,
 };
 use crate::{
-    budget::Meter,
-    error::{Error, ErrorKind, Result},
-    geometry::{Cell, Rect},
-    quadtree::Quadtree,
+    base::{Cell, Error, ErrorKind, Meter, Rect, Result},
     rule::Grid,
-    transfer::{Sink, Source},
+    tree::{Quadtree, Sink, Source},
 };
 
 /// The work of moving one row of a block into an engine.

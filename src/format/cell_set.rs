@@ -4,13 +4,10 @@ use std::{fmt, str::FromStr};
 
 use super::{Contents, Format, Notes, Options, Reader};
 use crate::{
-    budget::MemoryLimit,
+    base::{Count, Error, ErrorKind, MemoryLimit, Rect, Result},
     cell_set::CellSet,
-    count::Count,
-    error::{Error, ErrorKind, Result},
-    geometry::Rect,
     rule::{Edges, Rule},
-    transfer::SetSink,
+    tree::SetSink,
 };
 
 /// The longest side of a set that is displayed as a picture.

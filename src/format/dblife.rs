@@ -1,7 +1,7 @@
 //! Reading the files of David Bell's dblife: plaintext in which a cell may have a count, as in `23.2O`.
 
 use super::{Header, drawing::Drawing, plaintext, runs::Runs, text::Input};
-use crate::error::{Error, Result, quoted};
+use crate::base::{Error, Result, quoted};
 
 /// Whether `line` moves dblife's cursor and sets its origin there, as `19k47h@!` does. It draws nothing.
 fn is_cursor_line(line: &str) -> bool {

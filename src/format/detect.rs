@@ -10,7 +10,7 @@ use super::{
     signs::is_rle_body,
     text::{Input, Opening, after},
 };
-use crate::error::{Error, Result, quoted};
+use crate::base::{Error, Result, quoted};
 
 /// What a file can be.
 #[derive(Clone, Copy, PartialEq)]

@@ -4,11 +4,7 @@ use super::{
     canvas::{Canvas, Place, WORK_PER_WORD, default_origin},
     options::Size,
 };
-use crate::{
-    budget::Meter,
-    error::{Error, Result},
-    raw::Grow,
-};
+use crate::base::{Error, Grow, Meter, Result};
 
 /// Up to 64 cells of a row, of which the first is alive, and the line of the file that drew them.
 struct Stroke {

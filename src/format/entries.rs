@@ -9,7 +9,7 @@ use super::{
     signs::is_rle_body,
     text::{Decoder, Input, Opening, after},
 };
-use crate::error::Result;
+use crate::base::Result;
 
 /// The patterns of a file or a pipe that holds many, each as soon as its last line has come.
 ///

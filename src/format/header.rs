@@ -2,9 +2,7 @@
 
 use super::{Format, Notes, limits, pairs::coordinates, states::States, text::after};
 use crate::{
-    count::Count,
-    error::{Error, ErrorKind, Result, quoted},
-    geometry::Cell,
+    base::{Cell, Count, Error, ErrorKind, Result, quoted},
     rule::Rule,
 };
 

@@ -9,7 +9,7 @@ use super::{
     tokens::number,
 };
 use crate::{
-    error::{Result, quoted},
+    base::{Result, quoted},
     rule::Rule,
 };
 

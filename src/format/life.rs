@@ -13,10 +13,9 @@ use super::{
     text::Input,
 };
 use crate::{
-    error::{Error, Result},
-    geometry::{Cell, Rect},
+    base::{Cell, Error, Rect, Result},
     rule::Rule,
-    transfer::{self, Source, for_each_row},
+    tree::{Block, Source, for_each_row},
 };
 
 /// The start of the next row of Life 1.05.
@@ -114,9 +113,9 @@ pub(super) fn read_list(input: &mut Input<'_>, header: &mut Header, canvas: &mut
 /// Visits the live cells in reading order.
 fn for_each_cell(source: &dyn Source, area: Rect, mut visit: impl FnMut(Cell) -> Result<()>) -> Result<()> {
     for_each_row(source, area, |y, words| {
-        words.iter().try_for_each(|word| {
-            transfer::Block { x: word.x, y, rows: &[word.bits] }.cells().try_for_each(&mut visit)
-        })
+        words
+            .iter()
+            .try_for_each(|word| Block { x: word.x, y, rows: &[word.bits] }.cells().try_for_each(&mut visit))
     })
 }
 

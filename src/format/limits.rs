@@ -1,6 +1,6 @@
 //! The limits of reading and writing. Each is far above what real files have, and is listed in the manual.
 
-use crate::error::{Error, ErrorKind};
+use crate::base::{Error, ErrorKind};
 
 /// The bytes of a line that must be held whole. The cells of RLE and of nested lists stream, and have no limit.
 pub(super) const LINE: usize = 16 << 20;

@@ -2,7 +2,7 @@
 
 use super::{Contents, Format};
 use crate::{
-    geometry::Rect,
+    base::Rect,
     rule::{Edges, Grid, Rule},
 };
 

@@ -9,7 +9,7 @@ use super::{
     states::States,
     text::{Input, after},
 };
-use crate::error::{Error, ErrorKind, Result, quoted};
+use crate::base::{Error, ErrorKind, Result, quoted};
 
 /// The keywords that set only how MCell shows the pattern.
 const DISPLAY: [&str; 5] = ["MCELL", "SPEED", "CCOLORS", "COLORING", "PALETTE"];

@@ -41,6 +41,8 @@ mod detect;
 mod entries;
 mod losses;
 mod reader;
+#[cfg(feature = "save")]
+mod save;
 mod writer;
 
 pub use entries::{PatternEntries, PatternEntry};
@@ -50,11 +52,13 @@ pub(crate) use notes::Notes;
 pub(crate) use options::Options;
 pub(crate) use reader::Reader;
 pub(crate) use rle::RleWriter;
+#[cfg(feature = "save")]
+pub use save::OutputFile;
 pub(crate) use writer::Contents;
 
 use std::{fmt, str::FromStr};
 
-use crate::error::{Error, Result, quoted};
+use crate::base::{Error, Result, quoted};
 
 /// A format that patterns are read from and written in.
 ///

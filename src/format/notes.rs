@@ -1,7 +1,7 @@
 //! A pattern's name, author and comments, kept so that they are safe to print and stay comments when written.
 
 use super::{limits, text::after};
-use crate::error::Result;
+use crate::base::Result;
 
 /// Other programs read a line into a buffer of some 10,000 bytes, and take what overflows for cells.
 const WRITTEN_LINE: usize = 4000;

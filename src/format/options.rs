@@ -2,8 +2,7 @@
 
 use super::{Format, header::Spelling, states::States};
 use crate::{
-    budget::Meter,
-    error::{Error, Result},
+    base::{Error, Meter, Result},
     rule::{Edges, Grid, Rule},
 };
 

@@ -1,11 +1,7 @@
 //! Live cells as pairs of coordinates: Life 1.06, and the tables and nested lists that are no board.
 
 use super::tokens::{Token, number, tokens};
-use crate::{
-    error::{Error, ErrorKind, Result, quoted},
-    geometry::Cell,
-    raw::Grow,
-};
+use crate::base::{Cell, Error, ErrorKind, Grow, Result, quoted};
 
 /// Takes numbers in rows, and holds the cells that they make until a canvas takes those.
 #[derive(Default)]

@@ -1,6 +1,6 @@
 //! Rows drawn in characters, as plaintext and Life 1.05 have them.
 
-use crate::error::{Error, Result, quoted};
+use crate::base::{Error, Result, quoted};
 
 /// Whether a character draws a live cell or a dead one, if it draws either.
 fn state(symbol: char) -> Option<bool> {

@@ -11,8 +11,7 @@ use super::{
     text::{Input, after},
 };
 use crate::{
-    error::{Error, Result, quoted},
-    geometry::Rect,
+    base::{Error, Rect, Result, quoted},
     rule::Rule,
 };
 

@@ -3,9 +3,8 @@
 use std::io::Write;
 
 use crate::{
-    error::Result,
-    geometry::Rect,
-    transfer::{Block, Source, Word, for_each_row},
+    base::{Rect, Result},
+    tree::{Block, Source, Word, for_each_row},
 };
 
 /// The punctuation of a format.

@@ -16,7 +16,7 @@ use super::{
     states::States,
     text::Input,
 };
-use crate::{error::Result, rule::Edges, transfer::Sink};
+use crate::{base::Result, rule::Edges, tree::Sink};
 
 /// A file whose header has been read.
 pub(crate) struct Reader<'a> {

@@ -1,7 +1,7 @@
 //! Cells as letters with counts, such as `23.2O`, the way dblife and MCell write them.
 
 use super::drawing::Drawing;
-use crate::error::{Error, ErrorKind, Result};
+use crate::base::{Error, ErrorKind, Result};
 
 /// The furthest column or row. It keeps every sum within `u64`, and is as much as a grid can have.
 const FURTHEST: u64 = 1 << 62;

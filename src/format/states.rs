@@ -1,7 +1,7 @@
 //! Files with more than two states, of which the extra ones only mark cells.
 
 use super::text::after;
-use crate::error::{Error, ErrorKind, Result};
+use crate::base::{Error, ErrorKind, Result};
 
 /// The states that a file's cells may be in.
 ///

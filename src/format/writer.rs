@@ -4,12 +4,9 @@ use std::io::{BufWriter, Write};
 
 use super::{Format, Notes, RleWriter, board, life, limits, macrocell, plaintext, raster};
 use crate::{
-    budget::MemoryLimit,
-    count::Count,
-    error::{Error, ErrorKind, Result},
-    geometry::Rect,
+    base::{Count, Error, ErrorKind, MemoryLimit, Rect, Result},
     rule::Rule,
-    transfer::{Source, for_each_row},
+    tree::{Source, for_each_row},
 };
 
 /// Everything that a file may hold.

@@ -11,12 +11,9 @@ use super::{
     tiles::Tiles,
 };
 use crate::{
-    budget::MemoryLimit,
-    count::Count,
-    error::{Error, Result},
+    base::{Count, Error, MemoryLimit, Rect, Result},
     format::{Contents, Format, Notes, RleWriter},
-    geometry::Rect,
-    transfer::{Block, Source, for_each_row},
+    tree::{Block, Source, for_each_row},
     universe::Builder,
 };
 

@@ -4,8 +4,7 @@
 //! unbounded axis. Within a record, cells count from the top-left of the block that its key names.
 
 use crate::{
-    error::{Error, Result},
-    geometry::{Cell, Rect},
+    base::{Cell, Error, Rect, Result},
     rule::{Grid, Rule},
 };
 

@@ -22,8 +22,7 @@ use super::{
     tiles::Tiles,
 };
 use crate::{
-    count::Count,
-    error::{Error, ErrorKind, Result},
+    base::{Count, Error, ErrorKind, Result},
     rule::{Edges, Rule},
 };
 

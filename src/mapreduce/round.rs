@@ -8,9 +8,8 @@ use super::{
     tiles::Tiles,
 };
 use crate::{
-    error::{Error, Result},
-    geometry::Rect,
-    transfer::Block,
+    base::{Error, Rect, Result},
+    tree::Block,
     universe::Builder,
 };
 

@@ -12,12 +12,9 @@ use super::{
     tiles::Tiles,
 };
 use crate::{
-    budget::MemoryLimit,
-    error::{Error, ErrorKind, Result},
+    base::{Cell, Error, ErrorKind, MemoryLimit, Result},
     format::{Reader, left_out},
-    geometry::Cell,
-    quadtree::Quadtree,
-    transfer::{Block, Sink, Source},
+    tree::{Block, Quadtree, Sink, Source},
     universe::Builder,
 };
 

@@ -5,9 +5,8 @@ use hashbrown::HashMap;
 use rustc_hash::FxBuildHasher;
 
 use crate::{
-    error::Result,
-    geometry::{Cell, Rect},
-    transfer::{Block, ones},
+    base::{Cell, Rect, Result},
+    tree::{Block, ones},
 };
 
 /// Cells in aligned 64×64 squares, so that equal cells give equal text whichever engine they came from.

@@ -12,9 +12,7 @@ use super::{
 };
 use crate::{
     analysis::{Analysis, PatternKind},
-    budget::MemoryLimit,
-    count::{Count, gcd},
-    error::{ErrorKind, Result},
+    base::{Count, ErrorKind, MemoryLimit, Result, gcd},
     universe::{Engine, Universe},
 };
 

@@ -7,10 +7,7 @@ use super::{
     scale::{MAX_ZOOM, Scale},
 };
 use crate::{
-    budget::MemoryLimit,
-    error::{Error, ErrorKind, Result},
-    geometry::{Cell, Rect},
-    raw::{Grow, set_aside},
+    base::{Cell, Error, ErrorKind, Grow, MemoryLimit, Rect, Result, set_aside},
     universe::Universe,
 };
 

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::paint::{Image, Theme, UNCHANGED};
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 
 pub(super) fn png(image: &Image, theme: Theme) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();

@@ -7,7 +7,7 @@ use super::{
     subject::{self, Live},
 };
 use crate::{
-    error::{Error, ErrorKind, Result},
+    base::{Error, ErrorKind, Result},
     universe::Universe,
 };
 

@@ -4,7 +4,10 @@
 //! stream has left it.
 
 use super::{camera::Camera, region::Region, subject};
-use crate::{count::Count, error::Result, universe::Universe};
+use crate::{
+    base::{Count, Result},
+    universe::Universe,
+};
 
 /// The least length of stream to show, which is enough for two gliders of the densest streams.
 const SHORTEST_STREAM: i128 = 12;

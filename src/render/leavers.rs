@@ -8,9 +8,8 @@ use rustc_hash::FxBuildHasher;
 use super::region::{Region, subtract};
 use crate::{
     analysis::PatternKind,
+    base::{Cell, Rect, Result},
     cell_set::CellSet,
-    error::Result,
-    geometry::{Cell, Rect},
     universe::Universe,
 };
 

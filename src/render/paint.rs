@@ -4,7 +4,7 @@ use super::{
     camera::{Camera, Exposure},
     region::{self, Region},
 };
-use crate::{error::Result, universe::Universe};
+use crate::{base::Result, universe::Universe};
 
 // A pixel is an index into the palette, which suits both formats and keeps their files small.
 const DEAD: u8 = 0;

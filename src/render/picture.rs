@@ -11,9 +11,7 @@ use super::{
     region, subject,
 };
 use crate::{
-    count::Count,
-    error::{Error, Result},
-    geometry::Rect,
+    base::{Count, Error, Rect, Result},
     universe::Universe,
 };
 

@@ -2,7 +2,7 @@
 
 use std::array;
 
-use crate::{geometry::Rect, universe::Universe};
+use crate::{base::Rect, universe::Universe};
 
 /// The x and y of a cell or a pixel.
 pub(super) type Point = [i128; 2];

@@ -5,7 +5,7 @@
 use std::array;
 
 use super::region::{Point, Region, subtract};
-use crate::quadtree::ORIGIN;
+use crate::tree::ORIGIN;
 
 /// The highest zoom of [`Universe::raster`](crate::Universe::raster).
 pub(super) const MAX_ZOOM: u32 = 63;

@@ -7,8 +7,7 @@ use super::{
     scale::Scale,
 };
 use crate::{
-    error::{ErrorKind, Result},
-    geometry::Rect,
+    base::{ErrorKind, Rect, Result},
     universe::Universe,
 };
 

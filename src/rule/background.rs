@@ -3,7 +3,7 @@
 //! As in Golly, a board stores the cells that differ from the background, so that it stays finite under any rule.
 
 use super::{Edges, Grid, Rule};
-use crate::error::{Error, ErrorKind, Result};
+use crate::base::{Error, ErrorKind, Result};
 
 /// What becomes of the empty space around a pattern.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,9 +1,8 @@
 //! The extent of a board, and the kind of surface that it is.
 
 use crate::{
+    base::{Error, ErrorKind, Rect, Result, by_name},
     cell_set::Symmetry,
-    error::{Error, ErrorKind, Result, by_name},
-    geometry::Rect,
 };
 
 /// What lies past the edges of a board.

@@ -30,7 +30,7 @@ pub(crate) use table::{CENTRE, Neighbourhood};
 use background::Background;
 use table::{FULL, Table};
 
-use crate::{error::Result, geometry::Rect};
+use crate::base::{Rect, Result};
 
 /// A two-state rule on the 3×3 neighbourhood, and the grid that it runs on.
 ///

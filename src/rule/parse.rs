@@ -7,7 +7,7 @@ use super::{
     neighbours::Neighbours,
     table::{FULL, Table},
 };
-use crate::error::{Error, ErrorKind, Result, quoted};
+use crate::base::{Error, ErrorKind, Result, quoted};
 
 impl FromStr for Rule {
     type Err = Error;

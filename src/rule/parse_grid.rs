@@ -5,7 +5,7 @@ use super::{
     grid::{Pair, Surface},
     parse::{is_number, squeezed},
 };
-use crate::error::{Error, Result, quoted};
+use crate::base::{Error, Result, quoted};
 
 /// A width or a height, with what it says of the edges of that length.
 #[derive(Clone, Copy)]

@@ -15,8 +15,8 @@
 
 use super::grid::{Grid, Pair, Surface};
 use crate::{
+    base::{Cell, Rect},
     cell_set::Symmetry,
-    geometry::{Cell, Rect},
 };
 
 /// A position on the paved plane, which reaches beyond `i64`.

@@ -1,7 +1,7 @@
 //! Which turns and mirrors a rule is blind to, and what the others make of it.
 
 use super::{Neighbourhood, Rule, table::Table};
-use crate::{cell_set::Symmetry, error::Result};
+use crate::{base::Result, cell_set::Symmetry};
 
 /// `cells` with each bit moved to the place that `moves` gives for it.
 fn turned(cells: Neighbourhood, moves: &[u16; 9]) -> Neighbourhood {

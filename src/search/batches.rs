@@ -13,8 +13,7 @@ use std::{
 use super::{ranges::SoupId, results::SoupCensus, tally::Tally, worker::Worker};
 use crate::{
     analysis::Settler,
-    budget::MemoryLimit,
-    error::{Error, ErrorKind, Result},
+    base::{Error, ErrorKind, MemoryLimit, Result},
     queue::{self, Job, Jobs},
     universe::Builder,
 };

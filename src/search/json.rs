@@ -9,7 +9,7 @@ use super::{
     results::SoupCensus,
     tally::{Finds, SAMPLES},
 };
-use crate::error::{Error, ErrorKind, Result, quoted};
+use crate::base::{Error, ErrorKind, Result, quoted};
 
 const FORMAT: &str = "sparselife census";
 /// It changes only if an earlier reader would misread a file. Adding a field does not change it.

@@ -24,7 +24,7 @@ pub use soup::SoupSymmetry;
 use std::ops::{ControlFlow, Range};
 
 use crate::{
-    error::{Error, ErrorKind, Result, quoted},
+    base::{Error, ErrorKind, Result, quoted},
     universe::{Builder, Universe},
 };
 

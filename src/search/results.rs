@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{ranges::Ranges, soup::SoupSymmetry, tally::Tally};
 use crate::{
     analysis::Census,
-    error::{Error, ErrorKind, Result, quoted},
+    base::{Error, ErrorKind, Result, quoted},
     rule::Rule,
 };
 

@@ -5,9 +5,8 @@ use std::{fmt, str::FromStr};
 use sha2::{Digest, Sha256};
 
 use crate::{
+    base::{Cell, Error, Result, quoted},
     cell_set::CellSet,
-    error::{Error, Result, quoted},
-    geometry::Cell,
 };
 
 /// The side of the square that the 256 bits of a hash fill.

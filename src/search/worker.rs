@@ -5,8 +5,7 @@ use std::fmt::Write;
 use super::{ranges::SoupId, results::SoupCensus, soup::SoupSymmetry, tally::Tally};
 use crate::{
     analysis::{Fate, PatternKind, Settler},
-    error::Result,
-    geometry::Cell,
+    base::{Cell, Result},
     universe::{Builder, Universe},
 };
 

@@ -5,11 +5,7 @@ use super::{
     cycle::{CycleFinder, Sample},
     selection::{Call, Stint},
 };
-use crate::{
-    budget::Meter,
-    count::Count,
-    error::{Error, Result},
-};
+use crate::base::{Count, Error, Meter, Result};
 
 /// On a bounded board, calls of at least this many generations look out for a cycle. Looking would slow shorter
 /// ones, and could skip little of them.

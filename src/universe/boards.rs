@@ -8,11 +8,9 @@ use std::{cmp::Reverse, ops::Range};
 
 use super::Builder;
 use crate::{
-    bounded::{CellValue, check_boards, pack, unpack},
-    budget::Meter,
-    error::{Error, Result},
-    geometry::Rect,
-    kernel::{Kernel, Stack},
+    array::{CellValue, check_boards, pack, unpack},
+    base::{Error, Meter, Rect, Result},
+    engine::{Kernel, Stack},
     rule::{Edges, Rule},
 };
 

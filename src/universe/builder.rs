@@ -10,13 +10,9 @@ use std::{
 
 use super::{Engine, Progress, Universe, io::Reading, progress::Monitor};
 use crate::{
-    budget::MemoryLimit,
-    count::Count,
-    error::Result,
-    geometry::{Cell, Rect},
+    base::{Cell, Count, MemoryLimit, Rect, Result, Threads},
     rule::{Grid, Rule},
-    threads::Threads,
-    transfer::Sink,
+    tree::Sink,
 };
 
 /// The choices that stay with a universe. None of them changes a result.

@@ -2,8 +2,8 @@
 
 use super::Universe;
 use crate::{
+    base::{Error, ErrorKind, Result},
     cell_set::CellSet,
-    error::{Error, ErrorKind, Result},
     rule::Rule,
 };
 

@@ -7,11 +7,10 @@ use std::ops::{Bound, RangeBounds};
 
 use super::Universe;
 use crate::{
+    base::{Error, Rect, Result},
     cell_set::{Combine, Motion, Symmetry},
-    error::{Error, Result},
-    geometry::Rect,
-    quadtree::Quadtree,
     rule::{Edges, Grid, Piece, Rule},
+    tree::Quadtree,
 };
 
 impl Universe {

@@ -2,11 +2,9 @@
 
 use super::{Engine, Settings, Universe, selection::Engines};
 use crate::{
-    budget::MemoryLimit,
+    base::{ErrorKind, MemoryLimit, Rect, Result},
     cell_set::Motion,
-    error::{ErrorKind, Result},
-    geometry::Rect,
-    transfer::{SetSink, Source},
+    tree::{SetSink, Source},
 };
 
 /// A standard copy starts on tiles if it has no more cells than this, and otherwise as a tree.
@@ -22,7 +20,7 @@ const MOST_INFLATION: f64 = 64.0;
 const BYTES_COUNTED_PER_WORK: usize = 32;
 
 impl Universe {
-    /// The work that advancing has taken, in the units of a [`Meter`](crate::budget::Meter).
+    /// The work that advancing has taken, in the units of a [`Meter`](crate::base::Meter).
     pub(crate) fn work(&self) -> u64 {
         self.work.total()
     }

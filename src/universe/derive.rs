@@ -4,13 +4,10 @@ use std::borrow::Cow;
 
 use super::{Engine, Settings, Universe};
 use crate::{
-    budget::MemoryLimit,
+    base::{MemoryLimit, Rect, Result},
     cell_set::CellSet,
-    error::Result,
-    geometry::Rect,
-    quadtree::Quadtree,
     rule::{Grid, Rule},
-    transfer::{Block, Patches, SetSink, Sink, Source, TreeSink},
+    tree::{Block, Patches, Quadtree, SetSink, Sink, Source, TreeSink},
 };
 
 /// The work of reading a block and writing it somewhere else.

@@ -2,11 +2,9 @@
 
 use super::Universe;
 use crate::{
-    budget::{Meter, Work},
+    base::{Cell, ErrorKind, Meter, Rect, Result, Work},
     cell_set::{CellSet, Combine},
-    error::{ErrorKind, Result},
-    geometry::{Cell, Rect},
-    transfer::Source,
+    tree::Source,
 };
 
 /// The work of reading and setting one cell in a set or on tiles.

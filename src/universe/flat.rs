@@ -2,13 +2,11 @@
 
 use super::{Builder, Universe};
 use crate::{
-    bounded::{CellValue, check_flat, filled_flat, flat_index, pack},
+    array::{CellValue, check_flat, filled_flat, flat_index, pack},
+    base::{Error, Rect, Result},
     cell_set::Motion,
-    error::{Error, Result},
-    geometry::Rect,
-    quadtree::ORIGIN,
     rule::{Edges, Grid, Rule},
-    transfer::Block,
+    tree::{Block, ORIGIN},
 };
 
 impl Builder {

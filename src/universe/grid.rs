@@ -2,10 +2,10 @@
 
 use super::{Universe, derive::Visit};
 use crate::{
-    bounded::{CellValue, blank_grid, live_cells, pack},
-    error::{Error, ErrorKind, Result},
+    array::{CellValue, blank_grid, live_cells, pack},
+    base::{Error, ErrorKind, Result},
     rule::{Edges, Rule},
-    transfer::Block,
+    tree::Block,
 };
 
 impl Universe {

@@ -4,7 +4,7 @@ use std::{io, str::FromStr};
 
 use super::{Builder, Engine, Universe};
 use crate::{
-    error::{Error, Result},
+    base::{Error, Result},
     format::{self, Contents, Format, Options, PatternEntry, Reader},
     rule::{Edges, Grid, Rule},
 };

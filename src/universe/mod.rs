@@ -27,6 +27,8 @@ mod object;
 mod progress;
 mod raster;
 mod selection;
+#[cfg(feature = "serde")]
+mod serialize;
 mod settings;
 mod soup;
 mod text;
@@ -45,13 +47,10 @@ use builder::Settings;
 use selection::Engines;
 
 use crate::{
-    budget::{MemoryLimit, Work},
+    base::{Cell, Count, MemoryLimit, Rect, Result, Work},
     cell_set::CellSet,
-    count::Count,
-    error::Result,
-    geometry::{Cell, Rect},
     rule::Rule,
-    transfer::{SetSink, Sink, Source},
+    tree::{SetSink, Sink, Source},
 };
 
 /// A board with a rule and a generation, which moves its cells to whichever engine runs them fastest.

@@ -1,7 +1,7 @@
 //! Whether an object stands whole at its place.
 
 use super::Universe;
-use crate::{cell_set::CellSet, geometry::Rect};
+use crate::{base::Rect, cell_set::CellSet};
 
 impl Universe {
     /// Whether the cells of `object` are alive, and all other cells that border them are dead.

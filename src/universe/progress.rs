@@ -7,11 +7,7 @@ use std::{
 };
 
 use super::{Engine, Settings, Universe};
-use crate::{
-    budget::{Meter, Watcher},
-    count::Count,
-    error::{Error, ErrorKind, Result},
-};
+use crate::base::{Count, Error, ErrorKind, Meter, Result, Watcher};
 
 /// How far a run has come, as the [monitor](super::Builder::monitor) sees it.
 #[derive(Clone, Copy, Debug)]

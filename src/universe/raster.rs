@@ -2,9 +2,8 @@
 
 use super::Universe;
 use crate::{
-    error::{Error, ErrorKind, Result},
-    geometry::{Cell, Rect},
-    quadtree::{LEAF_LEVEL, ORIGIN, Quadtree, Square, Sums},
+    base::{Cell, Error, ErrorKind, Rect, Result},
+    tree::{LEAF_LEVEL, ORIGIN, Quadtree, Square, Sums},
 };
 
 const MAX_ZOOM: u32 = Sums::SMALL_LEVEL;

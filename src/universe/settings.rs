@@ -3,7 +3,10 @@
 use std::{mem, ops::ControlFlow};
 
 use super::{Progress, Universe, progress::Monitor};
-use crate::{budget::MemoryLimit, cell_set::Motion, error::Result};
+use crate::{
+    base::{MemoryLimit, Result},
+    cell_set::Motion,
+};
 
 impl Universe {
     /// Replaces the [monitor](super::Builder::monitor). Clones that were made before keep the old one.

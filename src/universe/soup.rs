@@ -4,10 +4,7 @@
 //! seed and the word's place in the soup, so a soup looks like the top-left corner of any larger one.
 
 use super::{Builder, Universe};
-use crate::{
-    error::{Error, ErrorKind, Result},
-    geometry::Rect,
-};
+use crate::base::{Error, ErrorKind, Rect, Result};
 
 /// Time follows the area however thin the soup, and this much takes minutes.
 const MAX_AREA: u64 = 1 << 40;

@@ -3,7 +3,7 @@
 use std::{fmt, fs::File, io, path::Path};
 
 use super::{Builder, Universe};
-use crate::{cell_set::CellSet, error::Result, format::Format};
+use crate::{base::Result, cell_set::CellSet, format::Format};
 
 /// The most cells that are displayed as RLE. Macrocell costs the distinct squares instead.
 const MOST_CELLS_AS_RLE: u64 = 1_000_000;
@@ -27,6 +27,30 @@ impl Universe {
     /// As [`read`](Self::read), and if the file cannot be opened.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         Self::builder().open(path)
+    }
+
+    /// Writes the pattern to an [`OutputFile`](crate::OutputFile), in the [format that its name stands for](Format::from_path).
+    ///
+    /// ```
+    /// use sparselife::Universe;
+    ///
+    /// # let folder = tempfile::tempdir()?;
+    /// let path = folder.path().join("glider.mc.gz");
+    /// "bo$2bo$3o!".parse::<Universe>()?.save(&path)?;
+    /// assert_eq!(Universe::read(std::fs::File::open(&path)?)?.population(), 5);
+    /// # Ok::<(), sparselife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`write`](Self::write) and [`Format::from_path`]. A file that was there is then as it was.
+    #[cfg(feature = "save")]
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        let path = path.as_ref();
+        let format = Format::from_path(path)?.unwrap_or(Format::Rle);
+        let named = |error: io::Error| io::Error::new(error.kind(), format!("{}: {error}", path.display()));
+        let mut file = crate::format::OutputFile::open(path).map_err(named)?;
+        self.write(&mut file, format)?;
+        file.commit()
     }
 
     /// What `{}` shows, or with `whole` what `{:#}` does.

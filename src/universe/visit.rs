@@ -2,10 +2,8 @@
 
 use super::Universe;
 use crate::{
-    count::Count,
-    error::{Error, ErrorKind, Result},
-    geometry::Cell,
-    transfer::{Block, for_each_row},
+    base::{Cell, Count, Error, ErrorKind, Result},
+    tree::{Block, for_each_row},
 };
 
 /// The work of visiting the cells of one word, if the visitor does little.

@@ -1,6 +1,6 @@
 //! How an attempt at a proof ends.
 
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 
 /// Why an attempt ended without its result.
 pub(crate) enum Halt {

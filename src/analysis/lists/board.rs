@@ -4,8 +4,7 @@ use std::borrow::Cow;
 
 use super::cells::{REACH, along_open_axes, longer_side};
 use crate::{
-    error::{Error, ErrorKind, Result},
-    geometry::{Cell, Rect},
+    base::{Cell, Error, ErrorKind, Rect, Result},
     universe::Universe,
 };
 

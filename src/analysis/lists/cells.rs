@@ -5,9 +5,7 @@
 
 use super::union_find::UnionFind;
 use crate::{
-    budget::Meter,
-    error::Result,
-    geometry::{Cell, Rect},
+    base::{Cell, Meter, Rect, Result},
     rule::Grid,
 };
 

@@ -7,10 +7,7 @@ use super::{
     cells::{along_open_axes, bounds, moved, moved_box, shifted},
     stepper::Stepper,
 };
-use crate::{
-    count::gcd,
-    geometry::{Cell, Rect},
-};
+use crate::base::{Cell, Rect, gcd};
 
 /// The least common multiple of `periods`, if it fits.
 pub(crate) fn common_period(periods: impl IntoIterator<Item = u64>) -> Option<u64> {

@@ -12,9 +12,7 @@ use super::{
     cells::sorted,
 };
 use crate::{
-    budget::{MemoryLimit, Meter},
-    error::Result,
-    geometry::Cell,
+    base::{Cell, MemoryLimit, Meter, Result},
     rule::{Neighbourhood, Piece, Rule},
     universe::Universe,
 };

@@ -3,7 +3,7 @@
 use super::{groups::periodic_groups, lanes::Lanes};
 use crate::{
     analysis::lists::{Attempt, CONTACT, Group, Stepper, along_open_axes, common_period, grown, require},
-    geometry::{Cell, Rect},
+    base::{Cell, Rect},
     rule::Neighbourhood,
 };
 

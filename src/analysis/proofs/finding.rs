@@ -16,9 +16,7 @@ use crate::{
         },
         report::{Analysis, Catalogue, Census, Measures, PatternKind, canonical, name_in_rule},
     },
-    budget::MemoryLimit,
-    error::Result,
-    geometry::Cell,
+    base::{Cell, MemoryLimit, Result},
     rule::Grid,
     universe::Universe,
 };

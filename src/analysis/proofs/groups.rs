@@ -10,7 +10,7 @@ use crate::{
         Attempt, Group, Halt, Orbit, Stepper, UnionFind, WORK_PER_STEP, along_open_axes, bounds, clusters,
         grown, present, proven, shifted, sorted,
     },
-    geometry::{Cell, Rect},
+    base::{Cell, Rect},
 };
 
 /// A ship may trail sparks that die without touching it again, or debris that it will reach only later. It

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use crate::{
     analysis::lists::{CONTACT, Group, Velocity, along_open_axes, dot, grown},
-    geometry::{Cell, Rect},
+    base::{Cell, Rect},
     rule::Grid,
 };
 

@@ -3,8 +3,7 @@
 use super::ash::Ash;
 use crate::{
     analysis::lists::{Attempt, Stepper, WORK_PER_STEP, population},
-    budget::{MemoryLimit, Meter},
-    error::Result,
+    base::{MemoryLimit, Meter, Result},
     universe::Universe,
 };
 

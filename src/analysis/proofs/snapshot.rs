@@ -5,9 +5,8 @@ use std::cell::RefCell;
 use super::lifespan::Moment;
 use crate::{
     analysis::lists::{along_open_axes, is_odd, population},
+    base::{Cell, Rect, Result},
     cell_set::Combine,
-    error::Result,
-    geometry::{Cell, Rect},
     universe::Universe,
 };
 

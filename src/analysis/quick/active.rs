@@ -12,8 +12,8 @@ use rustc_hash::FxHasher;
 use super::bitmap::{BAND, Band, Bands, Bitmap, COLUMNS, CORE, WIDTH, runs};
 use crate::{
     analysis::lists::{Attempt, bounds, require},
-    geometry::{Cell, Rect},
-    kernel::{Kernel, Pad},
+    base::{Cell, Rect},
+    engine::{Kernel, Pad},
     rule::Rule,
 };
 

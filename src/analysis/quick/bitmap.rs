@@ -5,7 +5,7 @@
 
 use crate::{
     analysis::lists::{grown, longer_side},
-    geometry::{Cell, Rect},
+    base::{Cell, Rect},
 };
 
 /// The rows of a band, the width of the halo, and so the most generations that one run of the kernel can make.

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     analysis::lists::{Attempt, Group, Orbit, Stepper, longer_side, require},
-    geometry::Cell,
+    base::Cell,
 };
 
 /// The dead cells around a shape that is tried as a ship. With fewer it would be put back at once.

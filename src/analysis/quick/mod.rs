@@ -31,8 +31,7 @@ use crate::{
         lists::{is_soup_sized, proven},
         report::Analysis,
     },
-    error::Result,
-    geometry::Rect,
+    base::{Rect, Result},
     universe::Universe,
 };
 

@@ -8,14 +8,14 @@ use super::{
     still::StillAsh,
 };
 #[cfg(feature = "search")]
-use crate::{analysis::report::Part, error::Result};
+use crate::{analysis::report::Part, base::Result};
 use crate::{
     analysis::{
         lists::{Attempt, Halt, Stepper, bounds, live_cells, moved, proven, require, sorted},
         proofs::{Ash, Details, lifespan},
         report::{Analysis, Catalogue},
     },
-    geometry::Cell,
+    base::Cell,
     rule::{Grid, Rule},
     universe::Universe,
 };

@@ -11,8 +11,7 @@ use crate::{
         lists::{Attempt, Group, Stepper, proven, sorted},
         report::BYTES_BESIDE_A_LIST,
     },
-    error::Result,
-    geometry::Cell,
+    base::{Cell, Result},
 };
 
 /// A shape that takes more steps of one cell than this to come back has grown, and is no small object.

@@ -9,7 +9,7 @@ use crate::{
         lists::{Attempt, CONTACT, Group, grown, moved, moved_box, require},
         proofs::{drift, meeting},
     },
-    geometry::{Cell, Rect},
+    base::{Cell, Rect},
     rule::Grid,
 };
 

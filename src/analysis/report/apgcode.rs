@@ -2,10 +2,8 @@
 
 use crate::{
     analysis::lists::{Attempt, Halt, Orbit, Stepper, bounds},
-    budget::Meter,
+    base::{Cell, Meter, Result},
     cell_set::Symmetry,
-    error::Result,
-    geometry::Cell,
 };
 
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     analysis::lists::{Attempt, Group, Orbit, Stepper, shifted, sorted},
-    geometry::Cell,
+    base::Cell,
 };
 
 /// What a remembered list costs beyond its items: the allocator's header, and its share of a table that has grown.

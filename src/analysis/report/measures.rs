@@ -4,7 +4,7 @@ use crate::{
     analysis::lists::{Attempt, Orbit, Stepper, present, shifted},
     cell_set::CellSet,
     rule::Rule,
-    transfer::SetSink,
+    tree::SetSink,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -8,7 +8,7 @@ use std::{
 };
 
 use super::{catalogue::Part, census::Census};
-use crate::{cell_set::CellSet, geometry::Cell};
+use crate::{base::Cell, cell_set::CellSet};
 
 /// A still life, an oscillator or a spaceship where it lies on the board. See [`Analysis::objects`](super::Analysis::objects).
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

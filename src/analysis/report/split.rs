@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 
 use crate::{
     analysis::lists::{Attempt, Orbit, Stepper, UnionFind},
-    geometry::Cell,
+    base::Cell,
     rule::{CENTRE, Neighbourhood},
 };
 

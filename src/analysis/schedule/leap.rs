@@ -13,7 +13,7 @@ use crate::{
         proofs::END_OF_TIME,
         report::{Analysis, Trend},
     },
-    error::Result,
+    base::Result,
 };
 
 /// While leaps are cheap there are this many each time the run doubles. A return is then seen if the period is

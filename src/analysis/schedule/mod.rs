@@ -26,8 +26,7 @@ use crate::{
         proofs::Finding,
         report::{Analysis, Trend},
     },
-    budget::MemoryLimit,
-    error::Result,
+    base::{MemoryLimit, Result},
     universe::Universe,
 };
 

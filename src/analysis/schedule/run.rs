@@ -8,8 +8,7 @@ use crate::{
         lists::is_soup_sized,
         proofs::{Ash, Finding, Moment, Snapshot},
     },
-    budget::MemoryLimit,
-    error::{Error, ErrorKind, Result},
+    base::{Error, ErrorKind, MemoryLimit, Result},
     universe::Universe,
 };
 

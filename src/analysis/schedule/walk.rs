@@ -17,7 +17,7 @@ use crate::{
         proofs::{Ash, CUTTING_BYTES_PER_CELL, END_OF_TIME, Finding, Snapshot, prove_growth},
         report::Analysis,
     },
-    budget::MemoryLimit,
+    base::MemoryLimit,
     universe::Brent,
 };
 

@@ -1,8 +1,8 @@
 //! The end of the recursion: four leaves go through the kernel, and their centre comes out.
 
 use crate::{
-    kernel::{Kernel, Pad},
-    quadtree::{Full, Id, PackedLeaf, Quarters, Writer},
+    engine::{Kernel, Pad},
+    tree::{Full, Id, PackedLeaf, Quarters, Writer},
 };
 
 /// The exponent of the generations that four leaves decide for their centre.

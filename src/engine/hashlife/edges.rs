@@ -7,13 +7,10 @@
 
 use super::{FIRST_STEP, Halt};
 use crate::{
-    budget::Meter,
+    base::{Error, Meter, Rect, Result},
     cell_set::Symmetry,
-    error::{Error, Result},
-    geometry::Rect,
-    quadtree::Quadtree,
     rule::{Grid, Piece, Rule},
-    transfer::{Block, Patches, Source},
+    tree::{Block, Patches, Quadtree, Source},
 };
 
 /// The length of a step, and what must be done around it.

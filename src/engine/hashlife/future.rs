@@ -16,10 +16,9 @@ use super::{
     workspace::{Frame, Scratch, Workspace},
 };
 use crate::{
-    budget::Meter,
-    kernel::Kernel,
-    quadtree::{Full, Id, LEAF_LEVEL, Quarters, Reader, Store, Topic, Writer},
-    threads::{Finally, Threads},
+    base::{Finally, Meter, Threads},
+    engine::Kernel,
+    tree::{Full, Id, LEAF_LEVEL, Quarters, Reader, Store, Topic, Writer},
 };
 
 /// The most squares in a batch: enough for their cache misses to overlap, and few enough for their parts to stay cached.

@@ -46,15 +46,10 @@ use workspace::Workspace;
 
 use super::Cells;
 use crate::{
-    budget::{MemoryLimit, Meter},
-    count::Count,
-    error::{Error, ErrorKind, Result},
-    geometry::Cell,
-    kernel::Kernel,
-    quadtree::{Full, Id, LEAF_LEVEL, MAX_LEVEL, Quadtree},
+    base::{Cell, Count, Error, ErrorKind, MemoryLimit, Meter, Result, Threads},
+    engine::Kernel,
     rule::Rule,
-    threads::Threads,
-    transfer::Source,
+    tree::{Full, Id, LEAF_LEVEL, MAX_LEVEL, Quadtree, Source},
 };
 
 /// The exponent of the first step: as far as the kernel goes at once.

@@ -1,8 +1,8 @@
 //! What a step asks of the recursion, and why it may be given up.
 
 use crate::{
-    error::Error,
-    quadtree::{Full, Id, LEAF_LEVEL, Leaf, MAX_LEVEL, Store, Topic},
+    base::Error,
+    tree::{Full, Id, LEAF_LEVEL, Leaf, MAX_LEVEL, Store, Topic},
 };
 
 /// A step's work on the store: the future of a root.

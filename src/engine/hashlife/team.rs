@@ -15,7 +15,7 @@ use std::{
     time::Duration,
 };
 
-use crate::quadtree::Id;
+use crate::tree::Id;
 
 /// A value on cache lines of its own, so that writing it disturbs no reader of another.
 #[derive(Default)]

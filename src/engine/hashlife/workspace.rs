@@ -1,8 +1,8 @@
 //! The buffers that the recursion works in.
 
 use crate::{
-    kernel::Pad,
-    quadtree::{Buffers, Id, Quarters},
+    engine::Pad,
+    tree::{Buffers, Id, Quarters},
 };
 
 /// What one call of the recursion is working on.

@@ -25,12 +25,10 @@ use pile::{REACH, Slot, shifted};
 
 use super::{Cells, hash};
 use crate::{
-    count::Count,
-    error::Result,
-    geometry::{Cell, Rect},
-    kernel::{Kernel, Stack},
+    base::{Cell, Count, Rect, Result},
+    engine::{Kernel, Stack},
     rule::Rule,
-    transfer::{Block, Sink, Source},
+    tree::{Block, Sink, Source},
 };
 
 /// The work of laying the cells out, and of each row in that.

@@ -3,11 +3,9 @@
 use std::{cell::Cell, ops::Range};
 
 use crate::{
-    error::{Error, ErrorKind, Result},
-    geometry::Rect,
-    kernel::Stack,
-    raw::Grow,
-    transfer::{Block, Sink},
+    base::{Error, ErrorKind, Grow, Rect, Result},
+    engine::Stack,
+    tree::{Block, Sink},
 };
 
 /// The generations between layouts, and the width of the margin.

@@ -5,7 +5,7 @@ use super::{
     links::{Links, MISSING},
     sheet::ALL_BANDS,
 };
-use crate::raw::{Grow, Refused};
+use crate::base::{Grow, Refused};
 
 /// Set beside a tile's awake bands if they are to be visited in the next two waves.
 ///

@@ -4,7 +4,7 @@
 //! slab is cheaper it gets a *lease* of some generations. Leases grow for as long as the board stays busy.
 
 use super::{Tiled, slab::Slab, visit};
-use crate::{budget::Meter, error::Result};
+use crate::base::{Meter, Result};
 
 /// A shorter call does not pay for copying the cells to a slab and back.
 const SHORTEST_BURST: u64 = 12;

@@ -10,13 +10,9 @@ use super::{
     sheet::{CORE, HALO, SIDE},
 };
 use crate::{
-    budget::in_order,
-    count::Count,
+    base::{Cell, Count, Rect, Refused, Result, in_order},
     engine::{Cells, hash},
-    error::Result,
-    geometry::{Cell, Rect},
-    raw::Refused,
-    transfer::{Block, Sink, Source},
+    tree::{Block, Sink, Source},
 };
 
 /// The work for each tile, awake or not, of finding the population and of finding the bounds.

@@ -7,7 +7,7 @@ use super::{
     sheet::{HALO, SIDE},
 };
 use crate::{
-    geometry::{Cell, Rect},
+    base::{Cell, Rect},
     rule::{Grid, Piece},
 };
 

@@ -39,12 +39,9 @@ use tile_map::TileMap;
 use visit::{Share, Visit, Wave};
 
 use crate::{
-    budget::{MemoryLimit, Meter},
-    error::{Error, ErrorKind, Result},
-    kernel::Kernel,
-    raw::Grow,
+    base::{Error, ErrorKind, Grow, MemoryLimit, Meter, Result, Threads},
+    engine::Kernel,
     rule::Rule,
-    threads::Threads,
 };
 
 /// The most generations in a wave, and the width of the halo.

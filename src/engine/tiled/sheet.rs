@@ -5,7 +5,7 @@ use std::ops::Range;
 use fearless_simd::{prelude::*, u8x32, u64x4};
 
 use super::FULL_HOP;
-use crate::raw::Vectors;
+use crate::base::Vectors;
 
 /// The width of the halo.
 pub(super) const HALO: usize = FULL_HOP as usize;

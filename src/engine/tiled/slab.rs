@@ -27,8 +27,10 @@ use super::{
     threads,
 };
 use crate::{
-    budget::Meter, cell_set::Key, error::Result, geometry::Rect, kernel::Kernel, rule::Edges,
-    threads::Threads,
+    base::{Meter, Rect, Result, Threads},
+    cell_set::Key,
+    engine::Kernel,
+    rule::Edges,
 };
 
 /// A burst polls only between stitches. On this many tiles those are some tens of milliseconds apart.

@@ -6,7 +6,7 @@ use super::{
     awake::AwakeBands,
     visit::{Share, Wave},
 };
-use crate::threads::Threads;
+use crate::base::Threads;
 
 /// How many of `threads` are worth waking for `work`.
 pub(super) fn worthwhile(work: u64, threads: Threads) -> usize {

@@ -10,10 +10,8 @@ use super::{
     sheet::{SIDE, bands_of, span},
 };
 use crate::{
-    budget::{MemoryLimit, Meter},
+    base::{Grow, MemoryLimit, Meter, Pages, Result},
     cell_set::{Key, KeyMap},
-    error::Result,
-    raw::{Grow, Pages},
     rule::Grid,
 };
 

@@ -12,10 +12,10 @@ use super::{
     sheet::{BANDS, CORE, HALO, SIDE, span},
 };
 use crate::{
+    base::prefetch,
     cell_set::{Key, KeyMap, Symmetry},
-    kernel::{Kernel, Pad},
-    raw::prefetch,
-    transfer::Block,
+    engine::{Kernel, Pad},
+    tree::Block,
 };
 
 /// A tile to visit, and afterwards the outcome.

@@ -5,7 +5,7 @@
 
 use super::{Board, Rows, is_digits};
 use crate::{
-    error::{Error, ErrorKind, Result, quoted},
+    base::{Error, ErrorKind, Result, quoted},
     format::{
         Header, limits,
         pairs::{self, Pairs},

@@ -10,7 +10,7 @@ pub(super) use lists::{list_start, read_lists};
 pub(super) use table::{is_table_row, read_table};
 
 use super::{Format, Header, drawing::Drawing, pairs::Pairs, raster::Style, tokens::number};
-use crate::error::{Error, ErrorKind, Result, quoted};
+use crate::base::{Error, ErrorKind, Result, quoted};
 
 pub(super) const JSON: Style = Style {
     dead: b'0',

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{Board, Rows, is_digits};
 use crate::{
-    error::{Error, Result, quoted},
+    base::{Error, Result, quoted},
     format::{Header, pairs::Pairs, text::Input, tokens::number},
 };
 

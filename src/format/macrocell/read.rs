@@ -2,8 +2,7 @@
 
 use super::{EIGHT_LEVEL, Eight};
 use crate::{
-    budget::MemoryLimit,
-    error::{Error, ErrorKind, Result, quoted},
+    base::{Error, ErrorKind, Grow, MemoryLimit, Result, quoted},
     format::{
         Header,
         canvas::Canvas,
@@ -12,8 +11,7 @@ use crate::{
         states::{MARKS, States},
         text::{Input, after},
     },
-    quadtree::{Id, LEAF_LEVEL, Leaf, MAX_LEVEL, ORIGIN, Quadtree},
-    raw::Grow,
+    tree::{Id, LEAF_LEVEL, Leaf, MAX_LEVEL, ORIGIN, Quadtree},
 };
 
 const TIMELINE: &str = "the other frames of the timeline";

@@ -9,11 +9,9 @@ use rustc_hash::FxBuildHasher;
 
 use super::{EIGHT_LEVEL, Eight};
 use crate::{
-    error::{Error, ErrorKind, Result},
+    base::{Error, ErrorKind, Grow, Result},
     format::{Contents, notes::Marks},
-    quadtree::{Id, LEAF_LEVEL, Leaf, Quadtree, Quarters, Store},
-    raw::Grow,
-    transfer::TreeSink,
+    tree::{Id, LEAF_LEVEL, Leaf, Quadtree, Quarters, Store, TreeSink},
 };
 
 /// How many squares of each level below our leaves are remembered. Beyond it they are forgotten and written

@@ -5,7 +5,7 @@ use super::{
     row::{self, Class, Row},
 };
 use crate::{
-    error::{Error, ErrorKind, Result},
+    base::{Error, ErrorKind, Result},
     format::{
         Header,
         canvas::{Canvas, Place},

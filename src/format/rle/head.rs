@@ -1,7 +1,7 @@
 //! The lines of an RLE file above its cells.
 
 use crate::{
-    error::{Error, Result, quoted},
+    base::{Cell, Error, Result, quoted},
     format::{
         Header,
         canvas::default_origin,
@@ -11,7 +11,6 @@ use crate::{
         options::{Declared, Size},
         text::{Input, after},
     },
-    geometry::Cell,
     rule::Grid,
 };
 

@@ -3,12 +3,10 @@
 use std::io::Write;
 
 use crate::{
-    count::Count,
-    error::Result,
+    base::{Count, Rect, Result},
     format::{Notes, notes::Marks},
-    geometry::Rect,
     rule::Rule,
-    transfer::Word,
+    tree::Word,
 };
 
 const LINE: usize = 70;

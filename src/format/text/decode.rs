@@ -6,7 +6,7 @@ use std::io::{self, BufRead, Read};
 
 use super::gzip::{Bytes, Peeked};
 use crate::{
-    error::{Error, Result},
+    base::{Error, Result},
     format::limits,
 };
 

@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader, Chain, Cursor, Read};
 #[cfg(feature = "gzip")]
 use flate2::bufread::GzDecoder;
 
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 
 /// The first bytes of a member.
 const MAGIC: &[u8] = b"\x1f\x8b";
@@ -53,7 +53,7 @@ impl<R: Read> Bytes<R> {
     #[cfg(not(feature = "gzip"))]
     fn gzip(_: Peeked<R>) -> Result<Self> {
         let message = "the input is compressed, and this build lacks the `gzip` feature";
-        Err(Error::new(crate::error::ErrorKind::Unsupported, message))
+        Err(Error::new(crate::base::ErrorKind::Unsupported, message))
     }
 
     /// Whether other bytes followed the last member of a gzip stream. That is known once all is read.

@@ -4,8 +4,7 @@ use std::{borrow::Cow, io::Read};
 
 use super::Decoder;
 use crate::{
-    budget::Meter,
-    error::{Error, Result},
+    base::{Error, Meter, Result},
     format::limits,
 };
 

@@ -1,7 +1,7 @@
 //! The forum tags and Markdown fences around a pasted pattern.
 
 use super::{Input, after};
-use crate::{error::Result, format::limits};
+use crate::{base::Result, format::limits};
 
 /// Each opening mark with its closing one.
 const TAGS: [(&str, &str); 3] = [("[code", "[/code]"), ("[pre", "[/pre]"), ("[rle", "[/rle]")];

@@ -6,11 +6,7 @@
 use std::convert::Infallible;
 
 use super::{Brent, Sample};
-use crate::{
-    count::Count,
-    error::Result,
-    geometry::{Cell, Rect},
-};
+use crate::base::{Cell, Count, Rect, Result};
 
 /// The generations between fingerprints, for engines that take short steps.
 pub(super) const INTERVAL: u64 = 64;

@@ -14,11 +14,8 @@ use exact::ExactSearch;
 use shifted::ShiftedSearch;
 
 use crate::{
-    budget::MemoryLimit,
-    count::Count,
+    base::{Cell, Count, MemoryLimit, Result},
     engine::Cells,
-    error::Result,
-    geometry::Cell,
     rule::{Grid, Rule},
 };
 

@@ -5,12 +5,10 @@
 
 use super::{Brent, Cycle, Sample};
 use crate::{
+    base::{Cell, Count, Rect, Result},
     cell_set::{CellSet, Symmetry},
-    count::Count,
-    error::Result,
-    geometry::{Cell, Rect},
     rule::Grid,
-    transfer::{SetSink, Sink},
+    tree::{SetSink, Sink},
 };
 
 /// The work of a comparison, for a board of no size and for each live cell.

@@ -2,13 +2,10 @@
 
 use super::{Engine, Loader, STINT_WORK, Stint};
 use crate::{
-    budget::{MemoryLimit, Meter},
-    count::Count,
+    base::{Count, MemoryLimit, Meter, Refused, Result},
     engine::{Cells, HashLife, Small, Sparse, Tiled},
-    error::Result,
-    raw::Refused,
     rule::Rule,
-    transfer::Sink,
+    tree::Sink,
 };
 
 /// The work of taking a block of cells from one engine and giving it to another.

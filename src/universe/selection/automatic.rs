@@ -6,12 +6,9 @@ use super::{
     policy::{EnginePolicy, FULL_STEP, SAMPLE},
 };
 use crate::{
-    budget::{MemoryLimit, Stopwatch},
-    count::Count,
+    base::{Count, Error, ErrorKind, MemoryLimit, Result, Stopwatch},
     engine::{Cells, Tiled},
-    error::{Error, ErrorKind, Result},
-    quadtree::{Quadtree, Sample},
-    transfer::{Sink, Source},
+    tree::{Quadtree, Sample, Sink, Source},
     universe::Settings,
 };
 

@@ -2,13 +2,10 @@
 
 use super::{AnyEngine, Engine};
 use crate::{
-    budget::MemoryLimit,
+    base::{Cell, Error, ErrorKind, MemoryLimit, Result},
     engine::{Cells, HashLife, Pile, Small, Sparse, Tiled},
-    error::{Error, ErrorKind, Result},
-    geometry::Cell,
-    quadtree::Quadtree,
     rule::Rule,
-    transfer::{Block, SetSink, Sink, Source, TreeSink},
+    tree::{Block, Quadtree, SetSink, Sink, Source, TreeSink},
     universe::Settings,
 };
 

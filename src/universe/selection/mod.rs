@@ -25,14 +25,11 @@ use std::borrow::Cow;
 
 use super::{Settings, cycle::CycleFinder};
 use crate::{
-    budget::Meter,
+    base::{Cell, Count, Meter, Result},
     cell_set::CellSet,
-    count::Count,
     engine::{Cells, Sparse},
-    error::Result,
-    geometry::Cell,
     rule::Rule,
-    transfer::Sink,
+    tree::Sink,
 };
 
 /// The work of a stint on tiles, after which the choice of engine is looked at again.

@@ -1,6 +1,6 @@
 //! The public names of the engines.
 
-use crate::error::by_name;
+use crate::base::by_name;
 
 /// A way of storing and stepping cells. All give the same results.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -5,11 +5,11 @@
 
 use super::{AnyEngine, Engine, Engines, Loader};
 use crate::{
+    base::Result,
     cell_set::CellSet,
     engine::{Cells, Pile, Small},
-    error::Result,
     rule::Rule,
-    transfer::{Block, Sink},
+    tree::{Block, Sink},
     universe::Settings,
 };
 

@@ -5,7 +5,7 @@ use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed
 use super::*;
 use crate::{
     Builder, Pattern, Universe,
-    transfer::{Block, Source},
+    tree::{Block, Source},
 };
 
 const GLIDER: [Cell; 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];

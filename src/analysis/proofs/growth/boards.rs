@@ -2,9 +2,7 @@
 
 use crate::{
     analysis::lists::{Attempt, Stepper, live_cells, population},
-    budget::MemoryLimit,
-    error::Result,
-    geometry::Cell,
+    base::{Cell, MemoryLimit, Result},
     universe::Universe,
 };
 

@@ -42,7 +42,7 @@ use crate::{
         lists::{Attempt, CONTACT, Halt, Stepper, common_period, is_odd, population, proven, require},
         report::{Analysis, Front, PatternKind},
     },
-    count::gcd,
+    base::gcd,
 };
 
 /// The verdict on a board that grows for ever, with a period that divides `period`.

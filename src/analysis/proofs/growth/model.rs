@@ -3,7 +3,7 @@
 use super::boards::Laps;
 use crate::{
     analysis::lists::{Attempt, Halt, Stepper, distance, holds, moved, present, require},
-    geometry::Cell,
+    base::Cell,
 };
 
 /// Fewer evenly spaced cells than this are often there by chance.

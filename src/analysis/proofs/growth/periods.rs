@@ -13,7 +13,7 @@ use crate::{
         },
         proofs::by_envelope,
     },
-    geometry::{Cell, Rect},
+    base::{Cell, Rect},
 };
 
 /// A region at which trails are made or used up: a front, or at rest a gun. The first ship of a stream only leads

@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use super::{boards::LAPS, model::Model};
 use crate::{
     analysis::lists::{Attempt, Stepper, Velocity, along_open_axes, dot, moved},
-    geometry::Cell,
+    base::Cell,
     rule::Grid,
 };
 

@@ -5,7 +5,7 @@ use crate::{
     analysis::lists::{
         Attempt, CONTACT, Halt, Stepper, along_open_axes, distance, holds, moved, present, require,
     },
-    geometry::Cell,
+    base::Cell,
 };
 
 /// A model keeps a bit for each shift in a `u32`.

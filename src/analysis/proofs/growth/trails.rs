@@ -14,7 +14,7 @@ use crate::{
         proofs::{Ash, CUTTING_BYTES_PER_CELL, by_envelope},
         report::{Catalogue, Census},
     },
-    geometry::Cell,
+    base::Cell,
     rule::Grid,
 };
 

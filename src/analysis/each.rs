@@ -1,0 +1,98 @@
+//! Analyzing a stream of patterns on the queue.
+
+use std::ops::ControlFlow;
+
+use crate::{
+    analysis::Analysis,
+    base::{Cell, Error, ErrorKind, Result},
+    queue::{self, Job, Jobs},
+    universe::{Builder, Universe},
+};
+
+/// The least memory that is worth a thread. With less, a soup could not be settled the quick way.
+const LEAST_BYTES_PER_THREAD: usize = 24 << 20;
+
+/// About what a verdict holds, and what it holds for each object of its census beside the cells.
+const BYTES_PER_VERDICT: usize = 1024;
+const BYTES_PER_OBJECT: usize = 256;
+
+struct Pending<T> {
+    input: T,
+    /// The memory of its universe, which stands for that of the input.
+    input_bytes: usize,
+    analysis: Option<Analysis>,
+}
+
+impl<T: Send> Job for Pending<T> {
+    fn bytes(&self) -> usize {
+        let Some(analysis) = &self.analysis else { return BYTES_PER_VERDICT };
+        let objects: u64 = analysis.census().map_or(0, |census| census.iter().map(|(_, count)| count).sum());
+        let cells = analysis.final_population().unwrap_or(0);
+        self.input_bytes
+            + BYTES_PER_VERDICT
+            + objects as usize * BYTES_PER_OBJECT
+            + cells as usize * size_of::<Cell>()
+    }
+}
+
+impl Builder {
+    /// Analyzes a stream of patterns side by side, and reports their verdicts in the order of `inputs`.
+    ///
+    /// The threads, the memory limit and the monitor of this builder hold for all the work together. `make` turns
+    /// an input into a universe, and is given this builder with one thread's share of the memory. The universe then
+    /// goes to [`into_analysis(limit)`](Universe::into_analysis) within that share. If the share is too small, the
+    /// input is made and analyzed a second time, alone and with all the memory.
+    ///
+    /// `report` gets each input back with its verdict or its error, as soon as the earlier ones are reported. An
+    /// error ends nothing but its own input, and so does a monitor that `make` gives to the universe. Inputs are
+    /// taken only as they are needed, so there may be no end of them. Both closures are called on any of the threads.
+    ///
+    /// ```
+    /// use std::ops::ControlFlow;
+    /// use sparselife::Universe;
+    ///
+    /// let mut periods = Vec::new();
+    /// Universe::builder().analyze_each(
+    ///     ["3o!", "no pattern", "bo$2bo$3o!"],
+    ///     None,
+    ///     |text, builder| builder.read(text.as_bytes()),
+    ///     |_text, verdict| {
+    ///         periods.push(verdict.ok().and_then(|analysis| analysis.period()));
+    ///         ControlFlow::Continue(())
+    ///     },
+    /// )?;
+    /// assert_eq!(periods, [Some(2), None, Some(4)]);
+    /// # Ok::<(), sparselife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`ErrorKind::Cancelled`] if `report` or this builder's monitor breaks. After the monitor, the inputs that
+    /// were begun are still reported, with [what was learned](Analysis::was_stopped).
+    pub fn analyze_each<T: Send>(
+        self,
+        inputs: impl IntoIterator<Item = T, IntoIter: Send>,
+        limit: Option<u64>,
+        make: impl Fn(&mut T, Builder) -> Result<Universe> + Sync,
+        mut report: impl FnMut(T, Result<Analysis>) -> ControlFlow<()> + Send,
+    ) -> Result<()> {
+        let jobs = inputs.into_iter().map(|input| Pending { input, input_bytes: 0, analysis: None });
+        let thread = |share: Builder, jobs: Jobs<'_, Pending<T>>| {
+            jobs(&mut |job| {
+                let universe = share.govern(make(&mut job.input, share.clone())?)?;
+                job.input_bytes = universe.memory();
+                job.analysis = Some(universe.into_analysis(limit)?);
+                Ok(())
+            });
+            Ok(())
+        };
+        queue::run(self, LEAST_BYTES_PER_THREAD, jobs, thread, |job, outcome| {
+            let verdict = outcome.map(|()| job.analysis.expect("a job without an error has its verdict"));
+            match report(job.input, verdict) {
+                ControlFlow::Continue(()) => Ok(()),
+                ControlFlow::Break(()) => {
+                    Err(Error::new(ErrorKind::Cancelled, "the report stopped the analyses"))
+                }
+            }
+        })
+    }
+}

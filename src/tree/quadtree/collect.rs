@@ -1,0 +1,143 @@
+//! Garbage collection.
+//!
+//! A *sweep* turns the squares that are not kept into vacancies. It moves nothing, so threads share it and the
+//! tree can be read wherever it is stopped. A *compaction* slides the kept squares to the front of their tables
+//! and gives the rest of the memory back. It cannot be stopped, and so is used only where it is quick.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::{
+    Full, Id, Quadtree,
+    mark::Marks,
+    memo::State,
+    store::node_key,
+    table::{GROUP, positions},
+};
+use crate::base::Threads;
+
+/// Compacting squares that take this much memory lasts about a tenth of a second.
+const QUICK_TO_COMPACT: usize = 256 << 20;
+
+/// For each group of a table, the marked positions before it, and last of all their total.
+fn ranks(marks: &[AtomicU64]) -> Vec<usize> {
+    let mut total = 0;
+    let before = marks.iter().map(|bits| {
+        total += bits.load(Relaxed).count_ones() as usize;
+        total
+    });
+    [0].into_iter().chain(before).collect()
+}
+
+fn marked(marks: &[AtomicU64]) -> impl Iterator<Item = usize> {
+    marks.iter().enumerate().flat_map(|(group, bits)| positions(group, bits.load(Relaxed)))
+}
+
+impl Quadtree {
+    /// Frees part of the store, and tells whether that leaves room to work. It keeps the pattern, the squares that
+    /// are `in_hand` with their memos, and the memos that were of use most lately. No other id may be used again.
+    ///
+    /// `poll` is called about every tenth of a millisecond. After an error from it, nothing has been freed.
+    pub(crate) fn collect<E>(
+        &mut self,
+        in_hand: &[Id],
+        threads: Threads,
+        poll: &mut impl FnMut() -> Result<(), E>,
+    ) -> Result<bool, E> {
+        let (store, marks) = (&self.store, Marks::new(&self.store));
+        let memory = store.memory().min(store.limit.0);
+        marks.add(store, in_hand, true, threads, poll)?;
+        marks.add(store, &self.root, false, threads, poll)?;
+        if marks.bytes() > memory / 8 * 7 {
+            return Ok(false);
+        }
+        // Keeping more would mean more collections, and keeping less more futures to work out again.
+        marks.add_recent(store, memory / 4 * 3, threads, poll)?;
+        self.forget_unmarked_memos(&marks, threads, poll)?;
+        // A sweep leaves each table its share of the memory. A table that would stay nearly full needs the other's.
+        let crowded = |marks: &[AtomicU64], groups: usize| marked(marks).count() > groups * GROUP / 8 * 7;
+        let must_move = store.memory() > store.limit.0
+            || store.exhausted[0] && crowded(&marks.nodes, store.nodes.groups())
+            || store.exhausted[1] && crowded(&marks.leaves, store.leaves.groups());
+        let freed = marks.bytes() <= memory / 16 * 15;
+        Ok(self.keep_only(marks, must_move) && freed)
+    }
+
+    /// Drops all but the pattern itself, and gives the memory back.
+    pub(crate) fn shed(&mut self) {
+        _ = self.shed_with(Threads::ONE, &mut || Ok::<(), Full>(()));
+    }
+
+    /// As [`shed`](Self::shed), with `poll` as for [`collect`](Self::collect).
+    pub(crate) fn shed_with<E>(
+        &mut self,
+        threads: Threads,
+        poll: &mut impl FnMut() -> Result<(), E>,
+    ) -> Result<(), E> {
+        self.trim();
+        let marks = Marks::new(&self.store);
+        marks.add(&self.store, &self.root, false, threads, poll)?;
+        self.forget_unmarked_memos(&marks, threads, poll)?;
+        self.keep_only(marks, true);
+        Ok(())
+    }
+
+    fn forget_unmarked_memos<E>(
+        &self,
+        marks: &Marks,
+        threads: Threads,
+        poll: &mut impl FnMut() -> Result<(), E>,
+    ) -> Result<(), E> {
+        const GROUPS_PER_PART: usize = 512;
+        let work = |part: usize, _: &mut dyn FnMut() -> bool| {
+            for (group, bits) in
+                marks.nodes.iter().enumerate().skip(part * GROUPS_PER_PART).take(GROUPS_PER_PART)
+            {
+                for node in positions(group, bits.load(Relaxed)) {
+                    let memo = self.store.memo(Id::new(node, false));
+                    if memo.state().last_use().is_none() || !marks.contains(memo.square()) {
+                        memo.set(Id::EMPTY, State::NOTHING);
+                    }
+                }
+            }
+        };
+        threads.share(marks.nodes.len().div_ceil(GROUPS_PER_PART), work, poll).1
+    }
+
+    /// Drops the unmarked squares, and tells whether memory was given back if that is `wanted`.
+    fn keep_only(&mut self, marks: Marks, wanted: bool) -> bool {
+        self.cache = Default::default();
+        let compacts = wanted && marks.bytes() <= QUICK_TO_COMPACT;
+        if compacts {
+            self.compact(&marks);
+        } else {
+            self.store.nodes.retain(marks.nodes);
+            self.store.leaves.retain(marks.leaves);
+        }
+        self.store.count_promised();
+        self.store.exhausted = [false; 2];
+        compacts == wanted
+    }
+
+    fn compact(&mut self, marks: &Marks) {
+        let (node_ranks, leaf_ranks) = (ranks(&marks.nodes), ranks(&marks.leaves));
+        let moved = |id: Id| {
+            let (bits, ranks) =
+                if id.is_leaf() { (&marks.leaves, &leaf_ranks) } else { (&marks.nodes, &node_ranks) };
+            let (group, bit) = (id.position() / GROUP, id.position() % GROUP);
+            let earlier = bits[group].load(Relaxed) & ((1 << bit) - 1);
+            Id::new(ranks[group] + earlier.count_ones() as usize, id.is_leaf())
+        };
+        let store = &mut self.store;
+        for (new, old) in marked(&marks.leaves).enumerate() {
+            store.leaves.view().write(new, &store.leaves.view().key(old), []);
+        }
+        for (new, old) in marked(&marks.nodes).map(|old| Id::new(old, false)).enumerate() {
+            let (memo, state) = (moved(store.memo(old).square()), store.memo(old).state());
+            store.nodes.view().write(new, &node_key(store.quarters(old).map(moved)), [0; 2]);
+            store.memo(Id::new(new, false)).set(memo, state);
+        }
+        store.nodes.truncate(node_ranks[marks.nodes.len()]);
+        store.leaves.truncate(leaf_ranks[marks.leaves.len()]);
+        self.root = self.root.map(moved);
+    }
+}
