@@ -1,7 +1,7 @@
 // The page's end of a worker: its commands as promises.
 
-/** @import {Commands, State} from "./worker.js" */
-/** @typedef {{result?: unknown, error?: string, state?: State, isUnsaved?: boolean}} Reply */
+/** @import {BoardState, Commands} from "./worker.js" */
+/** @typedef {{result?: unknown, error?: string, board?: BoardState}} Reply */
 
 export class Client {
   #worker = new Worker("worker.js", { type: "module" });

@@ -3,17 +3,22 @@
 /** @import {Cell, Point, View} from "./view.js" */
 /** @typedef {View["strokes"][number]} Stroke */
 
+/** A tap may slip by this many CSS pixels, and still leaves the view alone. */
+const LONGEST_TAP = 5;
+
 /**
  * @param {HTMLCanvasElement} canvas
  * @param {View} view
- * @param {() => string} tool "draw", "erase" or "move".
+ * @param {() => string} tool What a drag does now: "draw", "erase" or "move".
  * @param {(stroke: Stroke) => void} commit Takes a finished stroke, which is still among the view's.
  */
 export function watchGestures(canvas, view, tool, commit) {
-  /** @type {Map<number, Point>} */
+  /** Also those on a button, since they can be half of a pinch. @type {Map<number, Point>} */
   const pointers = new Map();
   /** @type {Stroke | undefined} */
   let stroke;
+  let movesView = false;
+  let isTap = true;
   const pointOf = (/** @type {MouseEvent} */ event) => {
     const { left, top } = canvas.getBoundingClientRect();
     return { x: event.clientX - left, y: event.clientY - top };
@@ -24,21 +29,29 @@ export function watchGestures(canvas, view, tool, commit) {
     view.repaint();
   };
 
-  canvas.onpointerdown = (event) => {
-    canvas.setPointerCapture(event.pointerId);
+  window.onpointerdown = (event) => {
+    if (event.isPrimary) pointers.clear();
+    isTap = pointers.size === 0;
     pointers.set(event.pointerId, pointOf(event));
-    view.hasCursor = false;
     // A second finger shows that the first was the start of a pinch.
     abandon();
-    if (pointers.size > 1 || event.button !== 0 || event.shiftKey || tool() === "move" || !view.showsCells) return;
+    const { target } = event;
+    const isPinch = pointers.size > 1 && (movesView || (target instanceof Node && canvas.parentNode?.contains(target)));
+    movesView = target === canvas || Boolean(isPinch);
+    if (target !== canvas) return;
+    canvas.setPointerCapture(event.pointerId);
+    view.hasCursor = view.isFollowing = false;
+    if (pointers.size > 1 || event.button !== 0 || event.shiftKey || tool() === "move") return;
     const cell = view.cellAt(pointOf(event));
     stroke = { cells: [cell], alive: tool() === "draw" && !view.isAlive(cell) };
     view.strokes.push(stroke);
   };
 
-  canvas.onpointermove = (event) => {
+  window.onpointermove = (event) => {
     const [from, to] = [pointers.get(event.pointerId), pointOf(event)];
-    if (!from) return;
+    if (!from || !movesView) return;
+    isTap &&= !stroke && Math.hypot(to.x - from.x, to.y - from.y) < LONGEST_TAP;
+    if (isTap) return;
     const other = [...pointers.values()].find((point) => point !== from);
     pointers.set(event.pointerId, to);
     if (stroke) {
@@ -53,7 +66,7 @@ export function watchGestures(canvas, view, tool, commit) {
     }
   };
 
-  canvas.onpointerup = canvas.onpointercancel = (event) => {
+  window.onpointerup = window.onpointercancel = (event) => {
     pointers.delete(event.pointerId);
     if (event.type === "pointercancel") abandon();
     if (stroke) commit(stroke);

@@ -17,14 +17,28 @@ export async function linkTo(file) {
   return start + base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
 }
 
-/** The file in an address's `hash`, if it has one. The engine undoes gzip itself. @param {string} hash */
-export function fileIn(hash) {
-  const [, kind, text] = hash.match(/^#(gzip|pattern)=(.*)/) ?? [];
+/**
+ * If `text` is a link, the files that it may hold, with the likeliest first. The engine undoes gzip itself.
+ *
+ * A link that is copied from a sentence may end in its punctuation, but so may a pattern's own text.
+ * @param {string} text
+ */
+export function filesIn(text) {
+  const [, kind, value] = text.trim().match(/^[^\s#]*#(gzip|pattern)=(.*)$/) ?? [];
   if (!kind) return undefined;
   try {
-    if (kind === "pattern") return new Blob([decodeURIComponent(text)]);
-    const bytes = atob(text.replaceAll("-", "+").replaceAll("_", "/"));
-    return new Blob([Uint8Array.from(bytes, (byte) => byte.charCodeAt(0))]);
+    const texts = [decodeURIComponent(value)];
+    if (kind === "gzip") {
+      const bytes = atob(
+        texts[0]
+          .replace(/[^\w-]+$/, "")
+          .replaceAll("-", "+")
+          .replaceAll("_", "/"),
+      );
+      return [new Blob([Uint8Array.from(bytes, (byte) => byte.charCodeAt(0))])];
+    }
+    while (texts.length <= 3 && /[.,;:?"')\]>]$/.test(texts[0])) texts.unshift(texts[0].slice(0, -1));
+    return texts.reverse().map((text) => new Blob([text]));
   } catch {
     throw new Error("the link is damaged");
   }

@@ -1,13 +1,18 @@
 // A board that moves both ways in time, with undo.
 //
 // Life cannot run backwards. So the board is saved as a file after each change, and now and then in a long run.
-// Going back reads the last of these marks before the goal, and runs forwards from there.
+// Going back reads the last of these marks before the generation that is wanted, and replays from there.
+// The timeline is at that generation at once, and only its board has yet to catch up.
 
 import { Board } from "./engine.js";
 
-/** @typedef {{generation: bigint, file: Uint8Array, cause: "load" | "edit" | "checkpoint"}} Mark */
-/** @typedef {{marks: Mark[], generation: bigint}} Moment The first mark is where Reset goes. */
-/** @typedef {{marks: Mark[], past: Moment[], future: Moment[]}} History */
+// A history is stored in the browser, so later versions must be able to read these three.
+/** @typedef {{generation: bigint, file: Uint8Array, cause: "load" | "edit" | "rule" | "checkpoint"}} Mark */
+/**
+ * @typedef {{marks: Mark[], generation: bigint, rule?: string}} Moment
+ * The first mark is where Reset goes. `rule` is to be set when the replay of the last mark has reached `generation`.
+ */
+/** @typedef {Omit<Moment, "generation"> & {past: Moment[], future: Moment[]}} History */
 
 /** Milliseconds of running between two answers to the page. */
 const SLICE = 25;
@@ -22,13 +27,20 @@ export const FEW_CELLS = 10_000;
 export class Timeline {
   /** The generation that `work` is heading for, if it has not arrived. @type {bigint | undefined} */
   goal;
+  /** The generation that the board is being replayed to. @type {bigint | undefined} */
+  #replayEnd;
+  /** Kept, since counting a huge population takes a while. @type {bigint | undefined} */
+  #population;
+  /** The generation at which each mark's cells were found to die. @type {WeakMap<Mark, bigint>} */
+  #deaths = new WeakMap();
   #slice = SLICE;
   #untilCheckpoint = CHECKPOINT_GAP;
 
   /** @param {History} history It is replaced and never changed, so a new object means that there is news to save. */
-  constructor(history) {
+  constructor(history, generation = 0n) {
     this.history = history;
-    this.board = Board.read(history.marks[history.marks.length - 1].file, "");
+    this.board = boardOf(history.marks);
+    this.#replayEnd = generation > this.reached ? generation : this.reached;
   }
 
   /** @param {Board} board */
@@ -39,7 +51,46 @@ export class Timeline {
   }
 
   get generation() {
+    return this.#replayEnd ?? this.reached;
+  }
+
+  /** The generation of `board`, which during a replay is in the past. */
+  get reached() {
     return BigInt(this.board.generation());
+  }
+
+  get isReplaying() {
+    return this.#replayEnd !== undefined;
+  }
+
+  get rule() {
+    return this.history.rule ?? this.board.rule();
+  }
+
+  /** It is not known during a replay. */
+  get population() {
+    if (this.isReplaying) return undefined;
+    this.#population ??= BigInt(this.board.population());
+    return this.#population;
+  }
+
+  /** The generation at which the last cell died, if the board is empty and was not made so by an edit. */
+  get death() {
+    const { marks } = this.history;
+    const mark = marks[marks.length - 1];
+    if (this.population !== 0n || mark.generation === this.generation) return undefined;
+    if (!this.#deaths.has(mark)) {
+      const board = boardOf(marks);
+      if (board.population() === "0") board.free();
+      else this.#deaths.set(mark, BigInt(board.into_death()));
+    }
+    return this.#deaths.get(mark);
+  }
+
+  /** The board of the present generation. This waits for a replay to end. */
+  present() {
+    while (this.isReplaying) this.work();
+    return this.board;
   }
 
   /** Starts anew with `board`. If it is too large to keep, nothing changes. @param {Board} board */
@@ -53,63 +104,97 @@ export class Timeline {
     this.#replace(board);
   }
 
-  /** Makes one step of undo. @param {(board: Board) => boolean} change Returns whether anything changed. */
-  edit(change) {
+  /**
+   * Makes one step of undo.
+   * @param {"edit" | "rule"} cause
+   * @param {(board: Board) => boolean} change Returns whether anything changed.
+   */
+  edit(cause, change) {
     this.goal = undefined;
-    const before = this.#moment();
-    if (!change(this.board)) return;
-    try {
-      const earlier = before.marks.filter((mark) => mark.generation < before.generation);
-      this.#record([...earlier, markOf(this.board, "edit")]);
-    } catch (error) {
-      this.#enter(before, {});
-      throw error;
-    }
+    if (change(this.present())) this.#record(this.#marksAfter(cause));
   }
 
-  /** Sets the goal, which may be as far back as the first mark. @param {bigint} generation */
-  seek(generation) {
+  /**
+   * Heads for `generation`, which may be as far back as the first mark. The rule stays, but a later drawing cannot.
+   * Returns whether one was left behind, in which case Undo comes back to it.
+   * @param {bigint} generation
+   */
+  seek(generation, isUndoable = false) {
     const { marks } = this.history;
     if (generation < marks[0].generation) throw new Error(`the pattern starts at generation ${marks[0].generation}`);
-    if (generation < this.generation) {
-      const kept = marks.filter((mark) => mark.generation <= generation);
-      if (marks.slice(kept.length).some((mark) => mark.cause === "edit")) this.#record(kept);
-      this.#enter({ marks: kept, generation }, {});
-    }
-    this.goal = generation;
-  }
-
-  reset() {
-    const [start] = this.history.marks;
-    if (this.generation > start.generation) this.#record([start]);
-    this.seek(start.generation);
+    this.goal = generation > this.generation ? generation : undefined;
+    if (generation >= this.generation) return false;
+    const moment = { marks: marks.filter((mark) => mark.generation <= generation), generation, rule: this.rule };
+    const leavesDrawing = marks.slice(moment.marks.length).some((mark) => mark.cause === "edit");
+    if (leavesDrawing || isUndoable) this.#record(moment.marks);
+    this.#enter(moment);
+    return leavesDrawing;
   }
 
   undo() {
     const { past, future } = this.history;
-    const moment = past.at(-1);
-    if (moment) this.#enter(moment, { past: past.slice(0, -1), future: [...future, this.#moment()] });
+    const [now, then] = [this.#moment(), past.at(-1)];
+    if (!then) return undefined;
+    this.#enter(then, { past: past.slice(0, -1), future: [...future, now] });
+    return difference(then, now);
   }
 
   redo() {
     const { past, future } = this.history;
-    const moment = future.at(-1);
-    if (moment) this.#enter(moment, { past: [...past, this.#moment()], future: future.slice(0, -1) });
+    const [now, then] = [this.#moment(), future.at(-1)];
+    if (!then) return undefined;
+    this.#enter(then, { past: [...past, now], future: future.slice(0, -1) });
+    return difference(now, then);
   }
 
-  /** Runs towards the goal for a slice of time, or for `least` milliseconds if that is more. */
+  /** Replays, or else runs towards the goal, for a slice of time or for `least` milliseconds if that is more. */
   work(least = 0) {
-    const { goal, generation } = this;
-    if (goal === undefined) return;
+    const [from, to] = [this.reached, this.#replayEnd ?? this.goal];
+    if (to === undefined) return;
     const started = performance.now();
-    this.goal = undefined;
-    this.board.advance_to(String(goal), Math.max(this.#slice, least));
-    if (this.generation < goal) this.goal = goal;
+    this.#population = undefined;
+    try {
+      this.board.advance_to(String(to), Math.max(this.#slice, least));
+    } catch (error) {
+      this.goal = undefined;
+      if (this.isReplaying) this.#replayEnd = this.reached;
+      throw error;
+    }
+    const { reached } = this;
     // A generation that is cut short is lost, so the slice grows until one fits.
-    const isStuck = this.generation === generation && generation < goal;
-    this.#slice = isStuck ? this.#slice + SLICE : Math.max(SLICE, 0.9 * this.#slice);
+    this.#slice = reached === from && from < to ? this.#slice + SLICE : Math.max(SLICE, 0.9 * this.#slice);
     this.#untilCheckpoint -= performance.now() - started;
-    if (this.#untilCheckpoint < 0 && this.generation > generation) this.#checkpoint();
+    if (reached === this.goal) this.goal = undefined;
+    if (reached === this.#replayEnd) this.#endReplay();
+    else if (this.#untilCheckpoint < 0 && reached > from && this.board.population() !== "0") this.#checkpoint();
+  }
+
+  #endReplay() {
+    const { rule, ...history } = this.history;
+    this.#replayEnd = undefined;
+    if (rule === undefined) return;
+    this.history = history;
+    try {
+      if (this.board.set_rule(rule)) this.history = { ...history, marks: this.#marksAfter("rule") };
+    } catch (error) {
+      if (error instanceof Error) error.message = `cannot keep the rule ${rule} at this generation: ${error.message}`;
+      throw error;
+    }
+  }
+
+  /** The marks, with one for a change just made. If the board is too large for that, the change is taken back. */
+  #marksAfter(/** @type {"edit" | "rule"} */ cause) {
+    const before = this.#moment();
+    const earlier = before.marks.filter((mark) => mark.generation < before.generation);
+    const holdsDrawing = before.marks[earlier.length]?.cause === "edit";
+    this.#population = undefined;
+    this.board.mark_as_edited();
+    try {
+      return [...earlier, markOf(this.board, holdsDrawing ? "edit" : cause)];
+    } catch (error) {
+      this.#enter(before);
+      throw error;
+    }
   }
 
   #checkpoint() {
@@ -128,7 +213,7 @@ export class Timeline {
 
   /** @returns {Moment} */
   #moment() {
-    return { marks: this.history.marks, generation: this.generation };
+    return { marks: this.history.marks, generation: this.generation, rule: this.history.rule };
   }
 
   /** Takes `marks`, and lets undo come back to the present. @param {Mark[]} marks */
@@ -139,19 +224,32 @@ export class Timeline {
   }
 
   /** @param {Moment} moment @param {Partial<History>} stacks */
-  #enter({ marks, generation }, stacks) {
-    this.#replace(Board.read(marks[marks.length - 1].file, ""));
-    this.history = { ...this.history, ...stacks, marks };
-    this.goal = generation;
+  #enter({ marks, generation, rule }, stacks = {}) {
+    this.#replace(boardOf(marks));
+    this.history = { ...this.history, ...stacks, marks, rule };
+    this.#replayEnd = generation;
   }
 
   /** @param {Board} board */
   #replace(board) {
     this.board.free();
     this.board = board;
-    this.goal = undefined;
+    this.goal = this.#replayEnd = this.#population = undefined;
     this.#slice = SLICE;
   }
+}
+
+/** The board of the last mark. @param {Mark[]} marks */
+function boardOf(marks) {
+  const board = Board.read(marks[marks.length - 1].file, "");
+  if (marks.some(({ cause }) => cause === "edit" || cause === "rule")) board.mark_as_edited();
+  return board;
+}
+
+/** What a step of undo changes besides some cells or the rule. @param {Moment} before @param {Moment} after */
+function difference(before, after) {
+  if (after.marks[0] !== before.marks[0] && after.marks[0].cause === "load") return "pattern";
+  return after.generation === before.generation ? undefined : "generation";
 }
 
 /** @param {Board} board @param {Mark["cause"]} cause @returns {Mark} */

@@ -6,17 +6,19 @@
 /** @typedef {[bigint, bigint]} Cell */
 /** @typedef {{x: number, y: number}} Point In CSS pixels from the top left of the canvas. */
 /** @typedef {{x: bigint, y: bigint, zoom: number, width: number, height: number}} Camera */
-/** @typedef {ReturnType<import("./worker.js").Commands["expose"]>} Picture */
+/** @typedef {NonNullable<ReturnType<import("./worker.js").Commands["expose"]>>} Picture */
 
 /** A float cannot tell far cells apart, so the centre is kept as whole numbers of this part of a cell. */
 const FRACTION = 16n;
 const ONE = 2 ** Number(FRACTION);
-/** The centre stays a little inside the 64-bit coordinates that the engine can show. */
-const FURTHEST = (2n ** 63n - 2n ** 58n) << FRACTION;
+/** The last coordinate that the engine can show. The centre goes no further. */
+const LAST = 2n ** 63n - 1n;
+const FURTHEST = LAST << FRACTION;
 // Sizes of a cell in CSS pixels.
 const SMALLEST = 2 ** -56;
 const LARGEST = 64;
 const LARGEST_FITTED = 16;
+/** Smaller cells have no lines between them, and cannot be aimed at. */
 const SMALLEST_RULED = 6;
 /** The CSS pixels at the top and the bottom that a fitted pattern leaves to the floating buttons. */
 const TOOLBAR = 50;
@@ -28,6 +30,11 @@ function clamp(value, least, most) {
   return value;
 }
 
+/** Whether a rectangle holds another. @param {ArrayLike<bigint>} outer @param {ArrayLike<bigint>} inner */
+function holds(outer, inner) {
+  return outer[0] <= inner[0] && outer[1] <= inner[1] && outer[2] >= inner[2] && outer[3] >= inner[3];
+}
+
 export class View {
   /** @type {Cell} */
   centre = [0n, 0n];
@@ -37,10 +44,14 @@ export class View {
   strokes = [];
   /** Whether the middle cell is outlined, for drawing by keyboard. */
   hasCursor = false;
+  /** Whether to fit the pattern again when it leaves the view. Moving the view by hand ends that. */
+  isFollowing = false;
   /** Whether the engine should be asked for a new picture. */
   isStale = true;
   /** @type {Picture | undefined} */
   #picture;
+  /** The cells that were fitted, until the view is moved by hand. @type {BigInt64Array | undefined} */
+  #fitted;
   #mask = new OffscreenCanvas(1, 1);
   #canvas;
   #isPaintDue = false;
@@ -48,7 +59,7 @@ export class View {
   /** @param {HTMLCanvasElement} canvas */
   constructor(canvas) {
     this.#canvas = canvas;
-    new ResizeObserver(() => this.#moved()).observe(canvas);
+    new ResizeObserver(() => (this.#fitted ? this.fit(this.#fitted) : this.#moved())).observe(canvas);
     addEventListener("resize", () => this.#moved());
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.repaint());
   }
@@ -70,7 +81,28 @@ export class View {
 
   /** Whether single cells can be pointed at. */
   get showsCells() {
-    return this.#scale.zoom === 0;
+    return this.#scale.side >= SMALLEST_RULED * devicePixelRatio;
+  }
+
+  /** The left, top, right and bottom cells in sight. */
+  get #sight() {
+    const { x, y } = this.middle;
+    return [...this.cellAt({ x: 1, y: 1 }), ...this.cellAt({ x: 2 * x - 1, y: 2 * y - 1 })];
+  }
+
+  /** Whether no live cell is in sight. The picture's margin does not count. */
+  get isBlank() {
+    if (!this.#picture) return false;
+    const { image, zoom, ...corner } = this.#picture;
+    const [left, top, right, bottom] = this.#sight.map((at, side) => {
+      const [first, length] = side % 2 ? [corner.top, image.height] : [corner.left, image.width];
+      return clamp(Number((at - first) >> BigInt(zoom)), 0, length - 1);
+    });
+    const pixels = new Uint32Array(image.data.buffer);
+    for (let row = top; row <= bottom; row++) {
+      for (let column = left; column <= right; column++) if (pixels[row * image.width + column]) return false;
+    }
+    return true;
   }
 
   get scaleText() {
@@ -107,10 +139,16 @@ export class View {
     return image.data[4 * (Number(y - top) * image.width + Number(x - left)) + 3] > 0;
   }
 
+  /** Whether the board has `cell`, as a bounded grid may not. @param {Cell} cell */
+  isOnBoard([x, y]) {
+    return holds(this.#picture?.grid ?? [~LAST, ~LAST, LAST, LAST], [x, y, x, y]);
+  }
+
   /** Moves the view by CSS pixels. @param {number} right @param {number} down */
   pan(right, down) {
     const [x, y] = this.#shifted(right, down);
     this.centre = [clamp(x, -FURTHEST, FURTHEST), clamp(y, -FURTHEST, FURTHEST)];
+    [this.#fitted, this.isFollowing] = [undefined, false];
     this.#moved();
   }
 
@@ -129,13 +167,27 @@ export class View {
   }
 
   /** @param {BigInt64Array} cells Their left, top, right and bottom. */
-  fit([left, top, right, bottom]) {
+  fit(cells) {
+    const [left, top, right, bottom] = cells;
+    this.size = this.#sizeToFit(cells);
+    this.centre = [(left + right + 1n) << (FRACTION - 1n), (top + bottom + 1n) << (FRACTION - 1n)];
+    this.#fitted = cells;
+    this.#moved();
+  }
+
+  /** Whether the view is on all or part of `cells`, and near enough to need no fit. @param {BigInt64Array} cells */
+  suits(cells) {
+    const [x, y] = this.cellAt(this.middle);
+    const isNear = this.showsCells || this.size >= this.#sizeToFit(cells);
+    return isNear && (holds(this.#sight, cells) || holds(cells, [x, y, x, y]));
+  }
+
+  /** @param {BigInt64Array} cells */
+  #sizeToFit([left, top, right, bottom]) {
     const { x, y } = this.middle;
     const [width, height] = [2 * x, Math.max(y, 2 * (y - TOOLBAR))];
     const size = Math.min(width / Number(right - left + 1n), height / Number(bottom - top + 1n));
-    this.size = clamp(size, SMALLEST, LARGEST_FITTED);
-    this.centre = [(left + right + 1n) << (FRACTION - 1n), (top + bottom + 1n) << (FRACTION - 1n)];
-    this.pan(0, 0);
+    return clamp(size, SMALLEST, LARGEST_FITTED);
   }
 
   /** @param {Picture} picture */
@@ -194,7 +246,7 @@ export class View {
     }
 
     const [middleX, middleY] = place(this.cellAt(this.middle));
-    if (side >= SMALLEST_RULED * devicePixelRatio) {
+    if (this.showsCells) {
       use("--grid");
       for (let x = middleX % side; x < width; x += side) context.fillRect(x, 0, line, height);
       for (let y = middleY % side; y < height; y += side) context.fillRect(0, y, width, line);

@@ -6,7 +6,7 @@
 use std::{io, ops::ControlFlow};
 
 use sparselife::{
-    Builder, Combine, Count, ErrorKind, Format, Pattern, Rect, Rule, Universe,
+    Builder, Combine, Count, Edges, ErrorKind, Format, Pattern, Rect, Rule, Universe,
     render::{Camera, default_window},
 };
 use wasm_bindgen::{Clamped, prelude::*};
@@ -17,6 +17,7 @@ const LARGEST_FILE: usize = 64 << 20;
 /// The characters of a name or of notes that are shown. A file may have millions, and keeps them.
 const LONGEST_TEXT: usize = 10_000;
 const ANALYSIS_MILLISECONDS: f64 = 10_000.0;
+const EDITED: &str = " (edited)";
 
 type Result<T> = std::result::Result<T, JsError>;
 
@@ -58,16 +59,30 @@ impl Board {
         Ok(Self(universe))
     }
 
-    /// A random square in this board's rule, cut to fit its grid. A `side` of 0 gives an empty board.
-    pub fn soup(&self, side: u32, seed: u32) -> Result<Board> {
-        let rule = self.0.rule();
+    /// Drops a grid that is only the size at which the cells were written down, in a format that cannot name a rule.
+    pub fn open_up(&mut self) -> Result<()> {
+        let has_no_rule = matches!(self.0.format(), Some(Format::Json | Format::Csv | Format::Plaintext));
+        if has_no_rule && self.0.rule().area().is_some() {
+            self.0.set_rule(Rule::LIFE).map_err(explain)?;
+            // Until it is read anew, the library treats it as an m×n board, and refuses rules with B0.
+            *self = Self::read(&self.write(u32::MAX)?, "")?;
+        }
+        Ok(())
+    }
+
+    /// A random square that is cut to fit the grid of `rule`.
+    pub fn soup(rule: &str, side: u32, seed: u32) -> Result<Board> {
+        let rule: Rule = rule.parse()?;
         let room = rule.area().map_or([u128::MAX; 2], |grid| [grid.width(), grid.height()]);
         let [width, height] = room.map(|room| room.min(side.into()) as u64);
-        let mut soup = builder().rule(rule.clone()).soup(width, height, 0.5, seed.into()).map_err(explain)?;
-        if side > 0 {
-            soup.set_name(&format!("{width}×{height} soup"));
-        }
+        let mut soup = builder().rule(rule).soup(width, height, 0.5, seed.into()).map_err(explain)?;
+        soup.set_name(&format!("{width}×{height} soup"));
         Ok(Self(soup))
+    }
+
+    /// An empty plane with the births and survivals of `rule`.
+    pub fn empty(rule: &str) -> Result<Board> {
+        Ok(Self(builder().rule(rule.parse::<Rule>()?.with_grid(0, 0, Edges::Open)?).build()?))
     }
 
     /// The pattern as RLE if it has at most `most_as_rle` cells, and otherwise as macrocell. Both keep everything.
@@ -86,6 +101,24 @@ impl Board {
         self.0.remove_monitor();
         outcome
             .or_else(|error| if error.kind() == ErrorKind::Cancelled { Ok(()) } else { Err(explain(error)) })
+    }
+
+    /// The first generation at which nothing is alive, for a pattern that is known to die. This uses up the board.
+    pub fn into_death(mut self) -> Result<String> {
+        // The stride doubles until it passes the death, and from then on is halved whenever it does.
+        let (mut stride, mut has_passed) = (Count::from(1), false);
+        loop {
+            let mut later = self.0.clone();
+            later.advance_to(&(&later.generation() + &stride)).map_err(explain)?;
+            if later.population() != 0 {
+                self.0 = later;
+                stride = if has_passed { stride } else { &stride + &stride };
+            } else if stride == 1 {
+                return Ok(later.generation().to_string());
+            } else {
+                (stride, has_passed) = (stride.checked_div(&2.into()).expect("2 is not 0"), true);
+            }
+        }
     }
 
     /// Sets the cells at x, y, x, y and so on, but for any outside the grid. Returns whether one changed.
@@ -107,6 +140,17 @@ impl Board {
         let changed = rule != *self.0.rule();
         self.0.set_rule(rule).map_err(explain)?;
         Ok(changed)
+    }
+
+    /// Says in the name that this is no longer the original, and drops a built-in pattern's description.
+    pub fn mark_as_edited(&mut self) {
+        let Some(name) = self.0.name().filter(|name| !name.ends_with(EDITED)).map(String::from) else {
+            return;
+        };
+        if Pattern::named(&name).is_ok_and(|pattern| self.0.comments() == [pattern.description()]) {
+            self.0.set_comments([""; 0]);
+        }
+        self.0.set_name(&(name + EDITED));
     }
 
     pub fn rule(&self) -> String {
@@ -149,9 +193,35 @@ impl Board {
         self.0.rule().area().map(sides)
     }
 
-    /// The rectangle that shows the whole pattern.
-    pub fn window(&self) -> Result<Vec<i64>> {
-        Ok(sides(default_window(&self.0).map_err(explain)?))
+    /// A bounded grid in words.
+    pub fn grid_text(&self) -> Option<String> {
+        let grid = self.0.rule().area()?;
+        let [width, height] = [grid.width(), grid.height()]
+            .map(|side| u64::try_from(side).map_or("∞".into(), |side| side.to_string()));
+        let edges = match self.0.rule().edges() {
+            Edges::Dead => "walls around it",
+            Edges::Wrap => "opposite edges joined",
+            _ => "edges joined by a twist or a shift",
+        };
+        Some(format!(
+            "This rule limits the board to {width} × {height} cells, with {edges}. Clear gives an open board."
+        ))
+    }
+
+    /// The rectangle that shows the whole pattern, unless it is out of reach.
+    pub fn window(&self) -> Result<Option<Vec<i64>>> {
+        Ok(if self.is_out_of_reach()? {
+            None
+        } else {
+            Some(sides(default_window(&self.0).map_err(explain)?))
+        })
+    }
+
+    /// Whether there are live cells, and all of them lie beyond 64-bit coordinates.
+    fn is_out_of_reach(&self) -> Result<bool> {
+        let plane = Rect::new((i64::MIN, i64::MIN), (i64::MAX, i64::MAX));
+        Ok(self.0.bounds().is_err()
+            && self.0.raster(plane, 63)?.to_flat().iter().all(|&density| density == 0.0))
     }
 
     /// A picture with the cell (`x`, `y`) in its middle, and 2^`zoom` cells to the side of a pixel.
@@ -171,17 +241,26 @@ impl Board {
                 }
             }
         }
-        Ok(Picture { x: middle.left(), y: middle.top(), pixels })
+        let is_out_of_reach = peak == 0.0 && self.is_out_of_reach()?;
+        Ok(Picture { x: middle.left(), y: middle.top(), is_out_of_reach, pixels })
     }
 
     /// What the pattern is, and on a second line the objects that it leaves. This uses up the board.
     pub fn into_verdict(mut self) -> Result<String> {
         self.stop_after(ANALYSIS_MILLISECONDS);
+        let start = self.0.generation();
         let analysis = self.0.into_analysis(None).map_err(explain)?;
-        Ok(match analysis.census().filter(|census| analysis.lifespan().is_some() && !census.is_empty()) {
-            Some(census) => format!("{analysis}\nLeaves {census}"),
-            None => analysis.to_string(),
-        })
+        let Some((lifespan, population)) = analysis.lifespan().zip(analysis.final_population()) else {
+            return Ok(analysis.to_string());
+        };
+        // The analysis counts from the board that it was given, which may have settled long before.
+        let when = if lifespan == 0 && start != 0 { "has settled by" } else { "settles at" };
+        let mut verdict = format!("{when} generation {}, population {population}", &start + &lifespan.into());
+        verdict.extend(analysis.period().map(|period| format!(", period {period}")));
+        verdict.extend(
+            analysis.census().filter(|census| !census.is_empty()).map(|census| format!("\nLeaves {census}")),
+        );
+        Ok(verdict)
     }
 
     fn stop_after(&mut self, milliseconds: f64) {
@@ -197,6 +276,8 @@ impl Board {
 pub struct Picture {
     pub x: i64,
     pub y: i64,
+    /// Whether the live cells are where no picture can show them.
+    pub is_out_of_reach: bool,
     pixels: Vec<[u8; 4]>,
 }
 

@@ -11,7 +11,8 @@ import { chromium } from "playwright-core";
 
 export const DIST = fileURLToPath(new URL("../dist", import.meta.url));
 export const PHONE = { viewport: { width: 390, height: 760 }, deviceScaleFactor: 3, hasTouch: true, isMobile: true };
-const PATIENCE = 120_000;
+export const GLIDER = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!";
+const PATIENCE = Number(process.env.PATIENCE ?? 120_000);
 
 const serving = ["-u", "-m", "http.server", "--bind", "127.0.0.1", "--directory", DIST, "0"];
 const server = spawn("python3", serving, { stdio: ["ignore", "pipe", "ignore"] });
@@ -19,6 +20,8 @@ process.on("exit", () => server.kill());
 let greeting = "";
 while (!greeting.includes("\n")) greeting += await once(server.stdout, "data");
 export const ADDRESS = `http://127.0.0.1:${greeting.match(/port (\d+)/)?.[1]}/`;
+
+export const linkTo = (/** @type {string} */ text) => ({ address: `${ADDRESS}#pattern=${encodeURIComponent(text)}` });
 
 const executablePath = process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
 const browser = await chromium.launch({ executablePath, args: ["--disable-gpu"] });
@@ -43,9 +46,9 @@ export async function eventually(read, expected) {
 /**
  * Runs `act` as a new visitor. Any error in the page, and any request to another site, fails it.
  * @param {(user: User) => Promise<void>} act
- * @param {BrowserContextOptions & {address?: string}} options
+ * @param {BrowserContextOptions & {address?: string, quota?: number}} options `quota` limits storage.
  */
-export async function visit(act, { address = ADDRESS, ...options } = {}) {
+export async function visit(act, { address = ADDRESS, quota, ...options } = {}) {
   const permissions = ["clipboard-read", "clipboard-write"];
   const context = await browser.newContext({ viewport: { width: 1100, height: 700 }, permissions, ...options });
   context.setDefaultTimeout(PATIENCE);
@@ -56,9 +59,11 @@ export async function visit(act, { address = ADDRESS, ...options } = {}) {
   context.on("request", (request) => request.url().startsWith(ADDRESS) || faults.push(request.url()));
   try {
     const user = new User(await context.newPage(), Boolean(options.hasTouch));
+    if (quota) await user.limitStorage(quota);
     await user.page.goto(address);
     await user.sees("scale", /./);
     await eventually(() => user.page.getByRole("option", { name: "acorn", includeHidden: true }).count(), 1);
+    if (address !== ADDRESS) await eventually(() => user.field("Undo").isEnabled(), true);
     await act(user);
   } finally {
     await context.close();
@@ -67,6 +72,9 @@ export async function visit(act, { address = ADDRESS, ...options } = {}) {
 }
 
 class User {
+  /** A limit on storage lasts as long as the session that set it. @type {import("playwright-core").CDPSession | undefined} */
+  storageSession;
+
   /** @param {Page} page @param {boolean} hasTouch */
   constructor(page, hasTouch) {
     this.page = page;
@@ -116,6 +124,37 @@ class User {
     await this.sees("message", /^Copied/);
     return this.page.evaluate(() => navigator.clipboard.readText());
   }
+
+  /** Opens a tab with a copy of this one's sessionStorage, as Duplicate does. */
+  async duplicate() {
+    const [page] = await Promise.all([this.page.waitForEvent("popup"), this.page.evaluate(() => void open("."))]);
+    return new User(page, this.hasTouch);
+  }
+
+  /** Loads the page again without telling it that it is going, as when the browser has discarded it. */
+  async discard() {
+    await this.page.evaluate(() => {
+      window.onpagehide = window.onbeforeunload = null;
+    });
+    await this.page.reload();
+  }
+
+  /** @param {number} quotaSize In bytes. */
+  async limitStorage(quotaSize) {
+    this.storageSession ??= await this.page.context().newCDPSession(this.page);
+    await this.storageSession.send("Storage.overrideQuotaForOrigin", { origin: new URL(ADDRESS).origin, quotaSize });
+  }
+
+  /** The middle of an element, counted from the middle of the board. @param {string} id */
+  async placeOf(id) {
+    const [box, middle] = [await this.page.locator(`#${id}`).boundingBox(), await this.at([0, 0])];
+    assert(box);
+    return [box.x + box.width / 2 - middle.x, box.y + box.height / 2 - middle.y];
+  }
+
+  rule = () => this.field("Rule").inputValue();
+
+  seesCells = () => eventually(async () => (await this.ink()).every(Number.isFinite), true);
 
   /** A point of the page, counted from the middle of the board. @param {number[]} point */
   async at([right, down]) {

@@ -4,12 +4,9 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { after, test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { ADDRESS, DIST, eventually, PHONE, shutDown, visit } from "./browser.js";
+import { ADDRESS, DIST, eventually, GLIDER, linkTo, PHONE, shutDown, visit } from "./browser.js";
 
 after(shutDown);
-
-const GLIDER = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!";
-const linkTo = (/** @type {string} */ text) => ({ address: `${ADDRESS}#pattern=${encodeURIComponent(text)}` });
 
 test("the files come to at most 600 KB compressed", (context) => {
   const sizes = readdirSync(DIST).map((name) => gzipSync(readFileSync(`${DIST}/${name}`), { level: 9 }).length);
@@ -146,7 +143,7 @@ test("the keyboard alone draws, runs, zooms and reaches every control", () =>
       await user.type("Tab");
       reached.add(await user.page.evaluate(() => document.activeElement?.id));
     }
-    for (const button of await user.page.locator("button[id]:enabled:visible").all()) {
+    for (const button of await user.page.locator("button[id]:visible").all()) {
       assert(reached.has(await button.getAttribute("id")), await button.innerHTML());
     }
   }));
@@ -197,10 +194,14 @@ test("the colours follow the system", () =>
     const background = () => user.page.locator("main").evaluate((main) => getComputedStyle(main).backgroundColor);
     await eventually(user.ink, [-16, -16, 16, 16]);
     assert.equal(await background(), "rgb(255, 255, 255)");
-    await user.press("Pause");
     await user.page.emulateMedia({ colorScheme: "dark" });
     await eventually(background, "rgb(13, 17, 23)");
     await eventually(user.ink, [-16, -16, 16, 16]);
+    await user.page.emulateMedia({ forcedColors: "active" });
+    const fill = (/** @type {string} */ tool) =>
+      user.page.locator(`label:has(#${tool})`).evaluate((label) => getComputedStyle(label).backgroundColor);
+    assert.match(await fill("erase"), /, 0\)$/);
+    assert.doesNotMatch(await fill("draw"), /, 0\)$|13, 17, 23|\(0, 0, 0/);
   }, linkTo("block")));
 
 test("patterns can be pasted, dropped and opened, and bad ones leave the old one", () =>
@@ -217,7 +218,6 @@ test("patterns can be pasted, dropped and opened, and bad ones leave the old one
     });
     await user.page.dispatchEvent("canvas", "drop", { dataTransfer });
     await user.sees("name", "board.json");
-    assert.equal(await user.field("Rule").inputValue(), "B3/S23:P3,2");
     const before = await user.copied();
 
     await user.paste("x = 3, y = 3, rule = B9/S23\nbo$2bo$3o!");
@@ -244,10 +244,9 @@ test("a link holds the cells and the rule, and names stay text", () =>
     const [file, address] = [await user.copied(), await user.copied("Copy link")];
     await visit(
       async (friend) => {
-        await friend.sees("name", markup);
+        await friend.sees("name", `${markup} (edited)`);
         await friend.sees("notes", markup);
         assert.equal(await friend.page.locator("b, img[src=x]").count(), 0);
-        await friend.press("Pause");
         await friend.press("Step");
         await friend.press("Reset");
         assert.equal(await friend.copied(), file);
@@ -296,6 +295,7 @@ test("an engine that breaks down is started again from the last save", () =>
         throw new WebAssembly.RuntimeError("unreachable");
       };
     });
+    await user.press("Play");
     await user.sees("message", /^The engine broke down/);
     await user.sees("generation", "0");
     await user.press("Step");
@@ -320,3 +320,60 @@ test("a huge run can be stopped and reloaded, and its pattern is too large for a
     await user.sees("generation", generation);
     await user.sees("population", population);
   }));
+
+test("Space plays after Go, the slider and a pick, and Escape returns to the board from anywhere", () =>
+  visit(async (user) => {
+    for (const act of [
+      () => user.enter("Go to generation", "5"),
+      () => user.field("Speed").click(),
+      () => user.field("Pattern").press("ArrowDown"),
+      () => user.press("Erase", "radio"),
+      () => user.field("Paste or open").press("Escape"),
+      () => user.page.getByRole("button", { name: "Clear" }).press("Escape"),
+    ]) {
+      await act();
+      await user.type("Space");
+      await user.sees("play", "Pause");
+      await user.type("Space");
+      await user.sees("play", "Play");
+    }
+    await user.sees("name", "lwss");
+  }, linkTo("glider")));
+
+test("brackets work when they are typed with AltGr or Option", () =>
+  visit(async (user) => {
+    await user.type("Control+Alt+]");
+    await user.sees("speed-text", "60 a second");
+    await user.type("Alt+[", "Control+[", "Alt+[");
+    await user.sees("speed-text", "15 a second");
+  }));
+
+test("a long Go says where it is going, and goes on in a tab that gets no frames", () =>
+  visit(async (user) => {
+    await user.field("Size of a soup").selectOption("1024");
+    await user.press("Random soup");
+    await user.sees("name", "1024×1024 soup");
+    await user.enter("Go to generation", "1e30");
+    await user.sees("progress", "Going to generation 1.0000…000e30");
+    await user.page.evaluate(() => {
+      window.requestAnimationFrame = () => 0;
+    });
+    await user.type("Space");
+    await user.sees("progress", "");
+    const goal = (Number((await user.text("generation")).replaceAll(",", "")) + 1000).toLocaleString("en");
+    await user.enter("Go to generation", goal);
+    await user.sees("generation", goal);
+  }, linkTo("glider")));
+
+test("the clipboard's write starts within the click, and without a clipboard the text is offered", () =>
+  visit(async (user) => {
+    await user.page.evaluate(() => {
+      const write = navigator.clipboard.write.bind(navigator.clipboard);
+      navigator.clipboard.write = (items) => (window.event?.type === "click" ? write(items) : Promise.reject());
+    });
+    assert.match(await user.copied(), /3o!/);
+    assert.match(await user.copied("Copy link"), /#gzip=/);
+    await user.type("Control+c");
+    await user.sees("message", /selected in the box/);
+    assert.match(await user.field("Paste or open").inputValue(), /3o!/);
+  }, linkTo("glider")));
