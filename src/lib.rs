@@ -90,14 +90,13 @@ mod tree;
 mod engine;
 mod format;
 
-mod patterns;
-mod universe;
-
 mod analysis;
 mod find;
-pub mod mapreduce;
-mod queue;
+mod patterns;
 
+mod universe;
+
+pub mod mapreduce;
 #[cfg(feature = "render")]
 pub mod render;
 #[cfg(feature = "search")]
@@ -105,7 +104,7 @@ mod search;
 
 pub use analysis::{Analysis, Census, Front, Object, PatternKind, Trend};
 pub use array::{CellInteger, CellValue, game_of_life};
-pub use base::{Cell, Count, Error, ErrorKind, Rect, Result};
+pub use base::{Cell, Count, Engine, Error, ErrorKind, Progress, Rect, Result};
 pub use cell_set::{CellSet, Combine, IntoIter, Iter, Symmetry};
 pub use find::Match;
 #[cfg(feature = "save")]
@@ -115,7 +114,8 @@ pub use patterns::Pattern;
 pub use rule::{Edges, Rule};
 #[cfg(feature = "search")]
 pub use search::{SoupCensus, SoupSymmetry};
-pub use universe::{Builder, Engine, Progress, Raster, Universe};
+pub use tree::Raster;
+pub use universe::{Builder, Universe};
 
 /// The README's examples, which run as tests.
 #[cfg(doctest)]

@@ -105,19 +105,33 @@ fn no_files_or_folders_of_a_folder_import_each_other_in_a_circle() {
         assert_eq!(tangled(imports.collect()), [""; 0], "in {}", folder.display());
         folders.extend(entries(&folder).into_iter().filter(|path| path.is_dir()));
     }
-    assert!(names_from_parent(&source().join("universe/selection")).contains("cycle"));
+    assert!(names_from_parent(&source().join("engine/core")).contains("choice"));
 }
 
 #[test]
 fn the_folders_of_the_analysis_import_only_from_earlier_ones() {
     let (root, order) = (source().join("analysis"), ["lists", "report", "proofs", "quick", "schedule"]);
-    assert_eq!(entries(&root).len(), order.len() + 2, "the folders, each.rs and mod.rs");
+    assert_eq!(entries(&root).len(), order.len() + 1, "the folders and mod.rs");
     for (layer, folder) in order.into_iter().enumerate() {
         let mut imported = names_after("analysis::", &code(&root.join(folder)));
         imported.extend(names_after("super::", &code(&root.join(folder).join("mod.rs"))));
         assert!(imported.iter().all(|other| order[..=layer].contains(&&**other)), "{folder}: {imported:?}");
         assert!(layer == 0 || imported.contains("lists"));
     }
+}
+
+#[test]
+fn only_the_facade_and_the_pictures_add_calls_to_a_universe_and_only_the_budget_divides_memory() {
+    for path in entries(&source()) {
+        let (name, code) = (name(&path), code(&path));
+        assert_eq!(code.contains("impl Universe"), ["universe", "render"].contains(&&*name), "{name}");
+        assert_eq!(
+            ["limit.0 /", "memory.0 /", "self.0 / share.0"].iter().any(|text| code.contains(text)),
+            name == "base",
+            "{name}"
+        );
+    }
+    assert!(entries(&source()).len() <= 16);
 }
 
 #[test]

@@ -30,6 +30,8 @@ pub(crate) fn gcd(a: u64, b: u64) -> u64 {
 pub struct Count(pub(crate) BigUint);
 
 impl Count {
+    pub(crate) const ZERO: &Self = &Self(BigUint::ZERO);
+
     /// The value, if it fits in 64 bits.
     pub fn to_u64(&self) -> Option<u64> {
         u64::try_from(&self.0).ok()

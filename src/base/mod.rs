@@ -1,17 +1,19 @@
-//! The vocabulary of every other module: errors, counts, geometry, the budget of memory and work, and threads.
+//! The vocabulary of every other module: errors, counts, geometry, the budget of memory and work, threads and their queue.
 
 mod budget;
 mod count;
 mod error;
 mod geometry;
+pub(crate) mod queue;
 mod raw;
 mod threads;
 
+pub use budget::{Engine, Progress};
 pub use count::Count;
 pub use error::{Error, ErrorKind, Result};
 pub use geometry::{Cell, Rect};
 
-pub(crate) use budget::{MemoryLimit, Meter, Stopwatch, Watcher, Work, in_order};
+pub(crate) use budget::{Budget, MemoryLimit, Meter, Monitor, Share, Stopwatch, Work, in_order};
 pub(crate) use count::gcd;
 pub(crate) use error::{by_name, quoted};
 pub(crate) use geometry::moved_too_far;

@@ -1,18 +1,32 @@
-//! The engines. Each holds cells and moves them through time, and none knows another.
+//! The engines, the choice among them, and the [`Core`] in front of them.
+//!
+//! ```text
+//! core                      cells, a rule and a generation, and all that is done with them
+//! choice, cycle             which engine should have the cells; whether a bounded board repeats
+//! loader, any               fill an engine; call whichever has the cells
+//! sparse, tiled, hashlife   the engines, of which none knows another
+//! kernel                    the rule on bitmaps
+//! ```
 
+mod any;
+mod choice;
+mod core;
+mod cycle;
 mod hashlife;
 mod kernel;
-mod small;
+mod loader;
 mod sparse;
 #[cfg(test)]
 mod tests;
 mod tiled;
 
-pub(crate) use hashlife::HashLife;
+pub(crate) use self::core::{Core, Visit};
+pub(crate) use cycle::Brent;
 pub(crate) use kernel::*;
-pub(crate) use small::{Pile, Small};
-pub(crate) use sparse::Sparse;
-pub(crate) use tiled::Tiled;
+
+use hashlife::HashLife;
+use sparse::Sparse;
+use tiled::{Pile, Small, Tiled, Tiles};
 
 use std::hash::{BuildHasher, Hash};
 

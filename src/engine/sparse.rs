@@ -13,7 +13,7 @@
 
 use super::Cells;
 use crate::{
-    base::{Cell, Error, Grow, MemoryLimit, Meter, Rect, Result, set_aside},
+    base::{Budget, Cell, Error, Grow, MemoryLimit, Meter, Rect, Result, set_aside},
     cell_set::{CellSet, Key, KeyMap},
     rule::{Neighbourhood, Rule},
     tree::{SetSink, Source},
@@ -46,8 +46,9 @@ impl Sparse {
         (self.rule, self.odd) = (rule.clone(), false);
     }
 
-    pub(crate) fn set_limit(&mut self, memory: MemoryLimit) {
-        self.limit = memory;
+    pub(crate) fn keep_to(&mut self, budget: &Budget) -> &mut Self {
+        self.limit = budget.memory;
+        self
     }
 
     /// The work of a generation.

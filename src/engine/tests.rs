@@ -5,7 +5,7 @@ use proptest::{collection::vec, prelude::*, test_runner::RngSeed};
 use super::*;
 use crate::{
     CellSet, Rule,
-    base::{MemoryLimit, Meter, Work},
+    base::{Budget, MemoryLimit, Meter},
     engine::{Kernel, levels},
     tree::{Quadtree, SetSink},
 };
@@ -26,13 +26,12 @@ proptest! {
         generations in 1..40u64,
     ) {
         let (rule, limit): (Rule, _) = (rule.parse().unwrap(), MemoryLimit::default());
-        let (mut work, poll) = (Work::default(), |_| Ok(()));
-        let meter = &mut Meter::new(&mut work, &poll);
+        let meter = &mut Meter::default();
         let mut set = Sparse::new(cells.iter().copied().collect(), &rule, limit);
         (0..generations).for_each(|_| set.step(meter).unwrap());
         for level in levels() {
             let kernel = Kernel::at_level(&rule, level);
-            let mut tiled = Tiled::with_kernel(kernel.clone(), &rule, limit, 1);
+            let mut tiled = Tiles::with_kernel(kernel.clone(), &rule, &Budget::default());
             let mut hashlife = HashLife::with_kernel(Quadtree::new(limit), kernel, &rule);
             for &cell in &cells {
                 tiled.set(cell, true).unwrap();
@@ -52,11 +51,10 @@ proptest! {
 }
 
 /// Runs `cells` on tiles, and returns the engine and the work of the last `measured` generations.
-fn run_on_tiles(cells: &CellSet, settle: u64, measured: u64, at_a_time: u64) -> (Tiled, u64) {
-    let mut tiled = Tiled::new(&Rule::LIFE, MemoryLimit::default(), 1);
+fn run_on_tiles(cells: &CellSet, settle: u64, measured: u64, at_a_time: u64) -> (Tiles, u64) {
+    let mut tiled = Tiles::new(&Rule::LIFE, &Budget::default());
     cells.pour(&mut tiled).unwrap();
-    let (mut work, poll) = (Work::default(), |_| Ok(()));
-    let meter = &mut Meter::new(&mut work, &poll);
+    let meter = &mut Meter::default();
     let (mut done, mut start) = (0, 0);
     while done < settle + measured {
         if done <= settle {

@@ -1,28 +1,32 @@
-//! Finding every copy of a small pattern, the needle, in a universe.
+//! Finding every copy of a small pattern, the needle, among the cells of a core.
 //!
 //! ```text
 //! shapes   the needle and its dead border, in each phase and orientation
 //! stencil  one shape, tried at 32×32 places at once
 //! scan     the matches on the plane, at the cost of a tree's distinct squares
 //! seams    the matches that reach across the joined edges of a grid
+//! object   whether one object stands at its own place
 //! ```
 
+mod object;
 mod scan;
 mod seams;
 mod shapes;
 mod stencil;
+
+pub(crate) use object::has_object;
 
 use scan::Scan;
 use seams::Corrections;
 use shapes::NeedleShapes;
 
 use crate::{
-    base::{Cell, Count, Error, Rect, Result},
+    base::{Budget, Cell, Count, Error, Rect, Result},
     cell_set::{CellSet, Symmetry},
-    universe::Universe,
+    engine::Core,
 };
 
-/// One copy of a needle, as [`Universe::find`] reports it.
+/// One copy of a needle, as [`Universe::find`](crate::Universe::find) reports it.
 ///
 /// Its cells are those of the needle after [`phase`](Self::phase) generations, turned by
 /// [`symmetry`](Self::symmetry), with the top left corner of their box at [`position`](Self::position).
@@ -55,74 +59,41 @@ impl Match {
     }
 }
 
-impl Universe {
-    /// Every copy of `needle` whose cells are alive and whose bordering cells are dead, in reading order.
-    ///
-    /// The needle is sought in every orientation that the rule cannot tell apart, and if it is an oscillator or
-    /// a spaceship under that rule, in every phase. One set of cells is one match.
-    ///
-    /// A needle counts as periodic if it comes back within 4,096 generations, without growing by more than 512
-    /// cells in width or height on the way. Above 4,096 cells, it gets 2^24 generations divided by its population.
-    ///
-    /// ```
-    /// use sparselife::{Pattern, Universe};
-    ///
-    /// let mut gun = Universe::from(Pattern::named("gosper-gun")?.cells());
-    /// gun.advance(90)?;
-    /// let gliders = gun.find(&Pattern::named("glider")?.cells())?;
-    /// assert_eq!(gliders.len(), 3);
-    /// assert!(gun.cropped(gliders[2].bounds())?.population() == 5);
-    /// # Ok::<(), sparselife::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    /// If the needle is empty or more than 2^62 cells across, a match lies beyond `i64`, the matches do not fit in
-    /// the memory limit, or the monitor stops the work. [`count_matches`](Self::count_matches) needs no list.
-    pub fn find(&self, needle: &CellSet) -> Result<Vec<Match>> {
-        let shapes = NeedleShapes::of(needle, self)?;
-        let mut matches = self.scan(&shapes, |scan| {
-            let count = scan.count()?;
-            let mut matches = self.room_for(&count, "matches")?;
-            scan.list_near_origin(&mut matches)?;
-            if count == matches.len() as u64 { Ok(matches) } else { Err(Error::beyond_i64()) }
-        })?;
-        let Corrections { missed, mistaken } = Corrections::on(self, &shapes)?;
-        matches.retain(|found| !mistaken.contains(found));
-        matches.extend(missed);
-        matches.sort_unstable_by_key(|found| {
-            (found.bounds.top(), found.bounds.left(), found.phase, found.symmetry as u8)
-        });
-        Ok(matches)
-    }
+/// Every copy of `needle` in `haystack`, in reading order.
+pub(crate) fn all(haystack: &Core, needle: &CellSet, budget: &Budget) -> Result<Vec<Match>> {
+    let shapes = NeedleShapes::of(needle, haystack, budget)?;
+    let mut matches = scan(haystack, budget, &shapes, |scan| {
+        let count = scan.count()?;
+        let mut matches = budget.memory.list_for(&count, "matches")?;
+        scan.list_near_origin(&mut matches)?;
+        if count == matches.len() as u64 { Ok(matches) } else { Err(Error::beyond_i64()) }
+    })?;
+    let Corrections { missed, mistaken } = Corrections::on(haystack, &shapes, budget)?;
+    matches.retain(|found| !mistaken.contains(found));
+    matches.extend(missed);
+    matches.sort_unstable_by_key(|found| {
+        (found.bounds.top(), found.bounds.left(), found.phase, found.symmetry as u8)
+    });
+    Ok(matches)
+}
 
-    /// The number of matches that [`find`](Self::find) gives. For a huge regular pattern it costs the distinct
-    /// squares, not the matches.
-    ///
-    /// ```
-    /// use sparselife::{Pattern, Universe};
-    ///
-    /// let mut gun = Universe::from(Pattern::named("gosper-gun")?.cells());
-    /// gun.advance(30_000_000_000)?;
-    /// assert_eq!(gun.count_matches(&Pattern::named("glider")?.cells())?, 1_000_000_000);
-    /// # Ok::<(), sparselife::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    /// If the needle is empty or more than 2^62 cells across, memory runs out, or the monitor stops the work.
-    pub fn count_matches(&self, needle: &CellSet) -> Result<Count> {
-        let shapes = NeedleShapes::of(needle, self)?;
-        let on_the_plane = self.scan(&shapes, |scan| scan.count())?;
-        let Corrections { missed, mistaken } = Corrections::on(self, &shapes)?;
-        Ok(Count(on_the_plane.0 + missed.len() - mistaken.len()))
-    }
+/// The number of matches that [`all`] gives, without a list of them.
+pub(crate) fn count(haystack: &Core, needle: &CellSet, budget: &Budget) -> Result<Count> {
+    let shapes = NeedleShapes::of(needle, haystack, budget)?;
+    let on_the_plane = scan(haystack, budget, &shapes, |scan| scan.count())?;
+    let Corrections { missed, mistaken } = Corrections::on(haystack, &shapes, budget)?;
+    Ok(Count(on_the_plane.0 + missed.len() - mistaken.len()))
+}
 
-    fn scan<T>(&self, shapes: &NeedleShapes, work: impl FnOnce(&mut Scan<'_, '_>) -> Result<T>) -> Result<T> {
-        let mut meter = self.meter();
-        meter.set_limit(self.memory_beside());
-        let scanned = self.with_tree_of(self, |tree| {
-            meter.hold(if self.source().as_tree().is_some() { 0 } else { tree.store.memory() })?;
-            work(&mut Scan::new(tree, shapes, &mut meter))
-        });
-        scanned.map_err(|error| self.memory_limit().restate(error))
-    }
+fn scan<T>(
+    haystack: &Core,
+    budget: &Budget,
+    shapes: &NeedleShapes,
+    work: impl FnOnce(&mut Scan<'_, '_>) -> Result<T>,
+) -> Result<T> {
+    let (tree, mut meter) = (haystack.tree(budget)?, haystack.meter(budget));
+    meter.set_limit(budget.memory.beside(haystack.memory()));
+    let held = meter.hold(if haystack.is_tree() { 0 } else { tree.store.memory() });
+    held.and_then(|()| work(&mut Scan::new(&tree, shapes, &mut meter)))
+        .map_err(|error| budget.memory.restate(error))
 }

@@ -11,10 +11,10 @@ use super::{
     shapes::{NeedleShapes, Shape},
 };
 use crate::{
-    base::{Cell, Rect, Result},
+    base::{Budget, Cell, MemoryLimit, Rect, Result},
     cell_set::CellSet,
+    engine::Core,
     rule::Edges,
-    universe::Universe,
 };
 
 /// The work of trying one shape at one cell, where most fail after a few look-ups.
@@ -28,9 +28,9 @@ pub(super) struct Corrections {
 }
 
 impl Corrections {
-    pub(super) fn on<'a>(universe: &Universe, shapes: &'a NeedleShapes) -> Result<Self> {
+    pub(super) fn on<'a>(core: &Core, shapes: &'a NeedleShapes, budget: &Budget) -> Result<Self> {
         let mut corrections = Self::default();
-        let grid = universe.rule().grid();
+        let grid = core.rule().grid();
         if !grid.wraps() {
             return Ok(corrections);
         }
@@ -46,8 +46,8 @@ impl Corrections {
         let anchors =
             |shape: &'a Shape| shape.alive.iter().take(most_anchors).map(move |anchor| (shape, anchor));
         let mut seen: HashSet<CellSet, FxBuildHasher> = HashSet::default();
-        let near_seams = cells_near_seams(universe, shapes.longest_side)?;
-        let meter = universe.meter();
+        let near_seams = cells_near_seams(core, shapes.longest_side, budget.memory)?;
+        let meter = core.meter(budget);
         for (x, y) in near_seams.sorted() {
             for (shape, anchor) in shapes.all.iter().flat_map(anchors) {
                 meter.spend(WORK_PER_TRY, 0)?;
@@ -56,14 +56,14 @@ impl Corrections {
                 if is_clear_of_seams(found.bounds) {
                     continue;
                 }
-                if matched_cells(universe, shape, found.position(), on_plane).is_some() {
+                if matched_cells(core, shape, found.position(), on_plane).is_some() {
                     corrections.mistaken.insert(found);
                 }
                 // A needle in several pieces can have the same cells as a match that is clear of the seams.
                 let is_new = |cells: &CellSet| {
                     !(cells.bounds().is_some_and(is_clear_of_seams) && shapes.include(cells))
                 };
-                let cells = matched_cells(universe, shape, found.position(), on_grid).filter(is_new);
+                let cells = matched_cells(core, shape, found.position(), on_grid).filter(is_new);
                 if cells.is_some_and(|cells| seen.insert(cells)) {
                     corrections.missed.push(found);
                 }
@@ -74,32 +74,32 @@ impl Corrections {
 }
 
 /// The live cells that are at most `reach` cells from a joined edge.
-fn cells_near_seams(universe: &Universe, reach: u64) -> Result<CellSet> {
-    let grid = universe.rule().grid();
+fn cells_near_seams(core: &Core, reach: u64, memory: MemoryLimit) -> Result<CellSet> {
+    let grid = core.rule().grid();
     let (board, reach) = (grid.area(), reach as i64);
     let (left, top, right, bottom) = (board.left(), board.top(), board.right(), board.bottom());
     let mut cells = CellSet::new();
     if grid.width() != 0 {
-        cells |= universe.cells_in(Rect::new((left, top), (left + reach, bottom)))?;
-        cells |= universe.cells_in(Rect::new((right - reach, top), (right, bottom)))?;
+        cells |= core.cells_in(Rect::new((left, top), (left + reach, bottom)), memory)?;
+        cells |= core.cells_in(Rect::new((right - reach, top), (right, bottom)), memory)?;
     }
     if grid.height() != 0 {
-        cells |= universe.cells_in(Rect::new((left, top), (right, top + reach)))?;
-        cells |= universe.cells_in(Rect::new((left, bottom - reach), (right, bottom)))?;
+        cells |= core.cells_in(Rect::new((left, top), (right, top + reach)), memory)?;
+        cells |= core.cells_in(Rect::new((left, bottom - reach), (right, bottom)), memory)?;
     }
     Ok(cells)
 }
 
 /// The cells of `shape` at `position`, if it matches there. `locate` gives the cell that a point stands for.
 fn matched_cells(
-    universe: &Universe,
+    core: &Core,
     shape: &Shape,
     position: Cell,
     locate: impl Fn((i128, i128)) -> Option<Cell>,
 ) -> Option<CellSet> {
     let live_cell = |&(x, y): &Cell| {
         let point = (i128::from(position.0) + i128::from(x), i128::from(position.1) + i128::from(y));
-        locate(point).filter(|&cell| universe.get(cell))
+        locate(point).filter(|&cell| core.get(cell))
     };
     if !shape.alive.iter().all(|cell| live_cell(cell).is_some())
         || shape.border.iter().any(|cell| live_cell(cell).is_some())

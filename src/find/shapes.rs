@@ -5,10 +5,10 @@ use rustc_hash::FxBuildHasher;
 
 use super::{Match, stencil::Stencil};
 use crate::{
-    base::{Cell, Error, ErrorKind, Rect, Result},
+    base::{Budget, Cell, Engine, Error, ErrorKind, Rect, Result},
     cell_set::{CellSet, Symmetry},
+    engine::Core,
     tree::SetSink,
-    universe::Universe,
 };
 
 // A needle that never comes back is run until one of these three limits ends the wait. They keep that wait to
@@ -58,8 +58,8 @@ pub(super) struct NeedleShapes {
 }
 
 impl NeedleShapes {
-    /// The shapes that `needle` has under the rule of `haystack`, within its memory limit.
-    pub(super) fn of(needle: &CellSet, haystack: &Universe) -> Result<Self> {
+    /// The shapes that `needle` has under the rule of `haystack`, within `budget`.
+    pub(super) fn of(needle: &CellSet, haystack: &Core, budget: &Budget) -> Result<Self> {
         let bounds = needle.bounds().ok_or_else(|| Error::invalid("the needle has no live cells"))?;
         if longest_side(bounds) > LONGEST_SIDE {
             return Err(Error::new(
@@ -69,17 +69,18 @@ impl NeedleShapes {
         }
         let start = needle.normalized()?;
         let mut shapes = Self { all: Vec::new(), longest_side: 0, known: HashSet::default() };
-        let mut needle = haystack.on_the_plane_with(&start)?;
-        let period = period(needle.clone(), &start)?.unwrap_or(1);
-        let meter = haystack.meter();
+        let budget = &Budget { engine: Engine::Auto, ..budget.clone() };
+        let mut needle = haystack.on_the_plane_with(&start, budget)?;
+        let period = period(needle.clone(), &start, budget)?.unwrap_or(1);
+        let meter = haystack.meter(budget);
         for phase in 0..period {
             if phase > 0 {
-                needle.step()?;
+                needle.advance(1.into(), budget)?;
             }
             if needle.background_is_alive() != haystack.background_is_alive() {
                 continue;
             }
-            let cells = needle.to_cell_set()?;
+            let cells = needle.cells_in(Rect::ALL, budget.memory)?;
             for symmetry in haystack.rule().symmetries() {
                 meter.fit(cells.len() * BYTES_PER_CELL)?;
                 meter.hold(shapes.add(cells.normalized_after(symmetry)?, symmetry, phase))?;
@@ -111,11 +112,11 @@ fn longest_side(area: Rect) -> u128 {
 }
 
 /// The generations after which `needle`, whose cells are `start`, has that shape again.
-fn period(mut needle: Universe, start: &CellSet) -> Result<Option<u32>> {
+fn period(mut needle: Core, start: &CellSet, budget: &Budget) -> Result<Option<u32>> {
     let size = |bounds: Option<Rect>| bounds.map_or((0, 0), |bounds| (bounds.width(), bounds.height()));
     let (first, background) = (size(start.bounds()), needle.background_is_alive());
     for period in 1..=LONGEST_PERIOD.min(MOST_CELLS_IN_ALL_PHASES / start.len()) {
-        needle.step()?;
+        needle.advance(1.into(), budget)?;
         let now = size(needle.bounds()?);
         if now.0 > first.0 + MOST_GROWTH || now.1 > first.1 + MOST_GROWTH {
             break;
@@ -123,7 +124,7 @@ fn period(mut needle: Universe, start: &CellSet) -> Result<Option<u32>> {
         let looks_alike = now == first && needle.population() == start.len() as u64;
         if looks_alike
             && needle.background_is_alive() == background
-            && needle.to_cell_set()?.normalized()? == *start
+            && needle.cells_in(Rect::ALL, budget.memory)?.normalized()? == *start
         {
             return Ok(Some(period as u32));
         }

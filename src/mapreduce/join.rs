@@ -33,7 +33,7 @@ pub fn join(
     format: Format,
     builder: Builder,
 ) -> Result<Vec<String>> {
-    let memory = builder.options().meter.limit();
+    let memory = builder.budget.memory;
     let records = Records::survey(input, memory)?;
     let (Job { rule, generation, .. }, notes) = (&records.job, &Notes::default());
     let contents = Contents { source: &records, rule, generation, notes, memory };

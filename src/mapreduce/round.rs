@@ -8,7 +8,8 @@ use super::{
     tiles::Tiles,
 };
 use crate::{
-    base::{Error, Rect, Result},
+    base::{Budget, Error, Rect, Result},
+    engine::Core,
     tree::Block,
     universe::Builder,
 };
@@ -75,7 +76,7 @@ pub fn reduce(input: impl Read, output: impl Write, generations: u32, builder: B
             pieces.push(piece.cells);
             next = reader.next_in_order(key)?;
         }
-        let cells = advance(&job, key, pieces, generations, builder.clone())?;
+        let cells = advance(&job, key, pieces, generations, &builder.budget)?;
         if !cells.is_empty() {
             writer.write(&Record { key, role: Role::Block, cells })?;
         }
@@ -108,31 +109,28 @@ fn direction_of(piece: &Record, generations: u32) -> Result<(i8, i8), String> {
 }
 
 /// The block at `key` after `generations`, given the pieces of it and its halo.
-fn advance(job: &Job, key: Key, pieces: Vec<Tiles>, generations: u32, builder: Builder) -> Result<Tiles> {
+fn advance(job: &Job, key: Key, pieces: Vec<Tiles>, generations: u32, budget: &Budget) -> Result<Tiles> {
     let layout = job.layout();
     let (area, rule) = (layout.with_halo(key, generations), layout.rule_for(key, generations, &job.rule)?);
     // A bounded grid is centred on the origin, so along a bounded axis the block and its halo are moved onto it.
     let grid = rule.grid();
     let dx = if grid.width() == 0 { 0 } else { grid.area().left() - area.left() };
     let dy = if grid.height() == 0 { 0 } else { grid.area().top() - area.top() };
-    let mut universe = builder.rule(rule).fill(|sink| {
+    let (mut core, ()) = Core::load(rule, budget, |sink| {
         pieces.into_iter().try_for_each(|piece| {
             piece.iter().try_for_each(|tile| sink.block(Block { x: tile.x + dx, y: tile.y + dy, ..tile }))
         })
     })?;
     // Under a rule that alternates, the future depends on the generation.
-    universe.set_generation(&job.generation)?;
-    universe.advance(generations.into())?;
+    core.set_generation(job.generation.clone())?;
+    core.advance(u64::from(generations).into(), budget)?;
 
     let block = layout.with_halo(key, 0);
     let mut cells = Tiles::default();
-    universe.source().blocks(
-        Rect::new((dx, dy), (block.right() + dx, block.bottom() + dy)),
-        &mut |part| {
-            cells.add((part.x - dx, part.y - dy), part.rows);
-            Ok(())
-        },
-    )?;
+    core.source().blocks(Rect::new((dx, dy), (block.right() + dx, block.bottom() + dy)), &mut |part| {
+        cells.add((part.x - dx, part.y - dy), part.rows);
+        Ok(())
+    })?;
     cells.bounds().map(|bounds| layout.on_board(key, bounds)).transpose()?;
     Ok(cells)
 }

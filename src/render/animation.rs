@@ -12,8 +12,8 @@ use super::{
 };
 use crate::{
     analysis::{Analysis, PatternKind},
-    base::{Count, ErrorKind, MemoryLimit, Result, gcd},
-    universe::{Engine, Universe},
+    base::{Count, ErrorKind, MemoryLimit, Result, Share, gcd},
+    universe::Universe,
 };
 
 /// For a pattern that does not loop.
@@ -106,24 +106,29 @@ impl Animation {
     /// This takes a run through the animation.
     pub(super) fn subject(&self, universe: &Universe, framing: Framing) -> Result<Live> {
         let mut whole = Live::default();
-        // A loop has no ships that fly away but those that it is about, and a moving window follows all the cells.
+        // No ship is left out of a loop, whose only ships are its subject or its gun's stream, nor of a moving window.
         let shows_all = self.loop_frames.is_some() || !matches!(self.panning, Panning::Still);
         let framing = Framing { shows_all: framing.shows_all || shows_all, ..framing };
         // A gun goes through all its phases in one period, however long the step. After that only its stream grows.
         let (frames, step) =
             self.gun_period.map_or((self.frames, self.step.clone()), |period| (period, 1.into()));
-        run(&mut copy(universe, universe.memory_beside())?, frames, &step, |frame, universe| {
-            let back = self.offset(frame, universe, Scale::magnified(1))?.map(|cells| -cells);
-            let live = framing.subject(universe)?;
-            whole.cells = whole
-                .cells
-                .into_iter()
-                .chain(live.cells.map(|cells| cells.moved(back)))
-                .reduce(Region::union);
-            whole.is_cut_off |= live.is_cut_off;
-            whole.omits_ships |= live.omits_ships;
-            Ok(())
-        })?;
+        run(
+            &mut copy(universe, universe.budget.memory.beside(universe.memory()))?,
+            frames,
+            &step,
+            |frame, universe| {
+                let back = self.offset(frame, universe, Scale::magnified(1))?.map(|cells| -cells);
+                let live = framing.subject(universe)?;
+                whole.cells = whole
+                    .cells
+                    .into_iter()
+                    .chain(live.cells.map(|cells| cells.moved(back)))
+                    .reduce(Region::union);
+                whole.is_cut_off |= live.is_cut_off;
+                whole.omits_ships |= live.omits_ships;
+                Ok(())
+            },
+        )?;
         if let Some((body, period)) = whole.cells.zip(self.gun_period) {
             whole.cells = Some(gun::with_streams(body, universe, period)?);
         }
@@ -144,7 +149,7 @@ impl Animation {
     ) -> Result<Universe> {
         let Some(period) = self.gun_period else { return copy(universe, memory) };
         // The search for the start of the loop runs two copies.
-        let mut start = copy(universe, MemoryLimit(memory.0 / 2))?;
+        let mut start = copy(universe, memory.share(Share::ONE_OF_TWO))?;
         match gun::warm_up(&mut start, period, &Count(&self.step.0 * self.frames), camera)? {
             true => Ok(start),
             false => copy(universe, memory),
@@ -181,12 +186,11 @@ impl Animation {
 
 /// A copy of `universe` that keeps within `memory`. It has the remembered futures too, if they leave it room.
 fn copy(universe: &Universe, memory: MemoryLimit) -> Result<Universe> {
-    if universe.memory() > memory.0 / 2 && universe.engine() == Engine::HashLife {
-        return universe.copy_within(memory);
+    let (core, budget) = (&universe.core, universe.budget.within(memory));
+    if core.is_tree() && core.memory() > memory.share(Share::ONE_OF_TWO).0 {
+        return Ok(Universe::from_core(core.copy(&budget)?, budget));
     }
-    memory.check(universe.memory())?;
-    let mut copy = universe.clone();
-    copy.set_memory_limit(memory.0).map(|()| copy)
+    memory.check(core.memory()).map(|()| Universe::from_core(core.clone(), budget))
 }
 
 /// Advances `universe` through `frames` that are `step` generations apart, and calls `visit` for each.
@@ -201,7 +205,7 @@ fn run(
     for frame in 1..frames {
         universe.advance_to(&(&universe.generation() + step))?;
         // Drawing may be nearly all of the work, and the engines count only their own.
-        universe.meter().poll(universe.memory())?;
+        universe.core.meter(&universe.budget).poll(universe.memory())?;
         visit(frame, universe)?;
     }
     Ok(())

@@ -7,7 +7,7 @@ use super::{
     scale::{MAX_ZOOM, Scale},
 };
 use crate::{
-    base::{Cell, Error, ErrorKind, Grow, MemoryLimit, Rect, Result, set_aside},
+    base::{Cell, Error, ErrorKind, Grow, MemoryLimit, Rect, Result, Share, set_aside},
     universe::Universe,
 };
 
@@ -130,11 +130,11 @@ impl Camera {
     pub(super) fn memory_left(&self, universe: &Universe, images: usize) -> Result<MemoryLimit> {
         /// A picture of the default size is drawn under any limit, in the 16 MiB that the process has beyond it.
         const UNCOUNTED: usize = 8 << 20;
-        let ([width, height], beside) = (self.size, universe.memory_beside());
+        let ([width, height], beside) = (self.size, universe.budget.memory.beside(universe.memory()));
         let samples = width * height / (self.scale.pixels as usize).pow(2);
         let bytes = samples * size_of::<f32>() + images * width * height;
         if bytes > beside.0.saturating_add(UNCOUNTED) {
-            let (needed, limit) = (MemoryLimit(bytes), universe.memory_limit());
+            let (needed, limit) = (MemoryLimit(bytes), universe.budget.memory);
             let message = format!(
                 "a picture of {width}×{height} pixels takes {needed}, which does not fit beside the pattern in the memory limit of {limit}"
             );
@@ -157,7 +157,8 @@ impl Camera {
         samples.make_room(width * height)?;
         samples.resize(width * height, 0.0);
         let squares_per_sample = (squares * squares) as usize;
-        let squares_per_band = SQUARES_PER_BAND.min(universe.memory_limit().0 / 16 / size_of::<f64>());
+        let squares_per_band =
+            SQUARES_PER_BAND.min(universe.budget.memory.share(Share::BAND).room_for(size_of::<f64>()));
         let band_height = (squares_per_band / (width * squares_per_sample).max(1)).max(1) as i128 * side;
         let mut band = cells;
         while band.min[1] <= cells.max[1] {

@@ -7,7 +7,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::region::{Region, subtract};
 use crate::{
-    analysis::PatternKind,
+    analysis::{self, PatternKind},
     base::{Cell, Rect, Result},
     cell_set::CellSet,
     universe::Universe,
@@ -68,6 +68,7 @@ fn course(universe: &Universe, object: &CellSet) -> Result<Option<Cell>> {
     if object.len() > LARGEST_SHIP {
         return Ok(None);
     }
-    let analysis = universe.on_the_plane_with(object)?.analyze_within(LONGEST_PERIOD)?;
+    let alone = universe.core.on_the_plane_with(object, &universe.budget)?;
+    let analysis = analysis::analyze(&alone, Some(LONGEST_PERIOD), &universe.budget)?;
     Ok(analysis.displacement().filter(|_| analysis.kind() == PatternKind::Spaceship))
 }

@@ -193,7 +193,7 @@ impl Picture {
     /// # Errors
     /// As [`write_png`](Self::write_png), and if the universe cannot be advanced or its monitor stops the work.
     pub fn write_gif(&self, universe: &Universe, output: impl io::Write) -> Result<Drawing> {
-        let limit = universe.memory_limit();
+        let limit = universe.budget.memory;
         let restate = |error| limit.restate(error);
         let animation = Animation::plan(&self.animation, universe)?;
         let live = match self.framing.window {

@@ -13,9 +13,11 @@ use std::{
 use super::{ranges::SoupId, results::SoupCensus, tally::Tally, worker::Worker};
 use crate::{
     analysis::Settler,
-    base::{Error, ErrorKind, MemoryLimit, Result},
-    queue::{self, Job, Jobs},
-    universe::Builder,
+    base::{
+        Budget, Error, ErrorKind, MemoryLimit, Result, Share, Threads,
+        queue::{self, Job, Jobs},
+    },
+    engine::Core,
 };
 
 /// How long a batch should take: long beside handing it in, and short beside a person's patience.
@@ -42,14 +44,12 @@ pub(super) fn run(
     census: &mut SoupCensus,
     prefix: &str,
     mut numbers: Range<u64>,
-    builder: Builder,
+    budget: &Budget,
     mut observer: impl FnMut(&SoupCensus) -> ControlFlow<()> + Send,
 ) -> Result<()> {
-    // A quarter of the memory is for the census, and the threads share the rest.
-    let limit = builder.limits().1;
-    let census_limit = MemoryLimit(limit.0 / 4);
-    let for_threads = limit.less(census_limit.0).0;
-    if for_threads < LEAST_BYTES_PER_THREAD {
+    let (limit, census_limit) = (budget.memory, budget.memory.share(Share::CENSUS));
+    let for_threads = limit.less(census_limit.0);
+    if for_threads.0 < LEAST_BYTES_PER_THREAD {
         let least = MemoryLimit((LEAST_BYTES_PER_THREAD / 3 * 4).next_multiple_of(1 << 20));
         let message = format!("a search needs a memory limit of at least {least}, not {limit}");
         return Err(Error::new(ErrorKind::MemoryLimit, message));
@@ -63,15 +63,13 @@ pub(super) fn run(
     });
     let mut settings = SoupCensus::new(census.rule.clone(), census.symmetry);
     (settings.limit, settings.tally.records) = (census.limit, census.tally.records.clone());
-    let thread = |share: Builder, batches: Jobs<'_, Batch>| {
-        // A thread settles soups in a quarter of its share.
-        let bytes = share.limits().1.0;
-        let builder = share.threads(1).memory_limit(bytes - bytes / 4);
-        let host = builder.clone().build()?;
-        let remembered_bytes = (bytes / 4).saturating_sub(Settler::BYTES);
-        let settler =
-            Settler::suits(host.rule()).then(|| (Settler::new(host.rule(), remembered_bytes), &host));
-        let mut worker = Worker::new(&settings, &builder, settler);
+    let thread = |share: &Budget, batches: Jobs<'_, Batch>| {
+        let for_settler = share.memory.share(Share::SETTLER);
+        let budget = Budget { threads: Threads::ONE, ..share.within(share.memory.less(for_settler.0)) };
+        let empty = Core::from_cells(settings.rule.clone(), &budget, [])?;
+        let settler = Settler::suits(empty.rule())
+            .then(|| Settler::new(empty.rule(), for_settler.less(Settler::BYTES).0));
+        let mut worker = Worker::new(&settings, (&empty, &budget), settler);
         // Its own copy of the prefix keeps this thread off the reference count of the others.
         let mut soup = SoupId { prefix: prefix.into(), number: 0 };
         batches(&mut |batch| {
@@ -102,13 +100,7 @@ pub(super) fn run(
             }
         }
     };
-    queue::run(
-        builder.memory_limit(for_threads),
-        LEAST_BYTES_PER_THREAD,
-        batches.take(most_batches),
-        thread,
-        add,
-    )
+    queue::run(budget.within(for_threads), LEAST_BYTES_PER_THREAD, batches.take(most_batches), thread, add)
 }
 
 /// Makes a lack of memory name the soup and the whole `limit`, and not the share of it that ran out.

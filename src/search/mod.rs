@@ -24,8 +24,9 @@ pub use soup::SoupSymmetry;
 use std::ops::{ControlFlow, Range};
 
 use crate::{
-    base::{Error, ErrorKind, Result, quoted},
-    universe::{Builder, Universe},
+    base::{Budget, Error, ErrorKind, Result, quoted},
+    engine::Core,
+    universe::Builder,
 };
 
 /// A rule is taken to explode if three quarters of this many soups pass this population within this many
@@ -87,13 +88,12 @@ impl SoupCensus {
         if numbers.is_empty() {
             return Ok(());
         }
-        let builder = builder.rule(self.rule.clone());
-        self.refuse_explosions(prefix, &numbers, &builder)?;
-        batches::run(self, prefix, numbers, builder, observer)
+        self.refuse_explosions(prefix, &numbers, &builder.budget)?;
+        batches::run(self, prefix, numbers, &builder.budget, observer)
     }
 
     /// Each soup that explodes takes about a second to be called undecided, so a search of them would only seem to hang.
-    fn refuse_explosions(&self, prefix: &str, numbers: &Range<u64>, builder: &Builder) -> Result<()> {
+    fn refuse_explosions(&self, prefix: &str, numbers: &Range<u64>, budget: &Budget) -> Result<()> {
         let has_settled_soups = self.soups() > self.tally.unsettled.len() as u64;
         if self.limit.is_some() || has_settled_soups || numbers.end.saturating_sub(numbers.start) <= FEW_SOUPS
         {
@@ -102,8 +102,12 @@ impl SoupCensus {
         let probed = PROBED_SOUPS.min(numbers.end - numbers.start);
         let mut calm = 0;
         for number in numbers.start..numbers.start + probed {
-            let soup = builder.clone().build_from(self.symmetry.soup(&format!("{prefix}{number}")))?;
-            calm += u64::from(!explodes(soup)?);
+            let soup = Core::from_cells(
+                self.rule.clone(),
+                budget,
+                self.symmetry.soup(&format!("{prefix}{number}")),
+            )?;
+            calm += u64::from(!explodes(soup, budget)?);
             if calm > probed / 4 {
                 return Ok(());
             }
@@ -116,12 +120,12 @@ impl SoupCensus {
     }
 }
 
-fn explodes(mut soup: Universe) -> Result<bool> {
+fn explodes(mut soup: Core, budget: &Budget) -> Result<bool> {
     let mut generation = 0;
     while generation < PROBED_GENERATIONS && soup.population() <= EXPLODED_CELLS {
         // Stages that grow by half let no soup get very far past the mark.
         let stage = generation / 2 + FIRST_PROBE_STAGE;
-        soup.advance(stage)?;
+        soup.advance(stage.into(), budget)?;
         generation += stage;
     }
     Ok(soup.population() > EXPLODED_CELLS)

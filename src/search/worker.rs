@@ -4,17 +4,19 @@ use std::fmt::Write;
 
 use super::{ranges::SoupId, results::SoupCensus, soup::SoupSymmetry, tally::Tally};
 use crate::{
-    analysis::{Fate, PatternKind, Settler},
-    base::{Cell, Result},
-    universe::{Builder, Universe},
+    analysis::{self, Fate, PatternKind, Settler},
+    base::{Budget, Cell, Result},
+    engine::Core,
 };
 
 pub(super) struct Worker<'a> {
-    builder: &'a Builder,
+    /// An empty board with the rule of the search.
+    empty: &'a Core,
+    budget: &'a Budget,
     symmetry: SoupSymmetry,
     limit: Option<u64>,
-    /// What is tried before a whole analysis, and an empty universe with the monitor for it.
-    settler: Option<(Settler, &'a Universe)>,
+    /// What is tried before a whole analysis.
+    settler: Option<Settler>,
     /// The longest lifespans among the earlier soups that this worker knows of.
     records: Tally,
     // The id and the cells of the present soup. Their allocations are reused.
@@ -23,16 +25,16 @@ pub(super) struct Worker<'a> {
 }
 
 impl<'a> Worker<'a> {
-    /// A worker that adds to `census`, makes universes with `builder`, and tries `settler` before them.
+    /// A worker that adds to `census`, and tries `settler` before a whole analysis.
     pub(super) fn new(
         census: &SoupCensus,
-        builder: &'a Builder,
-        settler: Option<(Settler, &'a Universe)>,
+        (empty, budget): (&'a Core, &'a Budget),
+        settler: Option<Settler>,
     ) -> Self {
         let mut records = Tally::default();
         records.records.clone_from(&census.tally.records);
         let (symmetry, limit) = (census.symmetry, census.limit);
-        Self { builder, symmetry, limit, settler, records, id: String::new(), cells: Vec::new() }
+        Self { empty, budget, symmetry, limit, settler, records, id: String::new(), cells: Vec::new() }
     }
 
     /// Adds `soup` to `tally`, or after an error adds nothing. Each soup comes after the one before.
@@ -42,7 +44,7 @@ impl<'a> Worker<'a> {
         self.symmetry.draw(&self.id, &mut self.cells);
         let (limit, long_lived) = (self.limit.unwrap_or(u64::MAX), self.records.shortest_record());
         let fate = match &mut self.settler {
-            Some((settler, host)) => settler.fate(host, &self.cells, limit, long_lived)?,
+            Some(settler) => settler.fate((self.empty, self.budget), &self.cells, limit, long_lived)?,
             None => None,
         };
         let lifespan = match fate {
@@ -65,9 +67,8 @@ impl<'a> Worker<'a> {
 
     /// Adds the objects or the verdict of a whole analysis, and returns the lifespan if there is a census.
     fn analyze(&self, soup: &SoupId, tally: &mut Tally) -> Result<u64> {
-        let universe = self.builder.clone().build_from(self.cells.iter().copied())?;
-        let analysis =
-            self.limit.map_or_else(|| universe.analyze(), |limit| universe.analyze_within(limit))?;
+        let start = Core::from_cells(self.empty.rule().clone(), self.budget, self.cells.iter().copied())?;
+        let analysis = analysis::analyze(&start, self.limit, self.budget)?;
         let Some(census) = analysis.census() else {
             // How far an undecided soup got depends on the memory limit, and a census must not.
             let is_undecided = analysis.kind() == PatternKind::Undecided;

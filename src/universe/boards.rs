@@ -114,7 +114,7 @@ impl Builder {
         let area = rule.area().unwrap_or(Rect::new((0, 0), (width as i64 - 1, height as i64 - 1)));
         let is_inside = |live| area.covers(live);
         let is_plain = matches!(rule.edges(), Edges::Dead | Edges::Wrap) && !rule.background_is_alive(true);
-        let (meter, mut batch, mut overflowed) = (self.settings.meter(), Batch::new(&rule, width, height), 0);
+        let (meter, mut batch, mut overflowed) = (self.budget.meter(), Batch::new(&rule, width, height), 0);
         for first in (0..count).step_by(batch.boards) {
             let runs = (first..count.min(first + batch.boards)).map(|board| (board, generations(board)));
             let (mut short, long): (Vec<_>, Vec<_>) =

@@ -1,31 +1,14 @@
 //! The choices that a universe is made with.
 
-use std::{
-    ops::ControlFlow,
-    sync::{
-        Arc,
-        atomic::{AtomicBool, Ordering::Relaxed},
-    },
-};
+use std::ops::ControlFlow;
 
-use super::{Engine, Progress, Universe, io::Reading, progress::Monitor};
+use super::{Universe, io::Reading};
 use crate::{
-    base::{Cell, Count, MemoryLimit, Rect, Result, Threads},
-    rule::{Grid, Rule},
+    base::{Budget, Cell, Engine, MemoryLimit, Monitor, Progress, Result, Threads},
+    engine::Core,
+    rule::Rule,
     tree::Sink,
 };
-
-/// The choices that stay with a universe. None of them changes a result.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Settings {
-    pub(super) engine: Engine,
-    /// 0 stands for all cores.
-    pub(super) threads: usize,
-    pub(super) memory: MemoryLimit,
-    pub(super) monitor: Option<Monitor>,
-    /// Whether the engine is chosen without a clock, so that every run does the same work.
-    pub(super) is_repeatable: bool,
-}
 
 /// Sets up a [`Universe`]. Every choice has a default.
 ///
@@ -46,7 +29,7 @@ pub(super) struct Settings {
 pub struct Builder {
     pub(super) rule: Option<Rule>,
     pub(super) reading: Reading,
-    pub(super) settings: Settings,
+    pub(crate) budget: Budget,
 }
 
 impl Builder {
@@ -58,13 +41,13 @@ impl Builder {
 
     /// Pins the cells to one engine. The default, [`Engine::Auto`], is the right choice outside benchmarks.
     pub fn engine(mut self, engine: Engine) -> Self {
-        self.settings.engine = engine;
+        self.budget.engine = engine;
         self
     }
 
     /// The most threads to use. The default, 0, allows all cores. Without the `threads` feature there is one.
     pub fn threads(mut self, threads: usize) -> Self {
-        self.settings.threads = threads;
+        self.budget.threads = Threads(threads);
         self
     }
 
@@ -72,7 +55,7 @@ impl Builder {
     ///
     /// On Linux the default is half of what the machine, the control groups and `ulimit` allow. Elsewhere it is 2 GiB.
     pub fn memory_limit(mut self, bytes: usize) -> Self {
-        self.settings.memory = MemoryLimit(bytes);
+        self.budget.memory = MemoryLimit(bytes);
         self
     }
 
@@ -88,44 +71,8 @@ impl Builder {
     /// board spans many calls, so a monitor that always breaks at once may never see it end. Clones of the
     /// universe share the monitor.
     pub fn monitor(mut self, monitor: impl FnMut(&Progress<'_>) -> ControlFlow<()> + Send + 'static) -> Self {
-        self.settings.monitor = Some(Monitor::new(monitor));
+        self.budget.monitor = Some(Monitor::new(monitor));
         self
-    }
-
-    /// The bound on threads, and the memory limit.
-    pub(crate) fn limits(&self) -> (Threads, MemoryLimit) {
-        (Threads(self.settings.threads), self.settings.memory)
-    }
-
-    /// Asks the monitor whether to go on, between the work on one universe and the next.
-    pub(crate) fn poll(&self) -> Result<()> {
-        self.settings.report(&Count::default(), 0, Engine::Sparse, None)
-    }
-
-    /// Makes all the universes of this builder stop once `stopped` is set. The monitor sets it by breaking.
-    pub(crate) fn stopping_together(self, stopped: Arc<AtomicBool>) -> Self {
-        let monitor = self.settings.monitor.clone();
-        self.monitor(move |progress| {
-            if stopped.load(Relaxed)
-                || monitor.as_ref().is_some_and(|monitor| monitor.ask(progress).is_break())
-            {
-                stopped.store(true, Relaxed);
-                return ControlFlow::Break(());
-            }
-            ControlFlow::Continue(())
-        })
-    }
-
-    /// Puts `universe` under the threads and the memory limit of this builder, and under its monitor as well as
-    /// its own.
-    pub(crate) fn govern(&self, mut universe: Universe) -> Result<Universe> {
-        let monitors = [self.settings.monitor.clone(), universe.settings.monitor.take()];
-        universe.set_monitor(move |progress| {
-            monitors.iter().flatten().try_for_each(|monitor| monitor.ask(progress))
-        });
-        universe.set_threads(self.settings.threads)?;
-        universe.set_memory_limit(self.settings.memory.0)?;
-        Ok(universe)
     }
 
     /// A universe with no live cells.
@@ -141,27 +88,12 @@ impl Builder {
     /// # Errors
     /// If a cell lies outside the rule's grid, or the cells do not fit in the memory limit.
     pub fn build_from(self, cells: impl IntoIterator<Item = Cell>) -> Result<Universe> {
-        let builder = self.with_edges_applied(None)?;
-        let grid = builder.rule.as_ref().map_or(Grid::PLANE, Rule::grid);
-        builder.fill(|sink| {
-            // Cells that arrive close together in a row travel as one word.
-            let (mut start, mut word): (Cell, u64) = ((0, 0), 0);
-            for cell in cells {
-                grid.check(Rect::new(cell, cell))?;
-                match cell.0.checked_sub(start.0) {
-                    Some(offset @ 0..64) if cell.1 == start.1 => word |= 1 << offset,
-                    _ => {
-                        sink.row(start, &[word])?;
-                        (start, word) = (cell, 1);
-                    }
-                }
-            }
-            sink.row(start, &[word])
-        })
+        let Self { rule, budget, .. } = self.with_edges_applied(None)?;
+        Ok(Universe::from_core(Core::from_cells(rule.unwrap_or_default(), &budget, cells)?, budget))
     }
 
     /// A universe with the cells that `fill` supplies, which must lie on the rule's grid.
-    pub(crate) fn fill(self, fill: impl FnOnce(&mut dyn Sink) -> Result<()>) -> Result<Universe> {
-        Ok(Universe::load(self.rule.unwrap_or_default(), self.settings, fill)?.0)
+    pub(super) fn fill(self, fill: impl FnOnce(&mut dyn Sink) -> Result<()>) -> Result<Universe> {
+        Ok(Universe::from_core(Core::load(self.rule.unwrap_or_default(), &self.budget, fill)?.0, self.budget))
     }
 }

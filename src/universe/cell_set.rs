@@ -2,6 +2,7 @@
 
 use super::Universe;
 use crate::{
+    analysis::Analysis,
     base::{Error, ErrorKind, Result},
     cell_set::CellSet,
     rule::Rule,
@@ -53,5 +54,19 @@ impl CellSet {
         universe.advance(generations)?;
         *self = universe.to_cell_set()?;
         Ok(())
+    }
+
+    /// Finds out what the cells are in Life, as [`Universe::analyze`] does.
+    ///
+    /// ```
+    /// let glider: sparselife::CellSet = "bo$2bo$3o!".parse()?;
+    /// assert_eq!(glider.analyze()?.name(), Some("glider"));
+    /// # Ok::<(), sparselife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If memory runs out, or the cells span more than 2^62 rows or columns.
+    pub fn analyze(&self) -> Result<Analysis> {
+        Universe::from(self).analyze()
     }
 }

@@ -1,16 +1,11 @@
 //! A universe as a value: moved, turned, cropped, combined and compared.
-//!
-//! Each operation has two ways. A tree gives a new tree, at the cost of its distinct squares. Any other cells
-//! travel as blocks, a word at a time.
 
-use std::ops::{Bound, RangeBounds};
+use std::ops::RangeBounds;
 
 use super::Universe;
 use crate::{
-    base::{Error, Rect, Result},
-    cell_set::{Combine, Motion, Symmetry},
-    rule::{Edges, Grid, Piece, Rule},
-    tree::Quadtree,
+    base::{Rect, Result},
+    cell_set::{Combine, Symmetry},
 };
 
 impl Universe {
@@ -33,13 +28,7 @@ impl Universe {
     /// # Errors
     /// If a live cell would leave the grid or the range of `i64`, memory runs out, or the monitor stops the work.
     pub fn translated(&self, dx: i64, dy: i64) -> Result<Self> {
-        let grid = self.rule.grid();
-        if grid.edges() != Edges::Wrap {
-            return self.moved(Motion::shift(dx.into(), dy.into()), &self.rule);
-        }
-        let shortest =
-            |distance: i64, side: u64| i128::from(distance.checked_rem(side as i64).unwrap_or(distance));
-        self.moved_round(Motion::shift(shortest(dx, grid.width()), shortest(dy, grid.height())), &self.rule)
+        Ok(self.with_core(self.core.translated(dx, dy, &self.budget)?))
     }
 
     /// The same pattern, turned or mirrored about `(0, 0)` as [`CellSet::transformed`](crate::CellSet::transformed)
@@ -50,13 +39,7 @@ impl Universe {
     /// # Errors
     /// As [`translated`](Self::translated).
     pub fn transformed(&self, symmetry: Symmetry) -> Result<Self> {
-        let grid = self.rule.grid();
-        let rule = self.rule.on(Grid::PLANE).turned(symmetry)?.on(grid);
-        if grid.edges() == Edges::Wrap && (grid.width() == grid.height() || !symmetry.swaps_axes()) {
-            self.moved_round(symmetry.into(), &rule)
-        } else {
-            self.moved(symmetry.into(), &rule)
-        }
+        Ok(self.with_core(self.core.transformed(symmetry, &self.budget)?))
     }
 
     /// The same pattern, turned or mirrored where it lies: the top left corner of its box stays put.
@@ -77,13 +60,7 @@ impl Universe {
     /// If a live cell lies or would lie beyond `i64`, the turned grid has no notation (as a sphere after a quarter
     /// turn), memory runs out, or the monitor stops the work.
     pub fn reoriented(&self, symmetry: Symmetry) -> Result<Self> {
-        let (grid, bounds) = (self.rule.grid(), self.bounds()?.unwrap_or(Rect::new((0, 0), (0, 0))));
-        let [across, down] =
-            [grid.width(), grid.height()].map(|side| if side == 0 { bounds } else { grid.area() });
-        let frame = Rect::new((across.left(), down.top()), (across.right(), down.bottom()));
-        let turns_the_grid = symmetry.swaps_axes() && self.rule.area().is_some();
-        let corner = if turns_the_grid { (frame.top(), frame.left()) } else { (frame.left(), frame.top()) };
-        self.moved(Motion::placing(frame, symmetry, corner), &self.rule.turned(symmetry)?)
+        Ok(self.with_core(self.core.reoriented(symmetry, &self.budget)?))
     }
 
     /// The cells of `area` alone, where they are.
@@ -91,7 +68,7 @@ impl Universe {
     /// # Errors
     /// If memory runs out, or the monitor stops the work.
     pub fn cropped(&self, area: Rect) -> Result<Self> {
-        self.sliced(area.left()..=area.right(), area.top()..=area.bottom())
+        Ok(self.with_core(self.core.cropped(area, &self.budget)?))
     }
 
     /// The cells of these `columns` and `rows` alone, as in `sliced(5.., ..)`. An open end goes on beyond `i64`.
@@ -99,25 +76,7 @@ impl Universe {
     /// # Errors
     /// As [`cropped`](Self::cropped).
     pub fn sliced(&self, columns: impl RangeBounds<i64>, rows: impl RangeBounds<i64>) -> Result<Self> {
-        let side = |bound: Bound<&i64>, inwards: i128| match bound {
-            Bound::Included(&at) => at.into(),
-            Bound::Excluded(&at) => i128::from(at) + inwards,
-            Bound::Unbounded => -inwards * Quadtree::OPEN_END,
-        };
-        let [left, top] = [columns.start_bound(), rows.start_bound()].map(|bound| side(bound, 1));
-        let [right, bottom] = [columns.end_bound(), rows.end_bound()].map(|bound| side(bound, -1));
-        if let Some(tree) = self.source().as_tree() {
-            let cropped =
-                tree.cropped([left, top, right, bottom], self.settings.memory, &mut self.meter())?;
-            return self.with_tree(&self.rule, cropped);
-        }
-        let is_empty = |first: i128, last: i128| first.max(i64::MIN.into()) > last.min(i64::MAX.into());
-        self.with_blocks(&self.rule, self.is_set(), |visit| {
-            match is_empty(left, right) || is_empty(top, bottom) {
-                true => Ok(()),
-                false => self.source().blocks(Rect::saturating((left, top), (right, bottom)), visit),
-            }
-        })
+        Ok(self.with_core(self.core.sliced(columns, rows, &self.budget)?))
     }
 
     /// The cells of both universes, combined place by place. Everything else comes from this one.
@@ -137,25 +96,7 @@ impl Universe {
     /// # Errors
     /// If the two have different grids or backgrounds, memory runs out, or the monitor stops the work.
     pub fn combined(&self, other: &Self, how: Combine) -> Result<Self> {
-        if self.rule.grid() != other.rule.grid() {
-            let (first, second) = (&self.rule, &other.rule);
-            return Err(Error::invalid(format!("the patterns lie on different grids: {first} and {second}")));
-        }
-        if self.background_is_alive() != other.background_is_alive() {
-            return Err(Error::invalid("one pattern lies on a live background, and the other on a dead one"));
-        }
-        if self.is_tree() || other.is_tree() {
-            let combined = self.with_tree_of(self, |first| {
-                self.with_tree_of(other, |second| {
-                    first.combined(second, how, self.settings.memory, &mut self.meter())
-                })
-            })?;
-            return self.with_tree(&self.rule, combined);
-        }
-        let (first, second) = self.patches_with(other)?;
-        self.with_blocks(&self.rule, self.is_set() && other.is_set(), |visit| {
-            first.combine(&second, how, visit)
-        })
+        Ok(self.with_core(self.core.combined(&other.core, how, &self.budget)?))
     }
 
     /// Whether the same cells are alive in both. Rules, grids and generations are not compared.
@@ -163,48 +104,7 @@ impl Universe {
     /// # Errors
     /// If memory runs out, or the monitor stops the work.
     pub fn same_cells(&self, other: &Self) -> Result<bool> {
-        if self.background_is_alive() != other.background_is_alive()
-            || self.population() != other.population()
-        {
-            Ok(false)
-        } else if self.is_tree() || other.is_tree() {
-            self.with_tree_of(self, |first| {
-                self.with_tree_of(other, |second| {
-                    first.same_cells(second, self.settings.memory, &mut self.meter())
-                })
-            })
-        } else {
-            self.patches_with(other).map(|(first, second)| first.same_cells(&second))
-        }
-    }
-
-    /// The cells after `motion`, under `rule`, on whose grid they must land.
-    pub(super) fn moved(&self, motion: Motion, rule: &Rule) -> Result<Self> {
-        // A pattern that is beyond `i64` already is a tree on the plane, and may go anywhere.
-        if let Ok(Some(bounds)) = self.bounds() {
-            rule.grid().check(motion.apply_to_area(bounds)?)?;
-        }
-        match self.source().as_tree() {
-            Some(tree) => self.with_tree(rule, tree.moved(motion, self.settings.memory, &mut self.meter())?),
-            None => self.with_blocks(rule, self.is_set(), |visit| {
-                self.source().blocks(Rect::ALL, &mut |block| block.visit_moved(motion, visit))
-            }),
-        }
-    }
-
-    /// The cells after `motion`, under `rule`, whose torus they leave by less than its own size.
-    fn moved_round(&self, motion: Motion, rule: &Rule) -> Result<Self> {
-        let unrolled = self.moved(motion, &rule.on(Grid::PLANE))?;
-        let mut pieces = Vec::new();
-        if let Some(bounds) = unrolled.bounds()? {
-            rule.grid().for_each_piece(bounds, &mut |piece| pieces.push(piece));
-        }
-        let mut folded = self.with_blocks(rule, self.is_set(), |_| Ok(()))?;
-        for Piece { area, source, turn } in pieces {
-            let onto_the_board = Motion::placing(area, turn, (source.left(), source.top()));
-            folded = folded.combined(&unrolled.cropped(area)?.moved(onto_the_board, rule)?, Combine::Or)?;
-        }
-        Ok(folded)
+        self.core.same_cells(&other.core, &self.budget)
     }
 }
 

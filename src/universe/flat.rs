@@ -96,8 +96,8 @@ impl Universe {
     pub fn to_flat<T: CellValue>(&self, area: Rect) -> Result<Vec<T>> {
         let (background, stored) =
             if self.background_is_alive() { (T::ALIVE, T::DEAD) } else { (T::DEAD, T::ALIVE) };
-        let mut flat = filled_flat(background, area, self.settings.memory)?;
-        self.watch_blocks(|visit| self.source().blocks(area, visit), &mut |block| {
+        let mut flat = filled_flat(background, area, self.budget.memory)?;
+        self.core.blocks(area, &self.budget, &mut |block| {
             block.cells().for_each(|cell| flat[flat_index(cell, area)] = stored);
             Ok(())
         })?;
@@ -113,9 +113,9 @@ impl Universe {
     pub fn to_densities(&self, area: Rect, zoom: u32) -> Result<Vec<f64>> {
         let back = |at: i64, origin: i64| -(at.wrapping_sub(origin) & i64::MAX >> 63u32.saturating_sub(zoom));
         let (dx, dy) = (back(area.left(), ORIGIN.0), back(area.top(), ORIGIN.1));
-        let (motion, plane) = (Motion::shift(dx.into(), dy.into()), self.rule.on(Grid::PLANE));
-        let shares =
-            self.cropped(area)?.moved(motion, &plane)?.raster(area.translated(dx, dy)?, zoom)?.to_flat();
+        let (motion, plane) = (Motion::shift(dx.into(), dy.into()), self.rule().on(Grid::PLANE));
+        let aligned = self.core.cropped(area, &self.budget)?.moved(motion, &plane, &self.budget)?;
+        let shares = self.with_core(aligned).raster(area.translated(dx, dy)?, zoom)?.to_flat();
         let is_inverted = self.background_is_alive();
         Ok(shares.into_iter().map(|share| if is_inverted { 1.0 - share } else { share }).collect())
     }

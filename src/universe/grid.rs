@@ -1,9 +1,10 @@
 //! The m×n adapter of [`Universe`].
 
-use super::{Universe, derive::Visit};
+use super::Universe;
 use crate::{
     array::{CellValue, blank_grid, live_cells, pack},
     base::{Error, ErrorKind, Result},
+    engine::{Core, Visit},
     rule::{Edges, Rule},
     tree::Block,
 };
@@ -43,11 +44,11 @@ impl Universe {
     }
 
     /// If this is an m×n board and `rule` has another background, the same true cells under that rule.
-    pub(super) fn board_under(&self, rule: &Rule) -> Result<Option<Self>> {
+    pub(super) fn board_under(&self, rule: &Rule) -> Result<Option<Core>> {
         if !self.provenance.is_board {
             return Ok(None);
         }
-        let (grid, odd) = (self.rule.grid(), self.generation.0.bit(0));
+        let (grid, odd) = (self.rule().grid(), self.core.is_odd());
         let is_same_size = (grid.width(), grid.height()) == (rule.grid().width(), rule.grid().height());
         rule.check_board((grid.width(), grid.height()))?;
         if rule.background_is_alive(odd) == self.background_is_alive() {
@@ -69,7 +70,7 @@ impl Universe {
             }
             Ok(())
         };
-        self.with_blocks(rule, false, supply).map(Some)
+        self.core.with_blocks(rule, &self.budget, supply).map(Some)
     }
 
     /// Whether empty space is alive at this generation, as it can be under a rule with B0.
@@ -85,7 +86,7 @@ impl Universe {
     /// # Ok::<(), sparselife::Error>(())
     /// ```
     pub fn background_is_alive(&self) -> bool {
-        self.rule.background_is_alive(self.generation.0.bit(0))
+        self.core.background_is_alive()
     }
 
     /// The true cells of the whole board if it is bounded, and otherwise of the box of the live cells.
@@ -94,15 +95,15 @@ impl Universe {
     /// If the array would not fit in the memory limit, a live cell lies beyond `i64`, or the grid is unbounded and
     /// the [background is alive](Self::background_is_alive).
     pub fn to_grid<T: CellValue>(&self) -> Result<Vec<Vec<T>>> {
-        let is_inverted = self.rule.board_is_inverted(self.generation.0.bit(0))?;
-        let area = if self.rule.grid().is_finite() { self.rule.area() } else { self.bounds()? };
+        let is_inverted = self.rule().board_is_inverted(self.core.is_odd())?;
+        let area = if self.rule().grid().is_finite() { self.rule().area() } else { self.bounds()? };
         let Some(area) = area else { return Ok(Vec::new()) };
-        let mut grid = blank_grid(area.height(), area.width(), self.settings.memory)?;
+        let mut grid = blank_grid(area.height(), area.width(), self.budget.memory)?;
         if is_inverted {
             grid.iter_mut().for_each(|row| row.fill(T::ALIVE));
         }
         let stored = if is_inverted { T::DEAD } else { T::ALIVE };
-        self.source().blocks(area, &mut |block| {
+        self.core.source().blocks(area, &mut |block| {
             for (x, y) in block.cells() {
                 grid[y.abs_diff(area.top()) as usize][x.abs_diff(area.left()) as usize] = stored;
             }

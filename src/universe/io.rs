@@ -2,9 +2,10 @@
 
 use std::{io, str::FromStr};
 
-use super::{Builder, Engine, Universe};
+use super::{Builder, Universe};
 use crate::{
-    base::{Error, Result},
+    base::{Engine, Error, Result},
+    engine::Core,
     format::{self, Contents, Format, Options, PatternEntry, Reader},
     rule::{Edges, Grid, Rule},
 };
@@ -80,17 +81,17 @@ impl Builder {
 
     fn load(&self, reader: Reader<'_>) -> Result<Universe> {
         let rule = reader.header().rule.clone();
-        let (mut universe, header) = Universe::load(rule, self.settings.clone(), |sink| reader.pour(sink))?;
-        universe.generation = header.generation.clone();
+        let (mut core, header) = Core::load(rule, &self.budget, |sink| reader.pour(sink))?;
+        core.set_generation(header.generation.clone())?;
         let format::Header { notes: text, format, warnings, dropped, is_board, .. } = header;
-        universe.provenance = Provenance { text, format, warnings, dropped, is_board };
-        Ok(universe)
+        let provenance = Provenance { text, format, warnings, dropped, is_board };
+        Ok(Universe { core, budget: self.budget.clone(), provenance })
     }
 
     pub(crate) fn options(&self) -> Options<'_> {
         let Reading { format, edges } = self.reading;
-        let flattens_trees = matches!(self.settings.engine, Engine::Sparse | Engine::Tiled);
-        Options { format, edges, rule: self.rule.clone(), meter: self.settings.meter(), flattens_trees }
+        let flattens_trees = matches!(self.budget.engine, Engine::Sparse | Engine::Tiled);
+        Options { format, edges, rule: self.rule.clone(), meter: self.budget.meter(), flattens_trees }
     }
 
     /// Gives the [`edges`](Self::edges) to the rule's grid, or if it has none to one of `size`.
@@ -167,8 +168,8 @@ impl Universe {
     }
 
     fn contents(&self) -> Contents<'_> {
-        let (rule, generation, notes) = (&self.rule, &self.generation, &self.provenance.text);
-        Contents { source: self.source(), rule, generation, notes, memory: self.settings.memory }
+        let (rule, generation, notes) = (self.rule(), self.core.generation(), &self.provenance.text);
+        Contents { source: self.core.source(), rule, generation, notes, memory: self.budget.memory }
     }
 
     /// The format that the universe was read from. Apgcodes, dblife and MCell have none.

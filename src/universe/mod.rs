@@ -1,56 +1,38 @@
-//! The board for long runs and huge patterns: one type in front of four engines.
+//! The public face of the core. A [`Universe`] adds a budget and notes to it, and its calls hand their work on.
 //!
 //! ```text
-//! advance, selection, cycle     run it, on which engine, and skip the cycles of a bounded board
-//! builder, settings, progress   the choices that it is made with, and the monitor
-//! compose, edit                 move, crop, combine and paste
-//! derive, copies                make one universe from another
-//! io, text, soup                fill it from a file or at random, and write it
-//! grid, flat, boards            to and from m×n arrays
-//! visit, raster, object         read its cells
-//! cell_set                      run a set on it
+//! builder, soup        set one up, or fill it at random
+//! cells, compose       read and edit its cells; move, crop and combine it
+//! io, text, serialize  files and their notes
+//! grid, flat, boards   m×n arrays
+//! analyze, each        what it is, and where a small pattern occurs in it
+//! cell_set             the calls of a set that need a core
 //! ```
 
-mod advance;
+mod analyze;
 mod boards;
 mod builder;
 mod cell_set;
+mod cells;
 mod compose;
-mod copies;
-mod cycle;
-mod derive;
-mod edit;
+mod each;
 mod flat;
 mod grid;
 mod io;
-mod object;
-mod progress;
-mod raster;
-mod selection;
 #[cfg(feature = "serde")]
 mod serialize;
-mod settings;
 mod soup;
 mod text;
-mod visit;
 
 pub use builder::Builder;
-pub use progress::Progress;
-pub use raster::Raster;
-pub use selection::Engine;
 
-pub(crate) use cycle::Brent;
-
-use std::{borrow::Cow, fmt};
-
-use builder::Settings;
-use selection::Engines;
+use std::{borrow::Cow, fmt, ops::ControlFlow};
 
 use crate::{
-    base::{Cell, Count, MemoryLimit, Rect, Result, Work},
-    cell_set::CellSet,
+    base::{Budget, Count, Engine, Error, MemoryLimit, Monitor, Progress, Result, Threads},
+    cell_set::{CellSet, Motion},
+    engine::Core,
     rule::Rule,
-    tree::{SetSink, Sink, Source},
 };
 
 /// A board with a rule and a generation, which moves its cells to whichever engine runs them fastest.
@@ -72,12 +54,9 @@ use crate::{
 /// advanced, counted and saved as macrocell, while calls that need its coordinates return an error.
 #[derive(Clone)]
 pub struct Universe {
-    engines: Engines,
-    rule: Rule,
-    generation: Count,
+    pub(crate) core: Core,
+    pub(crate) budget: Budget,
     provenance: io::Provenance,
-    settings: Settings,
-    work: Work,
 }
 
 impl Universe {
@@ -91,48 +70,28 @@ impl Universe {
         Builder::default()
     }
 
-    fn from_parts(engines: Engines, rule: Rule, settings: Settings) -> Self {
-        Self {
-            engines,
-            rule,
-            generation: Count::default(),
-            provenance: io::Provenance::default(),
-            settings,
-            work: Work::default(),
-        }
+    pub(crate) fn from_core(core: Core, budget: Budget) -> Self {
+        Self { core, budget, provenance: io::Provenance::default() }
     }
 
-    /// The cells at generation 0 of Life on the plane. Unless they are few they stay a set.
-    fn from_set(cells: Cow<'_, CellSet>, settings: Settings) -> Self {
-        Self::from_parts(Engines::from_set(cells, &settings), Rule::LIFE, settings)
+    /// The budget and the notes of this universe, around another `core`.
+    fn with_core(&self, core: Core) -> Self {
+        Self { core, budget: self.budget.clone(), provenance: self.provenance.clone() }
     }
 
-    /// A universe at generation 0 with the cells that `fill` supplies, and whatever else `fill` returns.
-    fn load<T>(
-        rule: Rule,
-        settings: Settings,
-        fill: impl FnOnce(&mut dyn Sink) -> Result<T>,
-    ) -> Result<(Self, T)> {
-        let (engines, extra) = Engines::load(&rule, &settings, fill)?;
-        Ok((Self::from_parts(engines, rule, settings), extra))
-    }
-
-    pub(crate) fn source(&self) -> &dyn Source {
-        self.engines.cells().source()
-    }
-
-    pub(crate) fn memory_limit(&self) -> MemoryLimit {
-        self.settings.memory
+    fn from_set(cells: Cow<'_, CellSet>) -> Self {
+        let budget = Budget::default();
+        Self::from_core(Core::from_set(Rule::LIFE, &budget, cells), budget)
     }
 
     /// The bytes that count against the [memory limit](Builder::memory_limit) now.
     pub fn memory(&self) -> usize {
-        self.engines.memory()
+        self.core.memory()
     }
 
     /// The generation that the cells are at.
     pub fn generation(&self) -> Count {
-        self.generation.clone()
+        self.core.generation().clone()
     }
 
     /// Renumbers the present generation, and leaves the cells alone. Under B0 that may change the
@@ -141,22 +100,59 @@ impl Universe {
     /// # Errors
     /// If the generation has more than 600 digits.
     pub fn set_generation(&mut self, generation: &Count) -> Result<()> {
-        self.generation = generation.clone().within_limit()?;
-        Ok(())
+        self.core.set_generation(generation.clone())
     }
 
     /// Advances by one generation.
     ///
     /// # Errors
     /// As [`advance_to`](Self::advance_to).
-    #[inline]
     pub fn step(&mut self) -> Result<()> {
-        self.advance(1)
+        self.core.advance(1.into(), &self.budget)
+    }
+
+    /// Advances by `generations`.
+    ///
+    /// # Errors
+    /// As [`advance_to`](Self::advance_to).
+    pub fn advance(&mut self, generations: u64) -> Result<()> {
+        self.core.advance(generations.into(), &self.budget)
+    }
+
+    /// Advances to `generation`, which may be far beyond 64 bits.
+    ///
+    /// # Errors
+    /// If the generation is in the past or has more than 600 digits, the monitor stops the run, memory runs
+    /// out, or the pattern reaches the end of `i64` on a bounded grid or in a pinned engine other than HashLife.
+    /// The universe is then correct at the generation that it reports.
+    pub fn advance_to(&mut self, generation: &Count) -> Result<()> {
+        let now = self.core.generation();
+        let past =
+            || Error::invalid(format!("generation {generation} is past: the pattern is already at {now}"));
+        self.core.advance(generation.checked_sub(now).ok_or_else(past)?, &self.budget)
+    }
+
+    /// Says that the calls to come will go on as far as `generation`.
+    ///
+    /// This is only a hint, and changes no result. Without it no call takes much longer than it would on tiles, which
+    /// suits a game. With it one call may pause to try HashLife, which can make a run in many short calls far faster.
+    ///
+    /// ```
+    /// let mut acorn: sparselife::Universe = "bo$3bo$2o2b3o!".parse()?;
+    /// acorn.plan_until(&6000.into());
+    /// for _ in 0..60 {
+    ///     acorn.advance(100)?;
+    /// }
+    /// assert_eq!(acorn.population(), 633);
+    /// # Ok::<(), sparselife::Error>(())
+    /// ```
+    pub fn plan_until(&mut self, generation: &Count) {
+        self.core.planned_end = Some(generation.clone());
     }
 
     /// The rule, with its grid.
     pub fn rule(&self) -> &Rule {
-        &self.rule
+        self.core.rule()
     }
 
     /// Changes the rule and the grid, and leaves the cells where they are.
@@ -173,73 +169,67 @@ impl Universe {
         {
             rule.grid().check(bounds)?;
         }
-        if let Some(board) = self.board_under(&rule)? {
-            *self = board;
-            return Ok(());
+        match self.board_under(&rule)? {
+            Some(board) => self.core = board,
+            None => self.core.set_rule(rule, &self.budget)?,
         }
-        self.engines.set_rule(&rule, &self.settings)?;
-        self.rule = rule;
         Ok(())
     }
 
     /// The engine that holds the cells now. It is never [`Engine::Auto`].
     pub fn engine(&self) -> Engine {
-        self.engines.engine()
+        self.core.engine()
     }
 
-    /// The number of live cells.
-    pub fn population(&self) -> Count {
-        self.source().population()
+    /// Replaces the [monitor](Builder::monitor). Clones that were made before keep the old one.
+    ///
+    /// ```
+    /// use std::ops::ControlFlow;
+    /// use sparselife::{ErrorKind, Universe};
+    ///
+    /// let mut acorn: Universe = "bo$3bo$2o2b3o!".parse()?;
+    /// acorn.set_monitor(|_| ControlFlow::Break(()));
+    /// assert_eq!(acorn.advance(5206).unwrap_err().kind(), ErrorKind::Cancelled);
+    /// acorn.remove_monitor();
+    /// acorn.advance_to(&5206.into())?;
+    /// assert_eq!(acorn.population(), 633);
+    /// # Ok::<(), sparselife::Error>(())
+    /// ```
+    pub fn set_monitor(&mut self, monitor: impl FnMut(&Progress<'_>) -> ControlFlow<()> + Send + 'static) {
+        self.budget.monitor = Some(Monitor::new(monitor));
     }
 
-    /// The smallest rectangle around the live cells, if there are any.
+    /// Goes on without a monitor.
+    pub fn remove_monitor(&mut self) {
+        self.budget.monitor = None;
+    }
+
+    /// Changes the [memory limit](Builder::memory_limit). If the universe [holds](Self::memory) more than
+    /// that, the cells are copied to a new engine, and HashLife forgets its futures.
     ///
     /// # Errors
-    /// If a live cell lies beyond `i64`.
-    pub fn bounds(&self) -> Result<Option<Rect>> {
-        self.source().bounds()
-    }
-
-    /// Whether `cell` is alive. Every cell outside a bounded grid is dead.
-    pub fn get(&self, cell: Cell) -> bool {
-        self.engines.cells().get(cell)
-    }
-
-    /// Brings `cell` to life or kills it.
-    ///
-    /// # Errors
-    /// If a live cell would lie outside a bounded grid, or memory runs out.
-    pub fn set(&mut self, cell: Cell, alive: bool) -> Result<()> {
-        if self.get(cell) == alive {
-            return Ok(());
+    /// If the cells do not fit in the new limit, or the monitor stops the work. Nothing has then changed.
+    pub fn set_memory_limit(&mut self, bytes: usize) -> Result<()> {
+        let budget = self.budget.within(MemoryLimit(bytes));
+        if self.memory() > bytes {
+            self.core = self.core.moved(Motion::default(), self.rule(), &budget)?;
         }
-        self.rule.grid().check(Rect::new(cell, cell))?;
-        self.engines.set(cell, alive, &self.rule, &self.settings)
+        self.budget = budget;
+        Ok(())
     }
 
-    /// The live cells of `area`.
+    /// Changes the [most threads](Builder::threads) to use.
     ///
     /// # Errors
-    /// If they would not fit in the memory limit as a set.
-    pub fn cells_in(&self, area: Rect) -> Result<CellSet> {
-        let mut sink = SetSink::new(self.settings.memory);
-        if let Some(tree) = self.source().as_tree() {
-            let too_many = (self.settings.memory.0 / SetSink::BYTES_PER_CELL) as u64 + 1;
-            sink.expect(tree.population_inside(area, too_many), 0)?;
-        }
-        self.source().blocks(area, &mut |block| sink.block(block))?;
-        Ok(sink.cells)
+    /// There are none at present.
+    pub fn set_threads(&mut self, threads: usize) -> Result<()> {
+        self.budget.threads = Threads(threads);
+        Ok(())
     }
 
-    /// All the live cells.
-    ///
-    /// # Errors
-    /// If one lies beyond `i64`, or they would not fit in the memory limit as a set.
-    pub fn to_cell_set(&self) -> Result<CellSet> {
-        let mut sink = SetSink::new(self.settings.memory);
-        sink.expect(self.population().to_u64().unwrap_or(u64::MAX), 0)?;
-        self.source().pour(&mut sink)?;
-        Ok(sink.cells)
+    /// Gives back the memory that only makes later steps faster, such as the futures that HashLife remembers.
+    pub fn shrink_to_fit(&mut self) {
+        self.core.shrink();
     }
 }
 
@@ -252,22 +242,22 @@ impl Default for Universe {
 impl From<CellSet> for Universe {
     /// The cells at generation 0 of Life on the plane.
     fn from(cells: CellSet) -> Self {
-        Self::from_set(Cow::Owned(cells), Settings::default())
+        Self::from_set(Cow::Owned(cells))
     }
 }
 
 impl From<&CellSet> for Universe {
     /// A copy of the cells at generation 0 of Life on the plane.
     fn from(cells: &CellSet) -> Self {
-        Self::from_set(Cow::Borrowed(cells), Settings::default())
+        Self::from_set(Cow::Borrowed(cells))
     }
 }
 
 impl fmt::Debug for Universe {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Universe")
-            .field("rule", &self.rule)
-            .field("generation", &self.generation)
+            .field("rule", self.rule())
+            .field("generation", self.core.generation())
             .field("population", &self.population())
             .field("engine", &self.engine())
             .finish_non_exhaustive()

@@ -53,8 +53,8 @@ impl Builder {
             let message = format!("a {width}×{height} soup is larger than the rule's grid");
             return Err(Error::new(ErrorKind::OutOfRange, message));
         }
-        let settings = self.settings.clone();
-        let meter = settings.meter();
+        let budget = self.budget.clone();
+        let meter = budget.meter();
         self.fill(|sink| {
             // This refuses at once a soup that cannot fit. One that is large enough for that to matter has at least
             // half of the cells, and of the occupied 64×64 squares, that its density leads one to expect.

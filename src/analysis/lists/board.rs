@@ -1,30 +1,30 @@
-//! Reading the cells of a universe as a sorted list.
+//! Reading the cells of a core as a sorted list.
 
 use std::borrow::Cow;
 
 use super::cells::{REACH, along_open_axes, longer_side};
 use crate::{
-    base::{Cell, Error, ErrorKind, Rect, Result},
-    universe::Universe,
+    base::{Budget, Cell, Error, ErrorKind, Rect, Result},
+    engine::Core,
 };
 
 /// A pattern whose middle is further out than this is brought to the origin.
 const FAR_OUT: u64 = 1 << 40;
 
-pub(crate) fn population(universe: &Universe) -> u64 {
-    universe.population().to_u64().unwrap_or(u64::MAX)
+pub(crate) fn population(core: &Core) -> u64 {
+    core.population().to_u64().unwrap_or(u64::MAX)
 }
 
-/// Whether the universe is at an odd generation of a rule that has another table for those.
-pub(crate) fn is_odd(universe: &Universe) -> bool {
-    universe.rule().alternates() && universe.generation().0.bit(0)
+/// Whether the core is at an odd generation of a rule that has another table for those.
+pub(crate) fn is_odd(core: &Core) -> bool {
+    core.rule().alternates() && core.is_odd()
 }
 
 /// All the live cells as a sorted list. The caller must have checked that there is memory for them.
-pub(crate) fn live_cells(universe: &Universe) -> Result<Vec<Cell>> {
-    let (len, meter) = (population(universe) as usize, universe.meter());
+pub(crate) fn live_cells(core: &Core, budget: &Budget) -> Result<Vec<Cell>> {
+    let (len, meter) = (population(core) as usize, core.meter(budget));
     let mut cells = Vec::with_capacity(len);
-    universe.source().blocks(Rect::new((-REACH, -REACH), (REACH, REACH)), &mut |block| {
+    core.source().blocks(Rect::new((-REACH, -REACH), (REACH, REACH)), &mut |block| {
         let before = cells.len();
         cells.extend(block.cells());
         meter.spend((cells.len() - before) as u64, size_of_val(cells.as_slice()))
@@ -38,15 +38,15 @@ fn too_wide() -> Error {
 }
 
 /// The pattern, whose box is `area`, with room to move, and the shift that would take it back.
-pub(crate) fn centred(universe: Cow<Universe>, area: Rect) -> Result<(Cow<Universe>, Cell)> {
+pub(crate) fn centred<'a>(core: Cow<'a, Core>, area: Rect, budget: &Budget) -> Result<(Cow<'a, Core>, Cell)> {
     if longer_side(area) > 2 * REACH as u128 {
         return Err(too_wide());
     }
     let middle = (area.left().midpoint(area.right()), area.top().midpoint(area.bottom()));
-    let (x, y) = along_open_axes(universe.rule().grid(), middle);
+    let (x, y) = along_open_axes(core.rule().grid(), middle);
     if x.unsigned_abs().max(y.unsigned_abs()) <= FAR_OUT {
-        return Ok((universe, (0, 0)));
+        return Ok((core, (0, 0)));
     }
     let (dx, dy) = (x.saturating_neg(), y.saturating_neg());
-    Ok((Cow::Owned(universe.translated(dx, dy)?), (-dx, -dy)))
+    Ok((Cow::Owned(core.translated(dx, dy, budget)?), (-dx, -dy)))
 }

@@ -12,9 +12,9 @@ use super::{
     cells::sorted,
 };
 use crate::{
-    base::{Cell, MemoryLimit, Meter, Result},
+    base::{Budget, Cell, Meter, Result},
+    engine::Core,
     rule::{Neighbourhood, Piece, Rule},
-    universe::Universe,
 };
 
 /// The bit that marks a neighbourhood as one of an odd generation. It lies above the nine cells.
@@ -29,6 +29,7 @@ pub(crate) const WORK_PER_STEP: u64 = 40;
 /// Steps lists of cells under a rule, for an attempt that may take only so much work.
 pub(crate) struct Stepper<'a> {
     pub(crate) rule: Rule,
+    pub(crate) budget: &'a Budget,
     pub(crate) meter: Meter<'a>,
     /// The work on the meter at which the attempt ends unproven.
     deadline: u64,
@@ -38,11 +39,11 @@ pub(crate) struct Stepper<'a> {
 }
 
 impl<'a> Stepper<'a> {
-    /// A stepper with the rule and the monitor of `host`, whose lists may take `memory`. Its work is not yet bounded.
-    pub(crate) fn new(host: &'a Universe, memory: MemoryLimit) -> Self {
+    /// A stepper with the rule of `host`, whose lists may take the memory of `budget`. Its work is not yet bounded.
+    pub(crate) fn new(host: &'a Core, budget: &'a Budget) -> Self {
         let rule = host.rule().clone();
         let (phases, seams) = ([rule.phase(false), rule.phase(true)], rule.grid().seams(1));
-        Self { rule, meter: Meter::within(memory, host), deadline: u64::MAX, phases, seams }
+        Self { rule, budget, meter: host.meter(budget), deadline: u64::MAX, phases, seams }
     }
 
     /// Starts an attempt that may take `steps`, and holds no memory yet.
@@ -204,14 +205,15 @@ fn slide_over(cells: &[Cell], mut visit: impl FnMut(Site) -> Result<()>) -> Resu
 /// A stepper for Life, which nothing bounds or stops.
 #[cfg(test)]
 pub(crate) fn for_life() -> Stepper<'static> {
-    Stepper::new(Box::leak(Box::default()), MemoryLimit::default())
+    let budget = Box::leak(Box::default());
+    Stepper::new(Box::leak(Box::new(Core::from_cells(Rule::LIFE, budget, []).unwrap())), budget)
 }
 
 #[test]
 fn a_pass_over_a_long_list_can_be_stopped_within_one_column() {
-    let mut host = Universe::new();
+    let mut host = crate::Universe::new();
     host.set_monitor(|_| std::ops::ControlFlow::Break(()));
-    let (stepper, mut visited) = (Stepper::new(&host, host.memory_limit()), 0);
+    let (stepper, mut visited) = (Stepper::new(&host.core, &host.budget), 0);
     let column: Vec<Cell> = (0..2_000_000).map(|y| (0, y)).collect();
     assert!(stepper.for_each_site(&column, |_| visited += 1).is_err() && visited < column.len());
     assert!(super::cells::clusters(&column, &stepper.meter).is_err());

@@ -6,7 +6,8 @@ use std::rc::Rc;
 
 use super::{
     ash::{Ash, END_OF_TIME, fleet_period},
-    lifespan::{Moment, lifespan_on_the_engines},
+    lifespan::lifespan_on_the_engines,
+    moment::Moment,
 };
 use crate::{
     analysis::{
@@ -16,9 +17,9 @@ use crate::{
         },
         report::{Analysis, Catalogue, Census, Measures, PatternKind, canonical, name_in_rule},
     },
-    base::{Cell, MemoryLimit, Result},
+    base::{Cell, MemoryLimit, Result, Share},
+    engine::Core,
     rule::Grid,
-    universe::Universe,
 };
 
 /// An apgcode spells out the empty space, so there is none for a pattern that is wider or taller than this.
@@ -42,17 +43,18 @@ pub(crate) enum Finding {
 impl Finding {
     /// Works out the `verdict` on `input` within `memory`.
     pub(crate) fn conclude(self, input: &Moment, memory: MemoryLimit, verdict: &mut Analysis) -> Result<()> {
-        let (stepper, catalogue) = (&mut Stepper::new(&input.universe, memory), &mut Catalogue::default());
+        let budget = input.budget.within(memory);
+        let (stepper, catalogue) = (&mut Stepper::new(&input.core, &budget), &mut Catalogue::default());
         let mut details = Details { stepper, catalogue, verdict };
         let outcome = match self {
             Self::Return { period, shift, populations } => {
                 details.verdict.populations = populations.filter(|_| (period, shift) != (1, (0, 0)));
-                details.of_return(&input.universe, period, shift, None)
+                details.of_return(&input.core, period, shift, None)
             }
             Self::Cycle { within, period } => details.of_cycle(input, within, period),
             Self::Ash { ash, now, earlier } => {
                 lifespan_on_the_engines(details.stepper, &ash, now, earlier.as_deref().unwrap_or(input))
-                    .and_then(|lifespan| details.of_ash(&input.universe, &ash, now, lifespan))
+                    .and_then(|lifespan| details.of_ash(&input.core, &ash, now, lifespan))
             }
             Self::Growth(growth) => {
                 *verdict = *growth;
@@ -72,7 +74,7 @@ pub(crate) struct Details<'a, 'b> {
 
 impl Details<'_, '_> {
     /// For an `input` that is `ash` from its `lifespan` on. Time 0 of the ash is generation `now`.
-    pub(crate) fn of_ash(&mut self, input: &Universe, ash: &Ash, now: u64, lifespan: u64) -> Attempt<()> {
+    pub(crate) fn of_ash(&mut self, input: &Core, ash: &Ash, now: u64, lifespan: u64) -> Attempt<()> {
         let time = lifespan as i64 - now as i64;
         let on_plane = input.rule().grid() == Grid::PLANE;
         let velocity = ash.groups.first().map_or(Velocity::new((0, 0), 1), |group| group.orbit.velocity);
@@ -97,13 +99,7 @@ impl Details<'_, '_> {
     }
 
     /// For an `input` that is periodic. If it is known as ash on the plane, that comes with the input's time.
-    fn of_return(
-        &mut self,
-        input: &Universe,
-        period: u64,
-        shift: Cell,
-        ash: Option<(&Ash, i64)>,
-    ) -> Attempt<()> {
+    fn of_return(&mut self, input: &Core, period: u64, shift: Cell, ash: Option<(&Ash, i64)>) -> Attempt<()> {
         let kind = match (period, shift) {
             (1, (0, 0)) => PatternKind::StillLife,
             (_, (0, 0)) => PatternKind::Oscillator,
@@ -138,29 +134,29 @@ impl Details<'_, '_> {
     /// For a finite board that has entered a cycle of `period` by generation `within`.
     fn of_cycle(&mut self, input: &Moment, within: u64, period: u64) -> Attempt<()> {
         // The bisection keeps a board, tries a later one, and compares that with a third.
-        let mut moment = input.copy_within(MemoryLimit(self.stepper.meter.free().0 / 4))?;
+        let mut moment = input.copy_within(self.stepper.meter.free().share(Share::CYCLE_COPY))?;
         let lifespan = moment.bisect(within, |moment| {
-            let mut later = moment.universe.clone();
+            let mut later = moment.clone();
             later.advance(period)?;
-            later.same_cells(&moment.universe)
+            later.core.same_cells(&moment.core, &moment.budget)
         })?;
         moment.advance(lifespan - moment.generation)?;
-        self.verdict.settle(lifespan, population(&moment.universe), Some(period));
+        self.verdict.settle(lifespan, population(&moment.core), Some(period));
         self.verdict.generations = lifespan + period;
-        if population(&moment.universe) == 0 {
+        if population(&moment.core) == 0 {
             return self.count(&Ash::new(Vec::new()), 0);
         }
-        self.stepper.meter.set_limit(self.stepper.meter.free().less(moment.universe.memory()));
-        let orbit = self.orbit_of(&moment.universe, period)?;
+        self.stepper.meter.set_limit(self.stepper.meter.free().less(moment.core.memory()));
+        let orbit = self.orbit_of(&moment.core, period)?;
         self.move_to_the_plane(&orbit)?;
-        self.count_orbit(orbit, &moment.universe)
+        self.count_orbit(orbit, &moment.core)
     }
 
     /// The orbit of a `board` that has this `period`, from an even generation, unless it has too many cells.
-    fn orbit_of(&mut self, board: &Universe, period: u64) -> Attempt<Orbit> {
+    fn orbit_of(&mut self, board: &Core, period: u64) -> Attempt<Orbit> {
         require(population(board).saturating_mul(period) <= MOST_CELLS)?;
         self.stepper.meter.fit(2 * population(board) as usize * size_of::<Cell>())?;
-        let mut cells = live_cells(board)?;
+        let mut cells = live_cells(board, self.stepper.budget)?;
         if is_odd(board) {
             cells = self.stepper.step(&cells, 1)?;
         }
@@ -182,7 +178,7 @@ impl Details<'_, '_> {
     }
 
     /// Takes the census of a `board` from its orbit.
-    fn count_orbit(&mut self, orbit: Orbit, board: &Universe) -> Attempt<()> {
+    fn count_orbit(&mut self, orbit: Orbit, board: &Core) -> Attempt<()> {
         let (period, cells) = (orbit.period(), orbit.phases.into_iter().next().unwrap_or_default());
         let ash = Ash::separate(self.stepper.allow(u64::MAX), &cells, period)?;
         self.count(&ash, -i64::from(is_odd(board)))

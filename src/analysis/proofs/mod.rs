@@ -1,6 +1,7 @@
 //! The proofs. Each is given a board and an allowance, and knows nothing of when it is tried.
 //!
 //! ```text
+//! moment               a copy of the input at some generation
 //! snapshot             a board that comes back as a whole
 //! groups, lanes, ash   a board of periodic groups, and their next collision
 //! lifespan             the generation at which such ash took shape
@@ -14,6 +15,7 @@ mod groups;
 mod growth;
 mod lanes;
 mod lifespan;
+mod moment;
 mod snapshot;
 
-pub(super) use {ash::*, finding::*, groups::*, growth::*, lanes::*, lifespan::*, snapshot::*};
+pub(super) use {ash::*, finding::*, groups::*, growth::*, lanes::*, lifespan::*, moment::*, snapshot::*};

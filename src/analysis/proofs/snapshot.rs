@@ -2,12 +2,12 @@
 
 use std::cell::RefCell;
 
-use super::lifespan::Moment;
+use super::moment::Moment;
 use crate::{
     analysis::lists::{along_open_axes, is_odd, population},
-    base::{Cell, Rect, Result},
+    base::{Budget, Cell, Rect, Result},
     cell_set::Combine,
-    universe::Universe,
+    engine::Core,
 };
 
 /// A return is not looked into after more generations than this, since they have to be factorised.
@@ -25,14 +25,14 @@ pub(crate) struct Snapshot {
 
 impl Snapshot {
     pub(crate) fn new(moment: Moment) -> Result<Self> {
-        let (population, bounds) = (population(&moment.universe), moment.universe.bounds()?);
+        let (population, bounds) = (population(&moment.core), moment.core.bounds()?);
         Ok(Self { moment, population, bounds, witnesses: RefCell::default() })
     }
 
     /// How far the cells have moved, if `later`, which has `population` cells, holds exactly them and will go on
     /// as they did.
-    pub(crate) fn shift_in(&self, later: &Universe, population: u64) -> Result<Option<Cell>> {
-        if population != self.population || is_odd(later) != is_odd(&self.moment.universe) {
+    pub(crate) fn shift_in(&self, later: &Core, population: u64) -> Result<Option<Cell>> {
+        if population != self.population || is_odd(later) != is_odd(&self.moment.core) {
             return Ok(None);
         }
         let grid = later.rule().grid();
@@ -52,9 +52,11 @@ impl Snapshot {
         }
 
         // The populations are equal, so a board that has all these cells has no others.
-        let moved = if (dx, dy) == (0, 0) { None } else { Some(self.moment.universe.translated(dx, dy)?) };
-        let missing = moved.as_ref().unwrap_or(&self.moment.universe).combined(later, Combine::Minus)?;
-        let Some((x, y)) = some_cell(&missing)? else { return Ok(Some((dx, dy))) };
+        let budget = &self.moment.budget;
+        let moved =
+            if (dx, dy) == (0, 0) { None } else { Some(self.moment.core.translated(dx, dy, budget)?) };
+        let missing = moved.as_ref().unwrap_or(&self.moment.core).combined(later, Combine::Minus, budget)?;
+        let Some((x, y)) = some_cell(&missing, budget)? else { return Ok(Some((dx, dy))) };
         witnesses.insert(0, (x - dx, y - dy));
         Ok(None)
     }
@@ -69,8 +71,7 @@ impl Snapshot {
         is_ruled_out: impl Fn(u64) -> bool,
     ) -> Result<Option<(u64, Cell)>> {
         let mut period = now.generation - self.moment.generation;
-        let Some(mut shift) = self.shift_in(&now.universe, cells)?.filter(|_| period <= LONGEST_PERIOD)
-        else {
+        let Some(mut shift) = self.shift_in(&now.core, cells)?.filter(|_| period <= LONGEST_PERIOD) else {
             return Ok(None);
         };
         for prime in prime_factors(period) {
@@ -79,11 +80,11 @@ impl Snapshot {
                 continue;
             }
             // The board runs on, to make use of the futures that HashLife remembers.
-            now.universe.advance(part)?;
-            if self.shift_in(&now.universe, population(&now.universe))?.is_some() {
+            now.core.advance(part.into(), &now.budget)?;
+            if self.shift_in(&now.core, population(&now.core))?.is_some() {
                 (period, shift) = (part, (shift.0 / prime as i64, shift.1 / prime as i64));
             } else {
-                now.universe.advance(period - part)?;
+                now.core.advance((period - part).into(), &now.budget)?;
             }
         }
         Ok(Some((period, shift)))
@@ -106,9 +107,9 @@ fn prime_factors(mut number: u64) -> Vec<u64> {
 }
 
 /// A live cell, if there is one, at a cost that does not grow with the population.
-fn some_cell(universe: &Universe) -> Result<Option<Cell>> {
-    let Some(area) = universe.bounds()? else { return Ok(None) };
-    let top_row = universe.cropped(Rect::new((area.left(), area.top()), (area.right(), area.top())))?;
+fn some_cell(core: &Core, budget: &Budget) -> Result<Option<Cell>> {
+    let Some(area) = core.bounds()? else { return Ok(None) };
+    let top_row = core.cropped(Rect::new((area.left(), area.top()), (area.right(), area.top())), budget)?;
     Ok(top_row.bounds()?.map(|row| (row.left(), row.top())))
 }
 

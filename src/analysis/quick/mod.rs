@@ -31,8 +31,8 @@ use crate::{
         lists::{is_soup_sized, proven},
         report::Analysis,
     },
-    base::{Rect, Result},
-    universe::Universe,
+    base::{Budget, Rect, Result, Share},
+    engine::Core,
 };
 
 /// The most that a thread remembers from one analysis to the next.
@@ -44,16 +44,25 @@ thread_local! {
 }
 
 /// Works out the `verdict` on `input`, whose box is `area`, if it is small and settles within `limit` generations.
-pub(super) fn analyze(input: &Universe, area: Rect, limit: u64, verdict: &mut Analysis) -> Result<bool> {
-    let memory = input.memory_limit();
-    if !is_soup_sized(area) || !Settler::suits(input.rule()) || memory.0 < 4 * Settler::BYTES {
+pub(super) fn analyze(
+    input: &Core,
+    area: Rect,
+    limit: u64,
+    budget: &Budget,
+    verdict: &mut Analysis,
+) -> Result<bool> {
+    let memory = budget.memory;
+    if !is_soup_sized(area)
+        || !Settler::suits(input.rule())
+        || memory.share(Share::SETTLER).0 < Settler::BYTES
+    {
         return Ok(false);
     }
     let kept =
         SETTLER.try_with(|settler| settler.take()).ok().flatten().filter(|kept| kept.rule == *input.rule());
     let mut settler = kept.unwrap_or_else(|| Box::new(Settler::new(input.rule(), 0)));
-    settler.most_remembered = REMEMBERED_BYTES.min(memory.0 / 8);
-    let outcome = proven(settler.analyze(input, limit, verdict));
+    settler.most_remembered = REMEMBERED_BYTES.min(memory.share(Share::SHAPES).0);
+    let outcome = proven(settler.analyze(input, limit, budget, verdict));
     // This fails only on a thread that is ending.
     let _ = SETTLER.try_with(|kept| kept.set(Some(settler)));
     Ok(outcome?.is_some())

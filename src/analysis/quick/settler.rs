@@ -15,9 +15,9 @@ use crate::{
         proofs::{Ash, Details, lifespan},
         report::{Analysis, Catalogue},
     },
-    base::Cell,
+    base::{Budget, Cell, Meter},
+    engine::Core,
     rule::{Grid, Rule},
-    universe::Universe,
 };
 
 /// The longest run. A pattern that lives longer has nearly always outgrown the bitmap.
@@ -101,9 +101,15 @@ impl Settler {
     }
 
     /// Works out the `verdict` on `input`, if it settles within `limit` generations.
-    pub(super) fn analyze(&mut self, input: &Universe, limit: u64, verdict: &mut Analysis) -> Attempt<()> {
-        let stepper = &mut Stepper::new(input, input.memory_limit());
-        let back = self.start(&live_cells(input)?, limit)?;
+    pub(super) fn analyze(
+        &mut self,
+        input: &Core,
+        limit: u64,
+        budget: &Budget,
+        verdict: &mut Analysis,
+    ) -> Attempt<()> {
+        let stepper = &mut Stepper::new(input, budget);
+        let back = self.start(&live_cells(input, budget)?, limit)?;
         let (ash, now) = self.run(input, stepper, 0)?;
         let lifespan = self.lifespan(stepper, &ash, now)?;
         require(lifespan <= self.limit)?;
@@ -113,18 +119,18 @@ impl Settler {
         Ok(())
     }
 
-    /// What becomes of `cells` within `limit` generations, under the monitor of `host`. `None` says nothing.
+    /// What becomes of `cells` within `limit` generations, under the rule of `host`. `None` says nothing.
     ///
     /// The lifespan takes more work, so it is found only if it may be `long_lived` or more.
     #[cfg(feature = "search")]
     pub(crate) fn fate(
         &mut self,
-        host: &Universe,
+        (host, budget): (&Core, &Budget),
         cells: &[Cell],
         limit: u64,
         long_lived: u64,
     ) -> Result<Option<Fate>> {
-        let (stepper, long_lived) = (&mut Stepper::new(host, host.memory_limit()), long_lived.min(limit));
+        let (stepper, long_lived) = (&mut Stepper::new(host, budget), long_lived.min(limit));
         proven(self.start(cells, limit).and_then(|_| {
             let (ash, now) = self.run(host, stepper, long_lived)?;
             let lifespan = if now < long_lived { 0 } else { self.lifespan(stepper, &ash, now)? };
@@ -157,12 +163,13 @@ impl Settler {
     }
 
     /// Runs until the board is ash, and returns that with its generation. Boards are kept from about `long_lived` on.
-    fn run(&mut self, host: &Universe, stepper: &mut Stepper, long_lived: u64) -> Attempt<(Ash, u64)> {
+    fn run(&mut self, host: &Core, stepper: &mut Stepper, long_lived: u64) -> Attempt<(Ash, u64)> {
         // No proof is tried before this generation: the last one foresaw a collision, or failed.
         let mut next_proof = 0;
         while (self.now as u64) < self.limit.saturating_mul(OVERRUN).min(MOST_GENERATIONS) {
-            if self.now % BETWEEN_POLLS == 0 {
-                host.poll_ahead(self.now as u64, Self::BYTES)?;
+            if self.now % BETWEEN_POLLS == 0 && stepper.budget.monitor.is_some() {
+                let generation = host.generation() + &(self.now as u64).into();
+                Meter::new(stepper.budget, &generation, host.engine()).poll(Self::BYTES)?;
             }
             let cycle = self.pass(stepper)?;
             if let Some(horizon) = cycle.filter(|_| self.now >= next_proof) {

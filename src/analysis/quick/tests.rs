@@ -8,6 +8,7 @@ use super::*;
 use crate::{
     analysis::{lists::*, schedule},
     cell_set::CellSet,
+    universe::Universe,
 };
 
 /// Life, one with a replicator, a dense one, one with small ships of period 5, and one that explodes.
@@ -20,9 +21,11 @@ fn soup(rule: &str, side: u64, seed: u64) -> Universe {
 /// Whether the quick way gives a verdict. If it does, that must be the engines', with its objects in the same places.
 fn is_quick(input: &Universe) -> bool {
     let (mut quick, mut slow) = (Analysis::undecided(), Analysis::undecided());
-    let is_quick = Settler::new(input.rule(), usize::MAX).analyze(input, 20_000, &mut quick).is_ok();
+    let is_quick = Settler::new(input.rule(), usize::MAX)
+        .analyze(&input.core, 20_000, &input.budget, &mut quick)
+        .is_ok();
     if is_quick {
-        schedule::analyze(Cow::Borrowed(input), None, input.memory_limit(), &mut slow).unwrap();
+        schedule::analyze(Cow::Borrowed(&input.core), None, &input.budget, &mut slow).unwrap();
         assert_eq!((&quick, quick.objects().unwrap()), (&slow, slow.objects().unwrap()));
     }
     is_quick
@@ -39,14 +42,14 @@ proptest! {
     #[test]
     fn the_bitmap_and_its_ships_are_the_true_board(rule in 0..RULES.len(), side in 8..200u64, seed: u64) {
         let start = soup(RULES[rule], side, seed);
-        let (mut settler, stepper) = (Settler::new(start.rule(), usize::MAX), &mut Stepper::new(&start, start.memory_limit()));
-        let back = proven(settler.start(&live_cells(&start).unwrap(), 0)).unwrap().unwrap();
+        let (mut settler, stepper) = (Settler::new(start.rule(), usize::MAX), &mut Stepper::new(&start.core, &start.budget));
+        let back = proven(settler.start(&live_cells(&start.core, &start.budget).unwrap(), 0)).unwrap().unwrap();
         while settler.now < 640 && settler.pass(stepper).is_ok() {}
         prop_assert!(settler.now >= 64);
         let mut later = start.clone();
         later.advance(settler.now as u64).unwrap();
         let cells = settler.board.cells.cells().chain(settler.ships.cells_at(settler.now));
-        prop_assert_eq!(sorted(cells.map(|cell| moved(cell, back, 1))), live_cells(&later).unwrap());
+        prop_assert_eq!(sorted(cells.map(|cell| moved(cell, back, 1))), live_cells(&later.core, &later.budget).unwrap());
     }
 }
 

@@ -3,9 +3,10 @@
 use super::apgcode::canonical;
 use crate::{
     analysis::lists::{Attempt, Halt, Orbit, Stepper, require, sorted},
+    base::Budget,
     cell_set::CellSet,
+    engine::Core,
     rule::Rule,
-    universe::Universe,
 };
 
 /// No object below has a longer period, or a longer apgcode in any phase and orientation.
@@ -124,8 +125,9 @@ fn in_life(apgcode: &str) -> Option<&'static str> {
 /// Life's apgcode for the cells of `apgcode`, if they are periodic in Life and `rule` never treats them otherwise.
 fn code_in_life(apgcode: &str, rule: &Rule) -> Attempt<String> {
     let cells: CellSet = apgcode.parse().map_err(|_| Halt::Unproven)?;
-    let life = Universe::new();
-    let mut stepper = Stepper::new(&life, life.memory_limit());
+    let budget = Budget::default();
+    let life = Core::from_cells(Rule::LIFE, &budget, [])?;
+    let mut stepper = Stepper::new(&life, &budget);
     let orbit = Orbit::find(&mut stepper, sorted(cells), LONGEST_PERIOD)?;
     let mut agree = true;
     for phase in &orbit.phases {
@@ -141,7 +143,7 @@ mod tests {
     use base64::prelude::*;
 
     use super::*;
-    use crate::cell_set::Symmetry;
+    use crate::{Symmetry, Universe};
 
     #[test]
     fn every_name_belongs_to_the_canonical_code_of_one_object() {

@@ -98,7 +98,7 @@ impl Leaps {
         self.is_wild =
             self.trend == Trend::Quadratic || task.is_soup_sized && self.run.history.rises_in_waves();
 
-        let (counted, cells) = (self.run.counted(), population(&self.run.now.universe));
+        let (counted, cells) = (self.run.counted(), population(&self.run.now.core));
         self.has_ended = counted == end;
         self.run.look_for_input(task, cells)?;
 

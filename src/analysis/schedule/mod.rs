@@ -26,8 +26,8 @@ use crate::{
         proofs::Finding,
         report::{Analysis, Trend},
     },
-    base::{MemoryLimit, Result},
-    universe::Universe,
+    base::{Budget, Result},
+    engine::Core,
 };
 
 /// The work of the first turn: some milliseconds.
@@ -44,14 +44,14 @@ const RUNAWAY_GROWTH: f64 = 32.0;
 /// Single steps that cost less than this reach tens of thousands of generations on a part of the effort.
 const CHEAP_STEP: u64 = 100_000;
 
-/// Works out the `verdict` on `input`, within `memory` for everything.
+/// Works out the `verdict` on `input`, within `budget` for everything.
 pub(super) fn analyze(
-    input: Cow<Universe>,
+    input: Cow<Core>,
     limit: Option<u64>,
-    memory: MemoryLimit,
+    budget: &Budget,
     verdict: &mut Analysis,
 ) -> Result<()> {
-    let task = Task::new(input, limit, memory)?;
+    let task = Task::new(input, limit, budget)?;
     let mut runs = Runs { task: &task, walk: Walk::new(Run::new(&task), 0), leaps: None, past_work: 0 };
     let outcome = runs.take_turns();
     let furthest = runs.leaps.iter().map(|leaps| &leaps.run).chain([&runs.walk.run]);
@@ -63,7 +63,7 @@ pub(super) fn analyze(
     match outcome {
         Err(End::Found(finding)) => finding.conclude(&task.input.moment, task.free(0), verdict),
         Err(End::Failed(error)) => Err(error),
-        Ok(()) if task.lacked_memory.get() => Err(memory.exceeded()),
+        Ok(()) if task.lacked_memory.get() => Err(budget.memory.exceeded()),
         Ok(()) => Ok(()),
     }
 }
@@ -112,7 +112,9 @@ impl Runs<'_> {
             // The walk is further back, where the pattern may still fit.
             Err(End::Failed(error)) => {
                 self.task.excuse(error)?;
-                (leaps.run.now.universe, leaps.has_ended) = (Universe::new(), true);
+                let now = &mut leaps.run.now;
+                (now.core, leaps.has_ended) =
+                    (Core::from_cells(now.core.rule().clone(), &now.budget, [])?, true);
             }
             Err(End::Found(finding)) => {
                 // Only the walk learns the least and the greatest population of a cycle that is too large to list.
@@ -177,8 +179,8 @@ mod tests {
         // Each seed grows both ways at the speed of light, and its population swings by a quarter. The growth is
         // even only after the inner fronts have met, which is long after the first turn.
         let rle = "x = 3010, y = 4, rule = B3457/S01235:T0,4\n2bo3004bo$3bo3004bo$obo3002bobo$b3o3002b3o!";
-        let input: Universe = rle.parse().unwrap();
-        let mut task = Task::new(Cow::Borrowed(&input), None, input.memory_limit()).unwrap();
+        let input: crate::Universe = rle.parse().unwrap();
+        let mut task = Task::new(Cow::Borrowed(&input.core), None, &input.budget).unwrap();
         task.is_soup_sized = true;
         let mut runs = Runs { task: &task, walk: Walk::new(Run::new(&task), 0), leaps: None, past_work: 0 };
         assert!(matches!(runs.take_turns(), Err(End::Found(Finding::Growth(_)))));

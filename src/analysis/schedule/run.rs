@@ -8,12 +8,9 @@ use crate::{
         lists::is_soup_sized,
         proofs::{Ash, Finding, Moment, Snapshot},
     },
-    base::{Error, ErrorKind, MemoryLimit, Result},
-    universe::Universe,
+    base::{Budget, Error, ErrorKind, MemoryLimit, Result, Share},
+    engine::Core,
 };
-
-/// The most copies of the board at one time: the input, a walk, the leaps, and two for a stopover or a comparison.
-const COPIES: usize = 5;
 
 /// Why the runs end before their time.
 pub(super) enum End {
@@ -41,20 +38,19 @@ pub(super) struct Task {
 }
 
 impl Task {
-    pub(super) fn new(input: Cow<Universe>, limit: Option<u64>, memory: MemoryLimit) -> Result<Self> {
-        let universe = input.standard_copy(MemoryLimit(memory.0 / COPIES))?;
-        let input = Snapshot::new(Moment { universe, generation: 0 })?;
+    pub(super) fn new(input: Cow<Core>, limit: Option<u64>, budget: &Budget) -> Result<Self> {
+        let input = Snapshot::new(Moment::of(&input, &budget.share(Share::RUN))?)?;
         let is_soup_sized = input.bounds.is_some_and(is_soup_sized);
-        Ok(Self { input, is_soup_sized, limit, memory, lacked_memory: false.into() })
+        Ok(Self { input, is_soup_sized, limit, memory: budget.memory, lacked_memory: false.into() })
     }
 
     pub(super) fn is_finite(&self) -> bool {
-        self.input.moment.universe.rule().grid().is_finite()
+        self.input.moment.core.rule().grid().is_finite()
     }
 
     /// The memory that is left while the input and `held` bytes more are kept.
     pub(super) fn free(&self, held: usize) -> MemoryLimit {
-        self.memory.less(self.input.moment.universe.memory()).less(held)
+        self.memory.less(self.input.moment.core.memory()).less(held)
     }
 
     /// Notes an `error` that is a lack of memory, which another way to a verdict may not have. Others pass.
@@ -102,14 +98,14 @@ impl Run {
     }
 
     pub(super) fn memory(&self) -> usize {
-        self.now.universe.memory() + self.past_the_skip.as_ref().map_or(0, |moment| moment.universe.memory())
+        self.now.core.memory() + self.past_the_skip.as_ref().map_or(0, |moment| moment.core.memory())
     }
 
     /// Advances, and returns the work that the engine has counted for that.
     pub(super) fn advance(&mut self, generations: u64) -> Result<u64> {
-        let before = self.now.universe.work();
+        let before = self.now.core.work();
         self.now.advance(generations)?;
-        Ok(self.now.universe.work() - before)
+        Ok(self.now.core.work() - before)
     }
 
     /// Ends the search if the board, which has `cells` cells, is the input again.
@@ -125,7 +121,7 @@ impl Run {
     }
 
     pub(super) fn record_population(&mut self) {
-        self.history.record(self.counted(), self.now.universe.population().to_f64());
+        self.history.record(self.counted(), self.now.core.population().to_f64());
     }
 
     /// The greatest population so far, over the input's.
@@ -141,9 +137,9 @@ impl Run {
     /// Goes forward by `time` without running, where the board is `ash` so long. After an error it is as it was.
     pub(super) fn skip(&mut self, ash: &Ash, time: i64) -> Result<()> {
         let mut later = self.now.copy()?;
-        ash.cells_at(0).try_for_each(|cell| later.universe.set(cell, false))?;
-        ash.cells_at(time).try_for_each(|cell| later.universe.set(cell, true))?;
-        later.universe.set_generation(&(&later.universe.generation() + &(time as u64).into()))?;
+        ash.cells_at(0).try_for_each(|cell| later.core.set(cell, false, &later.budget))?;
+        ash.cells_at(time).try_for_each(|cell| later.core.set(cell, true, &later.budget))?;
+        later.core.set_generation(later.core.generation() + &(time as u64).into())?;
         later.generation += time as u64;
         self.past_the_skip = Some(later.copy()?.into());
         (self.now, self.skipped, self.range) = (later, self.skipped + time as u64, None);

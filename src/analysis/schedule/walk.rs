@@ -17,8 +17,8 @@ use crate::{
         proofs::{Ash, CUTTING_BYTES_PER_CELL, END_OF_TIME, Finding, Snapshot, prove_growth},
         report::Analysis,
     },
-    base::MemoryLimit,
-    universe::Brent,
+    base::Share,
+    engine::Brent,
 };
 
 /// The generations of the shortest stage.
@@ -73,7 +73,7 @@ impl Walk {
         Self {
             steps: 0,
             stage_end: FIRST_STAGE,
-            populations: vec![population(&run.now.universe)],
+            populations: vec![population(&run.now.core)],
             mark: Brent::default(),
             // A walk between leaps has its one blind attempt at its end.
             next_blind: if earlier_work == 0 { FIRST_BLIND_ATTEMPT } else { u64::MAX },
@@ -95,8 +95,7 @@ impl Walk {
 
     /// Whether it has ended, or may pause after `work`. Proofs start from an even generation.
     pub(super) fn has_done(&self, work: u64) -> bool {
-        self.has_ended
-            || self.steps >= SHORTEST_WALK && self.work() >= work && !is_odd(&self.run.now.universe)
+        self.has_ended || self.steps >= SHORTEST_WALK && self.work() >= work && !is_odd(&self.run.now.core)
     }
 
     /// Whether it has seen every generation so far, and can go on to `generation` for little work.
@@ -107,7 +106,7 @@ impl Walk {
     }
 
     pub(super) fn memory(&self) -> usize {
-        let mark = self.mark.kept.as_ref().map_or(0, |snapshot| snapshot.moment.universe.memory());
+        let mark = self.mark.kept.as_ref().map_or(0, |snapshot| snapshot.moment.core.memory());
         self.run.memory() + mark + self.populations.capacity() * size_of::<u64>()
     }
 
@@ -117,7 +116,7 @@ impl Walk {
             return self.end(task, elsewhere);
         }
         self.advance(task)?;
-        if self.steps < self.stage_end || is_odd(&self.run.now.universe) {
+        if self.steps < self.stage_end || is_odd(&self.run.now.core) {
             return Ok(());
         }
         self.stage_end = self.steps + (self.steps / 4).max(FIRST_STAGE);
@@ -152,13 +151,20 @@ impl Walk {
     /// Advances by one generation, and looks whether the board has been seen before.
     fn advance(&mut self, task: &Task) -> Search {
         if self.steps == 0 {
-            self.run.now.universe.prefer_tiles()?;
+            self.run.now.prefer_tiles()?;
         }
-        self.step_work += WORK_PER_GENERATION + self.run.now.universe.counted_step()?;
-        (self.steps, self.run.now.generation) = (self.steps + 1, self.run.now.generation + 1);
-        let cells = population(&self.run.now.universe);
+        self.step_work += WORK_PER_GENERATION + self.run.now.counted_step()?;
+        self.steps += 1;
+        let cells = population(&self.run.now.core);
         self.run.range = self.run.range.map(|(least, most)| (least.min(cells), most.max(cells)));
-        let most = (self.run.now.universe.memory_limit().0 / (4 * size_of::<u64>())).min(MOST_POPULATIONS);
+        let most = self
+            .run
+            .now
+            .budget
+            .memory
+            .share(Share::POPULATIONS)
+            .room_for(size_of::<u64>())
+            .min(MOST_POPULATIONS);
         if self.populations.len() >= most {
             self.populations.drain(..most / 2);
         }
@@ -167,7 +173,7 @@ impl Walk {
         self.run.look_for_input(task, cells)?;
         let now = &self.run.now;
         if let Some(mark) = &self.mark.kept
-            && mark.shift_in(&now.universe, cells)?.is_some()
+            && mark.shift_in(&now.core, cells)?.is_some()
         {
             let within = mark.moment.generation;
             return Err(End::Found(Finding::Cycle { within, period: now.generation - within }));
@@ -188,7 +194,8 @@ impl Walk {
         if task.is_finite() {
             return Ok(());
         }
-        let stepper = &mut Stepper::new(&task.input.moment.universe, task.free(elsewhere + self.memory()));
+        let budget = task.input.moment.budget.within(task.free(elsewhere + self.memory()));
+        let stepper = &mut Stepper::new(&task.input.moment.core, &budget);
         let outcome = self.try_growth(stepper).or_else(|halt| match halt {
             Halt::Unproven => self.try_ash(task, stepper, blind),
             failure => Err(failure),
@@ -217,7 +224,10 @@ impl Walk {
         let periods = periods.filter(|&period| period <= longest && !(alternates && period % 2 == 1));
         // Half of the memory is for the copies of the board that the proof runs.
         let ((for_generations, for_work), memory) = (self.allowance(), stepper.meter.limit());
-        stepper.allow(for_generations.saturating_add(for_work)).meter.set_limit(MemoryLimit(memory.0 / 2));
+        stepper
+            .allow(for_generations.saturating_add(for_work))
+            .meter
+            .set_limit(memory.share(Share::ONE_OF_TWO));
         let outcome = first_proven(periods.map(|period| prove_growth(stepper, &self.run.now, period)));
         stepper.meter.set_limit(memory);
         Ok(Finding::Growth(outcome?.into()))
@@ -225,7 +235,7 @@ impl Walk {
 
     /// Proves that the board is ash. If it is periodic groups that will collide, a long wait is skipped.
     fn try_ash(&mut self, task: &Task, stepper: &mut Stepper, blind: bool) -> Attempt<Finding> {
-        let (counted, cells) = (self.run.counted(), population(&self.run.now.universe));
+        let (counted, cells) = (self.run.counted(), population(&self.run.now.core));
         let (for_generations, for_work) = self.allowance();
         // Each try is a horizon and an allowance.
         let mut tries = Vec::new();
@@ -242,9 +252,9 @@ impl Walk {
             tries.extend([16, 4, 1].map(|part| (longest / part, steps)));
         }
         tries.retain(|&(horizon, steps)| horizon >= 4 && cells.saturating_mul(horizon) <= steps);
-        require(!tries.is_empty() && !is_odd(&self.run.now.universe))?;
+        require(!tries.is_empty() && !is_odd(&self.run.now.core))?;
         stepper.allow(0).meter.fit(cells as usize * CUTTING_BYTES_PER_CELL)?;
-        let cells = live_cells(&self.run.now.universe)?;
+        let cells = live_cells(&self.run.now.core, stepper.budget)?;
         let attempts =
             tries.into_iter().map(|(horizon, steps)| Ash::separate(stepper.allow(steps), &cells, horizon));
         let (ash, now) = (first_proven(attempts)?, self.run.now.generation);

@@ -2,8 +2,8 @@
 
 use std::{fmt, sync::OnceLock};
 
-use super::machine;
-use crate::base::{Error, ErrorKind, Result};
+use super::{Share, machine};
+use crate::base::{Count, Error, ErrorKind, Result};
 
 /// The most bytes that a universe may hold.
 #[derive(Clone, Copy, Debug)]
@@ -24,9 +24,41 @@ impl MemoryLimit {
         if error.is_at_limit() { self.exceeded() } else { error }
     }
 
-    /// What may be held for a moment beyond the limit. Without it a full engine could never hand its cells on.
-    pub(crate) fn headroom(self) -> usize {
-        self.0 / 8
+    pub(crate) fn share(self, share: Share) -> Self {
+        Self(self.0 / share.0)
+    }
+
+    /// How many things of `bytes` each fit.
+    pub(crate) fn room_for(self, bytes: usize) -> usize {
+        self.0 / bytes
+    }
+
+    /// The limit for each of `threads` that work side by side.
+    pub(crate) fn among(self, threads: usize) -> Self {
+        Self(self.0 / threads)
+    }
+
+    /// The limit for the moment in which cells pass from one store to another.
+    pub(crate) fn with_headroom(self) -> Self {
+        Self(self.0.saturating_add(self.share(Share::HEADROOM).0))
+    }
+
+    /// What other work may take beside a pattern of `bytes`, so that the process keeps to this limit and its headroom.
+    pub(crate) fn beside(self, bytes: usize) -> Self {
+        /// A part of the 16 MiB that the process may have beyond its limit.
+        const SLACK: usize = 4 << 20;
+        self.less(bytes.saturating_sub(self.share(Share::HEADROOM).0 + SLACK))
+    }
+
+    /// An empty list with room for `count` of `what`, if that fits.
+    pub(crate) fn list_for<T>(self, count: &Count, what: &str) -> Result<Vec<T>> {
+        let mut list = Vec::new();
+        let fitting = usize::try_from(count).ok().filter(|&count| count <= self.room_for(size_of::<T>()));
+        fitting.and_then(|count| list.try_reserve_exact(count).ok()).ok_or_else(|| {
+            let message = format!("a list of {count} {what} is past the memory limit of {self}");
+            Error::new(ErrorKind::MemoryLimit, message)
+        })?;
+        Ok(list)
     }
 
     /// What is left once `bytes` are taken.

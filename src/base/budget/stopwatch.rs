@@ -24,12 +24,6 @@ pub(crate) struct Stopwatch {
     last_reading: Option<(Instant, u64)>,
 }
 
-impl Default for Stopwatch {
-    fn default() -> Self {
-        Self::new(false)
-    }
-}
-
 impl Stopwatch {
     /// Unless it `has_clock`, a stopwatch takes every unit of work for a nanosecond.
     pub(crate) fn new(has_clock: bool) -> Self {
@@ -43,19 +37,14 @@ impl Stopwatch {
         work as f64 * self.nanoseconds_per_unit
     }
 
-    /// The work that fits in some time.
-    pub(crate) fn work(&self, nanoseconds: f64) -> u64 {
-        (nanoseconds / self.nanoseconds_per_unit) as u64
-    }
-
     /// Starts when the meter is at `total`. A universe that has done less than a lap's work is not worth timing.
-    pub(super) fn start(&mut self, total: u64) {
-        self.last_reading = (self.has_clock && total >= LAP_WORK).then(|| (Instant::now(), total));
+    pub(super) fn start(self, total: u64) -> Self {
+        Self { last_reading: (self.has_clock && total >= LAP_WORK).then(|| (Instant::now(), total)), ..self }
     }
 
     /// Adds what has passed since the last reading to the lap, and ends the lap if it is long enough.
-    pub(super) fn read(&mut self, total: u64) {
-        let Some((then, total_then)) = self.last_reading else { return };
+    pub(super) fn read(mut self, total: u64) -> Self {
+        let Some((then, total_then)) = self.last_reading else { return self };
         let now = Instant::now();
         self.last_reading = Some((now, total));
         self.lap = (self.lap.0 + (now - then).as_nanos() as f64, self.lap.1 + (total - total_then));
@@ -63,6 +52,7 @@ impl Stopwatch {
             let (nanoseconds, work) = std::mem::take(&mut self.lap);
             self.follow(nanoseconds / work as f64);
         }
+        self
     }
 
     /// Moves towards `sample` by a bounded factor, which is largest for the first laps.
@@ -83,8 +73,8 @@ mod tests {
 
     #[test]
     fn the_usual_lap_decides_and_long_interruptions_do_not() {
-        let mut stopwatch = Stopwatch::default();
+        let mut stopwatch = Stopwatch::new(false);
         (0..100).for_each(|lap| stopwatch.follow(if lap % 4 == 0 { 1e6 } else { 0.25 }));
-        assert_eq!((stopwatch.nanoseconds(1000), stopwatch.work(250.0)), (250.0, 1000));
+        assert_eq!(stopwatch.nanoseconds(1000), 250.0);
     }
 }

@@ -46,7 +46,7 @@ use workspace::Workspace;
 
 use super::Cells;
 use crate::{
-    base::{Cell, Count, Error, ErrorKind, MemoryLimit, Meter, Result, Threads},
+    base::{Budget, Cell, Count, Error, ErrorKind, Meter, Result, Threads},
     engine::Kernel,
     rule::Rule,
     tree::{Full, Id, LEAF_LEVEL, MAX_LEVEL, Quadtree, Source},
@@ -92,13 +92,11 @@ impl HashLife {
         }
     }
 
-    /// Lets long steps use up to `threads`, where 0 allows all cores.
-    pub(crate) fn with_threads(self, threads: usize) -> Self {
-        Self { threads: Threads(threads), ..self }
-    }
-
-    pub(crate) fn set_limits(&mut self, memory: MemoryLimit, threads: usize) {
-        (self.tree.store.limit, self.threads) = (memory, Threads(threads));
+    /// The work that is counted depends on the threads, so there is only one where that must be repeatable.
+    pub(crate) fn keep_to(&mut self, budget: &Budget) -> &mut Self {
+        self.tree.store.limit = budget.memory;
+        self.threads = if budget.is_repeatable { Threads::ONE } else { budget.threads };
+        self
     }
 
     pub(crate) fn set_rule(&mut self, rule: &Rule) {
@@ -222,7 +220,9 @@ impl HashLife {
             let (count, deadline) = match meter.spent() {
                 _ if self.threads.0 == 1 => (1, step.deadline),
                 spent if spent <= alone_until => (1, step.deadline.min(alone_until)),
-                _ => (self.threads.available(self.tree.store.limit.0 / MEMORY_PER_THREAD), step.deadline),
+                _ => {
+                    (self.threads.available(self.tree.store.limit.room_for(MEMORY_PER_THREAD)), step.deadline)
+                }
             };
             let Self { tree, kernel, space, threads, .. } = self;
             let step_now = Step { deadline, ..step };

@@ -3,7 +3,7 @@
 //! Only visits show how much of the board is awake. So their work is compared with a slab's now and then, and if the
 //! slab is cheaper it gets a *lease* of some generations. Leases grow for as long as the board stays busy.
 
-use super::{Tiled, slab::Slab, visit};
+use super::{Tiles, slab::Slab, visit};
 use crate::base::{Meter, Result};
 
 /// A shorter call does not pay for copying the cells to a slab and back.
@@ -40,7 +40,7 @@ impl Lease {
     }
 }
 
-impl Tiled {
+impl Tiles {
     /// Counts a wave of `hop` in a call of `generations`, and tells whether a slab is to take over.
     pub(super) fn renew_lease(&mut self, hop: u32, generations: u64) -> bool {
         /// Cropping a tile at the edge, or gathering across a seam.

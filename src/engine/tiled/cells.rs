@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use fearless_simd::dispatch;
 
 use super::{
-    Change, TileMap, Tiled,
+    Change, TileMap, Tiles,
     links::{MISSING, Place},
     sheet::{CORE, HALO, SIDE},
 };
@@ -29,7 +29,7 @@ impl Clone for QueryWork {
     }
 }
 
-impl Tiled {
+impl Tiles {
     /// The work that finding the population and the bounds has taken since the last call.
     pub(crate) fn take_query_work(&mut self) -> u64 {
         std::mem::take(self.query_work.0.get_mut())
@@ -90,7 +90,7 @@ impl Tiled {
     }
 }
 
-impl Cells for Tiled {
+impl Cells for Tiles {
     fn source(&self) -> &dyn Source {
         self
     }
@@ -134,7 +134,7 @@ impl Cells for Tiled {
     }
 }
 
-impl Source for Tiled {
+impl Source for Tiles {
     fn population(&self) -> Count {
         self.record_query(WORK_TO_COUNT);
         dispatch!(self.kernel.level(), _ => self.map.population()).into()
@@ -166,7 +166,7 @@ impl Source for Tiled {
     }
 }
 
-impl Sink for Tiled {
+impl Sink for Tiles {
     fn block(&mut self, block: Block<'_>) -> Result<()> {
         self.hop = None;
         // The block may start off the grid, or hang over it; only its live cells are sure to be on it.

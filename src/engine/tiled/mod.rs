@@ -18,18 +18,24 @@
 //! empty on both sheets. Two hops are an even number of generations, so this holds too under a rule that
 //! alternates between even and odd ones.
 //!
-//! A board on which most tiles are awake gains nothing from that, and is stepped as one bitmap, a [`slab`].
+//! Two kinds of board gain nothing from that. A small pattern starts out in one bitmap, [`small`], which has far less
+//! cost for each call. And a board on which most tiles are awake is stepped as one large bitmap, a [`slab`].
 
 mod awake;
 mod busy;
 mod cells;
 mod edges;
+mod forms;
 mod links;
 mod sheet;
 mod slab;
+mod small;
 mod threads;
 mod tile_map;
 mod visit;
+
+pub(crate) use forms::Tiled;
+pub(crate) use small::{Pile, Small};
 
 use busy::Lease;
 use cells::QueryWork;
@@ -39,7 +45,7 @@ use tile_map::TileMap;
 use visit::{Share, Visit, Wave};
 
 use crate::{
-    base::{Error, ErrorKind, Grow, MemoryLimit, Meter, Result, Threads},
+    base::{Budget, Error, ErrorKind, Grow, Meter, Result, Threads},
     engine::Kernel,
     rule::Rule,
 };
@@ -53,7 +59,7 @@ fn longest_hop(rule: &Rule) -> u32 {
 }
 
 #[derive(Clone)]
-pub(crate) struct Tiled {
+pub(crate) struct Tiles {
     map: TileMap,
     kernel: Kernel,
     threads: Threads,
@@ -69,17 +75,16 @@ pub(crate) struct Tiled {
     query_work: QueryWork,
 }
 
-impl Tiled {
-    /// An empty board. `threads` of 0 allows all cores.
-    pub(crate) fn new(rule: &Rule, limit: MemoryLimit, threads: usize) -> Self {
-        Self::with_kernel(Kernel::new(rule), rule, limit, threads)
+impl Tiles {
+    pub(crate) fn new(rule: &Rule, budget: &Budget) -> Self {
+        Self::with_kernel(Kernel::new(rule), rule, budget)
     }
 
-    pub(crate) fn with_kernel(kernel: Kernel, rule: &Rule, limit: MemoryLimit, threads: usize) -> Self {
+    pub(crate) fn with_kernel(kernel: Kernel, rule: &Rule, budget: &Budget) -> Self {
         Self {
-            map: TileMap::new(rule.grid(), limit),
+            map: TileMap::new(rule.grid(), budget.memory),
             kernel,
-            threads: Threads(threads),
+            threads: budget.threads,
             longest_hop: longest_hop(rule),
             hop: None,
             visits: Vec::new(),
@@ -99,8 +104,8 @@ impl Tiled {
         same_grid
     }
 
-    pub(crate) fn set_limits(&mut self, memory: MemoryLimit, threads: usize) {
-        (self.map.limit, self.threads) = (memory, Threads(threads));
+    fn keep_to(&mut self, budget: &Budget) {
+        (self.map.limit, self.threads) = (budget.memory, budget.threads);
     }
 
     pub(crate) fn tiles(&self) -> usize {

@@ -27,7 +27,7 @@ use super::{
     threads,
 };
 use crate::{
-    base::{Meter, Rect, Result, Threads},
+    base::{Meter, Rect, Result, Share, Threads},
     cell_set::Key,
     engine::Kernel,
     rule::Edges,
@@ -53,7 +53,8 @@ impl Slab {
         let across = layout.x.span(bounds.left(), bounds.right(), generations, wraps)?;
         let down = layout.y.span(bounds.top(), bounds.bottom(), generations, wraps)?;
         let tiles = across.len().checked_mul(down.len() + 1)?;
-        let fits = tiles <= MOST_TILES.min(map.limit.0 / TileMap::BYTES_PER_TILE / 2);
+        let fits =
+            tiles <= MOST_TILES.min(map.limit.share(Share::ONE_OF_TWO).room_for(TileMap::BYTES_PER_TILE));
         let is_twisted = layout.grid.edges() == Edges::Twisted && (across.wraps || down.wraps);
         (fits && !is_twisted && across.len() > 1).then(|| Self {
             ring: (down.cells + 2).next_multiple_of(2 * lanes),

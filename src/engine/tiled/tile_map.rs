@@ -117,7 +117,7 @@ impl TileMap {
     }
 
     fn most_tiles(&self) -> usize {
-        (self.limit.0 / Self::BYTES_PER_TILE).min(u32::MAX as usize)
+        self.limit.room_for(Self::BYTES_PER_TILE).min(u32::MAX as usize)
     }
 
     /// Every array makes room before any takes the new tile, so that a refusal leaves them all of one length.

@@ -10,7 +10,7 @@ use num_bigint::BigUint;
 use rustc_hash::FxBuildHasher;
 
 use super::Id;
-use crate::base::MemoryLimit;
+use crate::base::{MemoryLimit, Share};
 
 /// A sum for each square that has been added up.
 #[derive(Default)]
@@ -61,7 +61,7 @@ impl QueryCache {
     pub(super) fn with<T>(&self, limit: MemoryLimit, query: impl FnOnce(&mut Answers) -> T) -> T {
         let mut answers = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let result = query(&mut answers);
-        if answers.memory() > limit.0 / 16 {
+        if answers.memory() > limit.share(Share::ANSWERS).0 {
             *answers = Answers::default();
         }
         result

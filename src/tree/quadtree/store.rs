@@ -6,7 +6,7 @@ use super::{
     memo::{Memo, State, Tick},
     table::{Full, GROUP, MOST_GROUPS, Table, positions},
 };
-use crate::base::{Error, MemoryLimit, Refused, Threads};
+use crate::base::{Error, MemoryLimit, Refused, Share, Threads};
 
 /// The level of a leaf: it is 2^5 cells on a side.
 pub(crate) const LEAF_LEVEL: u32 = 5;
@@ -257,7 +257,7 @@ impl Store {
     /// The present time for memos. It ticks some tens of times while the memory fills once.
     pub(super) fn tick(&self) -> Tick {
         const BYTES_PER_MEMO: usize = 64;
-        (self.clock.load(Relaxed) / (self.limit.0 / 32 / BYTES_PER_MEMO).max(1)) as Tick
+        (self.clock.load(Relaxed) / self.limit.share(Share::TICK).room_for(BYTES_PER_MEMO).max(1)) as Tick
     }
 }
 

@@ -10,7 +10,7 @@ use super::{
     store::{node_key, node_quarters},
     view::View,
 };
-use crate::base::prefetch;
+use crate::base::{Share, prefetch};
 
 /// A leaf with two rows to a word, the upper in the low bits.
 pub(crate) type PackedLeaf = [u64; 16];
@@ -85,7 +85,8 @@ impl<'a> Writer<'a> {
     }
 
     fn read_clock(&mut self) {
-        (self.now, self.notes_use) = (self.store.tick(), self.store.memory() > self.store.limit.0 / 4);
+        (self.now, self.notes_use) =
+            (self.store.tick(), self.store.memory() > self.store.limit.share(Share::ROOMY_STORE).0);
     }
 
     #[inline(always)]

@@ -46,6 +46,13 @@ impl SetSink {
     pub(crate) fn new(limit: MemoryLimit) -> Self {
         Self { cells: CellSet::new(), limit }
     }
+
+    /// All the live cells of `source`, if they fit in `limit`.
+    pub(crate) fn collect(source: &dyn Source, limit: MemoryLimit) -> Result<CellSet> {
+        let mut sink = Self::new(limit);
+        sink.expect(source.population().to_u64().unwrap_or(u64::MAX), 0)?;
+        source.pour(&mut sink).map(|()| sink.cells)
+    }
 }
 
 impl Sink for SetSink {

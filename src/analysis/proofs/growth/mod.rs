@@ -36,7 +36,7 @@ use separation::Layout;
 use shifts::guess_shifts;
 use trails::{gains, trails_of};
 
-use super::lifespan::Moment;
+use super::moment::Moment;
 use crate::{
     analysis::{
         lists::{Attempt, CONTACT, Halt, Stepper, common_period, is_odd, population, proven, require},
@@ -49,7 +49,7 @@ use crate::{
 pub(crate) fn prove_growth(stepper: &mut Stepper, now: &Moment, period: u64) -> Attempt<Analysis> {
     // A whole number of periods from the input, so that the growth does not depend on when the proof was tried.
     let wait = now.generation.next_multiple_of(period) - now.generation;
-    let mut boards = Boards::new(stepper, &now.universe, wait, period)?;
+    let mut boards = Boards::new(stepper, now, wait, period)?;
     let growth = boards.gain();
     // Lists of cells are stepped from an even generation.
     boards.advance(stepper, is_odd(boards.first()).into())?;

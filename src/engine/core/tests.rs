@@ -3,10 +3,7 @@
 use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed};
 
 use super::*;
-use crate::{
-    Builder, Pattern, Universe,
-    tree::{Block, Source},
-};
+use crate::{Builder, Pattern, Universe, engine::any::Stint, tree::Block};
 
 const GLIDER: [Cell; 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
 
@@ -18,7 +15,7 @@ fn fleet(side: i64) -> CellSet {
 
 fn without_clock() -> Builder {
     let mut builder = Universe::builder().threads(1);
-    builder.settings.is_repeatable = true;
+    builder.budget.is_repeatable = true;
     builder
 }
 
@@ -42,21 +39,57 @@ fn assert_keeps_up(
     let [automatic, pinned] = [Engine::Auto, better].map(|engine| {
         let mut universe = start(without_clock().engine(engine)).unwrap();
         for _ in 0..calls {
-            universe.advance_to(&universe.generation.plus(&generations.parse().unwrap())).unwrap();
+            universe.advance_to(&universe.generation().plus(&generations.parse().unwrap())).unwrap();
         }
         universe
     });
     assert_eq!(automatic.population(), pinned.population());
-    let (work, least) = (automatic.work.total() as f64, pinned.work.total() as f64);
+    let (work, least) = (automatic.core.work() as f64, pinned.core.work() as f64);
     assert!(work <= factor * least + MOMENT, "{work:e} against {least:e} in {better}");
     automatic
 }
 
 #[test]
-fn a_gun_run_in_short_calls_ends_up_in_hashlife() {
-    let gun = |builder: Builder| builder.build_from(named("gosper-gun"));
-    for calls in [(200, "1000"), (1000, "100"), (2000, "37")] {
+fn a_gun_run_in_short_calls_ends_up_in_hashlife_if_they_are_planned_or_long_enough() {
+    for (calls, is_planned) in [((200, "1000"), false), ((1000, "100"), true), ((2000, "37"), true)] {
+        let gun = |builder: Builder| {
+            let mut gun = builder.build_from(named("gosper-gun"))?;
+            gun.core.planned_end = is_planned.then(|| (calls.0 * calls.1.parse::<u64>().unwrap()).into());
+            Ok(gun)
+        };
         assert_eq!(assert_keeps_up(gun, calls, Engine::HashLife, 1.5).engine(), Engine::HashLife);
+    }
+}
+
+#[test]
+fn no_call_without_a_plan_takes_twice_the_longest_on_tiles() {
+    let soup = Universe::builder().soup(500, 500, 0.4, 3).unwrap().to_cell_set().unwrap();
+    for cells in [fleet(70), soup] {
+        for (calls, generations) in [(1500, 1), (300, 8), (40, 100), (8, 700)] {
+            let [automatic, pinned] = [Engine::Auto, Engine::Tiled].map(|engine| {
+                let mut universe = without_clock().engine(engine).build_from(&cells).unwrap();
+                let work_of_call = |_| {
+                    let before = universe.core.work();
+                    universe.advance(generations).unwrap();
+                    universe.core.work() - before
+                };
+                (0..calls).map(work_of_call).max().unwrap()
+            });
+            assert!(automatic < 2 * pinned, "calls of {generations}: {automatic} against {pinned}");
+        }
+    }
+}
+
+#[test]
+fn a_set_starts_on_tiles_unless_nearly_every_cell_would_need_its_own() {
+    let scattered: CellSet = (0..50_000).map(|i| (100 * i, 0)).collect();
+    for (cells, engine) in [(fleet(100), Engine::Tiled), (scattered, Engine::Sparse)] {
+        let (whole, mut pasted) = (Universe::from(&cells), Universe::new());
+        pasted.paste(&cells).unwrap();
+        let combined = Universe::new().combined(&whole, crate::Combine::Or).unwrap();
+        for universe in [whole, pasted, combined] {
+            assert_eq!((universe.engine(), universe.to_cell_set().unwrap()), (engine, cells.clone()));
+        }
     }
 }
 
@@ -94,7 +127,7 @@ fn chaos_in_short_calls_loses_less_when_the_end_is_known() {
 #[test]
 fn a_count_costs_about_the_same_whatever_its_bits() {
     let acorn = |builder: Builder| builder.build_from(named("acorn"));
-    let work = |count| assert_keeps_up(acorn, (1, count), Engine::HashLife, 1.5).work.total();
+    let work = |count| assert_keeps_up(acorn, (1, count), Engine::HashLife, 1.5).core.work();
     assert!(work("3^631") < 2 * work("2^1000"));
 }
 
@@ -102,7 +135,7 @@ fn a_count_costs_about_the_same_whatever_its_bits() {
 fn a_sample_of_a_tree_holds_the_share_of_its_leaves_that_it_states() {
     for side in [0, 20, 300] {
         let universe = Universe::builder().engine(Engine::HashLife).build_from(fleet(side)).unwrap();
-        let tree = universe.engines.cells().source().as_tree().unwrap();
+        let tree = universe.core.source().as_tree().unwrap();
         let (sample, mut corners) = (tree.sample(16, 64), std::collections::HashSet::new());
         for &area in &sample.areas {
             let mut note = |block: Block<'_>| {
@@ -122,7 +155,7 @@ fn a_series_costs_about_the_same_whatever_the_bits_of_its_step() {
     let [uneven, even] = [1000, 1024].map(|length| {
         let mut gun = without_clock().engine(Engine::HashLife).build_from(named("gosper-gun")).unwrap();
         (0..2000).for_each(|_| gun.advance(length).unwrap());
-        gun.work.total()
+        gun.core.work()
     });
     assert!(uneven < 5 * even, "{uneven} against {even}");
 }
@@ -149,9 +182,9 @@ fn the_engine_follows_a_pattern_from_order_to_chaos_and_back() {
 fn hashlife_keeps_its_futures_while_the_cells_are_on_tiles() {
     let mut universe = Universe::builder().engine(Engine::HashLife).build_from(fleet(20)).unwrap();
     let mut work_of = |generations| {
-        let before = universe.work.total();
+        let before = universe.core.work();
         universe.advance(generations).unwrap();
-        let work = universe.work.total() - before;
+        let work = universe.core.work() - before;
         [Engine::Tiled, Engine::HashLife].into_iter().for_each(|engine| force(&mut universe, engine));
         work
     };
@@ -161,11 +194,10 @@ fn hashlife_keeps_its_futures_while_the_cells_are_on_tiles() {
 
 /// Moves the cells at a moment that the policy would never choose.
 fn force(universe: &mut Universe, engine: Engine) {
-    let Universe { engines, rule, settings, work, .. } = universe;
-    let go_on = |_| Ok(());
-    let mut call = Call { rule, settings, meter: &mut Meter::new(work, &go_on), odd: false, remaining: 0.0 };
-    let automatic = engines.automatic.get_or_insert_with(|| Box::new(Automatic::new(settings)));
-    automatic.move_to(&mut engines.current, engine, &mut call).unwrap();
+    let Universe { core: Core { cells, rule, chooser, .. }, budget, .. } = universe;
+    let (meter, remaining, done) = (Meter::default(), Count::ZERO, Count::default());
+    let mut stint = Stint { rule, budget, meter, odd: false, remaining, most: None, step_limit: None, done };
+    chooser.get_or_insert_with(|| Chooser::new(cells, budget)).move_to(cells, engine, &mut stint).unwrap();
 }
 
 proptest! {

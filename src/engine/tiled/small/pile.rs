@@ -38,7 +38,7 @@ struct Scrap {
 }
 
 /// The rows of a scrap that have live cells in one column of slots.
-struct Part {
+struct Strip {
     top: i64,
     /// How far the scrap lies to the right of the column.
     shift: i64,
@@ -49,7 +49,7 @@ struct Part {
 pub(crate) struct Pile {
     words: Vec<u64>,
     scraps: Vec<Scrap>,
-    parts: Vec<Part>,
+    strips: Vec<Strip>,
     /// The last layout.
     pub(super) rows: Vec<u64>,
     pub(super) slots: Vec<Slot>,
@@ -79,7 +79,7 @@ impl Pile {
     fn new() -> Box<Self> {
         let (words, rows) = (Vec::with_capacity(MOST_ROWS + 1), Vec::with_capacity(MOST_ROWS));
         let scraps = Vec::with_capacity(MOST_ROWS / REACH as usize + 1);
-        Box::new(Self { words, scraps, parts: Vec::new(), rows, slots: Vec::new() })
+        Box::new(Self { words, scraps, strips: Vec::new(), rows, slots: Vec::new() })
     }
 
     pub(crate) fn give_back(mut self: Box<Self>) {
@@ -149,10 +149,10 @@ impl Pile {
     pub(super) fn lay_out(&mut self, alternates: bool) -> bool {
         self.rows.clear();
         self.slots.clear();
-        self.parts.clear();
+        self.strips.clear();
         let Some(bounds) = self.bounds() else { return true };
         // This far from the end of `i64`, no sum of a coordinate and a slot's size overflows.
-        if bounds.expanded(2 * MOST_ROWS as u64).is_err() || self.parts.make_room(self.scraps.len()).is_err()
+        if bounds.expanded(2 * MOST_ROWS as u64).is_err() || self.strips.make_room(self.scraps.len()).is_err()
         {
             return false;
         }
@@ -183,30 +183,30 @@ impl Pile {
     /// Adds slots for what a `group` of scraps has in the 64 columns from `x`, and tells whether they fit.
     #[inline]
     fn add_column(&mut self, group: Range<usize>, x: i64, owned: u64) -> bool {
-        self.parts.clear();
+        self.strips.clear();
         for scrap in self.scraps[group].iter().filter(|scrap| (-63..64).contains(&(scrap.x - x))) {
             let (rows, shift) = (&self.words[scrap.words.clone()], scrap.x - x);
             let is_seen = |row: &u64| shifted(*row, shift) != 0;
             if let Some((first, last)) = rows.iter().position(is_seen).zip(rows.iter().rposition(is_seen)) {
                 let words = scrap.words.start + first..scrap.words.start + last + 1;
-                self.parts.push(Part { top: scrap.bounds.top() + first as i64, shift, words });
+                self.strips.push(Strip { top: scrap.bounds.top() + first as i64, shift, words });
             }
         }
-        self.parts.sort_unstable_by_key(|part| part.top);
-        let mut parts = self.parts.iter().peekable();
-        while let Some(highest) = parts.peek() {
+        self.strips.sort_unstable_by_key(|strip| strip.top);
+        let mut strips = self.strips.iter().peekable();
+        while let Some(highest) = strips.peek() {
             // The rows move up as fast as the cells can spread down, so the whole margin goes above them.
             let (y, first) = (highest.top - 2 * REACH, self.rows.len());
             let mut end = highest.top;
-            while let Some(part) = parts.next_if(|part| part.top - 2 * REACH < end) {
-                end = end.max(part.top + part.words.len() as i64);
+            while let Some(strip) = strips.next_if(|strip| strip.top - 2 * REACH < end) {
+                end = end.max(strip.top + strip.words.len() as i64);
                 if first + (end - y) as usize > MOST_ROWS {
                     return false;
                 }
                 self.rows.resize(first + (end - y) as usize, 0);
-                let rows = self.rows[first + (part.top - y) as usize..].iter_mut();
-                rows.zip(&self.words[part.words.clone()])
-                    .for_each(|(row, &cells)| *row |= shifted(cells, part.shift));
+                let rows = self.rows[first + (strip.top - y) as usize..].iter_mut();
+                rows.zip(&self.words[strip.words.clone()])
+                    .for_each(|(row, &cells)| *row |= shifted(cells, strip.shift));
             }
             self.slots.push(Slot { x, y, first, height: (end - y) as usize, owned });
         }

@@ -5,7 +5,7 @@
 
 use std::convert::Infallible;
 
-use super::{Brent, Sample};
+use super::{Brent, Look};
 use crate::base::{Cell, Count, Rect, Result};
 
 /// The generations between fingerprints, for engines that take short steps.
@@ -27,7 +27,7 @@ struct Blocks {
 }
 
 impl Blocks {
-    fn of(board: &Sample<'_>) -> Result<Self> {
+    fn of(board: &Look<'_>) -> Result<Self> {
         let (source, limit) = (board.cells.source(), board.room_for_copy());
         let mut copy = Self::default();
         source.blocks(source.bounds()?.unwrap_or(Rect::ALL), &mut |block| {
@@ -62,7 +62,7 @@ impl ExactSearch {
     }
 
     /// Looks at the board, and returns a period once it is proved.
-    pub(super) fn observe(&mut self, board: &Sample<'_>) -> Option<Count> {
+    pub(super) fn observe(&mut self, board: &Look<'_>) -> Option<Count> {
         if self.next_look(board.leaps).is_some_and(|due| board.generation < due) {
             return None;
         }
@@ -78,7 +78,7 @@ impl ExactSearch {
     }
 
     /// Compares the board's fingerprint with the kept ones, and returns the generations until the next look.
-    fn compare(&mut self, board: &Sample<'_>) -> Count {
+    fn compare(&mut self, board: &Look<'_>) -> Count {
         let fingerprint = board.cells.fingerprint();
         let samples = self.brent.samples();
         let is_gathering = |samples: u64| !board.leaps && samples >= LONG_SEARCH && samples.is_power_of_two();

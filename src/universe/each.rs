@@ -2,11 +2,13 @@
 
 use std::ops::ControlFlow;
 
+use super::{Builder, Universe};
 use crate::{
     analysis::Analysis,
-    base::{Cell, Error, ErrorKind, Result},
-    queue::{self, Job, Jobs},
-    universe::{Builder, Universe},
+    base::{
+        Budget, Cell, Error, ErrorKind, Monitor, Result,
+        queue::{self, Job, Jobs},
+    },
 };
 
 /// The least memory that is worth a thread. With less, a soup could not be settled the quick way.
@@ -76,16 +78,17 @@ impl Builder {
         mut report: impl FnMut(T, Result<Analysis>) -> ControlFlow<()> + Send,
     ) -> Result<()> {
         let jobs = inputs.into_iter().map(|input| Pending { input, input_bytes: 0, analysis: None });
-        let thread = |share: Builder, jobs: Jobs<'_, Pending<T>>| {
+        let thread = |share: &Budget, jobs: Jobs<'_, Pending<T>>| {
             jobs(&mut |job| {
-                let universe = share.govern(make(&mut job.input, share.clone())?)?;
+                let universe =
+                    govern(make(&mut job.input, Self { budget: share.clone(), ..self.clone() })?, share)?;
                 job.input_bytes = universe.memory();
                 job.analysis = Some(universe.into_analysis(limit)?);
                 Ok(())
             });
             Ok(())
         };
-        queue::run(self, LEAST_BYTES_PER_THREAD, jobs, thread, |job, outcome| {
+        queue::run(self.budget.clone(), LEAST_BYTES_PER_THREAD, jobs, thread, |job, outcome| {
             let verdict = outcome.map(|()| job.analysis.expect("a job without an error has its verdict"));
             match report(job.input, verdict) {
                 ControlFlow::Continue(()) => Ok(()),
@@ -95,4 +98,13 @@ impl Builder {
             }
         })
     }
+}
+
+/// Puts `universe` under the threads and the memory of `share`, and under its monitor as well as its own.
+fn govern(mut universe: Universe, share: &Budget) -> Result<Universe> {
+    let monitors = [share.monitor.clone(), universe.budget.monitor.take()];
+    let both =
+        Monitor::new(move |progress| monitors.iter().flatten().try_for_each(|monitor| monitor.ask(progress)));
+    (universe.budget.monitor, universe.budget.threads) = (Some(both), share.threads);
+    universe.set_memory_limit(share.memory.0).map(|()| universe)
 }

@@ -3,12 +3,12 @@
 //! Brent's method runs on the population, which a move does not change. Where that matches, the cells are listed
 //! and tried against the earlier ones.
 
-use super::{Brent, Cycle, Sample};
+use super::{Brent, Cycle, Look};
 use crate::{
     base::{Cell, Count, Rect, Result},
     cell_set::{CellSet, Symmetry},
     rule::Grid,
-    tree::{SetSink, Sink},
+    tree::SetSink,
 };
 
 /// The work of a comparison, for a board of no size and for each live cell.
@@ -38,7 +38,7 @@ pub(super) struct ShiftedSearch {
 
 impl ShiftedSearch {
     /// Looks at the board if it is time to, and returns a cycle once it is proved.
-    pub(super) fn observe(&mut self, board: &Sample<'_>) -> Option<Cycle> {
+    pub(super) fn observe(&mut self, board: &Look<'_>) -> Option<Cycle> {
         if board.work < self.due {
             return None;
         }
@@ -73,11 +73,8 @@ fn allows_moves(grid: Grid) -> bool {
     (grid.wraps() || !grid.is_finite()) && grid.turns().into_iter().all(|turn| turn == Symmetry::Identity)
 }
 
-fn live_cells(board: &Sample<'_>) -> Result<CellSet> {
-    let (source, mut sink) = (board.cells.source(), SetSink::new(board.room_for_copy()));
-    sink.expect(source.population().to_u64().unwrap_or(u64::MAX), 0)?;
-    source.pour(&mut sink)?;
-    Ok(sink.cells)
+fn live_cells(board: &Look<'_>) -> Result<CellSet> {
+    SetSink::collect(board.cells.source(), board.room_for_copy())
 }
 
 /// The cell of the board that is `shift` from `cell`, unless that is past a dead edge or beyond `i64`.
@@ -104,7 +101,7 @@ fn find_shift(before: &[Cell], after: &CellSet, grid: Grid) -> Option<Cell> {
 }
 
 /// Moves the board by `shift` up to `times` times. Returns how often it could, and if at all then the cells.
-pub(super) fn travel(board: &Sample<'_>, shift: Cell, times: Count) -> Result<(Count, Option<Vec<Cell>>)> {
+pub(super) fn travel(board: &Look<'_>, shift: Cell, times: Count) -> Result<(Count, Option<Vec<Cell>>)> {
     let (cells, grid) = (live_cells(board)?, board.grid);
     let most = cells.bounds().and_then(|bounds| moves_within_i64(bounds, shift, grid));
     let times = most.map_or(times.clone(), |most| times.min(most.into()));

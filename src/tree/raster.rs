@@ -1,14 +1,13 @@
 //! The board at a distance: how many cells live under each pixel.
 
-use super::Universe;
 use crate::{
-    base::{Cell, Error, ErrorKind, Rect, Result},
-    tree::{LEAF_LEVEL, ORIGIN, Quadtree, Square, Sums},
+    base::{Cell, Error, ErrorKind, MemoryLimit, Rect, Result},
+    tree::{LEAF_LEVEL, ORIGIN, Quadtree, Source, Square, Sums},
 };
 
 const MAX_ZOOM: u32 = Sums::SMALL_LEVEL;
 
-/// The density of live cells under each pixel of a picture. [`Universe::raster`] makes one.
+/// The density of live cells under each pixel of a picture. [`Universe::raster`](crate::Universe::raster) makes one.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Raster {
     zoom: u32,
@@ -20,26 +19,13 @@ pub struct Raster {
     populations: Vec<f64>,
 }
 
-impl Universe {
-    /// A picture of `area` in which each pixel stands for a square of 2^`zoom` cells on a side.
-    ///
-    /// The squares lie on a fixed lattice, so that a picture does not shimmer as it pans. The picture holds
-    /// every square that touches `area`, and so may reach a little further: see [`Raster::area`]. For a huge
-    /// regular pattern the cost follows the pixels, not the cells.
-    ///
-    /// ```
-    /// use sparselife::{CellSet, Rect, Universe};
-    ///
-    /// let universe = Universe::from(CellSet::from([(0, 0), (900, 900)]));
-    /// let picture = universe.raster(Rect::new((0, 0), (999, 999)), 4)?;
-    /// let (column, row) = picture.pixel_of((900, 900)).unwrap();
-    /// assert_eq!(picture.density(column, row), 1.0 / 256.0);
-    /// # Ok::<(), sparselife::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    /// If `zoom` is above 63, or the pixels would not fit in the memory limit.
-    pub fn raster(&self, area: Rect, zoom: u32) -> Result<Raster> {
+/// The pixel that holds a cell.
+fn lattice((x, y): (i128, i128), zoom: u32) -> (i128, i128) {
+    ((x - i128::from(ORIGIN.0)) >> zoom, (y - i128::from(ORIGIN.1)) >> zoom)
+}
+
+impl Raster {
+    pub(crate) fn of(source: &dyn Source, area: Rect, zoom: u32, limit: MemoryLimit) -> Result<Self> {
         if zoom > MAX_ZOOM {
             return Err(Error::new(
                 ErrorKind::TooLarge,
@@ -49,36 +35,28 @@ impl Universe {
         let first = lattice((area.left().into(), area.top().into()), zoom);
         let last = lattice((area.right().into(), area.bottom().into()), zoom);
         let (width, height) = (last.0 - first.0 + 1, last.1 - first.1 + 1);
-        let limit = self.settings.memory;
-        if width.saturating_mul(height) > (limit.0 / size_of::<f64>()) as i128 {
+        if width.saturating_mul(height) > limit.room_for(size_of::<f64>()) as i128 {
             let message = format!("a picture of {width}×{height} pixels is past the memory limit of {limit}");
             return Err(Error::new(ErrorKind::MemoryLimit, message));
         }
         let (width, height) = (width as usize, height as usize);
-        let mut raster = Raster { zoom, first, width, height, populations: vec![0.0; width * height] };
+        let mut raster = Self { zoom, first, width, height, populations: vec![0.0; width * height] };
         let area = raster.area();
-        match self.source().as_tree() {
+        match source.as_tree() {
             Some(tree) => {
                 let mut sums = Sums::of_cells(&tree.store);
                 tree.addressed()
                     .into_iter()
                     .for_each(|square| raster.add_square(tree, square, area, &mut sums));
             }
-            None => self.source().blocks(area, &mut |block| {
+            None => source.blocks(area, &mut |block| {
                 raster.add_rows((block.x.into(), block.y.into()), block.rows.iter().copied());
                 Ok(())
             })?,
         }
         Ok(raster)
     }
-}
 
-/// The pixel that holds a cell.
-fn lattice((x, y): (i128, i128), zoom: u32) -> (i128, i128) {
-    ((x - i128::from(ORIGIN.0)) >> zoom, (y - i128::from(ORIGIN.1)) >> zoom)
-}
-
-impl Raster {
     /// The number of pixels across.
     pub fn width(&self) -> usize {
         self.width

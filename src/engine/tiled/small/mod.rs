@@ -1,4 +1,4 @@
-//! The engine for small patterns: all their cells in one bitmap, so that a step is one call of the kernel.
+//! The first form of the tile engine: all the cells of a small pattern in one bitmap, so that a step is one call of the kernel.
 //!
 //! The live parts of the board are cut out with a margin, and stacked. Each lies in a *slot* of 64 columns:
 //!
@@ -15,7 +15,7 @@
 //! The margin is as wide as a cell can spread in [`REACH`] generations. For that long nothing needs watching, and then
 //! the cells are laid out again. A part that is too wide for one slot takes several, which overlap by twice the margin.
 //! So the cost grows row by row with the pattern, wherever its parts lie. But nothing sleeps and nothing is remembered,
-//! and edges are not known: large patterns, long runs and steps near an edge are left to the other engines.
+//! and edges are not known: large patterns, long runs and steps near an edge are left to tiles.
 
 mod pile;
 
@@ -23,10 +23,9 @@ pub(crate) use pile::Pile;
 
 use pile::{REACH, Slot, shifted};
 
-use super::{Cells, hash};
 use crate::{
-    base::{Cell, Count, Rect, Result},
-    engine::{Kernel, Stack},
+    base::{Cell, Count, Meter, Rect, Result},
+    engine::{Cells, Kernel, Stack, hash},
     rule::Rule,
     tree::{Block, Sink, Source},
 };
@@ -34,6 +33,12 @@ use crate::{
 /// The work of laying the cells out, and of each row in that.
 const WORK_PER_LAYOUT: u64 = 40;
 const WORK_PER_ROW: u64 = 1;
+
+/// About the least work of a call on tiles. A call that takes less here is a gain.
+const WORK_PER_CALL: u64 = 600;
+
+/// Once calls have taken this much beyond that, making tiles is cheap by comparison.
+const MOST_EXCESS_WORK: u64 = 100_000;
 
 #[derive(Clone)]
 pub(crate) struct Small {
@@ -46,6 +51,8 @@ pub(crate) struct Small {
     board: Rect,
     /// Whether the rule alternates, so that the kernel spoils the ends of the rows.
     alternates: bool,
+    /// The work of calls beyond [`WORK_PER_CALL`] each.
+    excess_work: u64,
 }
 
 impl Small {
@@ -62,6 +69,7 @@ impl Small {
                 reach: 0,
                 board: rule.grid().area(),
                 alternates: rule.alternates(),
+                excess_work: 0,
             };
             small.take_layout(pile);
             small
@@ -101,14 +109,18 @@ impl Small {
         })
     }
 
-    /// Advances by `generations`, but stops early past `most_work` or when the cells no longer fit or come near an edge. Returns the
-    /// generations and the work that were done.
+    pub(super) fn is_empty(&self) -> bool {
+        self.slots.is_empty()
+    }
+
+    /// Advances by as many of `generations` as suit the bitmap, and returns those. It stops when the cells no longer fit,
+    /// come near an edge, or have taken long enough to pay for tiles.
     #[inline]
-    pub(crate) fn advance(&mut self, generations: u64, most_work: u64) -> (u64, u64) {
+    pub(super) fn advance(&mut self, generations: u64, meter: &Meter<'_>) -> u64 {
         let (mut done, mut work) = (0, 0);
-        while done < generations && work < most_work {
-            if self.slots.is_empty() {
-                return (generations, work);
+        while done < generations && self.excess_work + work < MOST_EXCESS_WORK {
+            if self.is_empty() {
+                return generations;
             }
             if self.reach == 0 {
                 work += WORK_PER_LAYOUT + WORK_PER_ROW * self.stack.height() as u64;
@@ -122,7 +134,9 @@ impl Small {
             self.reach -= now;
             done += u64::from(now);
         }
-        (done, work)
+        meter.charge(work);
+        self.excess_work += work.saturating_sub(WORK_PER_CALL);
+        done
     }
 
     /// The row of the stack and the bit in it that hold `cell`, if a slot has it.

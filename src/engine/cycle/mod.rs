@@ -14,7 +14,7 @@ use exact::ExactSearch;
 use shifted::ShiftedSearch;
 
 use crate::{
-    base::{Cell, Count, MemoryLimit, Result},
+    base::{Cell, Count, Engine, MemoryLimit, Result, Share},
     engine::Cells,
     rule::{Grid, Rule},
 };
@@ -35,7 +35,7 @@ pub(super) struct Skip {
 
 impl Cycle {
     /// Skips as many periods as fit in `remaining` generations, and on a tube in 64-bit coordinates.
-    pub(super) fn skip(&self, remaining: &Count, board: &Sample<'_>) -> Result<Skip> {
+    pub(super) fn skip(&self, remaining: &Count, board: &Look<'_>) -> Result<Skip> {
         let periods = Count(&remaining.0 / &self.period.0);
         let (periods, cells) = if self.shift == (0, 0) || periods == 0 {
             (periods, None)
@@ -47,23 +47,22 @@ impl Cycle {
 }
 
 /// The board as the searches see it.
-pub(super) struct Sample<'a> {
+pub(super) struct Look<'a> {
     pub(super) cells: &'a dyn Cells,
     pub(super) grid: Grid,
     pub(super) generation: &'a Count,
     /// Whether the engine chooses its own long steps, and so is looked at wherever it lands.
     pub(super) leaps: bool,
-    /// The work that the universe has done.
+    /// The work that the run has done.
     pub(super) work: u64,
-    /// The bytes that the universe holds, and its limit.
-    pub(super) memory: (usize, MemoryLimit),
+    /// The memory that is free beside the cells.
+    pub(super) room: MemoryLimit,
 }
 
-impl Sample<'_> {
+impl Look<'_> {
     /// The bytes that one copy of the board may take. Each search holds two at a time.
     fn room_for_copy(&self) -> MemoryLimit {
-        let (taken, limit) = self.memory;
-        MemoryLimit(limit.less(taken).0.saturating_add(limit.headroom()) / 4)
+        self.room.share(Share::CYCLE_COPY)
     }
 
     /// The generations since an `earlier` one.
@@ -76,25 +75,18 @@ impl Sample<'_> {
 pub(super) struct CycleFinder {
     exact: ExactSearch,
     shifted: ShiftedSearch,
-    /// The generation at which the last call ended.
-    pub(super) generation: Count,
-    pub(super) found: Option<Cycle>,
+    found: Option<Cycle>,
 }
 
 impl CycleFinder {
-    /// A finder for a board that is at `generation`.
-    pub(super) fn new(generation: &Count) -> Box<Self> {
-        Box::new(Self { generation: generation.clone(), ..Self::default() })
-    }
-
     /// The generations from `now` until the finder must see the board, if it must.
-    pub(super) fn next_look(&self, now: &Count, leaps: bool) -> Option<Count> {
-        let due = self.exact.next_look(leaps).filter(|_| self.found.is_none())?;
+    pub(super) fn next_look(&self, now: &Count, engine: Engine) -> Option<Count> {
+        let due = self.exact.next_look(engine == Engine::HashLife).filter(|_| self.found.is_none())?;
         Some(due.checked_sub(now).filter(|wait| *wait != 0).unwrap_or_else(|| exact::INTERVAL.into()))
     }
 
-    /// Looks at the board after a stint, and sets [`found`](Self::found) once a cycle is proved.
-    pub(super) fn observe(&mut self, board: &Sample<'_>, rule: &Rule) {
+    /// Looks at the board after a stint, and returns its cycle once one is proved.
+    pub(super) fn observe(&mut self, board: &Look<'_>, rule: &Rule) -> Option<&Cycle> {
         if self.found.is_none() {
             let exact = self.exact.observe(board).map(|period| Cycle { period, shift: (0, 0) });
             // Under a rule that alternates, equal cells have equal futures only in the same phase.
@@ -103,5 +95,6 @@ impl CycleFinder {
                 *self = Self { found: Some(cycle), ..Self::default() };
             }
         }
+        self.found.as_ref()
     }
 }

@@ -5,24 +5,19 @@
 //! out no more jobs, and the threads end. That happens if a job does not fit in a share, which is then done again
 //! alone with all the memory, or if the waiting jobs hold too much. Then the threads start again.
 //!
-//! A search of soups runs on the queue, and so does [`Builder::analyze_each`].
+//! A search of soups runs on the queue, and so does `Builder::analyze_each`.
 
 use std::{
     collections::BTreeMap,
     mem,
+    ops::ControlFlow,
     sync::{
         Arc, Mutex, MutexGuard, PoisonError,
         atomic::{AtomicBool, Ordering::Relaxed},
     },
 };
 
-use crate::{
-    base::{Error, ErrorKind, Result},
-    universe::Builder,
-};
-
-/// The jobs that wait for their turn may hold this fraction of the memory limit, beside what the threads hold.
-const WAITING_SHARE: usize = 16;
+use crate::base::{Budget, Error, ErrorKind, Monitor, Result, Share, Threads};
 
 /// What a thread may take that no limit counts: its stack, short lists, and the blocks that its allocator keeps.
 /// The process has room for that of one thread, and that of the others comes out of the limit.
@@ -37,28 +32,27 @@ pub(crate) trait Job: Send {
 /// Takes the function that does one job, and calls it on each job that falls to this thread.
 pub(crate) type Jobs<'a, J> = &'a mut dyn FnMut(&mut dyn FnMut(&mut J) -> Result<()>);
 
-/// Does `jobs` with the threads, the memory limit and the monitor of `builder`, and calls `deliver` on each in order.
+/// Does `jobs` within `budget`, and calls `deliver` on each in order.
 ///
-/// `thread` is the body of each thread, and is given a builder with that thread's share. There are so few threads
+/// `thread` is the body of each thread, and is given that thread's share of it. There are so few threads
 /// that a share is at least `least_bytes`. An error of `deliver` stops all the work and is returned. A break of the
 /// monitor stops all the work too, but the jobs that were begun are still delivered.
 pub(crate) fn run<J: Job>(
-    builder: Builder,
+    budget: Budget,
     least_bytes: usize,
     jobs: impl Iterator<Item = J> + Send,
-    thread: impl Fn(Builder, Jobs<'_, J>) -> Result<()> + Sync,
+    thread: impl Fn(&Budget, Jobs<'_, J>) -> Result<()> + Sync,
     mut deliver: impl FnMut(J, Result<()>) -> Result<()> + Send,
 ) -> Result<()> {
-    let (threads, memory) = builder.limits();
-    let affordable = memory.0.saturating_add(UNCOUNTED_BYTES) / (least_bytes + UNCOUNTED_BYTES);
+    let Budget { threads, memory, .. } = budget;
+    let affordable = 1 + memory.less(least_bytes).room_for(least_bytes + UNCOUNTED_BYTES);
     let count = threads.available(jobs.size_hint().1.unwrap_or(usize::MAX).min(affordable));
-    let share_bytes = (memory.0 - (count - 1) * UNCOUNTED_BYTES) / count;
     let stopped = Arc::new(AtomicBool::new(false));
-    let whole = builder.stopping_together(Arc::clone(&stopped));
-    let share = match count {
-        1 => whole.clone(),
-        _ => whole.clone().threads(threads.available(usize::MAX) / count).memory_limit(share_bytes),
-    };
+    let whole = Budget { monitor: Some(stopping_together(budget.monitor.clone(), &stopped)), ..budget };
+    let mut share = whole.within(memory.less((count - 1) * UNCOUNTED_BYTES).among(count));
+    if count > 1 {
+        share.threads = Threads(threads.available(usize::MAX) / count);
+    }
     let (untaken, paused, ended) =
         (Mutex::new(jobs.fuse().enumerate()), AtomicBool::new(false), AtomicBool::new(false));
     let is_open = || !paused.load(Relaxed) && !ended.load(Relaxed) && !stopped.load(Relaxed);
@@ -75,10 +69,10 @@ pub(crate) fn run<J: Job>(
         let mut line = lock(&line);
         line.add(place, job, outcome);
         stopped.fetch_or(line.error.is_some(), Relaxed);
-        paused.fetch_or(line.bytes > memory.0 / WAITING_SHARE, Relaxed);
+        paused.fetch_or(line.bytes > memory.share(Share::WAITING_JOBS).0, Relaxed);
     };
-    let start = |builder: &Builder, jobs: Jobs<'_, J>| {
-        if let Err(error) = thread(builder.clone(), jobs) {
+    let start = |budget: &Budget, jobs: Jobs<'_, J>| {
+        if let Err(error) = thread(budget, jobs) {
             lock(&line).error.get_or_insert(error);
             stopped.store(true, Relaxed);
         }
@@ -103,7 +97,7 @@ pub(crate) fn run<J: Job>(
     };
     while is_open() {
         // A break of the monitor is kept in `stopped`.
-        let _ = threads.share(count, take_part, &mut || whole.poll());
+        let _ = threads.share(count, take_part, &mut || whole.meter().poll(0));
         for (place, mut job) in mem::take(&mut *lock(&too_large)) {
             let mut outcome = Ok(());
             start(&whole, &mut |work| outcome = work(&mut job));
@@ -112,7 +106,19 @@ pub(crate) fn run<J: Job>(
         paused.store(false, Relaxed);
     }
     let error = lock(&line).error.take();
-    error.map_or_else(|| if stopped.load(Relaxed) { whole.poll() } else { Ok(()) }, Err)
+    error.map_or_else(|| if stopped.load(Relaxed) { whole.meter().poll(0) } else { Ok(()) }, Err)
+}
+
+/// A monitor that stops all the threads once `stopped` is set, and sets it when the user's `monitor` breaks.
+fn stopping_together(monitor: Option<Monitor>, stopped: &Arc<AtomicBool>) -> Monitor {
+    let stopped = Arc::clone(stopped);
+    Monitor::new(move |progress| {
+        if stopped.load(Relaxed) || monitor.as_ref().is_some_and(|monitor| monitor.ask(progress).is_break()) {
+            stopped.store(true, Relaxed);
+            return ControlFlow::Break(());
+        }
+        ControlFlow::Continue(())
+    })
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

@@ -8,6 +8,9 @@
 //! - twice the useful time so far, which bounds the loss however wrong the forecast is, and
 //! - a share of what the rest of the run would take on tiles, since no more than that can be won.
 //!
+//! A short call must not pay for a long experiment. So unless the caller has planned a long run, HashLife may also lose no
+//! more in one call than a share of what that call would take on tiles.
+//!
 //! The debt carries over and the limit grows with the run, so trials get longer, and HashLife keeps its
 //! futures from one to the next. While it has the cells, tiles are timed now and then on a copy or a sample.
 //!
@@ -29,6 +32,9 @@ const SHARE_OF_REST: f64 = 0.25;
 /// The share that it may lose once it has found that not even the leaves repeat, as they do in nearly all that it
 /// learns. A growing pattern keeps the larger share, since the rest of its run will take longer than it seems.
 const SHARE_OF_REST_IN_CHAOS: f64 = 0.05;
+
+/// The share of one call that HashLife may lose, if nothing is known of the calls after it.
+const SHARE_OF_CALL: f64 = 0.5;
 
 /// Calls that have gone on for some time are expected to go on for this many times as long.
 const FUTURE_CALLS: f64 = 2.0;
@@ -57,7 +63,7 @@ const FIRST_TRIAL: f64 = 1e6;
 /// A pace is averaged over at least this long, which spans the uneven steps of several short calls.
 const PACE_HORIZON: f64 = 1e6;
 
-/// HashLife's shortest step at full speed. It gains nothing where edits come more often.
+/// HashLife's shortest step at full speed.
 pub(super) const FULL_STEP: u64 = 16;
 
 /// Counts of generations and of leaves are cut off here, so that products of them stay finite.
@@ -68,9 +74,10 @@ pub(super) struct EnginePolicy {
     /// All the time so far, and the part of it that HashLife has lost and not won back.
     spent: f64,
     debt: f64,
-    /// The useful time of earlier calls, from which later ones are forecast, and `useful` when this call began.
-    earlier_calls: f64,
-    call_began: f64,
+    /// The generations of this call, and the useful time and the debt before it. Later calls are forecast from that time.
+    call: f64,
+    earlier_useful: f64,
+    earlier_debt: f64,
     /// The generations that are known to follow this call, which make that forecast needless.
     planned: Option<f64>,
     /// The pace of tiles, and the part of it that goes on queries between calls.
@@ -102,7 +109,7 @@ impl EnginePolicy {
     /// What the `remaining` generations of this call, and the calls after it, would take on tiles.
     fn rest(&self, remaining: f64) -> f64 {
         let generations = (remaining + self.planned.unwrap_or(0.0)).min(ASTRONOMICAL);
-        let forecast = if self.planned.is_some() { 0.0 } else { FUTURE_CALLS * self.earlier_calls };
+        let forecast = if self.planned.is_some() { 0.0 } else { FUTURE_CALLS * self.earlier_useful };
         self.tiles.get().unwrap_or(0.0) * generations + forecast
     }
 
@@ -115,21 +122,15 @@ impl EnginePolicy {
         };
         let (of_useful, of_rest) =
             if self.trend.is_cooling { (USEFUL_WHILE_COOLING, REST_WHILE_COOLING) } else { (1.0, 1.0) };
-        (of_useful * CREDIT_PER_USEFUL * self.useful()).min(of_rest * share * self.rest(remaining))
-            - self.debt
+        let limit =
+            (of_useful * CREDIT_PER_USEFUL * self.useful()).min(of_rest * share * self.rest(remaining));
+        let in_this_call = SHARE_OF_CALL * self.tiles.get().unwrap_or(0.0) * self.call;
+        (if self.planned.is_some() { limit } else { limit.min(self.earlier_debt + in_this_call) }) - self.debt
     }
 
-    pub(super) fn begin_call(&mut self, planned: Option<f64>) {
-        self.planned = planned;
-        self.earlier_calls += self.useful() - self.call_began;
-        self.call_began = self.useful();
-    }
-
-    /// Notes that a cell was changed. A game that does so between short calls then never earns a trial.
-    pub(super) fn record_edit(&mut self) {
-        self.begin_call(None);
-        self.earlier_calls =
-            (self.earlier_calls - FULL_STEP as f64 * self.tiles.get().unwrap_or(0.0)).max(0.0);
+    pub(super) fn begin_call(&mut self, generations: f64, planned: Option<f64>) {
+        (self.call, self.planned) = (generations.min(ASTRONOMICAL), planned);
+        (self.earlier_useful, self.earlier_debt) = (self.useful(), self.debt);
     }
 
     /// Records a stint on tiles, and the `queries` that came before it.
@@ -193,12 +194,13 @@ impl EnginePolicy {
             .map_or(u32::MAX, |loss| (self.credit(remaining) / loss).max(FULL_STEP as f64).log2() as u32)
     }
 
-    /// The time after which a step of `generations` is given up. With nowhere better to go, it never is.
-    pub(super) fn step_time(&self, generations: f64, remaining: f64) -> f64 {
+    /// The time after which a step is given up, and what is added to it for each generation. With nowhere better to go,
+    /// a step is never given up.
+    pub(super) fn step_time(&self, remaining: f64) -> (f64, f64) {
         let may_leave = self.rest(remaining) > self.move_time();
-        let Some(pace) = self.tiles.get().filter(|_| may_leave) else { return f64::INFINITY };
+        let Some(pace) = self.tiles.get().filter(|_| may_leave) else { return (f64::INFINITY, 0.0) };
         // The factor leaves room for a step that is a little slower than those before it.
-        self.credit(remaining).max(0.0) + 2.0 * pace * generations.min(ASTRONOMICAL) + self.move_time()
+        (self.credit(remaining).max(0.0) + self.move_time(), 2.0 * pace)
     }
 
     /// Whether HashLife is still losing when it is out of credit or `is_too_large`, and a move is worth its time.
