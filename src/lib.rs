@@ -17,8 +17,8 @@
 //!
 //! # The m×n board
 //!
-//! [`game_of_life`] steps an array in place. An adapter takes the same array to a set and back, and never
-//! drops a cell silently.
+//! [`game_of_life`] steps an array in place, and [`advance_grid`] takes it any number of generations with dead, wrapped or
+//! open edges. An adapter takes the same array to a set and back, and never drops a cell silently.
 //!
 //! ```
 //! use sparselife::{CellSet, Rect, game_of_life};
@@ -55,7 +55,8 @@
 //! # Searches and games
 //!
 //! Build the start as a [`CellSet`], and step and look at it as a [`Universe`]. A small one takes under a kilobyte, and
-//! steps about as fast as a bitboard that is written for the purpose. [`Universe::has_object`] is the usual look.
+//! steps about as fast as a bitboard that is written for the purpose. [`Universe::has_object`] is the usual look,
+//! and [`Universe::advance_with_changes`] tells a game what to draw again.
 //!
 //! Unoptimised, the engines are hundreds of times slower. These lines in your `Cargo.toml` cure that for plain
 //! `cargo run` and `cargo test`:
@@ -106,6 +107,7 @@ pub use analysis::{Analysis, Census, Front, Object, PatternKind, Trend};
 pub use array::{CellInteger, CellValue, game_of_life};
 pub use base::{Cell, Count, Engine, Error, ErrorKind, Progress, Rect, Result};
 pub use cell_set::{CellSet, Combine, IntoIter, Iter, Symmetry};
+pub use engine::Changes;
 pub use find::Match;
 #[cfg(feature = "save")]
 pub use format::OutputFile;
@@ -115,7 +117,7 @@ pub use rule::{Edges, Rule};
 #[cfg(feature = "search")]
 pub use search::{SoupCensus, SoupSymmetry};
 pub use tree::Raster;
-pub use universe::{Builder, Universe};
+pub use universe::{Builder, Universe, advance_grid};
 
 /// The README's examples, which run as tests.
 #[cfg(doctest)]

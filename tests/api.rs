@@ -433,6 +433,20 @@ fn calls_for_searches_and_games() -> Result<()> {
 }
 
 #[test]
+fn grids_and_frames() -> Result<()> {
+    const fn value<T: Send + Sync + Clone + Eq + Default + std::fmt::Debug>() {}
+    value::<sparselife::Changes>();
+    let (mut array, mut nested, mut flat) = ([[0, 1, 0]; 3], vec![vec![false; 3]; 2], [0u8; 6]);
+    sparselife::advance_grid(&mut array, Edges::Dead, 1)?;
+    sparselife::advance_grid(&mut nested, Edges::Wrap, 1)?;
+    sparselife::advance_grid(flat.chunks_mut(3), Edges::Open, 1)?;
+    let changes = Universe::from(CellSet::from(GLIDER)).advance_with_changes(1, Rect::new((0, 0), (9, 9)))?;
+    let [born, died]: [&[Cell]; 2] = [changes.born(), changes.died()];
+    assert_eq!((born.len(), died.len()), (2, 2));
+    Ok(())
+}
+
+#[test]
 fn runs_of_boards_slices_and_densities() -> Result<()> {
     let (builder, mut boards, mut frames) = (Universe::builder(), [1u8, 1, 1, 0], [0u8; 8]);
     let _: usize = builder.record_boards(&boards, 2usize, 2usize, 1u64, &mut frames)?;

@@ -1,8 +1,8 @@
-//! Bounded-mode compatibility: on an m×n board, the in-place `game_of_life`, the set through its adapter with
-//! `step_within`, and a `Universe` on each engine all give what a naive array gives.
+//! Bounded-mode compatibility: on an m×n board, the in-place `game_of_life`, `advance_grid`, the set through its
+//! adapter with `step_within`, and a `Universe` on each engine all give what a naive array gives.
 
 use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed};
-use sparselife::{CellSet, Edges, Engine, ErrorKind, Rect, Universe, game_of_life};
+use sparselife::{CellSet, Edges, Engine, ErrorKind, Rect, Universe, advance_grid, game_of_life};
 
 type Board = Vec<Vec<u8>>;
 
@@ -51,6 +51,8 @@ fn check(start: &Board, edges: Edges, legs: &[u64]) {
     universes.push(universe);
     let (mut expected, mut in_place, mut set) =
         (start.clone(), start.clone(), CellSet::from_grid(start).unwrap());
+    let (mut nested, mut flat): (_, Vec<bool>) =
+        (start.clone(), start.concat().iter().map(|&cell| cell == 1).collect());
     for &generations in legs {
         for _ in 0..generations {
             expected = naive(&expected, edges);
@@ -61,6 +63,10 @@ fn check(start: &Board, edges: Edges, legs: &[u64]) {
                 assert_eq!(set.to_grid::<u8>(m, n).unwrap(), expected, "the set, from {start:?}");
             }
         }
+        advance_grid(&mut nested, edges, generations).unwrap();
+        advance_grid(flat.chunks_mut(n), edges, generations).unwrap();
+        assert_eq!(nested, expected, "advance_grid, from {start:?}");
+        assert!(flat.iter().map(|&alive| u8::from(alive)).eq(expected.concat()), "flat, from {start:?}");
         for universe in &mut universes {
             universe.advance(generations).unwrap();
             assert_eq!(universe.to_grid::<u8>().unwrap(), expected, "{}, from {start:?}", universe.engine());
@@ -114,6 +120,39 @@ proptest! {
     ) {
         check(&board, edges, &legs);
     }
+
+    #[test]
+    fn open_edges_give_the_plane_or_an_error_that_changes_nothing(
+        seed in vec(vec(0..=1u8, 4), 4),
+        margin in 0..12usize,
+        generations in 0..130u64,
+    ) {
+        let framed = |margin: usize| -> Board {
+            let cell = |x: usize, y: usize| seed.get(y.wrapping_sub(margin))?.get(x.wrapping_sub(margin)).copied();
+            (0..4 + 2 * margin).map(|y| (0..4 + 2 * margin).map(|x| cell(x, y).unwrap_or(0)).collect()).collect()
+        };
+        // Nothing in Life is faster than half the speed of light, so no cell comes near the edges of this plane.
+        let (start, far) = (framed(margin), generations as usize / 2 + 2);
+        let plane = (0..generations).fold(framed(margin + far), |board, _| naive(&board, Edges::Dead));
+        let window: Board = plane[far..][..start.len()].iter().map(|row| row[far..][..start.len()].into()).collect();
+        let population = |board: &Board| board.concat().iter().filter(|&&cell| cell == 1).count();
+        let mut board = start.clone();
+        let outcome = advance_grid(&mut board, Edges::Open, generations).map_err(|error| error.kind());
+        let has_left = population(&window) < population(&plane);
+        prop_assert_eq!((outcome, board), if has_left { (Err(ErrorKind::OutOfRange), start) } else { (Ok(()), window) });
+    }
+}
+
+#[test]
+fn all_forms_agree_on_rows_around_the_length_of_a_stretch_and_in_long_runs() {
+    for (width, edges) in
+        [255, 256, 257, 258, 513].into_iter().flat_map(|width| [(width, Edges::Dead), (width, Edges::Wrap)])
+    {
+        let board = (0..7)
+            .map(|y| (0..width).map(|x: usize| u8::from((x * x + 31 * x * y + y) % 7 < 3)).collect())
+            .collect();
+        check(&board, edges, &[1, 2, 120]);
+    }
 }
 
 #[test]
@@ -129,6 +168,7 @@ fn empty_boards_are_left_alone() {
     for start in [vec![], vec![vec![]], vec![vec![], vec![]]] {
         let mut board: Board = start.clone();
         game_of_life(&mut board).unwrap();
+        advance_grid(&mut board, Edges::Wrap, 3).unwrap();
         assert_eq!(board, start);
         assert!(CellSet::from_grid(&start).unwrap().is_empty());
         assert_eq!(Universe::from_grid(&start, Edges::Wrap).unwrap().population(), 0);
@@ -142,6 +182,7 @@ fn a_bad_board_is_an_error_that_names_the_row_and_changes_nothing() {
         let mut board = start.clone();
         let errors = [
             game_of_life(&mut board).unwrap_err(),
+            advance_grid(&mut board, Edges::Wrap, 1).unwrap_err(),
             CellSet::from_grid(&start).unwrap_err(),
             Universe::from_grid(&start, Edges::Dead).unwrap_err(),
         ];

@@ -9,6 +9,9 @@ use crate::{
 impl CellSet {
     /// The live cells of an array of integers or `bool`: `rows[y][x]` becomes the cell `(x, y)`.
     ///
+    /// The grid of a [`Rule`](crate::Rule) is centred on the origin, so these cells do not lie on a torus of the array's size.
+    /// To run an array with wrapped edges, use [`advance_grid`](crate::advance_grid).
+    ///
     /// ```
     /// use sparselife::{CellSet, Rect};
     ///

@@ -13,7 +13,7 @@ pub use value::{CellInteger, CellValue};
 use crate::base::{Error, Result};
 
 /// Refuses row `y` unless it has `width` cells, each 0 or 1.
-fn check_row<T: CellValue>(row: &[T], y: usize, width: usize) -> Result<()> {
+pub(crate) fn check_row<T: CellValue>(row: &[T], y: usize, width: usize) -> Result<()> {
     if row.len() != width {
         let cells = row.len();
         return Err(Error::invalid(format!("row {y} has length {cells}, but row 0 has length {width}")));

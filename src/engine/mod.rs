@@ -5,10 +5,12 @@
 //! choice, cycle             which engine should have the cells; whether a bounded board repeats
 //! loader, any               fill an engine; call whichever has the cells
 //! sparse, tiled, hashlife   the engines, of which none knows another
+//! batch                     small boards by the thousand, with no engine to set up
 //! kernel                    the rule on bitmaps
 //! ```
 
 mod any;
+mod batch;
 mod choice;
 mod core;
 mod cycle;
@@ -20,7 +22,10 @@ mod sparse;
 mod tests;
 mod tiled;
 
+pub use self::core::Changes;
+
 pub(crate) use self::core::{Core, Visit};
+pub(crate) use batch::Batch;
 pub(crate) use cycle::Brent;
 pub(crate) use kernel::*;
 

@@ -2,7 +2,7 @@
 
 use crate::{
     base::{Cell, Error, ErrorKind, MemoryLimit, Rect, Result},
-    tree::{LEAF_LEVEL, ORIGIN, Quadtree, Source, Square, Sums},
+    tree::{LEAF_LEVEL, ORIGIN, Quadtree, Source, Square, Sums, ones},
 };
 
 const MAX_ZOOM: u32 = Sums::SMALL_LEVEL;
@@ -112,12 +112,26 @@ impl Raster {
 
     /// Adds rows of bits, a pixel's width at a time.
     fn add_rows(&mut self, (left, top): (i128, i128), rows: impl Iterator<Item = u64>) {
-        for (y, mut bits) in (top..).zip(rows) {
+        let (zoom, mask) = (self.zoom, (1u64 << self.zoom) - 1);
+        // A leaf may begin to the left of the picture, and end to its right.
+        let first = (lattice((left, top), zoom).0 - self.first.0) as isize;
+        let phase = (left - i128::from(ORIGIN.0)) as u64 & mask;
+        for (y, mut bits) in (top..).zip(rows).filter(|(_, bits)| *bits != 0) {
+            let row = usize::try_from(lattice((left, y), zoom).1 - self.first.1).unwrap_or(usize::MAX);
+            let Some(line) = self.populations.chunks_exact_mut(self.width).nth(row) else { continue };
+            let mut add = |pixel: u64, cells: u32| {
+                line.get_mut((first + pixel as isize) as usize)
+                    .into_iter()
+                    .for_each(|sum| *sum += f64::from(cells));
+            };
+            if zoom == 0 {
+                ones(bits).for_each(|x| add(x as u64, 1));
+                continue;
+            }
             while bits != 0 {
-                let x = left + i128::from(bits.trailing_zeros());
-                let pixel_end = ((lattice((x, y), self.zoom).0 + 1) << self.zoom) + i128::from(ORIGIN.0);
-                let taken = bits & u64::MAX >> (64 - (pixel_end - left).min(64));
-                self.add((x, y), taken.count_ones().into());
+                let x = phase + u64::from(bits.trailing_zeros());
+                let taken = bits & u64::MAX >> (63 - ((x | mask) - phase).min(63));
+                add(x >> zoom, taken.count_ones());
                 bits ^= taken;
             }
         }

@@ -1,30 +1,67 @@
 //! Stepping many arrays of one size: in place, or into the frames of a run.
 //!
-//! A universe for each board costs more to set up than a few generations take. So a short run goes straight to the
-//! kernel: each board is cut into columns of 56 cells, each column gets a halo of one cell, and all the columns of
-//! several boards are stacked into one tall bitmap.
+//! A universe for each board costs more to set up than a few generations take, so a short run goes to a [`Batch`].
 
 use std::{cmp::Reverse, ops::Range};
 
 use super::Builder;
 use crate::{
-    array::{CellValue, check_boards, pack, unpack},
-    base::{Error, Meter, Rect, Result},
-    engine::{Kernel, Stack},
-    rule::{Edges, Rule},
+    array::{CellValue, check_boards, check_row},
+    base::{Error, ErrorKind, Rect, Result},
+    engine::Batch,
+    rule::Edges,
 };
-
-/// The cells across a column: the most whole bytes that leave room in a word for the halo.
-const COLUMN: usize = 56;
 
 /// From here a universe is faster, since it takes four generations at a time and skips what has settled.
 const LONG_RUN: u64 = 100;
 
-/// A batch of this many words, and its copy in the stack, stay in the first-level cache.
-const WORDS_IN_BATCH: usize = 1024;
-
-/// The work of fetching a word's halo and copying it to the kernel and back.
-const WORK_PER_WORD: u64 = 3;
+/// Advances Life on an m×n array by `generations`, in place and in the array's own coordinates.
+///
+/// The cells are `bool`, or integers that are 0 or 1. `rows` borrows the array: pass `&mut board`, or for a flat one
+/// `cells.chunks_mut(width)`. With [`Edges::Open`] the array is a window on the plane, which cells may leave and come
+/// back to. For other rules, and for many boards at once, see [`Builder::step_boards`].
+///
+/// ```
+/// use sparselife::{Edges, advance_grid};
+///
+/// let mut board = [[0, 1, 0], [0, 0, 1], [1, 1, 1], [0, 0, 0]];
+/// advance_grid(&mut board, Edges::Dead, 2)?;
+/// assert_eq!(board, [[0, 0, 0], [0, 0, 1], [1, 0, 1], [0, 1, 1]]);
+///
+/// let mut torus = [false; 25];
+/// torus[1..4].fill(true);
+/// advance_grid(torus.chunks_mut(5), Edges::Wrap, 1_000_001)?;
+/// assert!(torus[22] && torus[2] && torus[7]);
+/// # Ok::<(), sparselife::Error>(())
+/// ```
+///
+/// # Errors
+/// If the rows differ in length, a cell is neither 0 nor 1, the edges are [twisted](Edges::Twisted), memory runs out, or a
+/// live cell ends outside open edges. The array is then as it was.
+pub fn advance_grid<T: CellValue>(
+    rows: impl IntoIterator<Item = impl AsMut<[T]>>,
+    edges: Edges,
+    generations: u64,
+) -> Result<()> {
+    let mut rows: Vec<_> = rows.into_iter().collect();
+    let (width, height) = (rows.first_mut().map_or(0, |row| row.as_mut().len()), rows.len());
+    let mut cells: Vec<u8> = Vec::new();
+    for (y, row) in rows.iter_mut().enumerate() {
+        check_row(row.as_mut(), y, width)?;
+        cells.extend(row.as_mut().iter().map(|cell| cell.to_bits()));
+    }
+    if Builder::default().edges(edges).step_boards(&mut cells, width, height, generations)? > 0 {
+        let message = format!(
+            "after {generations} generations a live cell lies outside the array of {height} rows and {width} columns: \
+             use a larger array, or a Universe"
+        );
+        return Err(Error::new(ErrorKind::OutOfRange, message));
+    }
+    for (row, cells) in rows.iter_mut().zip(cells.chunks(width.max(1))) {
+        row.as_mut().iter_mut().zip(cells).for_each(|(cell, &bits)| *cell = T::from_bits(bits));
+    }
+    Ok(())
+}
 
 impl Builder {
     /// Advances each of any number of boards by `generations`, in place.
@@ -147,91 +184,5 @@ impl Builder {
             }
         }
         Ok(overflowed)
-    }
-}
-
-/// The cells of each column in a row of a board.
-fn columns(width: usize) -> impl Iterator<Item = Range<usize>> {
-    (0..width).step_by(COLUMN).map(move |start| start..width.min(start + COLUMN))
-}
-
-/// Some boards as bits. Bit 0 of a word is halo, and so are the first and the last word of a column.
-struct Batch {
-    stack: Stack,
-    wraps: bool,
-    width: usize,
-    height: usize,
-    /// How many boards are stepped together.
-    boards: usize,
-    /// Board after board, and each column after column.
-    words: Vec<u64>,
-}
-
-impl Batch {
-    fn new(rule: &Rule, width: usize, height: usize) -> Self {
-        let (stack, wraps) = (Stack::new(Kernel::new(rule)), rule.grid().wraps());
-        let boards = WORDS_IN_BATCH.div_ceil(width.div_ceil(COLUMN) * (height + 2));
-        Self { stack, wraps, width, height, boards, words: Vec::new() }
-    }
-
-    fn words_per_board(&self) -> usize {
-        self.width.div_ceil(COLUMN) * (self.height + 2)
-    }
-
-    fn memory(&self) -> usize {
-        2 * self.boards * self.words_per_board() * size_of::<u64>()
-    }
-
-    /// Replaces the boards by at most [`boards`](Self::boards) others.
-    fn load<'a, T: CellValue + 'a>(&mut self, boards: impl ExactSizeIterator<Item = &'a [T]>) {
-        let per_board = self.words_per_board();
-        self.words.resize(boards.len() * per_board, 0);
-        for (board, words) in boards.zip(self.words.chunks_mut(per_board)) {
-            for (cells, words) in columns(self.width).zip(words.chunks_mut(self.height + 2)) {
-                let rows = board.chunks(self.width).zip(&mut words[1..]);
-                rows.for_each(|(row, word)| *word = pack(&row[cells.clone()]) << 1);
-            }
-        }
-    }
-
-    /// Writes out board `i`.
-    fn store<T: CellValue>(&self, i: usize, board: &mut [T]) {
-        let words = &self.words[i * self.words_per_board()..];
-        for (cells, words) in columns(self.width).zip(words.chunks(self.height + 2)) {
-            let rows = board.chunks_mut(self.width).zip(&words[1..]);
-            rows.for_each(|(row, word)| unpack(word >> 1, &mut row[cells.clone()]));
-        }
-    }
-
-    /// Replaces whatever lies around each column of the first `count` boards by the cells that border it, or by dead ones.
-    fn fill_halos(&mut self, count: usize) {
-        let (height, tall, per_board) = (self.height, self.height + 2, self.words_per_board());
-        let last = self.width.div_ceil(COLUMN) - 1;
-        let breadth = |column: usize| if column == last { self.width - last * COLUMN } else { COLUMN };
-        let seam = u64::from(self.wraps);
-        for words in self.words.chunks_mut(per_board).take(count) {
-            for column in 0..=last {
-                let (west, from_west) = if column == 0 { (last, seam) } else { (column - 1, 1) };
-                let (east, from_east) = if column == last { (0, seam) } else { (column + 1, 1) };
-                let (own, first) = (((1 << breadth(column)) - 1) << 1, column * tall);
-                for y in 1..=height {
-                    words[first + y] = words[first + y] & own
-                        | words[west * tall + y] >> breadth(west) & from_west
-                        | (words[east * tall + y] >> 1 & from_east) << (breadth(column) + 1);
-                }
-                words[first] = words[first + height] * seam;
-                words[first + height + 1] = words[first + 1] * seam;
-            }
-        }
-    }
-
-    /// Advances the first `count` boards by one generation.
-    fn step(&mut self, count: usize, meter: &Meter<'_>) -> Result<()> {
-        let words = count * self.words_per_board();
-        self.fill_halos(count);
-        self.stack.fill(&self.words[..words]);
-        let work = self.stack.advance(1) + WORK_PER_WORD * words as u64;
-        self.stack.copy_to(&mut self.words[1..words]);
-        meter.spend(work, self.memory())
     }
 }

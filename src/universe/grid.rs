@@ -14,7 +14,8 @@ impl Universe {
     ///
     /// With dead or wrapping edges the array becomes a bounded grid, which is centred on the origin:
     /// `rows[0][0]` is the cell `(-(n / 2), -(m / 2))`. With open edges it is the cell `(0, 0)` of the plane.
-    /// An array without cells gives the empty plane.
+    /// An array without cells gives the empty plane. To step an array in its own coordinates, use
+    /// [`advance_grid`](crate::advance_grid).
     ///
     /// ```
     /// use sparselife::{Edges, Universe};

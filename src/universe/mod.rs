@@ -24,14 +24,15 @@ mod serialize;
 mod soup;
 mod text;
 
+pub use boards::advance_grid;
 pub use builder::Builder;
 
 use std::{borrow::Cow, fmt, ops::ControlFlow};
 
 use crate::{
-    base::{Budget, Count, Engine, Error, MemoryLimit, Monitor, Progress, Result, Threads},
+    base::{Budget, Count, Engine, Error, MemoryLimit, Monitor, Progress, Rect, Result, Threads},
     cell_set::{CellSet, Motion},
-    engine::Core,
+    engine::{Changes, Core},
     rule::Rule,
 };
 
@@ -130,6 +131,28 @@ impl Universe {
         let past =
             || Error::invalid(format!("generation {generation} is past: the pattern is already at {now}"));
         self.core.advance(generation.checked_sub(now).ok_or_else(past)?, &self.budget)
+    }
+
+    /// Advances by `generations`, and tells which cells of `view` were born and which died: what a game must draw again.
+    ///
+    /// The view before is compared with the view after, so a cell that changed and changed back is in neither list. The
+    /// cost follows the live cells in view, whatever its size.
+    ///
+    /// ```
+    /// use sparselife::{Rect, Universe};
+    ///
+    /// let mut blinker: Universe = "3o!".parse()?;
+    /// let changes = blinker.advance_with_changes(1, Rect::from_size((-10, -10), 20, 20)?)?;
+    /// assert_eq!(changes.born(), [(1, -1), (1, 1)]);
+    /// assert_eq!(changes.died(), [(0, 0), (2, 0)]);
+    /// # Ok::<(), sparselife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`advance_to`](Self::advance_to), and if the cells in view do not fit in the memory limit. The universe may
+    /// have advanced by then, so draw the whole view again.
+    pub fn advance_with_changes(&mut self, generations: u64, view: Rect) -> Result<Changes> {
+        self.core.advance_with_changes(generations.into(), view, &self.budget)
     }
 
     /// Says that the calls to come will go on as far as `generation`.

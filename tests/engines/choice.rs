@@ -51,8 +51,9 @@ fn a_game_loop_pays_for_no_conversions() {
 }
 
 #[test]
-fn a_set_moves_on_once_the_run_is_long_enough() {
-    let mut universe = Universe::from(soup(100, 100, 3));
+fn a_set_of_far_apart_cells_moves_on_once_the_run_is_long_enough() {
+    let specks = (0..10_000).map(|i| (100 * i, 1000));
+    let mut universe = Universe::from(soup(20, 20, 3) | specks.collect::<sparselife::CellSet>());
     universe.advance(1).unwrap();
     assert_eq!(universe.engine(), Engine::Sparse);
     universe.advance(100).unwrap();

@@ -5,6 +5,7 @@ mod busy;
 mod cell_set;
 mod choice;
 mod cycles;
+mod games;
 mod limits;
 mod naive;
 mod objects;

@@ -172,10 +172,11 @@ fn cells_at_opposite_ends_of_i64_do_not_meet() {
 }
 
 #[test]
-fn scattered_edits_take_a_small_set_back_to_a_set() {
-    let mut universe = Universe::from(CellSet::from(GLIDER));
-    (1..=500).for_each(|i| universe.set((1000 * i, -1000 * i), true).unwrap());
-    assert_eq!((universe.population(), universe.engine()), (505.into(), Engine::Sparse));
+fn scattered_edits_that_tiles_cannot_hold_go_to_a_set() {
+    let mut universe = Universe::builder().memory_limit(2 << 20).build_from(GLIDER).unwrap();
+    let specks: CellSet = (1..=20_000).map(|i| (1000 * i, -1000 * i)).collect();
+    specks.iter().for_each(|cell| universe.set(cell, true).unwrap());
+    assert_eq!((universe.engine(), cells(&universe)), (Engine::Sparse, specks | CellSet::from(GLIDER)));
 }
 
 #[test]

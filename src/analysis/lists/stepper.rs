@@ -211,9 +211,12 @@ pub(crate) fn for_life() -> Stepper<'static> {
 
 #[test]
 fn a_pass_over_a_long_list_can_be_stopped_within_one_column() {
-    let mut host = crate::Universe::new();
-    host.set_monitor(|_| std::ops::ControlFlow::Break(()));
-    let (stepper, mut visited) = (Stepper::new(&host.core, &host.budget), 0);
+    let budget = Budget {
+        monitor: Some(crate::base::Monitor::new(|_| std::ops::ControlFlow::Break(()))),
+        ..Budget::default()
+    };
+    let host = Core::from_cells(Rule::LIFE, &budget, []).unwrap();
+    let (stepper, mut visited) = (Stepper::new(&host, &budget), 0);
     let column: Vec<Cell> = (0..2_000_000).map(|y| (0, y)).collect();
     assert!(stepper.for_each_site(&column, |_| visited += 1).is_err() && visited < column.len());
     assert!(super::cells::clusters(&column, &stepper.meter).is_err());

@@ -6,6 +6,7 @@ use super::Core;
 use crate::{
     base::{Budget, Cell, Engine, ErrorKind, Meter, Rect, Result},
     cell_set::{CellSet, Combine},
+    engine::loader::Loader,
     rule::Edges,
 };
 
@@ -33,7 +34,15 @@ impl Core {
         if let Some(chooser) = &mut self.chooser {
             chooser.make_room_beside(self.cells.cells().memory(), budget);
         }
-        self.cells.set(cell, alive, &self.rule, budget)
+        self.cells.set(cell, alive, &self.rule, budget).or_else(|error| {
+            if budget.engine != Engine::Auto || self.engine() != Engine::Tiled {
+                return Err(error);
+            }
+            // Cells that are far apart take much less room as a set than on tiles.
+            let set = Loader::new(Engine::Sparse, &self.rule, budget);
+            self.cells = set.copy(self.cells(), &Meter::default()).map_err(|_| error)?;
+            self.cells.set(cell, alive, &self.rule, budget)
+        })
     }
 
     /// The cell of a plain torus that `(x, y)` stands for. On any other grid it is that cell itself.

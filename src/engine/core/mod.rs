@@ -2,18 +2,21 @@
 //!
 //! ```text
 //! advance   run it
+//! changes   run it, and compare a view with what it was
 //! compose   move, crop, combine and compare
 //! derive    make one core from another
 //! edit      change many cells at once
 //! ```
 
 mod advance;
+mod changes;
 mod compose;
 mod derive;
 mod edit;
 #[cfg(test)]
 mod tests;
 
+pub use changes::Changes;
 pub(crate) use derive::Visit;
 
 use std::borrow::Cow;

@@ -107,7 +107,7 @@ impl Span {
 }
 
 /// Cells of one tile that another tile sees across a seam.
-pub(super) struct Part {
+pub(super) struct AcrossSeam {
     pub(super) tile: Place,
     pub(super) columns: Range<usize>,
     pub(super) rows: Range<usize>,
@@ -149,7 +149,7 @@ impl Layout {
 
     /// Visits what the halo around some `bands` of the tile at `place` shows from across the seams.
     #[inline]
-    pub(super) fn across_seams(&self, place: Place, bands: Range<usize>, visit: &mut impl FnMut(Part)) {
+    pub(super) fn across_seams(&self, place: Place, bands: Range<usize>, visit: &mut impl FnMut(AcrossSeam)) {
         let rows = self.y.ends(place.1, 4 * bands.start..4 * bands.end + 2 * HALO);
         let Some(((left, right), (top, bottom))) = self.x.ends(place.0, 0..64).zip(rows) else { return };
         for strip in self.grid.off_board(Rect::saturating((left, top), (right, bottom))) {
@@ -157,7 +157,7 @@ impl Layout {
                 let across = self.x.cut(piece.source.left(), piece.source.right());
                 for (y, rows) in self.y.cut(piece.source.top(), piece.source.bottom()) {
                     for (x, columns) in across.clone() {
-                        visit(Part { tile: (x, y), columns, rows: rows.clone(), piece });
+                        visit(AcrossSeam { tile: (x, y), columns, rows: rows.clone(), piece });
                     }
                 }
             });

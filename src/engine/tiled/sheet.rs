@@ -35,6 +35,12 @@ pub(super) fn bands_of(rows: Range<usize>) -> Bands {
     (1 << rows.end.div_ceil(4)) - (1 << (rows.start / 4))
 }
 
+/// A `band` moved to the right by `columns`, which lies between -63 and 63.
+#[inline(always)]
+pub(super) fn shifted<S: Simd>(simd: S, band: &[u64; 4], columns: i32) -> u64x4<S> {
+    u64x4::load_array_ref(simd, band) << columns.max(0) as u32 >> (-columns).max(0) as u32
+}
+
 /// The cell in column x of row y is bit `x + HALO` of that row.
 pub(super) type Sheet = Vectors<BANDS>;
 
@@ -53,13 +59,14 @@ impl Sheet {
         self.0.iter().all(|band| *band == [0; 4])
     }
 
-    /// Replaces the bands from `first` on by the `columns` of `new`, and tells where they differed.
+    /// Replaces the bands from `first` on by the `columns` of `new` after a `shift`, and tells where they differed.
     #[inline(always)]
     pub(super) fn replace<S: Simd>(
         &mut self,
         simd: S,
         first: usize,
         new: &[[u64; 4]],
+        shift: i32,
         columns: u64,
     ) -> Change {
         // Each byte of a row that differs is marked with its band's bit. `Bands` has two bytes, so there are two
@@ -75,7 +82,7 @@ impl Sheet {
         };
         let (mut low, mut high) = (u64x4::splat(simd, 0), u64x4::splat(simd, 0));
         for ((old, new), marks) in self.0[first..].iter_mut().zip(new).zip(&MARKS[first..]) {
-            let new = u64x4::load_array_ref(simd, new) & columns;
+            let new = shifted(simd, new, shift) & columns;
             let same = new.to_bytes().simd_eq(u64x4::load_array_ref(simd, old).to_bytes());
             let differs: u64x4<S> = same.select(u8x32::splat(simd, 0), u8x32::splat(simd, !0)).bitcast();
             (low, high) = (low | (differs & marks[0]), high | (differs & marks[1]));

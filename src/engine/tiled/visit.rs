@@ -7,9 +7,9 @@ use fearless_simd::{dispatch, prelude::*, u64x4};
 use super::{
     Bands, Change, Sheet,
     awake::AwakeBands,
-    edges::{Layout, Part, bits},
+    edges::{AcrossSeam, Layout, bits},
     links::{Links, MISSING},
-    sheet::{BANDS, CORE, HALO, SIDE, span},
+    sheet::{BANDS, CORE, HALO, SIDE, shifted, span},
 };
 use crate::{
     base::prefetch,
@@ -45,6 +45,12 @@ impl Visit {
     fn height(&self) -> usize {
         4 * usize::from(self.count) + 2 * HALO
     }
+
+    /// The seat of a visit that has its rows of the pad to itself.
+    #[inline(always)]
+    fn seat(&self, top: usize, columns: u64) -> Seat {
+        Seat { top: top as u16, first: self.first, count: self.count, shift: 0, columns }
+    }
 }
 
 /// The work of these visits, with the waking that follows them.
@@ -56,6 +62,32 @@ pub(super) fn work(visits: &[Visit], kernel: &Kernel, hop: u32) -> u64 {
     // The halo adds a band above and one below.
     let bands: u64 = visits.iter().map(|visit| u64::from(visit.count) + 2).sum();
     WORK_PER_VISIT * visits.len() as u64 + WORK_PER_BAND * bands + kernel.work(4 * bands * u64::from(hop))
+}
+
+/// A visit of no more bands than this, as that of a glider is, lies on a [`Shelf`].
+const SHORT: usize = 4;
+
+/// The rows of a shelf, and the most visits in a pad.
+const SHELF_ROWS: usize = 4 * SHORT + 2 * HALO;
+const SEATS: usize = 96;
+
+/// Rows of a pad in which short visits lie side by side. Each takes only the columns that its cells can reach in a hop.
+struct Shelf {
+    top: usize,
+    /// The first column that is free.
+    free: u32,
+}
+
+/// Where a visit lies in the pad.
+#[derive(Clone, Copy, Default)]
+struct Seat {
+    top: u16,
+    /// The bands of the tile that are worked out, which may be more than are awake.
+    first: u8,
+    count: u8,
+    /// How far its cells were moved to the right, and the columns of the tile that they can reach.
+    shift: i32,
+    columns: u64,
 }
 
 /// Some visits in the order of their tiles, and the stretch of other sheets that they alone may write.
@@ -97,42 +129,78 @@ impl Wave<'_> {
         /// About what the second-level cache holds, beside as many other sheets.
         const CACHED_BYTES: usize = 512 << 10;
         let large = size_of_val(self.present) > CACHED_BYTES;
+        let mut seats = [Seat::default(); SEATS];
         while let Some(first) = visits.first() {
             let links = &self.links[first.tile as usize];
-            let (mut stacked, mut height, mut columns) = (0, 0, CORE);
+            let (mut seated, mut height, mut shelf) = (0, 0, Shelf { top: 0, free: 64 });
             if links.is_edge {
                 self.gather(simd, links, first.bands(), &mut pad.rows[..first.height()]);
-                (stacked, columns) = (1, self.advance_at_edge(links, first, pad));
+                (seated, seats[0]) = (1, first.seat(0, self.advance_at_edge(links, first, pad)));
             } else {
-                for visit in &*visits {
-                    if large && let Some(later) = visits.get(stacked + AHEAD) {
+                for (visit, seat) in visits.iter().zip(&mut seats) {
+                    if large && let Some(later) = visits.get(seated + AHEAD) {
                         self.prefetch(later, &sheets[later.tile as usize - first_tile]);
                     }
                     let links = &self.links[visit.tile as usize];
-                    let Some(rows) =
-                        pad.rows.get_mut(height..height + visit.height()).filter(|_| !links.is_edge)
-                    else {
+                    if links.is_edge || height + visit.height().max(SHELF_ROWS) > Pad::HEIGHT {
                         break;
-                    };
-                    self.gather(simd, links, visit.bands(), rows);
-                    (stacked, height) = (stacked + 1, height + visit.height());
+                    } else if usize::from(visit.count) <= SHORT {
+                        *seat = self.shelve(simd, links, visit, pad, &mut shelf, &mut height);
+                    } else {
+                        self.gather(simd, links, visit.bands(), &mut pad.rows[height..][..visit.height()]);
+                        (*seat, height) = (visit.seat(height, CORE), height + visit.height());
+                    }
+                    seated += 1;
                 }
                 self.kernel.advance(pad, height.next_multiple_of(8), self.hop);
             }
-            let (done, rest) = visits.split_at_mut(stacked);
-            let mut top = HALO - self.hop as usize;
-            for visit in done {
-                let future = pad.rows[top..][..4 * usize::from(visit.count)].as_chunks().0;
-                visit.change = sheets[visit.tile as usize - first_tile].replace(
-                    simd,
-                    visit.first.into(),
-                    future,
-                    columns,
-                );
-                top += visit.height();
+            let (done, rest) = visits.split_at_mut(seated);
+            for (visit, &Seat { top, first, count, shift, columns }) in done.iter_mut().zip(&seats) {
+                let sheet = &mut sheets[visit.tile as usize - first_tile];
+                let future = pad.rows[usize::from(top) + HALO - self.hop as usize..].as_chunks().0;
+                // With constants for the length or the shift, the compiler makes each case a loop of its own.
+                visit.change = match usize::from(count) {
+                    SHORT => sheet.replace(simd, first.into(), &future[..SHORT], -shift, columns),
+                    count => sheet.replace(simd, first.into(), &future[..count], 0, columns),
+                };
             }
             visits = rest;
         }
+    }
+
+    /// Gathers a short visit onto `shelf`. If it does not fit there, a new shelf is added to the pad's `height`.
+    #[inline(always)]
+    fn shelve<S: Simd>(
+        &self,
+        simd: S,
+        links: &Links,
+        visit: &Visit,
+        pad: &mut Pad,
+        shelf: &mut Shelf,
+        height: &mut usize,
+    ) -> Seat {
+        let (first, mut rows) = (usize::from(visit.first).min(BANDS - SHORT), [0; SHELF_ROWS]);
+        self.gather(simd, links, first..first + SHORT, &mut rows);
+        let used = rows.iter().fold(0, |used, row| used | row);
+        let (left, right) =
+            (used.trailing_zeros().saturating_sub(self.hop), used.leading_zeros().saturating_sub(self.hop));
+        let width = (64 - used.leading_zeros()).saturating_sub(used.trailing_zeros()) + 2 * self.hop;
+        // The kernel may spoil the ends of a row, so a shelf has only the columns of a tile.
+        if shelf.free + width > (HALO + SIDE) as u32 {
+            pad.rows[*height..][..SHELF_ROWS].fill(0);
+            (*shelf, *height) = (Shelf { top: *height, free: HALO as u32 }, *height + SHELF_ROWS);
+        }
+        let shift = if width > SIDE as u32 {
+            0
+        } else {
+            (shelf.free + self.hop) as i32 - used.trailing_zeros() as i32
+        };
+        shelf.free += width;
+        for (band, cells) in pad.rows[shelf.top..].as_chunks_mut().0.iter_mut().zip(rows.as_chunks().0) {
+            *band = (u64x4::load_array_ref(simd, band) | shifted(simd, cells, shift)).to_array();
+        }
+        let columns = u64::MAX << left & u64::MAX >> right & CORE;
+        Seat { top: shelf.top as u16, first: first as u8, count: SHORT as u8, shift, columns }
     }
 
     /// Starts to fetch sheets for a later visit. Tiles mostly lie in reading order, so earlier visits have
@@ -197,26 +265,30 @@ impl Wave<'_> {
     fn gather_across_seams(&self, links: &Links, visit: &Visit, pad: &mut Pad) {
         let (left, top) = self.layout.corner(links.place);
         let (left, top) = (left - HALO as i64, top + 4 * i64::from(visit.first) - HALO as i64);
-        self.layout.across_seams(links.place, visit.bands(), &mut |Part { tile, columns, rows, piece }| {
-            let sheet = &self.present[self.index.get(&Key(tile)).copied().unwrap_or(MISSING) as usize];
-            let (x, y) = self.layout.corner(tile);
-            let (x, y) = (x + columns.start as i64, y + rows.start as i64);
-            let mask = bits(0..columns.len());
-            let cells = sheet.rows()[rows].iter().map(|row| row >> (HALO + columns.start) & mask);
-            let in_pad = |cell| {
-                let (x, y) = piece.image_of(cell);
-                ((x - left) as usize, (y - top) as usize)
-            };
-            if piece.turn == Symmetry::Identity {
-                let (x, y) = in_pad((x, y));
-                pad.rows[y..].iter_mut().zip(cells).for_each(|(row, cells)| *row |= cells << x);
-            } else {
-                for (y, cells) in (y..).zip(cells) {
-                    for (x, y) in (Block { x, y, rows: &[cells] }).cells().map(in_pad) {
-                        pad.rows[y] |= 1 << x;
+        self.layout.across_seams(
+            links.place,
+            visit.bands(),
+            &mut |AcrossSeam { tile, columns, rows, piece }| {
+                let sheet = &self.present[self.index.get(&Key(tile)).copied().unwrap_or(MISSING) as usize];
+                let (x, y) = self.layout.corner(tile);
+                let (x, y) = (x + columns.start as i64, y + rows.start as i64);
+                let mask = bits(0..columns.len());
+                let cells = sheet.rows()[rows].iter().map(|row| row >> (HALO + columns.start) & mask);
+                let in_pad = |cell| {
+                    let (x, y) = piece.image_of(cell);
+                    ((x - left) as usize, (y - top) as usize)
+                };
+                if piece.turn == Symmetry::Identity {
+                    let (x, y) = in_pad((x, y));
+                    pad.rows[y..].iter_mut().zip(cells).for_each(|(row, cells)| *row |= cells << x);
+                } else {
+                    for (y, cells) in (y..).zip(cells) {
+                        for (x, y) in (Block { x, y, rows: &[cells] }).cells().map(in_pad) {
+                            pad.rows[y] |= 1 << x;
+                        }
                     }
                 }
-            }
-        });
+            },
+        );
     }
 }

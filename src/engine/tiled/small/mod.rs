@@ -135,7 +135,9 @@ impl Small {
             done += u64::from(now);
         }
         meter.charge(work);
-        self.excess_work += work.saturating_sub(WORK_PER_CALL);
+        // Once a call has stopped early, the cells are due for tiles.
+        self.excess_work +=
+            if done < generations { MOST_EXCESS_WORK } else { work.saturating_sub(WORK_PER_CALL) };
         done
     }
 

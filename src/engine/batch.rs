@@ -1,0 +1,105 @@
+//! Many boards of one size, taken straight to the kernel for a few generations.
+//!
+//! Each board is cut into columns of 56 cells, each column gets a halo of one cell, and all the columns of several boards
+//! are stacked into one tall bitmap.
+
+use super::{Kernel, Stack};
+use crate::{
+    array::{CellValue, pack, unpack},
+    base::{Meter, Result},
+    rule::Rule,
+};
+
+/// The cells across a column: the most whole bytes that leave room in a word for the halo.
+const COLUMN: usize = 56;
+
+/// A batch of this many words, and its copy in the stack, stay in the first-level cache.
+const WORDS_IN_BATCH: usize = 1024;
+
+/// The work of fetching a word's halo and copying it to the kernel and back.
+const WORK_PER_WORD: u64 = 3;
+
+/// Some boards as bits. Bit 0 of a word is halo, and so are the first and the last word of a column.
+pub(crate) struct Batch {
+    stack: Stack,
+    wraps: bool,
+    width: usize,
+    height: usize,
+    /// How many boards are stepped together.
+    pub(crate) boards: usize,
+    /// Board after board, and each column after column.
+    words: Vec<u64>,
+}
+
+impl Batch {
+    pub(crate) fn new(rule: &Rule, width: usize, height: usize) -> Self {
+        let (stack, wraps) = (Stack::new(Kernel::new(rule)), rule.grid().wraps());
+        let boards = WORDS_IN_BATCH.div_ceil(width.div_ceil(COLUMN) * (height + 2));
+        Self { stack, wraps, width, height, boards, words: Vec::new() }
+    }
+
+    fn words_per_board(&self) -> usize {
+        self.width.div_ceil(COLUMN) * (self.height + 2)
+    }
+
+    pub(crate) fn memory(&self) -> usize {
+        2 * self.boards * self.words_per_board() * size_of::<u64>()
+    }
+
+    /// Replaces the boards by at most [`boards`](Self::boards) others.
+    pub(crate) fn load<'a, T: CellValue + 'a>(&mut self, boards: impl ExactSizeIterator<Item = &'a [T]>) {
+        let per_board = self.words_per_board();
+        self.words.resize(boards.len() * per_board, 0);
+        for (board, words) in boards.zip(self.words.chunks_mut(per_board)) {
+            for (y, row) in (1..).zip(board.chunks(self.width)) {
+                let (whole, last) = row.as_chunks::<COLUMN>();
+                let mut words = words[y..].iter_mut().step_by(self.height + 2);
+                whole.iter().zip(&mut words).for_each(|(cells, word)| *word = pack(cells) << 1);
+                words.take(1).for_each(|word| *word = pack(last) << 1);
+            }
+        }
+    }
+
+    /// Writes out board `i`.
+    pub(crate) fn store<T: CellValue>(&self, i: usize, board: &mut [T]) {
+        let words = &self.words[i * self.words_per_board()..][..self.words_per_board()];
+        for (y, row) in (1..).zip(board.chunks_mut(self.width)) {
+            let (whole, last) = row.as_chunks_mut::<COLUMN>();
+            let mut words = words[y..].iter().step_by(self.height + 2);
+            whole.iter_mut().zip(&mut words).for_each(|(cells, word)| unpack(word >> 1, cells));
+            words.take(1).for_each(|word| unpack(word >> 1, last));
+        }
+    }
+
+    /// Replaces whatever lies around each column of the first `count` boards by the cells that border it, or by dead ones.
+    fn fill_halos(&mut self, count: usize) {
+        let (height, tall, per_board) = (self.height, self.height + 2, self.words_per_board());
+        let last = self.width.div_ceil(COLUMN) - 1;
+        let breadth = |column: usize| if column == last { self.width - last * COLUMN } else { COLUMN };
+        let seam = u64::from(self.wraps);
+        for words in self.words.chunks_mut(per_board).take(count) {
+            for column in 0..=last {
+                let (west, from_west) = if column == 0 { (last, seam) } else { (column - 1, 1) };
+                let (east, from_east) = if column == last { (0, seam) } else { (column + 1, 1) };
+                let (own, first) = (((1 << breadth(column)) - 1) << 1, column * tall);
+                for y in 1..=height {
+                    words[first + y] = words[first + y] & own
+                        | words[west * tall + y] >> breadth(west) & from_west
+                        | (words[east * tall + y] >> 1 & from_east) << (breadth(column) + 1);
+                }
+                words[first] = words[first + height] * seam;
+                words[first + height + 1] = words[first + 1] * seam;
+            }
+        }
+    }
+
+    /// Advances the first `count` boards by one generation.
+    pub(crate) fn step(&mut self, count: usize, meter: &Meter<'_>) -> Result<()> {
+        let words = count * self.words_per_board();
+        self.fill_halos(count);
+        self.stack.fill(&self.words[..words]);
+        let work = self.stack.advance(1) + WORK_PER_WORD * words as u64;
+        self.stack.copy_to(&mut self.words[1..words]);
+        meter.spend(work, self.memory())
+    }
+}
