@@ -197,6 +197,7 @@ fn soup_searches() -> Result<()> {
     assert!(symmetry == SoupSymmetry::C1 && symmetry == SoupSymmetry::default());
     assert!(SoupSymmetry::ALL.contains(&symmetry) && symmetry.to_string() == "C1");
     assert_eq!((symmetry.size(), symmetry.soup("k_test7").len()), ((16, 16), 132));
+    assert_eq!(symmetry.soup_in(&Rule::LIFE, "k_test7"), symmetry.soup("k_test7"));
 
     let mut found = SoupCensus::new(Rule::LIFE, symmetry);
     found.search("k_test", 7..8)?;
@@ -347,6 +348,7 @@ fn growth_figures_and_trends() -> Result<()> {
         (blinker.heat(), blinker.volatility(), blinker.population_range()),
         (Some(4.0), Some(0.8), Some(3..=3))
     );
+    assert_eq!((blinker.rotor().unwrap().len(), blinker.stator()), (4, Some(CellSet::from([(1, 0)]))));
     let (least, _): (&Rule, &Rule) = blinker.rule_range().unwrap();
     assert_eq!(least.to_string(), "B3i/S2i");
 

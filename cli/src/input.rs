@@ -8,7 +8,7 @@ use std::{
 
 use anyhow::{Context, Result, anyhow};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use sparselife::{Builder, Edges, Engine, Format, Pattern, Rule, Symmetry, Universe};
+use sparselife::{Builder, Edges, Engine, Format, Pattern, Rule, Universe};
 
 use super::{file, report, units, watch::Watch};
 
@@ -148,15 +148,6 @@ pub fn load_watched(builder: Builder, pattern: &Path, watch: &Watch) -> Result<U
 pub fn warn(pattern: &Path, warnings: &[String]) {
     for warning in warnings {
         report::warning(format_args!("{}: {warning}", name(pattern)));
-    }
-}
-
-/// Warns that Catagolue's soups are not ours, if `rule` tells a pattern from its mirror image.
-pub fn warn_of_mirrored_soups(rule: &Rule) {
-    if !Symmetry::ALL.into_iter().all(|symmetry| rule.has_symmetry(symmetry)) {
-        report::warning(format_args!(
-            "{rule} is not the same in every mirror, so the soups and the apgcodes may differ from Catagolue's"
-        ));
     }
 }
 

@@ -66,8 +66,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let (mut soup, flags) = match (&args.id, args.size) {
         (Some(id), _) => {
             let symmetry = args.symmetry.unwrap_or_default();
-            let soup = builder(symmetry.size())?.build_from(symmetry.soup(id))?;
-            input::warn_of_mirrored_soups(soup.rule());
+            let cells = symmetry.soup_in(&args.input.rule.clone().unwrap_or_default(), id);
+            let soup = builder(symmetry.size())?.build_from(cells)?;
             (soup, format!("--id {} --symmetry {symmetry}", quoting::word(id)))
         }
         (None, size) => {

@@ -161,7 +161,10 @@ impl Universe {
 
     #[staticmethod]
     fn soup(py: Python<'_>, id: &str, symmetry: &str, options: &Options) -> PyResult<Self> {
-        Self::make(py, options, |builder| builder.build_from(symmetry.parse::<SoupSymmetry>()?.soup(id)))
+        Self::make(py, options, |builder| {
+            let cells = symmetry.parse::<SoupSymmetry>()?.soup_in(builder.clone().build()?.rule(), id);
+            builder.build_from(cells)
+        })
     }
 
     pub fn copy(&self, py: Python<'_>) -> PyResult<Self> {
@@ -391,6 +394,14 @@ type Object = (String, Option<&'static str>, u64, (i64, i64), Universe);
 impl Analysis {
     fn fields<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
         reports::fields(py, &self.analysis)
+    }
+
+    fn rotor(&self, py: Python<'_>) -> PyResult<Option<Universe>> {
+        call(py, || Ok(Universe::all_of(&self.setting, &self.analysis.rotor())?.pop()))
+    }
+
+    fn stator(&self, py: Python<'_>) -> PyResult<Option<Universe>> {
+        call(py, || Ok(Universe::all_of(&self.setting, &self.analysis.stator())?.pop()))
     }
 
     fn objects(&self, py: Python<'_>) -> PyResult<Option<Vec<Object>>> {

@@ -117,6 +117,16 @@ def test_the_objects_are_the_board_at_its_lifespan(pattern: str, rule: str) -> N
             assert each.cells.advanced(each.period) == each.cells.translated(*each.displacement)
 
 
+def test_the_rotor_and_the_stator_are_those_of_a_naive_loop() -> None:
+    u = sl.Universe("pulsar").translated(40, -7)
+    phases = [u.advanced(generation) for generation in range(3)]
+    always = functools.reduce(operator.and_, phases)
+    for verdict in (u.analyze(), pickle.loads(pickle.dumps(u.analyze()))):
+        assert verdict.stator == always
+        assert verdict.rotor == functools.reduce(operator.or_, phases) - always
+    assert sl.Universe("glider").analyze().rotor is None
+
+
 def test_a_verdict_stays_a_plain_value() -> None:
     verdict = sl.Universe("7o!").analyze()
     assert json.loads(json.dumps(vars(verdict))) == json.loads(json.dumps(dataclasses.asdict(verdict)))

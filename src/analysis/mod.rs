@@ -61,7 +61,7 @@ fn decide(
         return Ok(());
     };
     let outcome = lists::centred(input, area, budget).and_then(|(input, offset)| {
-        verdict.objects.offset = offset;
+        verdict.places.offset = offset;
         if !quick::analyze(&input, area, limit.unwrap_or(u64::MAX), budget, verdict)? {
             schedule::analyze(input, limit, &budget.within(memory), verdict)?;
         }

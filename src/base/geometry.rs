@@ -135,6 +135,28 @@ impl Rect {
         expanded().ok_or_else(too_large)
     }
 
+    /// The smallest rectangle that holds `cells`, if there are any.
+    pub(crate) fn around(cells: impl IntoIterator<Item = Cell>) -> Option<Self> {
+        cells.into_iter().map(|cell| Self::new(cell, cell)).reduce(Self::union)
+    }
+
+    pub(crate) fn longer_side(self) -> u128 {
+        self.width().max(self.height())
+    }
+
+    /// As [`translated`](Self::translated), for a rectangle that is known to stay within `i64`.
+    pub(crate) fn shifted(self, (dx, dy): Cell) -> Self {
+        Self::new((self.left + dx, self.top + dy), (self.right + dx, self.bottom + dy))
+    }
+
+    /// As [`expanded`](Self::expanded), but cut off at the ends of `i64`.
+    pub(crate) fn grown(self, margin: i64) -> Self {
+        Self::new(
+            (self.left.saturating_sub(margin), self.top.saturating_sub(margin)),
+            (self.right.saturating_add(margin), self.bottom.saturating_add(margin)),
+        )
+    }
+
     /// The rectangle between two corners that may lie beyond `i64`, cut off there.
     pub(crate) fn saturating(corner: (i128, i128), opposite: (i128, i128)) -> Self {
         let cut = |value: i128| value.clamp(i64::MIN.into(), i64::MAX.into()) as i64;

@@ -159,7 +159,7 @@ impl CellSet {
 
     /// The smallest rectangle around the live cells, if there are any.
     pub fn bounds(&self) -> Option<Rect> {
-        self.iter().map(|cell| Rect::new(cell, cell)).reduce(Rect::union)
+        Rect::around(self.iter())
     }
 
     /// The live cells in reading order.

@@ -25,6 +25,7 @@ pub use grid::Edges;
 pub(crate) use grid::Grid;
 pub(crate) use neighbours::Neighbours;
 pub(crate) use seams::Piece;
+pub(crate) use symmetry::Orientation;
 pub(crate) use table::{CENTRE, Neighbourhood};
 
 use background::Background;

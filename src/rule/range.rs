@@ -9,11 +9,11 @@ impl Rule {
     /// The least and the greatest isotropic rule that treat the same all the stored neighbourhoods that are
     /// `used`, in an odd generation or in an even one. There are none unless this rule is isotropic.
     pub(crate) fn isotropic_range(&self, used: impl Fn(Neighbourhood, bool) -> bool) -> Option<(Self, Self)> {
-        // Empty space is always in use.
+        // Empty space is always in use. So is B0, which decides whether the background is alive.
         let truly_used = |cells: Neighbourhood| {
             [false, true].into_iter().any(|odd| {
                 let stored = if self.background_is_alive(odd) { cells ^ FULL } else { cells };
-                stored == 0 || used(stored, odd)
+                stored == 0 || cells == 0 || used(stored, odd)
             })
         };
         let mut fixed = [false; FULL as usize + 1];

@@ -1,7 +1,30 @@
 //! Which turns and mirrors a rule is blind to, and what the others make of it.
 
-use super::{Neighbourhood, Rule, table::Table};
-use crate::{base::Result, cell_set::Symmetry};
+use super::{Neighbourhood, Neighbours, Rule, table::Table};
+use crate::{
+    base::{Cell, Result},
+    cell_set::Symmetry,
+};
+
+/// A way to lay an object: a symmetry of the square, and then some turns by 60° on a hexagonal grid.
+#[derive(Clone, Copy)]
+pub(crate) struct Orientation(Symmetry, u8);
+
+impl Orientation {
+    pub(crate) fn apply(self, cell: Cell) -> Option<Cell> {
+        self.0.apply(cell).map(|cell| turned_by_sixths(cell, self.1))
+    }
+
+    pub(crate) fn undo(self, cell: Cell) -> Option<Cell> {
+        // Every symmetry of the square is undone by doing it three times more.
+        (0..3).try_fold(turned_by_sixths(cell, (6 - self.1) % 6), |cell, _| self.0.apply(cell))
+    }
+}
+
+/// Each sixth of a turn takes the hexagonal neighbour in the east to the south-east, and that one to the south.
+fn turned_by_sixths(cell: Cell, sixths: u8) -> Cell {
+    (0..sixths).fold(cell, |(x, y), _| (x - y, x))
+}
 
 /// `cells` with each bit moved to the place that `moves` gives for it.
 fn turned(cells: Neighbourhood, moves: &[u16; 9]) -> Neighbourhood {
@@ -49,6 +72,22 @@ impl Rule {
     /// Whether the rule has all eight symmetries.
     pub(crate) fn is_isotropic(&self) -> bool {
         self.symmetries().count() == Symmetry::ALL.len()
+    }
+
+    /// Whether the rule is one of a hexagonal grid: it looks at those six neighbours, and is blind to a turn by 60°.
+    pub(crate) fn is_hexagonal(&self) -> bool {
+        // Where that turn takes each bit. The two corners that are no neighbours stay.
+        const MOVES: [u16; 9] = [1, 5, 2, 0, 4, 8, 6, 3, 7];
+        !self.is_isotropic()
+            && Neighbours::Hexagonal.suffice_for(&self.table)
+            && Table::from_fn(|cells| self.table.lives(turned(cells, &MOVES))) == self.table
+    }
+
+    /// Every orientation in which an object behaves the same: up to eight, or twelve on a hexagonal grid.
+    pub(crate) fn orientations(&self) -> Vec<Orientation> {
+        // Three sixths are a half turn, which is among the symmetries of the square.
+        let sixths = 0..if self.is_hexagonal() { 3 } else { 1 };
+        sixths.flat_map(|sixths| self.symmetries().map(move |square| Orientation(square, sixths))).collect()
     }
 
     /// Whether the copies of the board beyond its seams evolve as the board does.

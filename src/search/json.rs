@@ -14,6 +14,8 @@ use crate::base::{Error, ErrorKind, Result, quoted};
 const FORMAT: &str = "sparselife census";
 /// It changes only if an earlier reader would misread a file. Adding a field does not change it.
 const VERSION: u64 = 1;
+/// The version for a hexagonal rule. In a file of version 1, such a rule has other soups and apgcodes.
+const HEXAGONAL_VERSION: u64 = 2;
 
 /// The fields that `docs/search.md` describes. The long ones are read into collections, but written from iterators,
 /// since a copy of them would take several times the memory of the census.
@@ -105,9 +107,10 @@ impl fmt::Display for SoupCensus {
             first: numbers.start,
             soups: numbers.end - numbers.start,
         };
+        let is_hexagonal = self.rule.is_hexagonal() && !self.is_old_hexagonal;
         let saved = Saved {
             format: FORMAT.into(),
-            version: VERSION,
+            version: if is_hexagonal { HEXAGONAL_VERSION } else { VERSION },
             rule: self.rule.to_string(),
             symmetry: self.symmetry.to_string(),
             limit: self.limit,
@@ -131,10 +134,10 @@ impl FromStr for SoupCensus {
     fn from_str(text: &str) -> Result<Self> {
         let text = text.trim_start_matches('\u{feff}');
         match serde_json::from_str(text) {
-            Ok(Heading { format, version: Some(version) }) if format == FORMAT && version != VERSION => {
-                let message =
-                    format!("the census has version {version} of the format, and needs a newer sparselife");
-                return Err(Error::new(ErrorKind::Unsupported, message));
+            Ok(Heading { format, version: Some(version) })
+                if format == FORMAT && version > HEXAGONAL_VERSION =>
+            {
+                return Err(too_new(version));
             }
             Ok(Heading { format, .. }) if format == FORMAT => {}
             Err(error) if !error.is_data() => {
@@ -149,6 +152,11 @@ impl FromStr for SoupCensus {
             .map_err(|error| Error::invalid(format!("the census is damaged: {:.200}", error.to_string())))?;
         let mut census =
             Self { limit: saved.limit, ..Self::new(saved.rule.parse()?, saved.symmetry.parse()?) };
+        match (saved.version, census.rule.is_hexagonal()) {
+            (VERSION, is_hexagonal) => census.is_old_hexagonal = is_hexagonal && saved.soups > 0,
+            (HEXAGONAL_VERSION, true) => {}
+            (version, _) => return Err(too_new(version)),
+        }
         for SavedRange { prefix, first, soups } in saved.ranges {
             let numbers = first..first.checked_add(soups).ok_or_else(|| damaged("soups"))?;
             census.refuse_overlap(&prefix, &numbers)?;
@@ -196,6 +204,11 @@ impl SoupCensus {
             Error::invalid(format!("the census is damaged: the soup {} is in none of its ranges", quoted(id)))
         })
     }
+}
+
+fn too_new(version: u64) -> Error {
+    let message = format!("the census has version {version} of the format, and needs a newer sparselife");
+    Error::new(ErrorKind::Unsupported, message)
 }
 
 fn damaged(field: &str) -> Error {

@@ -1,7 +1,7 @@
 //! Running many random soups, and counting what they leave.
 //!
-//! There is no census of its own here. Each soup goes through the analysis, which a search only lets remember
-//! objects from one soup to the next, and skip the lifespans that cannot be records.
+//! Each soup goes through the same analysis as any other pattern. A search is faster than separate analyses in two ways:
+//! it remembers more shapes from one soup to the next, and it works out only the lifespans that may be records.
 //!
 //! ```text
 //! batches, worker   run the soups on the queue of work; analyze one
@@ -36,7 +36,7 @@ const EXPLODED_CELLS: u64 = 10_000;
 const PROBED_GENERATIONS: u64 = 8192;
 const FIRST_PROBE_STAGE: u64 = 64;
 
-/// So few soups are analyzed even if they all explode, since that takes less than a minute.
+/// A search of up to this many soups is never refused. Even if they all explode, it takes less than a minute.
 const FEW_SOUPS: u64 = 4;
 
 impl SoupCensus {
@@ -84,6 +84,9 @@ impl SoupCensus {
             let message = format!("the prefix {} has a space or a control character in it", quoted(prefix));
             return Err(Error::invalid(message));
         }
+        if self.is_old_hexagonal {
+            return Err(results::old_hexagonal());
+        }
         self.refuse_overlap(prefix, &numbers)?;
         if numbers.is_empty() {
             return Ok(());
@@ -92,7 +95,7 @@ impl SoupCensus {
         batches::run(self, prefix, numbers, &builder.budget, observer)
     }
 
-    /// Each soup that explodes takes about a second to be called undecided, so a search of them would only seem to hang.
+    /// Refuses a rule in which most soups explode. Each takes seconds to be called undecided, so the search would seem to hang.
     fn refuse_explosions(&self, prefix: &str, numbers: &Range<u64>, budget: &Budget) -> Result<()> {
         let has_settled_soups = self.soups() > self.tally.unsettled.len() as u64;
         if self.limit.is_some() || has_settled_soups || numbers.end.saturating_sub(numbers.start) <= FEW_SOUPS
@@ -105,7 +108,7 @@ impl SoupCensus {
             let soup = Core::from_cells(
                 self.rule.clone(),
                 budget,
-                self.symmetry.soup(&format!("{prefix}{number}")),
+                self.symmetry.soup_in(&self.rule, &format!("{prefix}{number}")),
             )?;
             calm += u64::from(!explodes(soup, budget)?);
             if calm > probed / 4 {
@@ -123,7 +126,7 @@ impl SoupCensus {
 fn explodes(mut soup: Core, budget: &Budget) -> Result<bool> {
     let mut generation = 0;
     while generation < PROBED_GENERATIONS && soup.population() <= EXPLODED_CELLS {
-        // Stages that grow by half let no soup get very far past the mark.
+        // Each stage adds half to the run, so an explosion is noticed before it has grown much larger.
         let stage = generation / 2 + FIRST_PROBE_STAGE;
         soup.advance(stage.into(), budget)?;
         generation += stage;

@@ -32,6 +32,8 @@ pub struct SoupCensus {
     pub(super) rule: Rule,
     pub(super) symmetry: SoupSymmetry,
     pub(super) limit: Option<u64>,
+    /// Whether it is of a hexagonal rule and was saved by version 0.1, which ran mirrored soups and had other apgcodes.
+    pub(super) is_old_hexagonal: bool,
     pub(super) ranges: Ranges,
     pub(super) tally: Tally,
 }
@@ -39,7 +41,14 @@ pub struct SoupCensus {
 impl SoupCensus {
     /// A census of no soups yet, to which [`search`](Self::search) adds.
     pub fn new(rule: Rule, symmetry: SoupSymmetry) -> Self {
-        Self { rule, symmetry, limit: None, ranges: Ranges::default(), tally: Tally::default() }
+        Self {
+            rule,
+            symmetry,
+            limit: None,
+            is_old_hexagonal: false,
+            ranges: Ranges::default(),
+            tally: Tally::default(),
+        }
     }
 
     /// As [`new`](Self::new), for the sum of [`analyze_within(generations)`](crate::Universe::analyze_within).
@@ -96,7 +105,8 @@ impl SoupCensus {
     /// Adds the census of other soups.
     ///
     /// # Errors
-    /// If its rule, symmetry or limit is another, or a soup is in both. Nothing has then changed.
+    /// If its rule, symmetry or limit is another, a soup is in both, or just one of two censuses of a hexagonal
+    /// rule was made by version 0.1. Nothing has then changed.
     pub fn merge(&mut self, other: Self) -> Result<()> {
         let limit = |limit: Option<u64>| limit.map_or("the default".into(), |limit| limit.to_string());
         let settings = |census: &Self| {
@@ -111,6 +121,9 @@ impl SoupCensus {
         {
             return Err(Error::invalid(format!("the censuses have different {what}: {ours} and {theirs}")));
         }
+        if self.is_old_hexagonal != other.is_old_hexagonal && self.soups() > 0 && other.soups() > 0 {
+            return Err(old_hexagonal());
+        }
         other.ranges().try_for_each(|(prefix, numbers)| self.refuse_overlap(prefix, &numbers))?;
         let objects =
             |census: &Self| census.tally.objects.values().map(|finds| u128::from(finds.count)).sum::<u128>();
@@ -121,6 +134,7 @@ impl SoupCensus {
         }
         other.ranges.iter().for_each(|(prefix, numbers)| self.ranges.add(prefix, numbers));
         self.tally.add(other.tally);
+        self.is_old_hexagonal |= other.is_old_hexagonal;
         Ok(())
     }
 
@@ -133,4 +147,11 @@ impl SoupCensus {
             None => Ok(()),
         }
     }
+}
+
+pub(super) fn old_hexagonal() -> Error {
+    Error::invalid(
+        "sparselife 0.1 ran other soups and gave other apgcodes in a hexagonal rule, so new soups cannot be added to \
+         its census: start a new one",
+    )
 }

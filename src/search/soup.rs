@@ -7,6 +7,7 @@ use sha2::{Digest, Sha256};
 use crate::{
     base::{Cell, Error, Result, quoted},
     cell_set::CellSet,
+    rule::Rule,
 };
 
 /// The side of the square that the 256 bits of a hash fill.
@@ -86,14 +87,23 @@ impl SoupSymmetry {
     /// The soup that Catagolue knows by `id` in this symmetry, centred on the origin as a bounded grid is.
     ///
     /// The bits of the id's SHA-256 fill a 16×16 square, and the symmetry makes the rest.
+    /// For a hexagonal rule, use [`soup_in`](Self::soup_in).
     pub fn soup(self, id: &str) -> CellSet {
+        self.soup_in(&Rule::LIFE, id)
+    }
+
+    /// The soup that a search in `rule` runs for `id`.
+    ///
+    /// Catagolue lays [`soup`](Self::soup) with left and right exchanged. That changes what it leaves on a hexagonal
+    /// grid, so there this soup is mirrored too. In every other rule it is the same as `soup`.
+    pub fn soup_in(self, rule: &Rule, id: &str) -> CellSet {
         let mut cells = Vec::new();
-        self.draw(id, &mut cells);
+        self.draw(id, rule.is_hexagonal(), &mut cells);
         cells.into_iter().collect()
     }
 
     /// Replaces `cells` with the live cells of a soup, some of them more than once.
-    pub(super) fn draw(self, id: &str, cells: &mut Vec<Cell>) {
+    pub(super) fn draw(self, id: &str, is_hexagonal: bool, cells: &mut Vec<Cell>) {
         cells.clear();
         // Catagolue transposes the square in this one symmetry, except for the ids that begin with `l_`.
         let is_transposed = self.name == "C2_2" && !id.starts_with("l_");
@@ -104,6 +114,10 @@ impl SoupSymmetry {
                 row &= row - 1;
                 self.add_images(if is_transposed { (y, x) } else { (x, y) }, cells);
             }
+        }
+        if is_hexagonal {
+            let has_even_width = self.size().0.is_multiple_of(2);
+            cells.iter_mut().for_each(|(x, _)| *x = -*x - i64::from(has_even_width));
         }
     }
 

@@ -14,6 +14,7 @@ pub(super) struct Worker<'a> {
     empty: &'a Core,
     budget: &'a Budget,
     symmetry: SoupSymmetry,
+    is_hexagonal: bool,
     limit: Option<u64>,
     /// What is tried before a whole analysis.
     settler: Option<Settler>,
@@ -33,15 +34,25 @@ impl<'a> Worker<'a> {
     ) -> Self {
         let mut records = Tally::default();
         records.records.clone_from(&census.tally.records);
-        let (symmetry, limit) = (census.symmetry, census.limit);
-        Self { empty, budget, symmetry, limit, settler, records, id: String::new(), cells: Vec::new() }
+        let (symmetry, is_hexagonal, limit) = (census.symmetry, census.rule.is_hexagonal(), census.limit);
+        Self {
+            empty,
+            budget,
+            symmetry,
+            is_hexagonal,
+            limit,
+            settler,
+            records,
+            id: String::new(),
+            cells: Vec::new(),
+        }
     }
 
     /// Adds `soup` to `tally`, or after an error adds nothing. Each soup comes after the one before.
     pub(super) fn count(&mut self, soup: &SoupId, tally: &mut Tally) -> Result<()> {
         self.id.clear();
         write!(self.id, "{soup}").expect("a string takes any text");
-        self.symmetry.draw(&self.id, &mut self.cells);
+        self.symmetry.draw(&self.id, self.is_hexagonal, &mut self.cells);
         let (limit, long_lived) = (self.limit.unwrap_or(u64::MAX), self.records.shortest_record());
         let fate = match &mut self.settler {
             Some(settler) => settler.fate((self.empty, self.budget), &self.cells, limit, long_lived)?,
@@ -70,6 +81,9 @@ impl<'a> Worker<'a> {
         let start = Core::from_cells(self.empty.rule().clone(), self.budget, self.cells.iter().copied())?;
         let analysis = analysis::analyze(&start, self.limit, self.budget)?;
         let Some(census) = analysis.census() else {
+            if analysis.lacked_memory {
+                return Err(self.budget.memory.exceeded());
+            }
             // How far an undecided soup got depends on the memory limit, and a census must not.
             let is_undecided = analysis.kind() == PatternKind::Undecided;
             let verdict = if is_undecided { analysis.kind().to_string() } else { analysis.to_string() };

@@ -83,13 +83,15 @@ impl Builder {
                 let universe =
                     govern(make(&mut job.input, Self { budget: share.clone(), ..self.clone() })?, share)?;
                 job.input_bytes = universe.memory();
-                job.analysis = Some(universe.into_analysis(limit)?);
-                Ok(())
+                let analysis = job.analysis.insert(universe.into_analysis(limit)?);
+                // The details that were left out may fit in all the memory.
+                if analysis.lacked_memory { Err(share.memory.exceeded()) } else { Ok(()) }
             });
             Ok(())
         };
         queue::run(self.budget.clone(), LEAST_BYTES_PER_THREAD, jobs, thread, |job, outcome| {
-            let verdict = outcome.map(|()| job.analysis.expect("a job without an error has its verdict"));
+            let verdict =
+                job.analysis.ok_or_else(|| outcome.expect_err("a job without a verdict has failed"));
             match report(job.input, verdict) {
                 ControlFlow::Continue(()) => Ok(()),
                 ControlFlow::Break(()) => {

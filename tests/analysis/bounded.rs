@@ -82,3 +82,41 @@ fn a_glider_that_spirals_round_a_tube_hits_what_it_would_miss_on_the_plane() {
     assert_eq!(universe("B3/S23", &cells).analyze().unwrap().lifespan(), Some(0));
     assert_eq!(universe("B3/S23:T0,20", &cells).analyze().unwrap().lifespan(), Some(390));
 }
+
+#[test]
+fn moving_a_board_round_its_torus_changes_only_the_places_of_its_objects() {
+    let mut counted = 0;
+    for seed in 0..100 {
+        let mut board =
+            Universe::builder().rule("B3/S23:T128,128".parse().unwrap()).soup(128, 128, 0.5, seed).unwrap();
+        let analysis = board.analyze().unwrap();
+        counted += u32::from(analysis.census().is_some());
+        if seed < 10 {
+            oracle::confirm_objects(board.clone(), &analysis);
+            assert_eq!(board.translated(37, -50).unwrap().analyze().unwrap(), analysis);
+            board.advance(analysis.lifespan().unwrap()).unwrap();
+            assert_eq!(board.translated(64, 3).unwrap().analyze().unwrap(), board.analyze().unwrap());
+        }
+    }
+    assert!(counted >= 95, "{counted}");
+}
+
+#[test]
+fn objects_are_counted_at_every_place_of_a_small_torus() {
+    // A beacon, a table with its block, blocks in contact all the way round, and a line that closes on itself.
+    for (rle, grid, census) in [
+        ("xp2_318c", "T7,8", Some("xp2_318c:1")),
+        ("xs10_32qr", "T8,8", Some("xs10_32qr:1")),
+        ("2ob2o$2ob2o!", "T6,5", Some("xs4_33:2")),
+        ("6o2$6o!", "T6,4", None),
+    ] {
+        let board = universe(&format!("B3/S23:{grid}"), &at(rle, -3, -2));
+        let analysis = board.analyze().unwrap();
+        assert_eq!(analysis.census().map(|census| listed(Some(census))).as_deref(), census);
+        for moved in (0..64).map(|n| board.translated(n % 8, n / 8).unwrap()) {
+            let there = moved.analyze().unwrap();
+            assert_eq!(there, analysis, "{rle}");
+            oracle::confirm_objects(moved, &there);
+        }
+    }
+}

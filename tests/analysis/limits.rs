@@ -161,8 +161,40 @@ fn two_fleets_that_fly_apart_cost_in_proportion_to_their_ships() {
         assert_eq!(analysis.census().unwrap().count("xq4_153"), 2 * ships as u64);
         polls
     };
-    let (few, many) = (polls(1000), polls(8000));
-    assert!(many < 12 * few, "{few} {many}");
+    let (few, many) = (polls(2500), polls(10_000));
+    assert!(many < 8 * few, "{few} {many}");
+}
+
+/// Gliders in single file, and as many blocks that lie `offset` columns beside their lane.
+fn convoy(ships: i64, offset: i64) -> CellSet {
+    (0..ships)
+        .flat_map(|n| at(GLIDER, -12 * n, -12 * n) | at(BLOCK, 12 * n + 20 + offset, 12 * n + 20))
+        .collect()
+}
+
+#[test]
+fn ships_that_pass_close_to_still_lifes_cost_in_proportion_to_their_number() {
+    let polls = |ships: i64| {
+        let (analysis, polls) = with_polls("B3/S23", &convoy(ships, 6), 1000);
+        assert_eq!(
+            (analysis.lifespan(), analysis.census().unwrap().count("xq4_153")),
+            (Some(0), ships as u64)
+        );
+        polls
+    };
+    let (few, many) = (polls(2500), polls(10_000));
+    assert!(many < 8 * few, "{few} {many}");
+}
+
+#[test]
+fn a_block_in_the_lane_of_a_convoy_is_hit_by_the_ship_behind_it() {
+    // The glider and the block destroy each other, wherever in the convoy that is.
+    for gap in [-1, 0, 17, 38] {
+        let mut cells = convoy(40, 6);
+        cells = cells - at(GLIDER, -12 * gap, -12 * gap) | at(BLOCK, -12 * gap, -12 * gap);
+        let analysis = analyze(cells);
+        assert_eq!(analysis.lifespan(), Some(4 * 12 - 10), "{gap}");
+    }
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Heat, volatility, populations and rules. The figures are those of the Life Lexicon (Stephen Silver and others).
 
-use sparselife::{Analysis, Rule};
+use sparselife::{Analysis, CellSet, Rule, Universe};
 
 use crate::{BLOCK, GLIDER, LWSS, analyze, at, universe};
 
@@ -51,6 +51,80 @@ fn a_pattern_works_at_both_ends_of_its_range_of_rules_and_not_past_them() {
             assert_ne!(phases(&rule_of(toggled)), phases("B3/S23"), "{pattern} {condition:?}");
         }
     }
+}
+
+/// Rules of counts and of letters, on a dead, a live and an alternating background, and on grids.
+const FAMILIES: [&str; 10] = [
+    "B3/S23",
+    "B2-a/S12",
+    "AntiLife",
+    "B0123478/S34678",
+    "B017/S01",
+    "B01346/S023",
+    "B36/S125:P7,6",
+    "B3/S23:K8*,7",
+    "B0123478/S01234678:T9,8",
+    "B013568/S01:T6,6",
+];
+
+/// The oscillators and spaceships that some soups turn into: whole boards, and their objects.
+fn periodic_boards(rule: &str) -> Vec<(Universe, Analysis)> {
+    let mut boards = Vec::new();
+    for seed in 0..40 {
+        let mut board = Universe::builder().rule(rule.parse().unwrap()).soup(6, 6, 0.5, seed).unwrap();
+        board.advance(400).unwrap();
+        let objects = board.analyze_within(100).unwrap().objects().unwrap_or_default();
+        boards.extend(objects.iter().map(|object| universe(rule, object.cells())));
+        // Half of the boards are at an odd generation.
+        board.advance(seed % 2).unwrap();
+        boards.push(board);
+    }
+    let verdicts = boards.into_iter().map(|board| (board.analyze_within(300).unwrap(), board));
+    let periodic: Vec<_> =
+        verdicts.filter(|(analysis, _)| analysis.heat().is_some()).map(|(a, b)| (b, a)).collect();
+    assert!(!periodic.is_empty(), "{rule}");
+    periodic
+}
+
+/// The cells and the background in each generation of a period, and in the one after it.
+fn phases(mut board: Universe, period: u64) -> Vec<(CellSet, bool)> {
+    let mut next = || {
+        let phase = (board.to_cell_set().unwrap(), board.background_is_alive());
+        board.step().unwrap();
+        phase
+    };
+    (0..=period).map(|_| next()).collect()
+}
+
+#[test]
+fn both_ends_of_the_range_give_the_same_phases_in_every_family_of_rules() {
+    for (board, analysis) in FAMILIES.into_iter().flat_map(periodic_boards) {
+        let (period, (least, greatest)) = (analysis.period().unwrap(), analysis.rule_range().unwrap());
+        for end in [least, greatest] {
+            let mut there = universe(&end.to_string(), &board.to_cell_set().unwrap());
+            there.set_generation(&board.generation()).unwrap();
+            assert_eq!(phases(there, period), phases(board.clone(), period), "{} in {end}", board.rule());
+        }
+    }
+    for rule in ["B2/S34H", "B2/S013V"] {
+        let is_isotropic = rule.ends_with('V');
+        assert!(
+            periodic_boards(rule).iter().all(|(_, analysis)| analysis.rule_range().is_some() == is_isotropic)
+        );
+    }
+}
+
+#[test]
+fn the_rotor_and_the_stator_are_those_of_a_naive_loop() {
+    let far = [PULSAR, GLIDER].map(|rle| Universe::from(at(rle, 1 << 50, -7)));
+    let far = far.map(|board| (board.clone(), board.analyze().unwrap()));
+    for (board, analysis) in FAMILIES.into_iter().chain(["B2/S34H"]).flat_map(periodic_boards).chain(far) {
+        let phases = || phases(board.clone(), analysis.period().unwrap()).into_iter().map(|phase| phase.0);
+        let (ever, always) = (phases().reduce(|a, b| a | b).unwrap(), phases().reduce(|a, b| a & b).unwrap());
+        let expected = analysis.speed().is_none().then(|| (ever - &always, always));
+        assert_eq!((analysis.rotor(), analysis.stator()), expected.unzip(), "{}", board.rule());
+    }
+    assert_eq!([BLOCK, "4o!"].map(|rle| analyze(at(rle, 0, 0)).stator()), [None, None]);
 }
 
 /// `B` or `S`, a count, and Hensel's letter if the count has any.

@@ -229,3 +229,27 @@ fn objects_beyond_i64_are_counted_and_not_listed() {
     assert_eq!((analysis.census().unwrap().count("xq4_153"), analysis.objects()), (6, None));
     assert_eq!(analyze(at(BLOCK, i64::MIN, 0)).objects().unwrap()[0].cells(), &at(BLOCK, i64::MIN, 0));
 }
+
+#[test]
+fn a_hexagonal_pattern_is_the_same_in_all_twelve_orientations() {
+    assert_eq!(
+        ["2o!", "o$o!", "o$bo!"]
+            .map(|rle| listed(universe("B2/S34H", &at(rle, 0, 0)).analyze().unwrap().census())),
+        ["xp2_3:1"; 3]
+    );
+    for (rule, seed) in ["B2/S34H", "B2o/S2m34H", "B245/S3H"]
+        .into_iter()
+        .flat_map(|rule| (0..12).map(move |seed| (rule, seed)))
+    {
+        let mut cells = Universe::builder().soup(12, 12, 0.4, seed).unwrap().to_cell_set().unwrap();
+        let expected = universe(rule, &cells).analyze_within(2000).unwrap();
+        for turn in 0..12 {
+            cells = cells.iter().map(|(x, y)| if turn == 6 { (y, x) } else { (x - y, x) }).collect();
+            assert_eq!(
+                universe(rule, &cells).analyze_within(2000).unwrap().census(),
+                expected.census(),
+                "{rule}"
+            );
+        }
+    }
+}

@@ -17,7 +17,7 @@ fn assert_is_the_sum(rule: &str, symmetry: &str, limit: u64, soups: u64) -> usiz
     let mut objects: BTreeMap<String, (u64, Vec<String>)> = BTreeMap::new();
     let (mut lifespans, mut unsettled) = (Vec::new(), Vec::new());
     for id in (0..soups).map(|number| format!("k_sum{number}")) {
-        let soup = Universe::builder().rule(rule.clone()).build_from(symmetry.soup(&id)).unwrap();
+        let soup = Universe::builder().rule(rule.clone()).build_from(symmetry.soup_in(&rule, &id)).unwrap();
         let analysis = soup.analyze_within(limit).unwrap();
         let Some(census) = analysis.census() else {
             let verdict = analysis.to_string();

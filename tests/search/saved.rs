@@ -21,6 +21,24 @@ fn a_census_of_the_first_version_opens() {
 }
 
 #[test]
+fn an_old_census_of_a_hexagonal_rule_opens_but_takes_no_new_soups() {
+    let text = include_str!("saved/version-1-hexagonal.json").trim_end();
+    let mut old: SoupCensus = text.parse().unwrap();
+    assert_eq!((old.census().count("xp2_12"), old.to_string().as_str()), (9, text));
+
+    let mut new = SoupCensus::new(old.rule().clone(), SoupSymmetry::C1);
+    let mut resumed = new.clone();
+    resumed.merge(old.clone()).unwrap();
+    new.search("k_new", 0..6).unwrap();
+    assert_eq!((new.census().count("xp2_12"), &new.to_string().parse::<SoupCensus>().unwrap()), (0, &new));
+    for refused in [old.merge(new.clone()), new.merge(old.clone()), resumed.search("k_hex", 6..9)] {
+        assert!(refused.unwrap_err().to_string().contains("hexagonal"));
+    }
+    old.merge(text.replace("k_hex", "k_other").parse().unwrap()).unwrap();
+    assert!(old.soups() == 12 && old.to_string().contains(r#""version":1"#));
+}
+
+#[test]
 fn control_characters_are_written_as_escapes() {
     let saved: SoupCensus = VERSION_1.replace("k_one", "k\u{9b}é\u{7f}").parse().unwrap();
     let json = saved.to_string();

@@ -1,6 +1,6 @@
 //! The cells that an id and a symmetry stand for.
 
-use sparselife::{Edges, ErrorKind, Rule, SoupSymmetry, Universe};
+use sparselife::{CellSet, Edges, ErrorKind, Rule, SoupSymmetry, Universe};
 
 /// The population and a sum over the cells, from a separate program that was checked against lifelib.
 const DIGESTS: [(&str, &str, usize, i64); 17] = [
@@ -23,12 +23,15 @@ const DIGESTS: [(&str, &str, usize, i64); 17] = [
     ("l_test7", "C2_2", 284, 7663568),
 ];
 
+fn digest(soup: &CellSet) -> (usize, i64) {
+    (soup.len(), soup.normalized().unwrap().iter().map(|(x, y)| (x + 1) * (y + 1) * (x + 3 * y)).sum())
+}
+
 #[test]
 fn the_soups_are_catagolues() {
     for (id, symmetry, population, sum) in DIGESTS {
-        let cells = symmetry.parse::<SoupSymmetry>().unwrap().soup(id).normalized().unwrap();
-        let digest = (cells.len(), cells.iter().map(|(x, y)| (x + 1) * (y + 1) * (x + 3 * y)).sum());
-        assert_eq!(digest, (population, sum), "{id} {symmetry}");
+        let cells = symmetry.parse::<SoupSymmetry>().unwrap().soup(id);
+        assert_eq!(digest(&cells), (population, sum), "{id} {symmetry}");
     }
 }
 
@@ -49,4 +52,33 @@ fn a_symmetry_parses_from_its_name_in_either_case() {
     }
     let error = "D8".parse::<SoupSymmetry>().unwrap_err();
     assert!(error.kind() == ErrorKind::Invalid && error.to_string().contains("D8_1, D8_4"), "{error}");
+}
+
+#[test]
+fn the_soups_of_a_hexagonal_rule_lie_as_in_lifelib() {
+    let rule = "B2/S34H".parse().unwrap();
+    for (symmetry, population, sum) in [
+        ("C1", 132, 376656),
+        ("C2_1", 263, 3439784),
+        ("C2_4", 264, 3702978),
+        ("D2_x", 134, 401062),
+        ("D4_x1", 509, 10621312),
+        ("D4_x4", 528, 12126776),
+    ] {
+        let symmetry: SoupSymmetry = symmetry.parse().unwrap();
+        let cells = symmetry.soup_in(&rule, "k_test7");
+        assert_eq!(cells.bounds(), symmetry.soup("k_test7").bounds());
+        assert_eq!(digest(&cells), (population, sum), "{symmetry}");
+    }
+    // The codes that lifelib gives to the whole ash of each soup.
+    for (id, apgcode) in [
+        ("k_hex0", "xp4_cy4102z042y9428zy535"),
+        ("k_hex1", "xp2_0514y6284zw8w44z4801y0g8"),
+        ("k_hex5", "xp2_y811zc"),
+    ] {
+        let mut ash =
+            Universe::builder().rule(rule.clone()).build_from(SoupSymmetry::C1.soup_in(&rule, id)).unwrap();
+        ash.advance(4096).unwrap();
+        assert_eq!(ash.analyze().unwrap().apgcode(), Some(apgcode));
+    }
 }

@@ -50,6 +50,10 @@ pub struct Fields<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     volatility: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    rotor: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stator: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     min_rule: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     max_rule: Option<String>,
@@ -126,6 +130,8 @@ impl<'a> Fields<'a> {
             max_population: analysis.population_range().map(|range| *range.end()),
             heat: analysis.heat(),
             volatility: analysis.volatility(),
+            rotor: analysis.rotor().map(|cells| cells.len()),
+            stator: analysis.stator().map(|cells| cells.len()),
             min_rule: analysis.rule_range().map(|(least, _)| least.to_string()),
             max_rule: analysis.rule_range().map(|(_, greatest)| greatest.to_string()),
             generations: (analysis.kind() == PatternKind::Undecided).then(|| analysis.generations()),

@@ -1,6 +1,6 @@
 //! An analysis as text for people.
 
-use sparselife::{Analysis, Cell, Census, Object, Trend};
+use sparselife::{Analysis, Cell, Census, Object, PatternKind, Trend};
 
 use crate::input;
 
@@ -74,9 +74,9 @@ fn measures(analysis: &Analysis) -> String {
     } else {
         format!("  population {least} to {most}")
     };
-    if let (Some(heat), Some(volatility)) = (analysis.heat(), analysis.volatility()) {
-        text += &format!(", heat {}, volatility {}", rounded(heat), rounded(volatility));
-    }
+    text.extend(analysis.heat().map(|heat| format!(", heat {}", rounded(heat))));
+    let volatility = analysis.volatility().filter(|_| analysis.kind() == PatternKind::Oscillator);
+    text.extend(volatility.map(|share| format!(", volatility {}", rounded(share))));
     if let Some((least, greatest)) = analysis.rule_range() {
         text += &format!("\n  works in rules from {least} to {greatest}");
     }

@@ -118,7 +118,6 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let existing =
         args.output.as_ref().filter(|path| is_kept && path.metadata().is_ok_and(|file| file.len() > 0));
     let mut census = args.starting_census(existing)?;
-    input::warn_of_mirrored_soups(census.rule());
     signals::defer();
     let (plan, before) = (args.plan(&census)?, census.soups());
     let stop = match args.search(&mut census, &plan, is_kept) {

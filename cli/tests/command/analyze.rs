@@ -31,6 +31,11 @@ fn json_has_the_fields_that_apply() {
             "--rule B36/S23",
             r#""still_life","period":1,"dx":0,"dy":0,"apgcode":"xs4_33","name":"block","census":{"xs4_33":1}"#,
         ),
+        (
+            "3o!",
+            "",
+            r#""oscillator","period":2,"dx":0,"dy":0,"apgcode":"xp2_7","name":"blinker","census":{"xp2_7":1},"min_population":3,"max_population":3,"heat":4.0,"volatility":0.8,"rotor":4,"stator":1,"min_rule":"B3i/S2i","max_rule":"B2-a345678/S01c2345678""#,
+        ),
         (GOSPER_GUN, "", r#""gun","period":30,"emits":{"xq4_153":1}"#),
         ("4o!", "", r#""settles","lifespan":2,"final_population":6,"census":{"xs6_696":1}"#),
         (
@@ -64,6 +69,7 @@ xp2_7: oscillator, period 2: blinker (xp2_7)
   works in rules from B3i/S2i to B2-a345678/S01c2345678
 ";
     assert_eq!(output("ob2o$3o$bo!", "analyze - xp2_7"), expected);
+    assert!(output(GLIDER, "analyze -").contains("\n  population 5, heat 4\n"));
 }
 
 #[test]

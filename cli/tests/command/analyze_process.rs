@@ -119,3 +119,27 @@ fn at_the_time_limit_what_was_learned_is_printed() {
     // Its fifty million cells were never listed.
     assert_within(&outcome, 100);
 }
+
+#[test]
+fn a_verdict_whose_details_do_not_fit_is_given_without_them() {
+    let verdict = |tree: &str, mebibytes: u64| {
+        let mut board: Universe = tree.parse().unwrap();
+        board.advance(2).unwrap();
+        let outcome = analyze(&board, 1, &format!("--memory {mebibytes}M"));
+        assert!(outcome.status == 0 && outcome.verdicts[0]["census"].is_null());
+        outcome
+    };
+    assert_eq!(verdict(include_str!("patterns/blocks-4e6.mc"), 64).verdicts[0]["kind"], "still_life");
+    for mebibytes in [92, 200] {
+        let outcome = verdict(include_str!("patterns/million-blinkers.mc"), mebibytes);
+        assert_eq!(outcome.verdicts[0]["period"], 2);
+        assert_within(&outcome, mebibytes);
+    }
+}
+
+#[test]
+fn details_that_do_not_fit_in_the_share_of_a_thread_are_worked_out_alone() {
+    let outcome = analyze(&blocks(300).into(), 2, "--memory 80M");
+    assert!(outcome.verdicts.iter().map(|verdict| &verdict["census"]["xs4_33"]).eq([90_000; 2].iter()));
+    assert_within(&outcome, 80);
+}

@@ -5,7 +5,7 @@ from __future__ import annotations
 import operator
 import sys
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from types import FrameType
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -92,8 +92,8 @@ class Object:
 class Analysis:
     """What a pattern is. Every verdict is proven, and a field that does not apply is None."""
 
-    # The objects are kept apart from the fields, so that `vars` and `asdict` give plain values.
-    __slots__ = ("__dict__", "__weakref__", "_objects")
+    # Cells are kept apart from the fields, so that `vars` and `asdict` give plain values.
+    __slots__ = ("__dict__", "__weakref__", "_objects", "_rotor", "_stator")
 
     kind: str
     """As in the command's JSON: `still_life`, `oscillator`, `spaceship`, `settles`, `undecided` and others."""
@@ -136,14 +136,31 @@ class Analysis:
 
         They are made when they are first asked for. There are none if a cell lies beyond 64-bit coordinates.
         """
-        objects: list[Object] | Callable[[], list[Object] | None] | None = getattr(self, "_objects", None)
-        if callable(objects):
-            objects = objects()
-            object.__setattr__(self, "_objects", objects)
+        objects: list[Object] | None = self._made("_objects")
         return objects
 
+    @property
+    def rotor(self) -> Universe | None:
+        """The cells of an oscillator that are alive at some times and dead at others."""
+        cells: Universe | None = self._made("_rotor")
+        return cells
+
+    @property
+    def stator(self) -> Universe | None:
+        """The cells of an oscillator that are always alive."""
+        cells: Universe | None = self._made("_stator")
+        return cells
+
+    def _made(self, slot: str) -> Any:
+        """The value of `slot`, which holds the function that makes it until it is first asked for."""
+        value = getattr(self, slot, None)
+        if callable(value):
+            value = value()
+            object.__setattr__(self, slot, value)
+        return value
+
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_objects": self.objects}
+        return {**vars(self), "_objects": self.objects, "_rotor": self.rotor, "_stator": self.stator}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         for name, value in state.items():

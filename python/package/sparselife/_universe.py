@@ -403,7 +403,13 @@ def analysis_of(native: _native.Analysis) -> Analysis:
     fields = native.fields()
     analysis = Analysis(fronts=[Front(*front) for front in fields.pop("fronts")], **fields)
     object.__setattr__(analysis, "_objects", functools.partial(_objects, native))
+    object.__setattr__(analysis, "_rotor", lambda: _wrap_any(native.rotor()))
+    object.__setattr__(analysis, "_stator", lambda: _wrap_any(native.stator()))
     return analysis
+
+
+def _wrap_any(native: _native.Universe | None) -> Universe | None:
+    return None if native is None else wrap(native)
 
 
 def _objects(native: _native.Analysis) -> list[Object] | None:

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::cells::{REACH, along_open_axes, longer_side};
+use super::cells::{REACH, along_open_axes};
 use crate::{
     base::{Budget, Cell, Error, ErrorKind, Rect, Result},
     engine::Core,
@@ -39,7 +39,7 @@ fn too_wide() -> Error {
 
 /// The pattern, whose box is `area`, with room to move, and the shift that would take it back.
 pub(crate) fn centred<'a>(core: Cow<'a, Core>, area: Rect, budget: &Budget) -> Result<(Cow<'a, Core>, Cell)> {
-    if longer_side(area) > 2 * REACH as u128 {
+    if area.longer_side() > 2 * REACH as u128 {
         return Err(too_wide());
     }
     let middle = (area.left().midpoint(area.right()), area.top().midpoint(area.bottom()));

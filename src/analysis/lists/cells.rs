@@ -19,10 +19,6 @@ pub(crate) fn moved((x, y): Cell, (dx, dy): Cell, times: i64) -> Cell {
     (x + times * dx, y + times * dy)
 }
 
-pub(crate) fn moved_box(area: Rect, (dx, dy): Cell) -> Rect {
-    Rect::new((area.left() + dx, area.top() + dy), (area.right() + dx, area.bottom() + dy))
-}
-
 pub(crate) fn shifted(cells: &[Cell], (dx, dy): Cell) -> impl Iterator<Item = Cell> {
     cells.iter().map(move |&(x, y)| (x + dx, y + dy))
 }
@@ -54,25 +50,9 @@ pub(crate) fn dot(a: Cell, b: Cell) -> i128 {
     i128::from(a.0) * i128::from(b.0) + i128::from(a.1) * i128::from(b.1)
 }
 
-pub(crate) fn bounds(cells: impl IntoIterator<Item = Cell>) -> Option<Rect> {
-    cells.into_iter().map(|cell| Rect::new(cell, cell)).reduce(Rect::union)
-}
-
-pub(crate) fn longer_side(area: Rect) -> u128 {
-    area.width().max(area.height())
-}
-
 /// Whether an input with this box is more likely a soup or a seed than a machine.
 pub(crate) fn is_soup_sized(area: Rect) -> bool {
-    longer_side(area) <= 64
-}
-
-/// `area` with `margin` more cells on every side.
-pub(crate) fn grown(area: Rect, margin: i64) -> Rect {
-    Rect::new(
-        (area.left().saturating_sub(margin), area.top().saturating_sub(margin)),
-        (area.right().saturating_add(margin), area.bottom().saturating_add(margin)),
-    )
+    area.longer_side() <= 64
 }
 
 /// The classes of the cells' indices under chains of contact.

@@ -4,7 +4,7 @@ use std::{fmt, rc::Rc};
 
 use super::{
     attempt::{Attempt, Halt, require},
-    cells::{along_open_axes, bounds, moved, moved_box, shifted},
+    cells::{along_open_axes, moved, shifted},
     stepper::Stepper,
 };
 use crate::base::{Cell, Rect, gcd};
@@ -72,7 +72,8 @@ impl Orbit {
         loop {
             let (first, last) = (&phases[0], &phases[phases.len() - 1]);
             bytes += size_of::<Vec<Cell>>() + last.capacity() * size_of::<Cell>();
-            stepper.meter.fit(bytes)?;
+            // The next phase is made beside the others, in a list that may double as it grows.
+            stepper.meter.fit(bytes + 2 * size_of_val(last.as_slice()))?;
             let next = stepper.step(last, phases.len() as i64 - 1)?;
             let (Some(from), Some(to)) = (first.first(), next.first()) else { return Err(Halt::Unproven) };
             let shift = along_open_axes(stepper.rule.grid(), (to.0 - from.0, to.1 - from.1));
@@ -88,7 +89,7 @@ impl Orbit {
 
     fn new(phases: Vec<Vec<Cell>>, shift: Cell) -> Self {
         let velocity = Velocity::new(shift, phases.len() as u64);
-        let boxes = phases.iter().filter_map(|phase| bounds(phase.iter().copied()));
+        let boxes = phases.iter().filter_map(|phase| Rect::around(phase.iter().copied()));
         let hull = (0..).zip(boxes).map(|(time, area)| velocity.carry(area, -time)).reduce(Rect::union);
         Self { phases, shift, velocity, hull: hull.expect("an orbit has cells") }
     }
@@ -149,11 +150,11 @@ impl Group {
 
     /// A box that holds the cells at all times if it drifts on evenly from time 0.
     pub(crate) fn hull(&self) -> Rect {
-        if self.phase == 0 { moved_box(self.orbit.hull, self.origin) } else { self.hull_at(0) }
+        if self.phase == 0 { self.orbit.hull.shifted(self.origin) } else { self.hull_at(0) }
     }
 
     /// The same from another time.
     pub(crate) fn hull_at(&self, time: i64) -> Rect {
-        self.orbit.velocity.carry(moved_box(self.orbit.hull, self.origin), self.phase + time)
+        self.orbit.velocity.carry(self.orbit.hull.shifted(self.origin), self.phase + time)
     }
 }

@@ -154,9 +154,9 @@ pub(crate) struct Site {
 }
 
 impl Site {
-    /// The bit and the index in the list of each live cell of the neighbourhood.
-    pub(crate) fn live(self) -> impl Iterator<Item = (Neighbourhood, usize)> {
-        (0..9).filter(move |bit| self.around >> bit & 1 == 1).map(move |bit| {
+    /// The bit and the index in the list of each live cell of the neighbourhood that lies in `mask`.
+    pub(crate) fn live(self, mask: Neighbourhood) -> impl Iterator<Item = (Neighbourhood, usize)> {
+        (0..9).filter(move |bit| (self.around & mask) >> bit & 1 == 1).map(move |bit| {
             let from_here_down = (self.around >> bit & 0b001_001_001).count_ones();
             (1 << bit, self.ends[bit % 3] - from_here_down as usize)
         })

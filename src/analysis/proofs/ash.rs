@@ -1,8 +1,13 @@
 //! A board as periodic groups that each go their own way, and the times at which that stops being true.
 
-use super::{groups::periodic_groups, lanes::Lanes};
+use std::{cmp::Reverse, iter, ops::RangeInclusive};
+
+use super::{
+    groups::periodic_groups,
+    lanes::{Lanes, TrackPlace, in_single_file},
+};
 use crate::{
-    analysis::lists::{Attempt, CONTACT, Group, Stepper, along_open_axes, common_period, grown, require},
+    analysis::lists::{Attempt, CONTACT, Group, Stepper, along_open_axes, common_period, require},
     base::{Cell, Rect},
     rule::Neighbourhood,
 };
@@ -69,13 +74,28 @@ impl Ash {
         let mut nearest = None;
         for fleet in self.fleets().filter(|fleet| fleet[0].orbit.moves()) {
             let velocity = fleet[0].orbit.velocity;
-            let others = self.fleets().filter(|other| other[0].orbit.velocity != velocity);
-            let others: Vec<Lanes> =
-                others.map(|other| Lanes::new(stepper.rule.grid(), other, velocity)).collect();
-            for ship in fleet {
-                if let Some(away) = clash_of(stepper, ship, &others, sign, span)? {
+            let mut others: Vec<_> =
+                self.fleets().filter(|other| other[0].orbit.velocity != velocity).collect();
+            others.sort_by_key(|other| Reverse(other.len()));
+            let Some(&crowd) = others.first() else { continue };
+            stepper.spend(self.groups.len() / 4)?;
+            let lanes: Vec<Lanes> =
+                others.iter().map(|other| Lanes::new(stepper.rule.grid(), other, velocity)).collect();
+            // The ship before this one, if it met nothing but the crowd.
+            let mut leader: Option<TrackPlace> = None;
+            for (place, ship) in in_single_file(fleet, crowd, sign) {
+                let mut meetings = Vec::new();
+                let mut boxes: usize =
+                    lanes[1..].iter().map(|lanes| lanes.meetings(ship, sign, span, &mut meetings)).sum();
+                let place = place.filter(|_| meetings.is_empty());
+                // Once it is where its leader is now, it does what that one did, only later.
+                let lag = place.zip(leader).and_then(|(place, leader)| place.lag_behind(leader));
+                boxes += lanes[0].meetings(ship, sign, lag.map_or(span, |lag| span.min(lag)), &mut meetings);
+                stepper.spend(boxes / 4 + 2 * meetings.len())?;
+                if let Some(away) = first_interaction(stepper, ship, meetings, sign)? {
                     (nearest, span) = (Some(away), away - 1);
                 }
+                leader = place;
             }
         }
         require(nearest.is_none_or(|away| away <= END_OF_TIME.into()))?;
@@ -83,30 +103,28 @@ impl Ash {
     }
 }
 
-/// How many generations away `ship` first interacts with `others`. Past the end of time, any meeting counts.
-fn clash_of(
+/// How many generations away `ship` first interacts with a group that it meets. Past the end of time, any meeting counts.
+fn first_interaction(
     stepper: &mut Stepper,
     ship: &Group,
-    others: &[Lanes],
+    mut meetings: Vec<(RangeInclusive<i128>, &Group)>,
     sign: i64,
-    span: i128,
 ) -> Attempt<Option<i128>> {
-    let mut meetings = Vec::new();
-    let boxes: usize = others.iter().map(|lanes| lanes.meetings(ship, sign, span, &mut meetings)).sum();
-    stepper.spend(boxes / 4)?;
-    let next_meeting = |from: i128| {
-        meetings.iter().filter(|(when, _)| *when.end() >= from).map(|(when, _)| from.max(*when.start())).min()
-    };
-    let mut from = 0;
-    while let Some(away) = next_meeting(from) {
-        stepper.spend(meetings.len() / 4)?;
-        let near = meetings.iter().filter(|(when, _)| when.contains(&away)).map(|&(_, other)| other);
-        if away > END_OF_TIME.into() || interacts(stepper, ship, near, sign * away as i64)? {
+    meetings.sort_by_key(|(when, _)| Reverse(*when.start()));
+    let (mut near, mut away) = (Vec::new(), 0);
+    loop {
+        if near.is_empty() {
+            let Some((next, _)) = meetings.last() else { return Ok(None) };
+            away = *next.start();
+        }
+        near.extend(iter::from_fn(|| meetings.pop_if(|(when, _)| *when.start() <= away)));
+        let others = near.iter().map(|&(_, other)| other);
+        if away > END_OF_TIME.into() || interacts(stepper, ship, others, sign * away as i64)? {
             return Ok(Some(away));
         }
-        from = away + 1;
+        away += 1;
+        near.retain(|(when, _)| *when.end() >= away);
     }
-    Ok(None)
 }
 
 /// The period of groups taken together, if it fits.
@@ -124,7 +142,7 @@ fn interacts<'a>(
     time: i64,
 ) -> Attempt<bool> {
     let grid = stepper.rule.grid();
-    let reach = grown(ship.hull_at(time), CONTACT);
+    let reach = ship.hull_at(time).grown(CONTACT);
     let corner = |cell| along_open_axes(grid, cell);
     let reach = Rect::new(corner((reach.left(), reach.top())), corner((reach.right(), reach.bottom())));
 

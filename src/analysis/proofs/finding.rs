@@ -8,12 +8,12 @@ use super::{
     ash::{Ash, END_OF_TIME, fleet_period},
     lifespan::lifespan_on_the_engines,
     moment::Moment,
+    unroll::unrolled,
 };
 use crate::{
     analysis::{
         lists::{
-            Attempt, Orbit, Stepper, Velocity, is_odd, live_cells, longer_side, moved, population, proven,
-            require, shifted,
+            Attempt, Group, Orbit, Stepper, Velocity, is_odd, live_cells, moved, population, proven, require,
         },
         report::{Analysis, Catalogue, Census, Measures, PatternKind, canonical, name_in_rule},
     },
@@ -90,10 +90,10 @@ impl Details<'_, '_> {
         let period = period.filter(|_| !on_plane && velocity.shift == (0, 0)).map(|period| period.max(least));
         self.verdict.settle(lifespan, ash.population_at(time), period);
         if on_plane {
-            self.count(ash, time)?;
+            self.detail(|this| this.count(&ash.groups, time, Grid::PLANE))?;
         }
         // How far the proof ran depends on how the pattern lay on the board, and the verdict must not.
-        let longest = self.verdict.objects.kinds.iter().map(|&(_, _, period, _)| period).max();
+        let longest = self.verdict.places.kinds.iter().map(|&(_, _, period, _)| period).max();
         self.verdict.generations = lifespan + longest.or(period).unwrap_or(1);
         Ok(())
     }
@@ -108,27 +108,55 @@ impl Details<'_, '_> {
         self.verdict.decide(kind, Some(period));
         (self.verdict.displacement, self.verdict.generations) = (Some(shift), period);
         if let Some((ash, time)) = ash {
-            self.count(ash, time)?;
+            self.detail(|this| this.count(&ash.groups, time, Grid::PLANE))?;
         }
+        let has_code = input.bounds()?.is_some_and(|area| area.longer_side() <= WIDEST_CODE);
         // One still life has no figures, and the census has its apgcode.
-        let mut orbit = None;
-        if kind != PatternKind::StillLife || self.verdict.objects.kinds.len() != 1 {
-            let orbit = orbit.insert(self.orbit_of(input, period)?);
-            if kind != PatternKind::StillLife {
-                let sizes = || orbit.phases.iter().map(|phase| phase.len() as u64);
-                self.verdict.populations = sizes().min().zip(sizes().max());
-                self.verdict.measures = proven(Measures::of(self.stepper, orbit))?.map(Box::new);
+        if let ([(code, ..)], PatternKind::StillLife) = (self.verdict.places.kinds.as_slice(), kind) {
+            self.name(has_code.then(|| code.to_string()));
+            return Ok(());
+        }
+        let Some(orbit) = self.detail(|this| this.orbit_of(input, period))? else { return Ok(()) };
+        if kind != PatternKind::StillLife {
+            let sizes = || orbit.phases.iter().map(|phase| phase.len() as u64);
+            self.verdict.populations = sizes().min().zip(sizes().max());
+            let measures =
+                self.detail(|this| Measures::of(this.stepper, &orbit, &mut this.verdict.places))?;
+            self.verdict.measures = measures.map(Box::new);
+        }
+        let grid = input.rule().grid();
+        if ash.is_none()
+            && self.detail(|this| this.count_orbit(&orbit, input))?.is_none()
+            && grid != Grid::PLANE
+        {
+            return Ok(());
+        }
+        // How several objects lie against each other on the plane would depend on where a torus is cut open.
+        let code = match (self.verdict.places.kinds.as_slice(), grid.wraps()) {
+            ([(code, ..)], true) => Some(code.to_string()),
+            (_, false) if has_code => {
+                self.detail(|this| canonical(this.stepper, &orbit))?.map(|best| best.code)
             }
-            self.move_to_the_plane(orbit)?;
+            _ => None,
+        };
+        self.name(code);
+        Ok(())
+    }
+
+    fn name(&mut self, apgcode: Option<String>) {
+        self.verdict.name = apgcode.as_ref().and_then(|code| name_in_rule(code, &self.stepper.rule));
+        self.verdict.apgcode = apgcode;
+    }
+
+    /// The result of the `work` on one detail, unless it is too large to be proven or to fit in the memory.
+    fn detail<T>(&mut self, work: impl FnOnce(&mut Self) -> Attempt<T>) -> Result<Option<T>> {
+        match proven(work(self)) {
+            Err(error) if error.is_at_limit() => {
+                self.verdict.lacked_memory = true;
+                Ok(None)
+            }
+            outcome => outcome,
         }
-        if input.bounds()?.is_some_and(|area| longer_side(area) <= WIDEST_CODE) {
-            let code = match &orbit {
-                Some(orbit) => canonical(self.stepper, orbit)?.code,
-                None => String::from(&*self.verdict.objects.kinds[0].0),
-            };
-            (self.verdict.name, self.verdict.apgcode) = (name_in_rule(&code, input.rule()), Some(code));
-        }
-        orbit.filter(|_| ash.is_none()).map_or(Ok(()), |orbit| self.count_orbit(orbit, input))
     }
 
     /// For a finite board that has entered a cycle of `period` by generation `within`.
@@ -144,12 +172,12 @@ impl Details<'_, '_> {
         self.verdict.settle(lifespan, population(&moment.core), Some(period));
         self.verdict.generations = lifespan + period;
         if population(&moment.core) == 0 {
-            return self.count(&Ash::new(Vec::new()), 0);
+            return self.count(&[], 0, Grid::PLANE);
         }
         self.stepper.meter.set_limit(self.stepper.meter.free().less(moment.core.memory()));
-        let orbit = self.orbit_of(&moment.core, period)?;
-        self.move_to_the_plane(&orbit)?;
-        self.count_orbit(orbit, &moment.core)
+        let board = &moment.core;
+        self.detail(|this| this.orbit_of(board, period).and_then(|orbit| this.count_orbit(&orbit, board)))?;
+        Ok(())
     }
 
     /// The orbit of a `board` that has this `period`, from an even generation, unless it has too many cells.
@@ -163,32 +191,24 @@ impl Details<'_, '_> {
         self.stepper.within(3 * MOST_CELLS, |stepper| Orbit::find(stepper, cells, period))
     }
 
-    /// Takes the edges off the stepper's grid. Apgcodes name objects of the plane, so that must make no difference.
-    fn move_to_the_plane(&mut self, orbit: &Orbit) -> Attempt<()> {
-        if self.stepper.rule.grid() == Grid::PLANE {
-            return Ok(());
-        }
-        self.stepper.rule = self.stepper.rule.on(Grid::PLANE);
-        for (time, phase) in orbit.phases.iter().enumerate() {
-            let (next, shift) =
-                orbit.phases.get(time + 1).map_or((&orbit.phases[0], orbit.shift), |next| (next, (0, 0)));
-            require(self.stepper.step(phase, time as i64)?.into_iter().eq(shifted(next, shift)))?;
-        }
-        Ok(())
+    /// Takes the census of a `board` from its orbit. From here on, the stepper is one for the plane.
+    fn count_orbit(&mut self, orbit: &Orbit, board: &Core) -> Attempt<()> {
+        let grid = board.rule().grid();
+        self.stepper.rule = board.rule().on(Grid::PLANE);
+        let groups = match grid {
+            Grid::PLANE => Ash::separate(self.stepper, &orbit.phases[0], orbit.period())?.groups,
+            _ => unrolled(self.stepper, grid, orbit)?,
+        };
+        self.count(&groups, -i64::from(is_odd(board)), grid)
     }
 
-    /// Takes the census of a `board` from its orbit.
-    fn count_orbit(&mut self, orbit: Orbit, board: &Core) -> Attempt<()> {
-        let (period, cells) = (orbit.period(), orbit.phases.into_iter().next().unwrap_or_default());
-        let ash = Ash::separate(self.stepper.allow(u64::MAX), &cells, period)?;
-        self.count(&ash, -i64::from(is_odd(board)))
-    }
-
-    /// Takes the census of `ash`, with its objects where they are at `time`.
-    fn count(&mut self, ash: &Ash, time: i64) -> Attempt<()> {
-        let parts = self.catalogue.parts(self.stepper, &ash.groups)?;
-        self.verdict.census = Some(Census::of(&self.stepper.rule, &parts));
-        self.verdict.objects.record(parts, time);
+    /// Takes the census of `groups`, with their objects where they are on `grid` at `time`.
+    fn count(&mut self, groups: &[Group], time: i64, grid: Grid) -> Attempt<()> {
+        let objects = self.catalogue.objects(self.stepper, groups)?;
+        let cells: usize = groups.iter().map(|group| group.population_at(time)).sum();
+        self.stepper.meter.hold(2 * size_of_val(objects.as_slice()) + cells * size_of::<Cell>())?;
+        self.verdict.census = Some(Census::of(&self.stepper.rule, &objects));
+        self.verdict.places.record(objects, time, grid);
         Ok(())
     }
 }

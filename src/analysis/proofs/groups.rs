@@ -7,9 +7,10 @@ use rustc_hash::FxBuildHasher;
 
 use crate::{
     analysis::lists::{
-        Attempt, Group, Halt, Orbit, Stepper, UnionFind, WORK_PER_STEP, along_open_axes, bounds, clusters,
-        grown, present, proven, shifted, sorted,
+        Attempt, Group, Halt, Orbit, Stepper, UnionFind, WORK_PER_STEP, along_open_axes, clusters, present,
+        proven, shifted, sorted,
     },
+    analysis::report::BYTES_BESIDE_A_LIST,
     base::{Cell, Rect},
 };
 
@@ -52,7 +53,7 @@ pub(crate) fn periodic_groups(stepper: &mut Stepper, cells: &[Cell], horizon: u6
         }
         let (gap, takes_periodic) = retries.next().ok_or(Halt::Unproven)?;
         if takes_periodic {
-            let reach: Vec<Rect> = boxes(&failures).map(|area| grown(area, gap)).collect();
+            let reach: Vec<Rect> = boxes(&failures).map(|area| area.grown(gap)).collect();
             stepper.spend(reach.len().saturating_mul(periodic.len()) / 4)?;
             let near = |group: &mut Group| reach.iter().any(|area| area.intersection(group.hull()).is_some());
             failures.extend(periodic.extract_if(.., near).map(|group| group.cells_at(0).collect()));
@@ -88,7 +89,10 @@ pub(crate) fn by_envelope(stepper: &mut Stepper, cells: &[Cell], horizon: u64) -
         stepper.meter.spend(WORK_PER_STEP / 4, 0)?;
         places.push(envelope.partition_point(|&other| other < project(cell)));
     }
-    Ok(clusters(&envelope, &stepper.meter)?.group(places.into_iter().zip(cells.iter().copied())))
+    let mut clusters = clusters(&envelope, &stepper.meter)?;
+    let groups = (0..envelope.len()).filter(|&index| clusters.root(index) == index).count();
+    stepper.meter.fit(envelope.len() * BYTES_PER_ENVELOPE_CELL + groups * BYTES_BESIDE_A_LIST)?;
+    Ok(clusters.group(places.into_iter().zip(cells.iter().copied())))
 }
 
 /// Moves those of `more` that are new into the sorted list `envelope`, and leaves `more` empty.
@@ -108,7 +112,7 @@ fn merge(stepper: &Stepper, envelope: &mut Vec<Cell>, more: &mut Vec<Cell>) -> A
 }
 
 fn boxes(groups: &[Vec<Cell>]) -> impl Iterator<Item = Rect> {
-    groups.iter().filter_map(|group| bounds(group.iter().copied()))
+    groups.iter().filter_map(|group| Rect::around(group.iter().copied()))
 }
 
 /// Joins the groups whose boxes are at most `gap` apart.
@@ -117,7 +121,7 @@ fn joined(stepper: &mut Stepper, groups: Vec<Vec<Cell>>, gap: i64) -> Attempt<Ve
     let mut classes = UnionFind::new(boxes.len());
     for (a, &area) in boxes.iter().enumerate() {
         stepper.spend(a / 4)?;
-        let area = grown(area, gap);
+        let area = area.grown(gap);
         (0..a).filter(|&b| area.intersection(boxes[b]).is_some()).for_each(|b| classes.join(a, b));
     }
     let classes = classes.group(groups.into_iter().enumerate());

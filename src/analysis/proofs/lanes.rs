@@ -3,13 +3,16 @@
 use std::ops::RangeInclusive;
 
 use crate::{
-    analysis::lists::{CONTACT, Group, Velocity, along_open_axes, dot, grown},
+    analysis::lists::{CONTACT, Group, Velocity, along_open_axes, common_period, dot, moved},
     base::{Cell, Rect},
     rule::Grid,
 };
 
 /// Up to this many groups are looked at one by one.
 const FEW: usize = 32;
+
+/// Ships are not sorted into tracks if they and the crowd take longer than this to be in the same phase again.
+const LONGEST_LAP: u64 = 1 << 20;
 
 /// The direction of the lanes for groups that keep their distance. Any would be right, and few fleets line up
 /// along this one.
@@ -74,7 +77,7 @@ impl<'a> Lanes<'a> {
         span: i128,
         found: &mut Vec<(RangeInclusive<i128>, &'a Group)>,
     ) -> usize {
-        let own = self.covered_by(grown(ship.hull(), CONTACT));
+        let own = self.covered_by(ship.hull().grown(CONTACT));
         let (mut branches, mut boxes) = (vec![&self.root], 0);
         while let Some(branch) = branches.pop() {
             match branch {
@@ -97,6 +100,47 @@ impl<'a> Lanes<'a> {
     }
 }
 
+/// Where a ship is on its *track*: the places that it takes, seen from another fleet, whenever both are in the same phase.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct TrackPlace<'a> {
+    /// The ship's shape and phase, and the place of the track that is nearest to the origin.
+    track: (&'a [Cell], i64, Cell),
+    /// The generations until the ship is at that place, which may be negative.
+    time: i128,
+}
+
+impl TrackPlace<'_> {
+    /// The generations until a ship here is where the `leader` is now, if both are on one track.
+    pub(super) fn lag_behind(self, leader: Self) -> Option<i128> {
+        (self.track == leader.track).then_some(self.time - leader.time)
+    }
+}
+
+/// The ships of `fleet`, track by track through `crowd`, and on each the foremost in the direction of time `sign` first.
+///
+/// A small crowd is not worth the sorting. The ships then keep their order, and have no places.
+pub(super) fn in_single_file<'a>(
+    fleet: &'a [Group],
+    crowd: &[Group],
+    sign: i64,
+) -> Vec<(Option<TrackPlace<'a>>, &'a Group)> {
+    let periods = || fleet.iter().chain(crowd).map(|group| group.orbit.period());
+    let lap =
+        (crowd.len() > FEW).then(|| common_period(periods())).flatten().filter(|&lap| lap <= LONGEST_LAP);
+    let place = |ship: &'a Group| {
+        let lap = lap? as i64;
+        let shift =
+            |group: &Group| moved((0, 0), group.orbit.shift, sign * lap / group.orbit.period() as i64);
+        let step = moved(shift(ship), shift(&crowd[0]), -1);
+        let laps = -dot(ship.origin, step).div_euclid(dot(step, step));
+        let track = (ship.orbit.phases[0].as_slice(), ship.phase, moved(ship.origin, step, laps as i64));
+        Some(TrackPlace { track, time: laps * i128::from(lap) })
+    };
+    let mut ships: Vec<_> = fleet.iter().map(|ship| (place(ship), ship)).collect();
+    ships.sort_by_key(|&(place, _)| place);
+    ships
+}
+
 /// A box, and the velocity at which it drifts.
 type Drift = (Rect, Velocity);
 
@@ -112,7 +156,7 @@ pub(crate) fn meeting(
     sign: i64,
     span: i128,
 ) -> Option<RangeInclusive<i128>> {
-    let b = grown(b, CONTACT);
+    let b = b.grown(CONTACT);
     let axes = [
         (grid.width(), u.shift.0, v.shift.0, b.left() - a.right(), b.right() - a.left()),
         (grid.height(), u.shift.1, v.shift.1, b.top() - a.bottom(), b.bottom() - a.top()),

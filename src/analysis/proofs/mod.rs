@@ -6,6 +6,7 @@
 //! groups, lanes, ash   a board of periodic groups, and their next collision
 //! lifespan             the generation at which such ash took shape
 //! growth               guns, puffers, rakes and wickstretchers
+//! unroll               the objects of a bounded grid, laid out on the plane
 //! finding              from what was proven to the whole verdict
 //! ```
 
@@ -17,5 +18,6 @@ mod lanes;
 mod lifespan;
 mod moment;
 mod snapshot;
+mod unroll;
 
 pub(super) use {ash::*, finding::*, groups::*, growth::*, lanes::*, lifespan::*, moment::*, snapshot::*};

@@ -11,7 +11,7 @@ use rustc_hash::FxHasher;
 
 use super::bitmap::{BAND, Band, Bands, Bitmap, COLUMNS, CORE, WIDTH, runs};
 use crate::{
-    analysis::lists::{Attempt, bounds, require},
+    analysis::lists::{Attempt, require},
     base::{Cell, Rect},
     engine::{Kernel, Pad},
     rule::Rule,
@@ -129,7 +129,7 @@ impl ActiveBitmap {
 
     /// Brings `cells` to life, if there is room for them.
     pub(super) fn insert(&mut self, cells: impl Iterator<Item = Cell> + Clone) -> Attempt<()> {
-        let Some(area) = bounds(cells.clone()) else { return Ok(()) };
+        let Some(area) = Rect::around(cells.clone()) else { return Ok(()) };
         require(has_room_for(area))?;
         self.cells.draw(cells, area);
         self.wake(area);

@@ -3,10 +3,7 @@
 //! A column is 48 cells wide. Each of its rows is one word, with 8 free bits on either side for the halo. A *band*
 //! is 8 rows of a column: one cache line, and the unit in which changes are tracked.
 
-use crate::{
-    analysis::lists::{grown, longer_side},
-    base::{Cell, Rect},
-};
+use crate::base::{Cell, Rect};
 
 /// The rows of a band, the width of the halo, and so the most generations that one run of the kernel can make.
 pub(super) const BAND: usize = 8;
@@ -212,11 +209,11 @@ impl Bitmap {
     pub(super) fn isolate(&self, seed: Cell, margin: i64, most: usize) -> Option<Rect> {
         let mut area = Rect::new(seed, seed);
         loop {
-            let wider = self.bounds_in(grown(area, margin))?;
+            let wider = self.bounds_in(area.grown(margin))?;
             if wider == area {
                 return Some(area);
             }
-            if longer_side(wider) > most as u128 {
+            if wider.longer_side() > most as u128 {
                 return None;
             }
             area = wider;

@@ -11,7 +11,7 @@ use super::{
     ships::{CLEARANCE, Ships},
 };
 use crate::{
-    analysis::lists::{Attempt, Group, Orbit, Stepper, longer_side, require},
+    analysis::lists::{Attempt, Group, Orbit, Stepper, require},
     base::Cell,
 };
 
@@ -75,7 +75,7 @@ impl Departures {
             let corner = (area.left(), area.top());
             self.shape.clear();
             self.shape.extend(board.cells.rows(area));
-            if longer_side(area) <= SMALL as u128 {
+            if area.longer_side() <= SMALL as u128 {
                 self.small_ships.identify(stepper, &self.shape, corner, &mut found)?;
             }
             if found.is_empty() && self.record_sighting(corner) {

@@ -8,14 +8,14 @@ use super::{
     still::StillAsh,
 };
 #[cfg(feature = "search")]
-use crate::{analysis::report::Part, base::Result};
+use crate::{analysis::report::PlacedObject, base::Result};
 use crate::{
     analysis::{
-        lists::{Attempt, Halt, Stepper, bounds, live_cells, moved, proven, require, sorted},
+        lists::{Attempt, Halt, Stepper, live_cells, moved, proven, require, sorted},
         proofs::{Ash, Details, lifespan},
         report::{Analysis, Catalogue},
     },
-    base::{Budget, Cell, Meter},
+    base::{Budget, Cell, Meter, Rect},
     engine::Core,
     rule::{Grid, Rule},
 };
@@ -45,7 +45,7 @@ const MOST_REMEMBERED_BYTES: usize = 64 << 20;
 #[cfg(feature = "search")]
 pub(crate) enum Fate {
     /// It leaves these objects. The lifespan is given as 0 if it is too short to be asked for.
-    Settles(Vec<Part>, u64),
+    Settles(Vec<PlacedObject>, u64),
     /// It is still alive at the limit.
     Outlives,
 }
@@ -137,7 +137,7 @@ impl Settler {
             if lifespan > self.limit {
                 return Ok(Fate::Outlives);
             }
-            Ok(Fate::Settles(self.catalogue.parts(stepper.allow(u64::MAX), &ash.groups)?, lifespan))
+            Ok(Fate::Settles(self.catalogue.objects(stepper.allow(u64::MAX), &ash.groups)?, lifespan))
         }))
     }
 
@@ -155,7 +155,7 @@ impl Settler {
         self.fingerprints.clear();
         self.kept.clear();
         (self.now, self.limit) = (0, limit);
-        let area = bounds(cells.iter().copied()).ok_or(Halt::Unproven)?;
+        let area = Rect::around(cells.iter().copied()).ok_or(Halt::Unproven)?;
         let centre = (area.left().midpoint(area.right() + 1), area.top().midpoint(area.bottom() + 1));
         self.board.insert(cells.iter().map(|&cell| moved(moved(cell, centre, -1), MIDDLE, 1)))?;
         self.kept.push(self.keep());

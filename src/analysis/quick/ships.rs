@@ -6,7 +6,7 @@
 use super::active::{ActiveBitmap, PASS};
 use crate::{
     analysis::{
-        lists::{Attempt, CONTACT, Group, grown, moved, moved_box, require},
+        lists::{Attempt, CONTACT, Group, moved, require},
         proofs::{drift, meeting},
     },
     base::{Cell, Rect},
@@ -58,14 +58,14 @@ impl Ships {
     pub(super) fn put_back_the_near(&mut self, board: &mut ActiveBitmap, now: i64) -> Attempt<Option<Rect>> {
         loop {
             let extent = board.extent();
-            let reach = extent.map(|extent| grown(extent, CLEARANCE));
+            let reach = extent.map(|extent| extent.grown(CLEARANCE));
             let is_near = |ship: &mut Ship| {
                 if reach.and_then(|reach| reach.intersection(ship.course)).is_none() {
                     return ship.encounter < now + PASS;
                 }
                 let swept = swept(&ship.group, now);
                 ship.course = course(&ship.group, swept);
-                ship.encounter < now + PASS || board.cells.bounds_in(grown(swept, CLEARANCE)).is_some()
+                ship.encounter < now + PASS || board.cells.bounds_in(swept.grown(CLEARANCE)).is_some()
             };
             // A ship that is put back may be near another, so all are looked at again.
             let Some(index) = self.0.iter_mut().position(is_near) else { return Ok(extent) };
@@ -87,7 +87,7 @@ impl Ships {
 /// A box that holds `ship` through the whole periods that overlap the pass from `now`.
 fn swept(ship: &Group, now: i64) -> Rect {
     let (hull, period) = (ship.hull(), ship.orbit.period());
-    let after = |laps: u64| moved_box(hull, moved((0, 0), ship.orbit.shift, laps as i64));
+    let after = |laps: u64| hull.shifted(moved((0, 0), ship.orbit.shift, laps as i64));
     after(now as u64 / period).union(after(((now + PASS) as u64).div_ceil(period)))
 }
 

@@ -1,9 +1,9 @@
 //! Writing the canonical apgcode of an orbit.
 
 use crate::{
-    analysis::lists::{Attempt, Halt, Orbit, Stepper, bounds},
-    base::{Cell, Meter, Result},
-    cell_set::Symmetry,
+    analysis::lists::{Attempt, Halt, Orbit, Stepper},
+    base::{Cell, Meter, Rect, Result},
+    rule::Orientation,
 };
 
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
@@ -16,24 +16,25 @@ const BYTES_PER_CELL: usize = 4 * size_of::<Cell>();
 
 pub(crate) struct Canonical {
     pub(crate) code: String,
-    /// The cells that the code spells: the phase of `time`, turned by `symmetry`.
+    /// The cells that the code spells: the phase of `time`, laid in `orientation`.
     pub(crate) cells: Vec<Cell>,
     pub(crate) time: i64,
-    pub(crate) symmetry: Symmetry,
+    pub(crate) orientation: Orientation,
 }
 
-/// The shortest code over all phases and the symmetries of the rule, and of those the first in ASCII order.
+/// The shortest code over all phases and the orientations of the rule, and of those the first in ASCII order.
 pub(crate) fn canonical(stepper: &mut Stepper, orbit: &Orbit) -> Attempt<Canonical> {
     let mut best: Option<Canonical> = None;
+    let orientations = stepper.rule.orientations();
     // A code is read as an even generation.
     for (time, phase) in (0..).zip(&orbit.phases).step_by(1 + usize::from(stepper.rule.alternates())) {
         stepper.meter.fit(phase.len() * BYTES_PER_CELL)?;
-        for symmetry in stepper.rule.symmetries().collect::<Vec<_>>() {
+        for &orientation in &orientations {
             stepper.spend(phase.len())?;
-            let cells: Vec<Cell> = phase.iter().filter_map(|&cell| symmetry.apply(cell)).collect();
+            let cells: Vec<Cell> = phase.iter().filter_map(|&cell| orientation.apply(cell)).collect();
             let code = spell(&cells, &stepper.meter)?;
             if best.as_ref().is_none_or(|best| (code.len(), &code) < (best.code.len(), &best.code)) {
-                best = Some(Canonical { code, cells, time, symmetry });
+                best = Some(Canonical { code, cells, time, orientation });
             }
         }
     }
@@ -49,7 +50,7 @@ pub(crate) fn canonical(stepper: &mut Stepper, orbit: &Orbit) -> Attempt<Canonic
 
 /// The part of a code after the underscore, for cells in any order.
 fn spell(cells: &[Cell], meter: &Meter) -> Result<String> {
-    let Some(area) = bounds(cells.iter().copied()) else { return Ok(String::new()) };
+    let Some(area) = Rect::around(cells.iter().copied()) else { return Ok(String::new()) };
     let place = |&(x, y): &Cell| {
         let row = y.abs_diff(area.top());
         ((row / STRIP, x.abs_diff(area.left())), 1 << (row % STRIP))

@@ -19,7 +19,7 @@ pub(crate) const BYTES_BESIDE_A_LIST: usize = 128;
 
 /// One object of a census, at its place.
 #[derive(Clone)]
-pub(crate) struct Part {
+pub(crate) struct PlacedObject {
     pub(crate) apgcode: Arc<str>,
     pub(crate) group: Group,
 }
@@ -27,15 +27,16 @@ pub(crate) struct Part {
 #[derive(Default)]
 pub(crate) struct Catalogue {
     /// The parts of each orbit that has been asked about, by the cells of its first phase.
-    known: HashMap<Vec<Cell>, Vec<Part>, FxBuildHasher>,
+    known: HashMap<Vec<Cell>, Vec<PlacedObject>, FxBuildHasher>,
     /// About how much memory that takes.
     pub(crate) bytes: usize,
 }
 
 impl Catalogue {
     /// The objects of `groups`, which lie on the plane.
-    pub(crate) fn parts(&mut self, stepper: &mut Stepper, groups: &[Group]) -> Attempt<Vec<Part>> {
-        let mut parts = Vec::with_capacity(groups.len());
+    pub(crate) fn objects(&mut self, stepper: &mut Stepper, groups: &[Group]) -> Attempt<Vec<PlacedObject>> {
+        stepper.meter.fit(groups.len() * size_of::<PlacedObject>())?;
+        let (mut parts, known_bytes) = (Vec::with_capacity(groups.len()), self.bytes);
         for whole in groups {
             let cells = &whole.orbit.phases[0];
             let known = match self.known.get(cells) {
@@ -46,9 +47,12 @@ impl Catalogue {
                     self.known.entry(cells.clone()).or_insert(parts)
                 }
             };
-            let placed = |part: &Part| part.group.clone().later(whole.phase).moved(whole.origin);
+            stepper.meter.fit(self.bytes - known_bytes + 2 * size_of_val(parts.as_slice()))?;
+            let placed = |part: &PlacedObject| part.group.clone().later(whole.phase).moved(whole.origin);
             parts.extend(
-                known.iter().map(|part| Part { apgcode: Arc::clone(&part.apgcode), group: placed(part) }),
+                known
+                    .iter()
+                    .map(|part| PlacedObject { apgcode: Arc::clone(&part.apgcode), group: placed(part) }),
             );
         }
         Ok(parts)
@@ -56,25 +60,26 @@ impl Catalogue {
 
     /// Splits an orbit in the phase and orientation of its apgcode, so that a choice between equally good
     /// partitions does not depend on how it lay on the board.
-    fn split(&self, stepper: &mut Stepper, orbit: &Rc<Orbit>) -> Attempt<Vec<Part>> {
-        let Canonical { code, cells, time, symmetry } = canonical(stepper, orbit)?;
+    fn split(&self, stepper: &mut Stepper, orbit: &Rc<Orbit>) -> Attempt<Vec<PlacedObject>> {
+        let Canonical { code, cells, time, orientation } = canonical(stepper, orbit)?;
         let turned = Orbit::find(stepper, cells, orbit.period())?;
         let pieces = finest_partition(stepper, &turned)?;
         drop(turned);
         if pieces.len() == 1 {
-            return Ok(vec![Part { apgcode: code.into(), group: Group::new(Rc::clone(orbit), (0, 0)) }]);
+            return Ok(vec![PlacedObject {
+                apgcode: code.into(),
+                group: Group::new(Rc::clone(orbit), (0, 0)),
+            }]);
         }
-        // Every symmetry is undone by doing it three times more.
-        let turned_back = |cell| (0..3).try_fold(cell, |cell, _| symmetry.apply(cell));
         let part = |piece: Vec<Cell>| {
-            let cells = sorted(piece.into_iter().filter_map(turned_back));
+            let cells = sorted(piece.into_iter().filter_map(|cell| orientation.undo(cell)));
             let shape = shifted(&cells, (-cells[0].0, -cells[0].1)).collect();
             let orbit = Orbit::find(stepper, shape, orbit.period())?;
             let apgcode = match self.known.get(&orbit.phases[0]).map(Vec::as_slice) {
                 Some([known]) => Arc::clone(&known.apgcode),
                 _ => canonical(stepper, &orbit)?.code.into(),
             };
-            Ok(Part { apgcode, group: Group::new(orbit.into(), cells[0]).later(-time) })
+            Ok(PlacedObject { apgcode, group: Group::new(orbit.into(), cells[0]).later(-time) })
         };
         pieces.into_iter().map(part).collect()
     }

@@ -2,7 +2,7 @@
 
 use std::{cmp::Reverse, collections::BTreeMap, fmt, sync::Arc};
 
-use super::{catalogue::Part, names::name_in_rule};
+use super::{catalogue::PlacedObject, names::name_in_rule};
 use crate::rule::{Grid, Rule};
 
 /// How many there are of each still life, oscillator and spaceship.
@@ -39,7 +39,7 @@ impl Census {
         Self { counts, rule: rule.on(Grid::PLANE) }
     }
 
-    pub(crate) fn of(rule: &Rule, parts: &[Part]) -> Self {
+    pub(crate) fn of(rule: &Rule, parts: &[PlacedObject]) -> Self {
         let mut counts: BTreeMap<&Arc<str>, u64> = BTreeMap::new();
         parts.iter().for_each(|part| *counts.entry(&part.apgcode).or_default() += 1);
         Self::from_counts(rule, counts.into_iter().map(|(code, count)| (Arc::clone(code), count)))

@@ -7,8 +7,8 @@ use std::{
     sync::Arc,
 };
 
-use super::{catalogue::Part, census::Census};
-use crate::{base::Cell, cell_set::CellSet};
+use super::{catalogue::PlacedObject, census::Census};
+use crate::{base::Cell, cell_set::CellSet, rule::Grid};
 
 /// A still life, an oscillator or a spaceship where it lies on the board. See [`Analysis::objects`](super::Analysis::objects).
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -32,6 +32,8 @@ impl Object {
     }
 
     /// Its live cells, in the coordinates of the pattern that was analyzed.
+    ///
+    /// An object that lies across a seam of a torus has cells at both edges of the board.
     pub fn cells(&self) -> &CellSet {
         &self.cells
     }
@@ -47,34 +49,40 @@ impl Object {
     }
 }
 
-/// What the objects are made from, if someone asks for them.
+/// The cells of the objects, the rotor and the stator. They become sets only if someone asks for them.
 #[derive(Clone, Default)]
 pub(crate) struct Places {
     /// The apgcode, the population, the period and the displacement of each object, and the cells of all in that order.
     pub(crate) kinds: Vec<(Arc<str>, usize, u64, Cell)>,
     cells: Vec<Cell>,
+    pub(super) rotor: Vec<Cell>,
+    pub(super) stator: Vec<Cell>,
     /// The shift that takes the cells to the coordinates of the input.
     pub(crate) offset: Cell,
 }
 
 impl Places {
-    /// Records where `parts` are at `time`.
-    pub(crate) fn record(&mut self, parts: Vec<Part>, time: i64) {
-        self.kinds.reserve_exact(parts.len());
-        self.cells.reserve_exact(parts.iter().map(|part| part.group.population_at(time)).sum());
-        for Part { apgcode, group } in parts {
-            self.cells.extend(group.cells_at(time));
+    /// Records where `objects` are at `time`. One that lies across a seam of `grid` goes on at the other side.
+    pub(crate) fn record(&mut self, objects: Vec<PlacedObject>, time: i64, grid: Grid) {
+        self.kinds.reserve_exact(objects.len());
+        self.cells.reserve_exact(objects.iter().map(|object| object.group.population_at(time)).sum());
+        for PlacedObject { apgcode, group } in objects {
+            self.cells.extend(group.cells_at(time).filter_map(|cell| grid.fold(cell)));
             self.kinds.push((apgcode, group.population_at(time), group.orbit.period(), group.orbit.shift));
         }
+    }
+
+    /// `cells` in the coordinates of the input, unless one lies beyond `i64`.
+    pub(super) fn placed(&self, cells: &[Cell]) -> Option<CellSet> {
+        cells.iter().map(|&(x, y)| x.checked_add(self.offset.0).zip(y.checked_add(self.offset.1))).collect()
     }
 
     /// The objects in reading order of their first cells, unless one lies beyond `i64`.
     pub(super) fn list(&self, census: &Census) -> Option<Vec<Object>> {
         let names: BTreeMap<_, _> = census.iter().map(|(code, _)| (code, census.name(code))).collect();
-        let placed = |&(x, y): &Cell| x.checked_add(self.offset.0).zip(y.checked_add(self.offset.1));
-        let (mut objects, mut cells) = (Vec::new(), self.cells.iter().map(placed));
+        let (mut objects, mut rest) = (Vec::new(), self.cells.as_slice());
         for (apgcode, population, period, displacement) in self.kinds.iter().cloned() {
-            let cells = cells.by_ref().take(population).collect::<Option<_>>()?;
+            let cells = self.placed(rest.split_off(..population)?)?;
             objects.push(Object { name: names[&*apgcode], apgcode, cells, period, displacement });
         }
         objects.sort_by_cached_key(|object| object.cells.iter().map(|(x, y)| (y, x)).min());

@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 use crate::{
     analysis::lists::{Attempt, Orbit, Stepper, UnionFind},
     base::Cell,
-    rule::{CENTRE, Neighbourhood},
+    rule::{CENTRE, Neighbourhood, Neighbours},
 };
 
 /// The search for the best partition can take exponential time, so it keeps the best that it has after this many
@@ -27,9 +27,10 @@ pub(crate) fn finest_partition(stepper: &mut Stepper, orbit: &Orbit) -> Attempt<
     let total = starts.pop().unwrap_or(0);
     stepper.meter.fit(2 * total * size_of::<usize>())?;
 
-    let mut islands = UnionFind::new(total);
-    join_into_islands(stepper, orbit, &starts, &mut islands)?;
-    let gaps = gaps_between(stepper, orbit, &starts, &mut islands)?;
+    let neighbours = if stepper.rule.is_hexagonal() { Neighbours::Hexagonal } else { Neighbours::Moore };
+    let (mut islands, touching) = (UnionFind::new(total), neighbours.mask() | CENTRE);
+    join_into_islands(stepper, orbit, &starts, touching, &mut islands)?;
+    let gaps = gaps_between(stepper, orbit, &starts, touching, &mut islands)?;
     let gaps = join_the_inseparable(stepper, &mut islands, gaps);
 
     // Islands that no chain of gaps connects do not limit each other's choices, and are partitioned apart.
@@ -46,6 +47,7 @@ fn join_into_islands(
     stepper: &mut Stepper,
     orbit: &Orbit,
     starts: &[usize],
+    touching: Neighbourhood,
     islands: &mut UnionFind,
 ) -> Attempt<()> {
     for (time, phase) in orbit.phases.iter().enumerate() {
@@ -55,8 +57,10 @@ fn join_into_islands(
         stepper.for_each_site(phase, |site| {
             let lives = stepper.lives(site.around | stepper.parity(time as i64));
             if lives || site.around & CENTRE != 0 {
-                let mut members =
-                    site.live().map(|(_, index)| starts[time] + index).chain(lives.then_some(successor));
+                let mut members = site
+                    .live(touching)
+                    .map(|(_, index)| starts[time] + index)
+                    .chain(lives.then_some(successor));
                 if let Some(first) = members.next() {
                     members.for_each(|member| islands.join(first, member));
                 }
@@ -72,14 +76,17 @@ fn gaps_between(
     stepper: &mut Stepper,
     orbit: &Orbit,
     starts: &[usize],
+    touching: Neighbourhood,
     islands: &mut UnionFind,
 ) -> Attempt<Vec<Gap>> {
     let mut gaps = BTreeSet::new();
     for (time, phase) in orbit.phases.iter().enumerate() {
         stepper.spend(phase.len())?;
         stepper.for_each_site(phase, |site| {
-            let shares =
-                || site.live().map(|(bit, index)| (starts[time] + index, bit | stepper.parity(time as i64)));
+            let shares = || {
+                site.live(touching)
+                    .map(|(bit, index)| (starts[time] + index, bit | stepper.parity(time as i64)))
+            };
             let mut roots = shares().map(|(item, _)| islands.root(item));
             if roots.next().is_some_and(|first| roots.any(|root| root != first)) {
                 gaps.insert(regrouped(shares(), |item| islands.root(item)));

@@ -7,7 +7,7 @@ use super::{
     measures::Measures,
     objects::{Object, Places},
 };
-use crate::{analysis::lists::Velocity, rule::Rule};
+use crate::{analysis::lists::Velocity, cell_set::CellSet, rule::Rule};
 
 /// What a pattern turned out to be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -124,7 +124,7 @@ pub struct Analysis {
     pub(crate) lifespan: Option<u64>,
     pub(crate) final_population: Option<u64>,
     pub(crate) census: Option<Census>,
-    pub(crate) objects: Places,
+    pub(crate) places: Places,
     pub(crate) emits: Option<Census>,
     pub(crate) leaves: Option<Census>,
     pub(crate) growth: Option<u64>,
@@ -133,6 +133,8 @@ pub struct Analysis {
     pub(crate) measures: Option<Box<Measures>>,
     pub(crate) trend: Option<Trend>,
     pub(crate) was_stopped: bool,
+    /// Whether details were left out that more memory would give.
+    pub(crate) lacked_memory: bool,
 }
 
 impl Analysis {
@@ -173,8 +175,8 @@ impl Analysis {
 
     /// The canonical apgcode of a still life, oscillator or spaceship.
     ///
-    /// There is none if the pattern depends on the edges of its grid, is more than 10,000 cells across, or has
-    /// more than about ten million cells over all its phases.
+    /// There is none if the pattern depends on the edges of its grid, is several objects on a torus, is more than
+    /// 10,000 cells across, or has more than about ten million cells over all its phases.
     pub fn apgcode(&self) -> Option<&str> {
         self.apgcode.as_deref()
     }
@@ -198,7 +200,8 @@ impl Analysis {
 
     /// The objects that a pattern settles into, or that a periodic pattern is made of.
     ///
-    /// On a bounded grid there is a census only of a cycle that does not depend on the edges.
+    /// On a bounded grid there is a census only of a cycle whose objects would do the same on the plane. There is none
+    /// if it does not fit in the memory limit.
     pub fn census(&self) -> Option<&Census> {
         self.census.as_ref()
     }
@@ -216,7 +219,7 @@ impl Analysis {
     /// # Ok::<(), sparselife::Error>(())
     /// ```
     pub fn objects(&self) -> Option<Vec<Object>> {
-        self.objects.list(self.census.as_ref()?)
+        self.places.list(self.census.as_ref()?)
     }
 
     /// The spaceships that a gun or linear growth sends out in one period.
@@ -259,14 +262,37 @@ impl Analysis {
 
     /// The births and deaths in an average generation of an oscillator or a spaceship.
     ///
-    /// Like the next two, it is not worked out for more than ten million cells over all phases.
+    /// It is not worked out for more than ten million cells over all phases, or if those do not fit in the memory
+    /// limit. Nor are the volatility, the rotor, the stator and the range of rules.
     pub fn heat(&self) -> Option<f64> {
         Some(self.measures.as_ref()?.changes as f64 / self.period? as f64)
     }
 
     /// Of the cells of an oscillator that are ever alive, the share that are not always. For a spaceship it is 1.
     pub fn volatility(&self) -> Option<f64> {
-        self.measures.as_ref().map(|measures| measures.rotor as f64 / measures.envelope as f64)
+        let (rotor, stator) = (self.places.rotor.len() as f64, self.places.stator.len() as f64);
+        self.measures.as_ref().map(|_| if stator == 0.0 { 1.0 } else { rotor / (rotor + stator) })
+    }
+
+    /// The cells of an oscillator that are alive at some times and dead at others. The set is made on each call.
+    ///
+    /// ```
+    /// use sparselife::CellSet;
+    ///
+    /// let blinker = CellSet::from([(0, 1), (1, 1), (2, 1)]).analyze()?;
+    /// assert_eq!(blinker.rotor(), Some(CellSet::from([(1, 0), (0, 1), (2, 1), (1, 2)])));
+    /// assert_eq!(blinker.stator(), Some(CellSet::from([(1, 1)])));
+    /// # Ok::<(), sparselife::Error>(())
+    /// ```
+    pub fn rotor(&self) -> Option<CellSet> {
+        self.measures.as_ref().filter(|_| self.kind == PatternKind::Oscillator)?;
+        self.places.placed(&self.places.rotor)
+    }
+
+    /// The cells of an oscillator that are always alive. The set is made on each call.
+    pub fn stator(&self) -> Option<CellSet> {
+        self.measures.as_ref().filter(|_| self.kind == PatternKind::Oscillator)?;
+        self.places.placed(&self.places.stator)
     }
 
     /// The least and the greatest isotropic rule in which an oscillator or a spaceship goes through the same phases.
@@ -299,7 +325,7 @@ impl Analysis {
             lifespan: None,
             final_population: None,
             census: None,
-            objects: Places::default(),
+            places: Places::default(),
             emits: None,
             leaves: None,
             growth: None,
@@ -308,6 +334,7 @@ impl Analysis {
             measures: None,
             trend: Some(Trend::Other),
             was_stopped: false,
+            lacked_memory: false,
         }
     }
 

@@ -22,7 +22,7 @@ const FEWEST_PLUNGES: usize = 6;
 const LATEST_CHANGES: usize = 48;
 
 /// A generation and its population.
-type Sample = (u64, f64);
+type PopulationAt = (u64, f64);
 
 /// The period of the longest stretch, at the end of `populations`, that goes through one at least twice.
 pub(super) fn steady_period(populations: &[u64]) -> Option<u64> {
@@ -61,10 +61,10 @@ pub(super) fn growing_period(populations: &[u64]) -> Option<u64> {
 /// The populations at some generations of a run, in order. Skipped generations are not counted.
 #[derive(Clone)]
 pub(super) struct History {
-    samples: Vec<Sample>,
+    samples: Vec<PopulationAt>,
     pub(super) peak: f64,
     /// The samples that were well above the last such one.
-    rises: Vec<Sample>,
+    rises: Vec<PopulationAt>,
 }
 
 impl History {
@@ -93,7 +93,7 @@ impl History {
         self.samples[self.samples.partition_point(|sample| sample.0 <= generation) - 1].1
     }
 
-    fn last(&self) -> Sample {
+    fn last(&self) -> PopulationAt {
         self.samples[self.samples.len() - 1]
     }
 
@@ -104,7 +104,7 @@ impl History {
     }
 
     /// The samples of the early part of the run, and the others.
-    fn early_and_late(&self) -> (&[Sample], &[Sample]) {
+    fn early_and_late(&self) -> (&[PopulationAt], &[PopulationAt]) {
         self.samples.split_at(self.samples.partition_point(|sample| sample.0 < self.last().0 / EARLY_PART))
     }
 
@@ -133,12 +133,12 @@ impl History {
         let (start, first) = late[0];
         let error = |power: i32| {
             let way = |generation: u64| (generation as f64).powi(power) - (start as f64).powi(power);
-            let off = |&(generation, population): &Sample| {
+            let off = |&(generation, population): &PopulationAt| {
                 first + (last - first) * way(generation) / way(end) - population
             };
             late.iter().map(|sample| off(sample).abs()).fold(0.0, f64::max)
         };
-        let peak = |samples: &[Sample]| samples.iter().map(|sample| sample.1).fold(0.0, f64::max);
+        let peak = |samples: &[PopulationAt]| samples.iter().map(|sample| sample.1).fold(0.0, f64::max);
         match (error(1), error(2), TOLERANCE * (last - first)) {
             (linear, quadratic, allowed) if linear < allowed && linear <= quadratic => Trend::Linear,
             (_, quadratic, allowed) if quadratic < allowed => Trend::Quadratic,

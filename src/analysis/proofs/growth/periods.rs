@@ -7,10 +7,7 @@ use super::{
 };
 use crate::{
     analysis::{
-        lists::{
-            Attempt, CONTACT, Group, Orbit, Stepper, Velocity, bounds, grown, holds, moved, proven, shifted,
-            sorted,
-        },
+        lists::{Attempt, CONTACT, Group, Orbit, Stepper, Velocity, holds, moved, proven, shifted, sorted},
         proofs::by_envelope,
     },
     base::{Cell, Rect},
@@ -64,7 +61,7 @@ pub(super) fn makers(
             let Some(later) = proven(Model::fit(stepper, &model.shifts, &laps))? else { continue };
             let (then, now) = (model.outline(maker.region, shift), later.outline(maker.region, (0, 0)));
             let (gone, new) = (missing(&then, &now), missing(&now, &then));
-            let Some(changed) = bounds(gone.iter().chain(&new).copied()) else {
+            let Some(changed) = Rect::around(gone.iter().chain(&new).copied()) else {
                 (maker.period, maker.shift) = (divisor, shift);
                 continue;
             };
@@ -90,7 +87,7 @@ fn missing(outline: &[Member], other: &[Member]) -> Vec<Cell> {
 /// the model. They are oscillators beside a gun, or ships beside a puffer.
 fn bystanders(stepper: &mut Stepper, model: &Model, maker: &Maker, area: Rect) -> Attempt<Vec<Group>> {
     // Trails are cut off where their ends, as they decay, cannot reach the area in time.
-    let reach = grown(area, 2 * maker.period as i64 + CONTACT);
+    let reach = area.grown(2 * maker.period as i64 + CONTACT);
     let members = model.members.iter().filter(|member| member.1 == maker.region).map(|member| member.0);
     let mut cells = sorted(model.cells().filter(|&cell| reach.contains(cell)).chain(members));
     cells.dedup();

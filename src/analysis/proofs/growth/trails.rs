@@ -8,8 +8,8 @@ use super::model::{Model, Track};
 use crate::{
     analysis::{
         lists::{
-            Attempt, Group, Halt, Stepper, clusters, distance, dot, first_proven, longer_side, moved, proven,
-            require, sorted,
+            Attempt, Group, Halt, Stepper, clusters, distance, dot, first_proven, moved, proven, require,
+            sorted,
         },
         proofs::{Ash, CUTTING_BYTES_PER_CELL, by_envelope},
         report::{Catalogue, Census},
@@ -70,7 +70,7 @@ pub(super) fn gains(stepper: &mut Stepper, trails: &[Trail], parts: u64) -> Atte
 }
 
 fn census_of(stepper: &mut Stepper, groups: &[Group]) -> Attempt<Census> {
-    let parts = Catalogue::default().parts(stepper, groups)?;
+    let parts = Catalogue::default().objects(stepper, groups)?;
     Ok(Census::of(&stepper.rule, &parts))
 }
 
@@ -104,7 +104,7 @@ fn separate_objects(
         abreast.extend(group.cells_at(0).map(|cell| moved(cell, spacing, -ahead as i64)));
     }
     // The origins of two groups in contact are then less than three sides apart, so this row has every such pair.
-    let side = groups.iter().map(|group| longer_side(group.hull()) as i64 + 1).max().unwrap_or(0);
+    let side = groups.iter().map(|group| group.hull().longer_side() as i64 + 1).max().unwrap_or(0);
     let copies = 3 + 3 * side / distance(spacing, (0, 0));
     let row = row_of(stepper, &abreast, spacing, copies)?;
     let in_a_row = as_ash(stepper, &row, horizon)?;
