@@ -145,6 +145,8 @@ def test_patterns_come_by_name_apgcode_and_text() -> None:
     assert sl.Universe(b"2o$2o!") == block
     assert sl.Universe("OOO").bounds == (0, 0, 3, 1)
     assert all(sl.Universe(name) for name in sl.patterns())
+    for name in ["pond", "Kok's galaxy", "eater 1", "lightweight spaceship", "octagon II"]:
+        assert sl.Universe(name).analyze().name == name
     with pytest.raises(ValueError, match="glider"):
         sl.Universe("gilder")
     with pytest.raises(ValueError, match="line 2, column 2"):

@@ -20,6 +20,21 @@ fn every_pattern_is_found_by_its_name_and_starts_at_the_origin() {
 }
 
 #[test]
+fn every_name_that_the_analysis_gives_is_the_name_of_that_pattern() {
+    let is_object =
+        |pattern: &&Pattern| !["gun", "methuselah"].iter().any(|kind| pattern.description().contains(kind));
+    let objects: Vec<_> = Pattern::all().iter().filter(is_object).collect();
+    assert_eq!(objects.len(), 88);
+    for pattern in objects {
+        let name = Universe::from(pattern.cells()).analyze().unwrap().name().expect(pattern.name());
+        for spelling in [name.into(), name.to_uppercase(), name.replace(' ', "-"), name.replace('-', " ")] {
+            assert_eq!(Pattern::named(&spelling).unwrap(), pattern);
+        }
+    }
+    assert!(Pattern::named("").is_err() && Pattern::named("-").is_err());
+}
+
+#[test]
 fn periodic_patterns_come_back() {
     for (names, period, shift) in [
         ("block beehive loaf boat eater", 1, (0, 0)),
@@ -67,7 +82,7 @@ fn an_unknown_name_suggests_the_nearest() {
         ("gosper", "did you mean gosper-gun?"),
         ("Gosper glider gun", "did you mean gosper-gun?"),
         ("pentomino", "did you mean r-pentomino?"),
-        ("\u{1b}[2J", "the names are block, beehive"),
+        ("\u{1b}[2J", "the names include block, beehive"),
     ] {
         let message = Pattern::named(typed).unwrap_err().to_string();
         assert!(message.contains(advice) && !message.contains('\u{1b}'), "{message}");

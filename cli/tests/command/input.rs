@@ -47,8 +47,13 @@ fn a_file_hides_the_built_in_pattern_of_its_name_and_a_folder_does_not() {
 fn every_listed_pattern_runs() {
     let folder = Folder::new();
     let list = folder.output("patterns");
-    assert!(list.lines().count() >= 12);
-    for name in list.lines().filter_map(|line| line.split(' ').next()) {
+    let (described, others) = list.split_once("\n\n").unwrap();
+    let mut names: Vec<&str> = described.lines().filter_map(|line| line.split(' ').next()).collect();
+    names.extend(others.lines().filter(|line| line.starts_with(' ')).flat_map(str::split_whitespace));
+    assert_eq!(names.len(), sparselife::Pattern::all().len());
+    assert!(list.lines().count() < 60);
+    folder.run("find pond ship-tie --count").success().stdout_eq("0\n");
+    for name in names {
         folder.run(&format!("run {name}")).success().stderr_eq("");
     }
 }

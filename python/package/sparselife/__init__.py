@@ -16,9 +16,9 @@ from . import _native
 from ._analyses import analyze
 from ._arrays import game_of_life, step, trajectory
 from ._pictures import Picture
-from ._results import Analysis, Box, Front, Match, Object, PatternWarning
+from ._results import Box, Front, Match, PatternWarning
 from ._soups import SoupCensus, random_soup, search, soup
-from ._universe import Universe, load, patterns
+from ._universe import Analysis, Object, Universe, load, patterns
 
 __all__ = [
     "Analysis",

@@ -7,9 +7,8 @@ from numpy.typing import ArrayLike
 
 from . import _native
 from ._progress import Progress, increments
-from ._results import Analysis
 from ._sparse import is_sparse
-from ._universe import Universe, analysis_of
+from ._universe import Analysis, Universe, analysis_of
 
 Pattern = Universe | str | bytes | os.PathLike[str] | ArrayLike
 

@@ -34,7 +34,7 @@ def parse(pattern: object, options: _native.Options) -> _native.Universe:
             f"a pattern is text or a path, not {type(pattern).__name__}: see from_array and from_cells"
         )
     # A word is a name, unless it is an apgcode or a row of plaintext.
-    if re.fullmatch(r"(?![xy][a-z]*\d+_|O+$)[A-Za-z][\w -]*", pattern):
+    if re.fullmatch(r"(?![xy][a-z]*\d+_|O+$)[A-Za-z][\w '’-]*", pattern):
         return _native.Universe.named(pattern, options)
     try:
         return _native.Universe.from_bytes(pattern.encode(), options)
