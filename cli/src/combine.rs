@@ -46,6 +46,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let (room, name) = (whole.beside(&first), input::name(&args.second));
     let builder = args.input.builder().memory_limit(room.bytes());
     let mut second = input::load(builder, &args.second).map_err(|error| room.explain(error))?;
+    output.check(&first).and(output.check(&second))?;
     if let Some((dx, dy)) = args.at {
         second = room
             .derive(second, |old| old.translated(dx, dy))

@@ -36,7 +36,9 @@ pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
         args.input.resources.engine.get_or_insert(Engine::HashLife);
     }
     let room = Room::new(args.input.resources.memory_limit());
-    let universe = args.transform.apply(args.input.load(&args.pattern)?, room)?;
+    let universe = args.input.load(&args.pattern)?;
+    output.check(&universe)?;
+    let universe = args.transform.apply(universe, room)?;
     output.save(&universe)?;
     output::abandon(universe);
     Ok(ExitCode::SUCCESS)

@@ -1,7 +1,7 @@
 //! The command's outputs: a file or standard output, which errors call by name.
 
 use std::{
-    io::{self, BufWriter, Stdout, Write},
+    io::{self, Write},
     path::{Path, PathBuf},
 };
 
@@ -11,22 +11,15 @@ use sparselife::{Format, OutputFile};
 /// An [`OutputFile`], or standard output for `-`.
 pub struct File {
     path: PathBuf,
-    target: Target,
-}
-
-enum Target {
-    Named(OutputFile),
-    Standard(BufWriter<Stdout>),
+    /// `None` for standard output.
+    named: Option<OutputFile>,
 }
 
 impl File {
     /// Opens `path` for writing, and changes nothing there yet.
     pub fn create(path: &Path) -> Result<Self> {
-        let target = match is_standard_output(path) {
-            true => Target::Standard(BufWriter::with_capacity(1 << 16, io::stdout())),
-            false => Target::Named(OutputFile::create(path).with_context(|| cannot_write(path))?),
-        };
-        Ok(Self { path: path.into(), target })
+        let named = (!is_standard_output(path)).then(|| OutputFile::create(path)).transpose();
+        Ok(Self { path: path.into(), named: named.with_context(|| cannot_write(path))? })
     }
 
     /// The path as it was given.
@@ -36,33 +29,23 @@ impl File {
 
     /// Whether this is a file that can be read again, and not a stream.
     pub fn is_ordinary(&self) -> bool {
-        matches!(&self.target, Target::Named(file) if file.is_ordinary())
+        self.named.as_ref().is_some_and(OutputFile::is_ordinary)
     }
 
     /// Puts what was written in place.
     pub fn commit(self) -> Result<()> {
-        let committed = match self.target {
-            Target::Named(file) => file.commit(),
-            Target::Standard(mut out) => out.flush().map_err(Into::into),
-        };
+        let committed = self.named.map_or_else(|| Ok(io::stdout().flush()?), OutputFile::commit);
         committed.with_context(|| cannot_write(&self.path))
-    }
-
-    fn writer(&mut self) -> &mut dyn Write {
-        match &mut self.target {
-            Target::Named(file) => file,
-            Target::Standard(out) => out,
-        }
     }
 }
 
 impl Write for File {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.writer().write(bytes)
+        self.named.as_mut().map_or_else(|| io::stdout().write(bytes), |file| file.write(bytes))
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.writer().flush()
+        self.named.as_mut().map_or_else(|| io::stdout().flush(), OutputFile::flush)
     }
 }
 

@@ -128,7 +128,9 @@ impl Options {
 ///
 /// Threads may call this at the same time.
 pub fn load(builder: Builder, pattern: &Path) -> Result<Universe> {
-    let universe = builder.read(open(pattern)?).with_context(|| name(pattern))?;
+    let mut universe = builder.read(open(pattern)?).with_context(|| name(pattern))?;
+    // The shell may have opened a file as standard input.
+    universe.set_original(if pattern == Path::new("-") { Path::new("/dev/stdin") } else { pattern });
     warn(pattern, universe.warnings());
     Ok(universe)
 }

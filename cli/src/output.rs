@@ -1,11 +1,11 @@
 //! Saving a pattern: the flags, the choice of format, and what to do when that format will not serve.
 
 use std::{
-    io::{self, Write},
+    io::{self, Read, Write},
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use sparselife::{Format, Universe};
 
 pub use super::file::File;
@@ -44,6 +44,8 @@ impl Options {
     pub fn open(&self) -> Result<Output> {
         let path = self.path();
         let file = File::create(path)?;
+        let holds_census = file.is_ordinary() && is_census(path);
+        ensure!(!holds_census, "{} holds a census of soups: save under another name", path.display());
         match self.to.map_or_else(|| Format::from_path(path), |format| Ok(Some(format))) {
             Err(error) if file.is_ordinary() => {
                 Err(Status::Usage.because(format!("{}: {error}, or add --to FORMAT", path.display())))
@@ -71,21 +73,36 @@ impl Output {
         })
     }
 
-    /// Saves `universe`, and returns the warning of what the format could not keep. Nothing is printed.
-    pub fn write(self, universe: &Universe) -> Result<Option<String>> {
-        let format = self.format_for(universe);
-        let mut file = self.file;
-        universe.write(&mut file, format).with_context(|| cannot_write(file.path()))?;
-        file.commit()?;
-        Ok(loss_warning(format, &universe.losses(format)))
+    /// Refuses to save over the file that `input` was read from, if that would lose some of it.
+    pub fn check(&self, input: &Universe) -> Result<()> {
+        let path = self.file.is_ordinary().then(|| self.file.path());
+        Ok(path.map_or(Ok(()), |path| input.check_save(path, self.format_for(input)))?)
     }
 
     /// Saves `universe`, and warns of what the format could not keep.
-    pub fn save(self, universe: &Universe) -> Result<()> {
+    pub fn save(mut self, universe: &Universe) -> Result<()> {
         let format = self.format_for(universe);
-        self.write(universe)?.into_iter().chain(universe.write_warnings(format)).for_each(report::warning);
+        universe.write(&mut self.file, format).with_context(|| cannot_write(self.file.path()))?;
+        self.file.commit()?;
+        warnings(universe, format).for_each(report::warning);
         Ok(())
     }
+}
+
+/// What there is to know about `universe` saved in `format`.
+pub fn warnings(universe: &Universe, format: Format) -> impl Iterator<Item = String> {
+    // Whoever steps a board and gets a board back knows that it has no place for a generation.
+    let stays_board = is_board(format) && universe.format() == Some(format);
+    let mut losses = universe.losses(format);
+    losses.retain(|loss| !(stays_board && loss.starts_with("the generation")));
+    loss_warning(format, &losses).into_iter().chain(universe.write_warnings(format))
+}
+
+/// Whether the file at `path` starts as `search` saves a census.
+fn is_census(path: &Path) -> bool {
+    const START: &[u8] = br#"{"format":"sparselife census""#;
+    let mut start = [0; START.len()];
+    std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == START
 }
 
 /// One sentence on the `losses` of `format`, if there are any.

@@ -1,5 +1,7 @@
 //! The library's `Universe`, and its verdict on one.
 
+use std::path::PathBuf;
+
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray2};
 use pyo3::{
     exceptions::PyValueError,
@@ -359,10 +361,22 @@ impl Universe {
         Ok(pairs.into_flattened().into_pyarray(py))
     }
 
-    /// Writes a pattern file, and returns what its format could not keep.
-    fn write(&self, py: Python<'_>, write: Py<PyAny>, format: &str) -> PyResult<Vec<String>> {
+    fn set_original(&mut self, path: PathBuf) {
+        self.cells.set_original(path);
+    }
+
+    fn check_save(&self, py: Python<'_>, path: PathBuf, format: &str) -> PyResult<()> {
+        let format = parse(format)?;
+        call(py, || self.cells.check_save(path, format))
+    }
+
+    /// Writes a pattern file, and returns what its format could not keep, and any other warnings.
+    fn write(&self, py: Python<'_>, write: Py<PyAny>, format: &str) -> PyResult<(Vec<String>, Vec<String>)> {
         let format: Format = parse(format)?;
-        call(py, || self.cells.write(streams::writer(write), format).map(|()| self.cells.losses(format)))
+        call(py, || {
+            self.cells.write(streams::writer(write), format)?;
+            Ok((self.cells.losses(format), self.cells.write_warnings(format)))
+        })
     }
 
     /// Writes a PNG or a GIF, and returns the warnings.

@@ -164,3 +164,10 @@ def test_progress_comes_during_the_work_and_can_stop_it() -> None:
         sl.search(10**9, progress=stop)
     with pytest.raises(InterruptedError):
         sl.analyze(itertools.repeat("glider"), progress=stop)
+
+
+def test_a_rule_without_a_grid_keeps_the_grid_of_a_universe() -> None:
+    text = "x = 3, y = 3, rule = B36/S23:T8,8\nbo$2bo$3o!"
+    verdicts = sl.analyze([text, sl.Universe(text)], rule="B3/S23")
+    assert verdicts[0] == verdicts[1] == sl.Universe(text, rule="B3/S23:T8,8").analyze()
+    assert verdicts[1] != sl.Universe("glider").analyze()

@@ -58,8 +58,8 @@ def test_errors_of_files_are_pythons_own(tmp_path: Path) -> None:
 
 
 def test_doubts_and_losses_are_warnings_at_the_callers_line(tmp_path: Path) -> None:
-    with pytest.warns(sl.PatternWarning, match="cut short") as doubts:
-        sl.Universe("x = 3, y = 3\nbo$2bo$")
+    with pytest.warns(sl.PatternWarning, match="does not end") as doubts:
+        sl.Universe("x = 3, y = 3\nbo$2bo$3o")
     with pytest.warns(sl.PatternWarning, match="cannot keep.*B36/S23") as losses:
         sl.Universe("glider", rule="HighLife").save(tmp_path / "glider.cells")
     assert doubts[0].filename == losses[0].filename == __file__

@@ -4,9 +4,11 @@ import codecs
 import errno
 import io
 import os
+import pickle
 import struct
 import sys
 import tempfile
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -31,6 +33,29 @@ def test_any_open_file_gets_text_or_bytes_as_it_needs() -> None:
     wrapped: Any = codecs.getwriter("latin-1")(raw)
     u.save(wrapped)
     assert raw.getvalue().decode("latin-1") == u.to_text()
+
+
+def test_saving_over_the_loaded_file_is_refused_if_any_of_it_would_be_lost(tmp_path: Path) -> None:
+    text = '{"name": "mine", "board": [[0, 1, 0], [0, 1, 0], [0, 1, 0]], "score": 12}'
+    (path := tmp_path / "s.json").write_text(text)
+    with path.open() as opened:
+        for u in (sl.load(path), sl.Universe(path).advanced(1), sl.load(opened)):
+            with pytest.raises(ValueError, match="would lose the keys"):
+                u.save(str(path))
+    assert path.read_text() == text
+    sl.load(path).save(bare := tmp_path / "bare.json")
+    sl.load(bare).save(bare)
+    assert sl.load(bare) == sl.load(path)
+
+
+def test_saving_warns_of_marks_and_of_golly_but_pickling_does_not() -> None:
+    marked = sl.Universe("x = 3, y = 1, rule = LifeHistory\nABC!")
+    for u, cause in [(marked, "marks"), (sl.Universe("glider").translated(2**40, 0), "Golly")]:
+        with pytest.warns(sl.PatternWarning, match=cause):
+            u.save(io.BytesIO())
+        with warnings.catch_warnings():
+            warnings.simplefilter("error")
+            assert pickle.loads(pickle.dumps(u)) == u
 
 
 def test_an_error_has_its_number_and_its_path(tmp_path: Path) -> None:

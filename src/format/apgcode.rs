@@ -1,36 +1,29 @@
 //! Reading an apgcode such as `xq4_153`: a kind, and cells in strips of five rows.
 
 use super::{
-    Header, drawing::Drawing, header::Spelling, labelled::Labelled, options::Declared, signs::apgcode_parts,
+    Header,
+    drawing::Drawing,
+    header::second_pattern,
+    labelled::{Labelled, apgcode_parts},
     text::Input,
 };
 use crate::base::{Error, ErrorKind, Result, quoted};
 
 /// Reads one code. As in an address of Catagolue, a slash and a rule may follow it, and so may a label.
-pub(super) fn read<'a>(
-    input: &mut Input<'_>,
-    header: &mut Header,
-    file: &mut Declared,
-    mut drawing: Drawing<'a>,
-) -> Result<Drawing<'a>> {
-    let mut is_read = false;
-    input.for_each_line(|number, line| match line.trim() {
-        "" => Ok(()),
-        line if line.starts_with(['#', '!']) => header.take_comment(line.trim_start_matches('!')),
-        line if is_read => {
-            Err(Error::invalid(format!("{} follows the apgcode, but a file holds one pattern", quoted(line))))
+pub(super) fn read(input: &mut Input<'_>, header: &mut Header, drawing: &mut Drawing<'_>) -> Result<()> {
+    let first = header.first_line;
+    input.for_each_line(|number, line| match Labelled::find(line.trim()) {
+        _ if number < first || line.trim().is_empty() || line.trim().starts_with(['#', '!']) => {
+            header.take_remark(number, line)
         }
-        line => {
-            is_read = true;
-            let labelled = Labelled::find(line);
-            let code = labelled.as_ref().map_or(line, Labelled::pattern);
-            let (code, rule) = code.split_once('/').unwrap_or((code, ""));
-            file.rule = Some(Spelling { text: rule.into(), line: number });
-            labelled.map_or(Ok(()), |labelled| labelled.take_label(number, header, file))?;
-            draw(&code.to_ascii_lowercase(), number, &mut drawing)
+        Some(labelled) if number == first => {
+            let (code, rule) = labelled.pattern().split_once('/').unwrap_or((labelled.pattern(), ""));
+            header.state_rule(number, rule)?;
+            labelled.take_label(number, header)?;
+            draw(&code.to_ascii_lowercase(), number, drawing)
         }
-    })?;
-    Ok(drawing)
+        _ => Err(second_pattern()),
+    })
 }
 
 fn draw(code: &str, line: u64, drawing: &mut Drawing<'_>) -> Result<()> {

@@ -1,8 +1,8 @@
 //! Where readers put cells: a sink behind a check that each cell has coordinates and lies on the grid.
 
 use super::{
+    limits,
     options::{Options, Size},
-    pairs::Pairs,
 };
 use crate::{
     base::{Cell, Error, ErrorKind, Meter, Rect, Result},
@@ -57,23 +57,19 @@ impl<'a> Canvas<'a> {
         /// The slowest sink, the set, takes a few milliseconds over so many.
         const CELLS_BETWEEN_POLLS: usize = 1 << 16;
         let start = self.check(start, length - 1)?;
-        // A tree holds solid rows in no memory but takes time over them, so each cell counts as a byte.
-        // Otherwise a small file could be read for hours.
+        // Every engine needs more than a byte for each column, to step a row or to save it.
+        self.meter.fit(usize::try_from(length).unwrap_or(usize::MAX))?;
+        // A tree holds solid rows in no memory but takes time over them, so a small file could be read for hours.
         self.in_runs = self.in_runs.saturating_add(length);
-        self.meter.fit(usize::try_from(self.in_runs).unwrap_or(usize::MAX))?;
-        self.sink.expect(length, length / 64)?;
+        if self.in_runs > limits::RLE_CELLS {
+            let message =
+                "the live cells in long runs are past the limit of 2^32: save the pattern as macrocell (.mc)";
+            return Err(Error::new(ErrorKind::TooLarge, message));
+        }
         (0..length).step_by(CELLS_BETWEEN_POLLS).try_for_each(|done| {
             let part = (length - done).min(CELLS_BETWEEN_POLLS as u64);
             self.meter.spend(WORK_PER_WORD * part.div_ceil(64), 0)?;
             self.sink.run((start.0.wrapping_add_unsigned(done), start.1), part)
-        })
-    }
-
-    /// Puts the cells that `pairs` has made so far.
-    pub(super) fn take_pairs(&mut self, pairs: &mut Pairs) -> Result<()> {
-        let mut cells = pairs.cells.drain(..);
-        cells.try_for_each(|((x, y), line)| {
-            self.word((x.into(), y.into()), 1).map_err(|error| error.at(line, None))
         })
     }
 

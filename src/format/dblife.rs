@@ -1,7 +1,13 @@
 //! Reading the files of David Bell's dblife: plaintext in which a cell may have a count, as in `23.2O`.
 
-use super::{Header, drawing::Drawing, plaintext, runs::Runs, text::Input};
-use crate::base::{Error, Result, quoted};
+use super::{
+    Header,
+    drawing::Drawing,
+    header::second_pattern,
+    runs::Runs,
+    text::{Input, after},
+};
+use crate::base::{Error, Result};
 
 /// Whether `line` moves dblife's cursor and sets its origin there, as `19k47h@!` does. It draws nothing.
 fn is_cursor_line(line: &str) -> bool {
@@ -39,36 +45,25 @@ pub(super) fn is_start(text: &str, after_comments: bool) -> bool {
         && rows.all(|row| row.split(|c| state(c).is_some()).all(is_count))
 }
 
-pub(super) fn read<'a>(
-    input: &mut Input<'_>,
-    header: &mut Header,
-    drawing: Drawing<'a>,
-) -> Result<Drawing<'a>> {
-    let (mut runs, mut has_rows) = (Runs::new(drawing), false);
+pub(super) fn read(input: &mut Input<'_>, header: &mut Header, drawing: &mut Drawing<'_>) -> Result<()> {
+    let (mut runs, mut has_rows) = (Runs::default(), false);
     input.for_each_line(|number, line| {
         let line = line.trim();
-        if line.starts_with(['!', '#']) {
-            return plaintext::take_comment(number, line, header);
+        if has_rows && (is_cursor_line(line) || after(line, "!Name:").is_some()) {
+            return Err(second_pattern());
+        } else if line.starts_with(['!', '#']) {
+            return header.take_remark(number, line);
         } else if !has_rows && (line.is_empty() || is_cursor_line(line)) {
             return header.count_line(line);
         }
         has_rows = true;
-        for symbol in line.chars() {
-            if !runs.take_digit(symbol) {
-                let stray = || {
-                    format!(
-                        "{symbol:?} in {} has no place in a row of dblife, which is counts, . and O",
-                        quoted(line)
-                    )
-                };
-                runs.cells(state(symbol).ok_or_else(|| Error::invalid(stray()))?, number)?;
-            }
-        }
-        runs.expect_no_count()?;
-        runs.rows()
+        let stray = |symbol| format!("{symbol:?} has no place in a row of dblife, which is counts, . and O");
+        let is_alive = |symbol| state(symbol).ok_or_else(|| Error::invalid(stray(symbol)));
+        runs.draw(drawing, line, number, is_alive)?;
+        runs.expect_no_count().and_then(|()| runs.draw(drawing, "$", number, is_alive))
     })?;
     if !has_rows {
         return Err(Error::invalid("the dblife file has no rows, so it may be cut short"));
     }
-    Ok(runs.drawing)
+    Ok(())
 }

@@ -4,10 +4,10 @@ use super::{
     Format, Header, board, dblife,
     drawing::StatedSize,
     header,
-    labelled::Labelled,
+    labelled::{Labelled, is_rle_body},
     limits::{self, GLANCE, TITLES},
     macrocell, mcell, pairs, picture, rle,
-    signs::is_rle_body,
+    settings::assignments,
     text::{Input, Opening, after},
 };
 use crate::base::{Error, Result, quoted};
@@ -22,259 +22,211 @@ pub(super) enum Kind {
     MCell,
 }
 
-/// A kind of file, and the number of the line that showed it.
-#[derive(Clone, Copy)]
-pub(super) struct Detected {
-    pub(super) kind: Kind,
-    pub(super) line: u64,
-    /// The last line of the titles and the size above a picture, or 0.
-    pub(super) heading: u64,
-    pub(super) size: Option<StatedSize>,
-}
-
 enum Finding {
-    Pattern(Detected),
-    /// A paste, with the offset of its opening line.
-    Paste(Opening, usize),
-    /// Text that is in no format, unless the caller names one.
-    Unknown(Error),
-    Empty(Error),
+    Pattern(Kind),
+    Paste(Opening),
+    /// Text that is in no format, unless the caller names one, and why.
+    Unknown(String),
 }
 
-/// Narrows `input` to the pattern if it was pasted in tags or fences, and consumes nothing of the pattern.
-pub(super) fn detect(input: &mut Input<'_>, forced: Option<Format>, header: &mut Header) -> Result<Detected> {
+/// The kind of `input`, and any size above its rows. It is narrowed to the pattern if that was pasted in tags or
+/// fences, but nothing of the pattern is consumed.
+pub(super) fn detect(
+    input: &mut Input<'_>,
+    forced: Option<Format>,
+    header: &mut Header,
+) -> Result<(Kind, Option<StatedSize>)> {
     /// A quotation, a block of code in it, and a fence in that.
     const MOST_LAYERS: u32 = 3;
-    let (forced, mut layers) = (forced.map(Kind::Format), 0);
-    loop {
-        match (survey(input)?, forced) {
-            (Finding::Paste(opening, offset), _) if layers < MOST_LAYERS => {
-                if opening.enter(input, offset)? {
-                    header.warn("the text has more than one block of code, and only the first was read");
-                }
-                layers += 1;
+    // Nested lists are cells if the caller says so.
+    let lists = (forced == Some(Format::Life106)).then_some(Kind::Format(Format::Json));
+    for _ in 0..=MOST_LAYERS {
+        let mut above = Preamble { line: input.line_number(), ..Preamble::default() };
+        match (above.survey(input)?, forced.map(Kind::Format)) {
+            (Finding::Paste(opening), _) => opening.enter(input, above.offset, take_outside(header))?,
+            (Finding::Pattern(kind), forced) if forced.unwrap_or(kind) == kind || lists == Some(kind) => {
+                header.first_line = above.line;
+                header.original.add(above.size.is_some(), "its line with the size", &[]);
+                return Ok((kind, above.size));
             }
-            (Finding::Pattern(found), _) if forced.is_none_or(|kind| kind == found.kind) => return Ok(found),
-            // Nested lists are cells if the caller says so.
-            (Finding::Pattern(found), Some(Kind::Format(Format::Life106)))
-                if found.kind == Kind::Format(Format::Json) =>
-            {
-                return Ok(found);
-            }
-            (Finding::Unknown(error), None) | (Finding::Empty(error), _) => return Err(error),
-            (_, Some(kind)) => return Ok(Preamble::default().detected(kind, 0)),
-            (_, None) => return Err(unknown("it is wrapped in too many tags or fences")),
+            (Finding::Unknown(why), None) => return Err(unknown(&why).at(above.line, None)),
+            (_, forced) => return Ok((forced.expect("anything else has been taken"), None)),
         }
+    }
+    Err(unknown("it is wrapped in too many tags or fences"))
+}
+
+/// What takes each line above or below a paste.
+fn take_outside(header: &mut Header) -> impl FnMut(u64, &str) -> Result<()> {
+    |number, line| {
+        let is_cells = picture::is_mixed_row(line) && !line.starts_with('#') || is_rle_body(line);
+        if is_cells || has_rle_header(line, "") || Opening::find(line).is_some() {
+            return Err(header::second_pattern());
+        }
+        header.original.drops("the text around the pattern");
+        header.take_prose(number, line)
     }
 }
 
 /// What has come before the first line that shows the format.
 #[derive(Default)]
 struct Preamble {
-    comments: bool,
-    /// A `#P`, which starts a block of Life 1.05.
-    block: bool,
-    /// A line of Xlife that pairs may follow.
+    /// The number of the present line, and how far ahead it starts.
+    line: u64,
+    offset: usize,
+    has_comments: bool,
+    /// Whether there was a `#P`, which starts a block of Life 1.05, and a line of Xlife that pairs may follow.
+    has_block: bool,
     is_xlife: bool,
     /// The first line that is a comment unless the file turns out to be a picture, such as `##.#`.
     hash_row: Option<u64>,
-    /// The first line that is neither a comment nor part of a pattern, with its number.
-    title: Option<(u64, String)>,
-    titles: usize,
-    heading: u64,
+    /// The lines that are neither comments nor part of a pattern, with their numbers.
+    titles: Vec<(u64, String)>,
     size: Option<StatedSize>,
-    /// Whether a row of a picture has come after a title.
-    has_picture: bool,
-    /// Whether a title may be the first part of an RLE, so that a later line would be only its end.
-    has_rle: bool,
-    /// A pattern among the titles, which counts only if no other follows them.
-    fallback: Option<Detected>,
-}
-
-fn survey(input: &mut Input<'_>) -> Result<Finding> {
-    let mut before = Preamble::default();
-    let (mut offset, mut number) = (0, input.line_number());
-    while let Some(line) = input.line_ahead(offset, GLANCE)? {
-        let length = line.len();
-        if !line.trim().is_empty() {
-            let text = input.ahead(offset + GLANCE)?;
-            let end = (offset..=text.len().min(offset + GLANCE)).rfind(|&end| text.is_char_boundary(end));
-            let text = &text[offset..end.unwrap_or(offset)];
-            if let Some(finding) = before.judge(text, offset, number) {
-                return Ok(finding);
-            }
-        }
-        let length = match length {
-            0..GLANCE => length,
-            _ => input.line_ahead(offset, limits::COMMENTS)?.map_or(0, str::len),
-        };
-        (offset, number) = (offset + length + 1, number + 1);
-        if offset > limits::COMMENTS {
-            // A picture drawn with `#` may never have a line that starts otherwise.
-            if before.hash_row.is_some() || before.title.is_some() {
-                break;
-            }
-            return Err(limits::too_long("the comments", limits::COMMENTS).at(number - 1, None));
-        }
-    }
-    Ok(before.conclude())
 }
 
 impl Preamble {
-    /// Judges the line at the start of `text`. A list may need the lines after it too.
-    fn judge(&mut self, text: &str, offset: usize, number: u64) -> Option<Finding> {
-        let detected = self.detected(Kind::Apgcode, number);
-        let found_kind = |kind| Some(Finding::Pattern(Detected { kind, ..detected }));
-        let found = |format| found_kind(Kind::Format(format));
-        let refused = |error: Error| Some(Finding::Unknown(error.at(number, None)));
-        let whole = text.lines().next().unwrap_or_default();
-        let line = whole.trim();
+    fn survey(&mut self, input: &mut Input<'_>) -> Result<Finding> {
+        while let Some(line) = input.line_ahead(self.offset, GLANCE)? {
+            if !line.trim().is_empty() {
+                let text = &input.ahead(self.offset + GLANCE)?[self.offset..];
+                let end = (0..=text.len().min(GLANCE)).rfind(|&end| text.is_char_boundary(end));
+                if let Some(finding) = self.judge(&text[..end.unwrap_or(0)]) {
+                    return Ok(finding);
+                }
+            }
+            self.offset += input.line_ahead(self.offset, limits::COMMENTS)?.map_or(0, str::len) + 1;
+            // A picture drawn with `#` may never have a line that starts otherwise.
+            if self.hash_row.is_none() && self.titles.is_empty() {
+                limits::check("the comments", self.offset, limits::COMMENTS)?;
+            } else if self.offset > limits::COMMENTS || self.titles.len() > TITLES {
+                break;
+            }
+            self.line += 1;
+        }
+        if let Some(line) = self.hash_row {
+            self.line = line;
+            return Ok(Finding::Pattern(Kind::Format(self.picture())));
+        }
+        let remark = if self.has_comments { " apart from comments, so it may be cut short" } else { "" };
+        let empty = Error::invalid(format!("the input is empty{remark}"));
+        let (line, title) = self.titles.first().ok_or(empty)?;
+        let known = "RLE, macrocell, plaintext, Life 1.0x, dblife, MCell, apgcode, list of cells or board";
+        self.line = *line;
+        Ok(Finding::Unknown(format!("{} starts no {known} of 0s and 1s", quoted(title))))
+    }
+
+    /// Judges the line at the start of `text`, which may need the lines after it too.
+    fn judge(&mut self, text: &str) -> Option<Finding> {
+        let found = |format| Some(Finding::Pattern(Kind::Format(format)));
+        let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
+        let (line, next) = (lines.next()?, lines.next().unwrap_or_default());
+        let title = self.titles.last().map(|title| &title.1);
+        // Under a title, a line such as `***` or `10` may only adorn or end some prose.
+        let is_announced = self.size.is_some() || title.is_none_or(|title| title.ends_with(':'));
+        let is_picture = || is_announced || picture::is_surely_picture(text);
+        let is_in_rle = |c: char| c.is_ascii_digit() || "bo$".contains(c);
+        let is_above_header = rle::is_header(next) && !line.contains('!');
+        let may_have_size = self.size.is_none() && !self.has_block;
+        let is_underline = line.trim_matches(['-', '_']).is_empty();
         if let Some(format) = header::life_version(line) {
-            return found(format);
+            found(format)
         } else if mcell::is_start(line) {
-            return found_kind(Kind::MCell);
+            Some(Finding::Pattern(Kind::MCell))
         } else if line.starts_with(['#', '!']) {
-            self.block |= after(line, "#P").is_some_and(|rest| !rest.starts_with(char::is_alphabetic));
-            self.is_xlife |= line.eq_ignore_ascii_case("#R") || line.eq_ignore_ascii_case("#A");
-            self.take_row(number, line);
-            if header::is_xlife_block(line) {
-                // The reader of Life 1.05 refuses it by name, even if nothing else follows.
-                (self.block, self.is_xlife) = (true, true);
-                self.hash_row.get_or_insert(number);
-            } else if !picture::is_row(line) {
-                self.comments = true;
-            } else if line.len() > 1 || !self.comments {
-                self.hash_row.get_or_insert(number);
+            // The reader of Life 1.05 refuses Xlife's blocks by name, even if nothing else follows.
+            let is_block = header::is_xlife_block(line);
+            self.has_block |=
+                is_block || after(line, "#P").is_some_and(|rest| !rest.starts_with(char::is_alphabetic));
+            self.is_xlife |= is_block || line.eq_ignore_ascii_case("#R") || line.eq_ignore_ascii_case("#A");
+            if is_block || picture::is_row(line) && (line.len() > 1 || !self.has_comments) && is_picture() {
+                self.hash_row.get_or_insert(self.line);
+            } else {
+                self.has_comments = true;
             }
-            return None;
-        } else if line.starts_with("\u{1b}[") {
-            return refused(unknown("it has a terminal's colour codes"));
-        } else if is_binary(line) {
-            return refused(unknown("it is binary data, or UTF-16 without a byte-order mark"));
-        } else if is_markup(line) {
-            return refused(unknown("it is an HTML page, so download the raw file instead"));
-        } else if let Some(opening) = Opening::find(whole).or_else(|| Opening::find_quotation(text)) {
-            return Some(Finding::Paste(opening, offset));
-        }
-        let untitled = self.title.is_none();
-        if rle::is_header(line) {
-            found(Format::Rle)
-        } else if untitled && macrocell::is_start(line) {
-            found(Format::Macrocell)
-        } else if let Some(labelled) = Labelled::find(line).filter(|_| board::list_start(text).is_none()) {
-            let kind = if labelled.is_code { Kind::Apgcode } else { Kind::Format(Format::Rle) };
-            if untitled && (labelled.start == 0 || is_rle_body(line) || board::is_table_row(line)) {
-                return found_kind(kind);
-            } else if self.fallback.is_none() && (untitled || !labelled.is_code && !self.has_rle) {
-                self.fallback = Some(self.detected(kind, number));
-            }
-            self.take_title(number, line)
-        } else if untitled && !self.block && dblife::is_start(text, self.comments) {
-            found_kind(Kind::Dblife)
-        } else if untitled && picture::is_row(line) {
-            found(self.picture())
-        } else if untitled && is_rle_body(line) {
-            found(Format::Rle)
-        } else if self.is_xlife && header::is_pair(line) {
-            found(Format::Life106)
-        } else if let Some(sides) =
-            stated_size(text).filter(|_| self.size.is_none() && !self.has_picture && !self.block)
-        {
-            (self.size, self.heading) = (Some(StatedSize { sides, line: number }), number);
             None
-        } else if board::list_start(text).is_some() {
+        } else if let Some(what) = foreign(line, next) {
+            Some(Finding::Unknown(what.into()))
+        } else if let Some(opening) = Opening::find_in(text) {
+            Some(Finding::Paste(opening))
+        } else if has_rle_header(line, next) {
+            found(Format::Rle)
+        } else if title.is_none() && macrocell::is_start(line) {
+            found(Format::Macrocell)
+        } else if board::has_list(text) {
             found(Format::Json)
-        } else if board::is_table_row(line)
-            && (untitled || self.size.is_some() || is_more_than_a_number(text))
-        {
+        } else if let Some(labelled) = Labelled::find(line).filter(|_| !is_above_header) {
+            Some(Finding::Pattern(if labelled.is_code { Kind::Apgcode } else { Kind::Format(Format::Rle) }))
+        } else if is_lone_number(line, next) && !picture::is_start(text) {
+            Some(Finding::Unknown(format!("the lone number {line} is no row or size: remove it")))
+        } else if title.is_none() && !self.has_block && dblife::is_start(text, self.has_comments) {
+            Some(Finding::Pattern(Kind::Dblife))
+        } else if picture::is_start(text) && !(title.is_some() && is_underline && !picture::is_row(next)) {
+            let doubt = title.filter(|_| !is_picture()).map(|title| quoted(title));
+            let advice = |title| format!("if {title} is a comment on a picture, start its line with !");
+            doubt.map(advice).map(Finding::Unknown).or(found(self.picture()))
+        } else if is_rle_body(line) || line.trim_matches(is_in_rle).is_empty() && is_rle_body(next) {
+            found(Format::Rle)
+        } else if self.is_xlife && pairs::is_pair(line) {
+            found(Format::Life106)
+        } else if let Some(sides) = stated_size(line, next).filter(|_| may_have_size) {
+            self.size = Some(StatedSize { sides, line: self.line });
+            None
+        } else if board::is_table_row(line) && (is_announced || !next.is_empty() || line.len() > 2) {
             found(Format::Csv)
-        } else if untitled && (picture::is_damaged_row(line) || picture::starts_with_row(line)) {
-            found(self.picture())
         } else {
-            self.has_picture |= picture::is_row(line);
-            self.take_row(number, line);
-            self.take_title(number, line)
+            self.titles.push((self.line, line.into()));
+            None
         }
-    }
-
-    fn take_title(&mut self, number: u64, line: &str) -> Option<Finding> {
-        self.title.get_or_insert_with(|| (number, quoted(line)));
-        self.titles += 1;
-        self.has_rle |= is_rle_body(line);
-        if !self.has_picture {
-            self.heading = number;
-        }
-        (self.titles > TITLES).then(|| self.conclude())
-    }
-
-    /// Notes a picture under a title, if `line` is surely a row of one.
-    fn take_row(&mut self, number: u64, line: &str) {
-        if self.title.is_some()
-            && !self.block
-            && (picture::is_mixed_row(line) || self.size.is_some() && picture::is_row(line))
-        {
-            self.has_picture = true;
-            self.fallback = Some(self.detected(Kind::Format(Format::Plaintext), number));
-        }
-    }
-
-    fn detected(&self, kind: Kind, line: u64) -> Detected {
-        Detected { kind, line, heading: self.heading, size: self.size }
     }
 
     fn picture(&self) -> Format {
-        if self.block { Format::Life105 } else { Format::Plaintext }
-    }
-
-    fn conclude(&self) -> Finding {
-        if let Some(detected) = self.fallback {
-            return Finding::Pattern(detected);
-        }
-        match (&self.title, self.hash_row) {
-            (Some((number, line)), _) if self.has_picture => Finding::Unknown(
-                unknown(&format!("if {line} is a comment on a picture, start its line with !"))
-                    .at(*number, None),
-            ),
-            (Some((number, line)), _) => Finding::Unknown(
-                unknown(&format!(
-                    "{line} starts no RLE, macrocell, plaintext, Life 1.0x, dblife, MCell, apgcode, list of cells or board of 0s and 1s"
-                ))
-                .at(*number, None),
-            ),
-            (None, Some(line)) => Finding::Pattern(self.detected(Kind::Format(self.picture()), line)),
-            (None, None) if self.comments => Finding::Empty(Error::invalid(
-                "the input is empty apart from comments, so it may be cut short",
-            )),
-            (None, None) => Finding::Empty(Error::invalid("the input is empty")),
-        }
+        if self.has_block { Format::Life105 } else { Format::Plaintext }
     }
 }
 
-/// Whatever follows a `!` is a comment, and may hold anything.
-fn is_binary(line: &str) -> bool {
-    line.chars().take_while(|&c| c != '!').any(|c| c.is_control() && !c.is_whitespace())
+/// A line that has only a rule may stand above any format.
+fn has_rle_header(line: &str, next: &str) -> bool {
+    let has_cells = line.contains('!') || next.contains(['!', '$']) && !next.starts_with(['!', '#']);
+    rle::is_header(line) && (after(line, "rule").is_none() || assignments(line).count() > 1 || has_cells)
 }
 
-/// The size that the first line of `text` may be: two positive numbers above a row.
-fn stated_size(text: &str) -> Option<(u64, u64)> {
-    let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
-    let (a, b) = pairs::coordinates(lines.next()?).ok().filter(|&(a, b)| a > 0 && b > 0)?;
-    let row = lines
-        .next()
-        .filter(|row| picture::is_row(row) || board::is_table_row(row) || row.starts_with(['[', '{']))?;
+/// What kind of file `line` shows the text to be, if that kind holds no pattern.
+fn foreign(line: &str, next: &str) -> Option<&'static str> {
+    // Whatever follows a `!` is a comment, and may hold anything.
+    let is_binary = line.chars().take_while(|&c| c != '!').any(|c| c.is_control() && !c.is_whitespace());
+    let is_tag =
+        line.starts_with('<') && line[1..].starts_with(|c: char| c.is_alphabetic() || "!?".contains(c));
+    let (word, rest) = line.split_once(' ').unwrap_or((line, next));
+    let has_size = rest.starts_with('#') || rest.split(' ').all(|side| side.parse::<u32>().is_ok());
+    let starts = |key: &str| after(line, key).is_some();
+    let kinds = [
+        (line.starts_with("\u{1b}["), "it has a terminal's colour codes"),
+        (is_binary, "it is binary data, or UTF-16 without a byte-order mark"),
+        (is_tag, "it is an HTML page, so download the raw file instead"),
+        (has_size && matches!(word.as_bytes(), [b'P', b'2'..=b'6']), "it is a PBM, PGM or PPM image"),
+        (["@RULE", "@TABLE", "n_states", "num_states"].into_iter().any(starts), "it is a rule file of Golly"),
+    ];
+    kinds.into_iter().find_map(|(is_so, what)| is_so.then_some(what))
+}
+
+/// Whether `line` is a small number above a `row` of another kind.
+fn is_lone_number(line: &str, row: &str) -> bool {
+    let is_like_row = line.len() == row.len() && row.bytes().all(|byte| byte.is_ascii_digit());
+    let may_count = pairs::is_pair(row) || is_rle_body(row);
+    line.parse::<u16>().is_ok_and(|n| n > 1) && line.len() < 4 && !is_like_row && !may_count && row.len() > 1
+}
+
+/// The size that `line` may be: two positive numbers above a `row`, or the count of the pairs below it.
+fn stated_size(line: &str, row: &str) -> Option<(u64, u64)> {
+    if let Some(count) = line.parse().ok().filter(|_| !line.starts_with('0') && pairs::is_pair(row)) {
+        return Some((count, 0));
+    }
+    let (a, b) = pairs::coordinates(line).ok().filter(|&(a, b)| a > 0 && b > 0)?;
+    let is_row =
+        !row.is_empty() && (picture::is_row(row) || board::is_table_row(row) || row.starts_with(['[', '{']));
     // `1 1` is a row of a board itself, unless a single cell follows.
-    ((a, b) != (1, 1) || row.chars().count() == 1).then_some((a as u64, b as u64))
-}
-
-/// Prose may end in a line such as `10`, which must not make it a board under a title.
-fn is_more_than_a_number(text: &str) -> bool {
-    let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
-    lines.next().is_some_and(|first| first.len() > 16 || first.contains([',', ';', '\t']))
-        || lines.next().is_some_and(board::is_table_row)
-}
-
-fn is_markup(line: &str) -> bool {
-    line.strip_prefix('<').is_some_and(|tag| tag.starts_with(|c: char| c.is_alphabetic() || "!?".contains(c)))
+    (is_row && ((a, b) != (1, 1) || row.chars().count() == 1)).then_some((a as u64, b as u64))
 }
 
 fn unknown(why: &str) -> Error {

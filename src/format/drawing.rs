@@ -2,11 +2,12 @@
 
 use super::{
     canvas::{Canvas, Place, WORK_PER_WORD, default_origin},
+    header::second_pattern,
     options::Size,
 };
 use crate::base::{Error, Grow, Meter, Result};
 
-/// Up to 64 cells of a row, of which the first is alive, and the line of the file that drew them.
+/// The 64 cells of a row from a multiple of 64, of which one is alive, and the line of the file that drew them.
 struct Stroke {
     x: u64,
     y: u64,
@@ -15,6 +16,7 @@ struct Stroke {
 }
 
 /// Two numbers on a line above a board or a picture, which are its width and height in either order.
+/// One number above pairs is their count, and then the second here is 0.
 #[derive(Clone, Copy)]
 pub(super) struct StatedSize {
     pub(super) sides: Size,
@@ -22,90 +24,70 @@ pub(super) struct StatedSize {
 }
 
 /// Cells at offsets from a top left corner. Dead cells take no memory, but count towards the size.
+#[derive(Default)]
 pub(super) struct Drawing<'a> {
     strokes: Vec<Stroke>,
-    size: Size,
+    pub(super) size: Size,
     pub(super) stated_size: Option<StatedSize>,
-    /// The board that the live cells are centred on, if the file names one.
-    board: Option<Size>,
-    /// Whether the dead cells are the ones to keep.
-    inverted: bool,
+    /// A grid in whose middle the box of the live cells goes, or else half a cell to the right or down.
+    pub(super) board: Option<Size>,
     meter: Meter<'a>,
 }
 
 impl<'a> Drawing<'a> {
     pub(super) fn new(meter: Meter<'a>, stated_size: Option<StatedSize>) -> Self {
-        Self { strokes: Vec::new(), size: (0, 0), stated_size, board: None, inverted: false, meter }
-    }
-
-    /// A drawing that keeps the dead cells if the background is alive. Every cell must be [`put`](Self::put).
-    pub(super) fn against_background(self, alive: bool) -> Self {
-        Self { inverted: alive, ..self }
-    }
-
-    /// Puts the box of the live cells in the middle of a grid of this size, and if it cannot be exactly there,
-    /// half a cell to the right or down.
-    pub(super) fn centre_on(&mut self, board: Size) {
-        self.board = Some(board);
-    }
-
-    pub(super) fn size(&self) -> Size {
-        self.size
+        Self { stated_size, meter, ..Self::default() }
     }
 
     /// Refuses a drawing that does not have its stated size.
     pub(super) fn check_size(&self) -> Result<()> {
         let (width, height) = self.size;
-        match self.stated_size {
-            Some(StatedSize { sides: (a, b), line }) if ![(a, b), (b, a)].contains(&self.size) => {
-                let message =
-                    format!("the size {a} {b} does not fit the {height} rows of {width} cells below it");
-                Err(Error::invalid(message).at(line, None))
-            }
-            _ => Ok(()),
-        }
+        let Some(StatedSize { sides: (a, b), line }) = self.stated_size else { return Ok(()) };
+        let message = match b {
+            0 => format!("the lone number {a} does not count the pairs below it"),
+            _ if [(a, b), (b, a)].contains(&self.size) => return Ok(()),
+            _ => format!("the size {a} {b} does not fit the {height} rows of {width} cells below it"),
+        };
+        Err(Error::invalid(message).at(line, None))
     }
 
     #[inline]
     pub(super) fn put(&mut self, (x, y): (u64, u64), alive: bool, line: u64) -> Result<()> {
         self.size = (self.size.0.max(x + 1), self.size.1.max(y + 1));
-        let alive = alive != self.inverted;
-        match self.strokes.last_mut() {
-            Some(last) if last.y == y && x.wrapping_sub(last.x) < 64 => {
-                last.bits |= u64::from(alive) << (x - last.x)
-            }
-            _ if alive => {
-                self.make_room(1)?;
-                self.strokes.push(Stroke { x, y, bits: 1, line });
-            }
-            _ => {}
-        }
-        Ok(())
+        self.add(Stroke { x: x & !63, y, bits: u64::from(alive) << (x % 64), line })
     }
 
     /// Puts `length` equal cells in a row. There is at least one.
     pub(super) fn put_run(&mut self, (x, y): (u64, u64), length: u64, alive: bool, line: u64) -> Result<()> {
         if alive {
-            let whole_words = length / 64;
-            self.make_room(whole_words)?;
-            for word in 0..whole_words {
+            self.expect(length / 64)?;
+            for left in (x & !63..x + length).step_by(64) {
                 self.meter.spend(WORK_PER_WORD, 0)?;
-                self.strokes.push(Stroke { x: x + 64 * word, y, bits: u64::MAX, line });
+                let bits = u64::MAX << x.saturating_sub(left) & first_bits(x + length - left);
+                self.add(Stroke { x: left, y, bits, line })?;
             }
-            (x + 64 * whole_words..x + length).try_for_each(|x| self.put((x, y), true, line))?;
         }
         self.put((x + length - 1, y), alive, line)
+    }
+
+    #[inline]
+    fn add(&mut self, stroke: Stroke) -> Result<()> {
+        match self.strokes.last_mut() {
+            Some(last) if (last.x, last.y) == (stroke.x, stroke.y) => last.bits |= stroke.bits,
+            _ if stroke.bits == 0 => {}
+            _ => {
+                self.expect(1)?;
+                self.strokes.make_room(1)?;
+                self.strokes.push(stroke);
+            }
+        }
+        Ok(())
     }
 
     /// The strokes may take a quarter of the limit, since the engine's copy is made while they are held.
     pub(super) fn expect(&self, more: u64) -> Result<()> {
         let strokes = usize::try_from(more).unwrap_or(usize::MAX).saturating_add(self.strokes.len());
         self.meter.fit(strokes.saturating_mul(4 * size_of::<Stroke>()))
-    }
-
-    fn make_room(&mut self, more: u64) -> Result<()> {
-        self.expect(more)?;
-        Ok(self.strokes.make_room(more as usize)?)
     }
 
     /// Where the drawing's top left goes.
@@ -118,21 +100,59 @@ impl<'a> Drawing<'a> {
             let [side, first, last] = [Some(side), first, last].map(|value| i128::from(value.unwrap_or(0)));
             -(side / 2) + (side - (last - first)) / 2 - first
         };
-        let strokes = self.strokes.iter();
-        let right = strokes.clone().map(|stroke| stroke.x + u64::from(stroke.bits.ilog2())).max();
-        let rows = strokes.clone().map(|stroke| stroke.y);
-        (
-            centred(width, strokes.map(|stroke| stroke.x).min(), right),
-            centred(height, rows.clone().min(), rows.max()),
-        )
+        let ends =
+            |&Stroke { x, bits, .. }| [bits.trailing_zeros(), bits.ilog2()].map(|bit| x + u64::from(bit));
+        let (xs, ys) = (self.strokes.iter().flat_map(ends), self.strokes.iter().map(|stroke| stroke.y));
+        (centred(width, xs.clone().min(), xs.max()), centred(height, ys.clone().min(), ys.max()))
     }
 
-    pub(super) fn pour(self, canvas: &mut Canvas<'_>) -> Result<()> {
-        let (left, top) = self.origin(canvas);
-        self.strokes.into_iter().try_for_each(|Stroke { x, y, bits, line }| {
-            canvas
-                .word((left + i128::from(x), top + i128::from(y)), bits)
-                .map_err(|error| error.at(line, None))
+    /// Hands on the live cells, or if `inverted` the dead ones of a board, whose strokes are in reading order.
+    pub(super) fn pour(self, canvas: &mut Canvas<'_>, inverted: bool) -> Result<()> {
+        let ((left, top), (width, height)) = (self.origin(canvas), self.size);
+        let mut strokes = self.strokes.into_iter().peekable();
+        let mut put = |x: u64, y: u64, bits| canvas.word((left + i128::from(x), top + i128::from(y)), bits);
+        if !inverted {
+            return strokes.try_for_each(|Stroke { x, y, bits, line }| {
+                put(x, y, bits).map_err(|error| error.at(line, None))
+            });
+        }
+        (0..height).flat_map(|y| (0..width).step_by(64).map(move |x| (x, y))).try_for_each(|(x, y)| {
+            let live =
+                strokes.next_if(|stroke| (stroke.x, stroke.y) == (x, y)).map_or(0, |stroke| stroke.bits);
+            put(x, y, !live & first_bits(width - x))
         })
+    }
+}
+
+/// A word with its first `count` bits set. There is at least one.
+fn first_bits(count: u64) -> u64 {
+    u64::MAX >> 64u64.saturating_sub(count)
+}
+
+/// The blocks of rows between empty lines or comments. If they have one height, they are generations of a board.
+#[derive(Default)]
+pub(super) struct Stack {
+    last_line: u64,
+    height: u64,
+    /// The height of the first block and the line of the second, once that has begun.
+    first: Option<(u64, u64)>,
+    gaps: u64,
+    is_uneven: bool,
+}
+
+impl Stack {
+    pub(super) fn take_row(&mut self, line: u64) {
+        if self.height > 0 && line > self.last_line + 1 {
+            self.is_uneven |= self.first.get_or_insert((self.height, line)).0 != self.height;
+            (self.height, self.gaps) = (0, self.gaps + 1);
+        }
+        (self.height, self.last_line) = (self.height + 1, line);
+    }
+
+    /// Refuses several generations. After two whole ones, the last may be cut short.
+    pub(super) fn check(&self) -> Result<()> {
+        let fits = |first: u64| first > 1 && (self.height == first || self.height < first && self.gaps > 1);
+        let second = self.first.filter(|&(height, _)| !self.is_uneven && fits(height));
+        second.map_or(Ok(()), |(_, line)| Err(second_pattern().at(line, None)))
     }
 }

@@ -4,12 +4,11 @@ use std::{fmt, io::Read, iter::FusedIterator};
 
 use super::{
     Options, Reader, board, header,
-    labelled::Labelled,
+    labelled::{Labelled, is_rle_body},
     limits, macrocell, mcell, notes, picture, rle,
-    signs::is_rle_body,
     text::{Decoder, Input, Opening, after},
 };
-use crate::base::Result;
+use crate::base::{Result, Share};
 
 /// The patterns of a file or a pipe that holds many, each as soon as its last line has come.
 ///
@@ -30,9 +29,11 @@ use crate::base::Result;
 pub struct PatternEntries<R> {
     /// `None` after an error.
     decoder: Option<Decoder<R>>,
+    /// The latest text from the decoder, and how much of it has been taken.
+    chunk: String,
+    taken: usize,
+    /// The lines of the next entry so far, and the number of the first.
     text: String,
-    /// Where the next entry starts in `text`, and on which line of the file.
-    start: usize,
     line: u64,
 }
 
@@ -63,6 +64,11 @@ impl PatternEntry {
     }
 
     pub(crate) fn open<'a>(&'a self, options: &Options<'a>) -> Result<Reader<'a>> {
+        /// A text up to this length is covered by the 16 MiB that the process may have beside the memory limit.
+        const UNCOUNTED: usize = 12 << 20;
+        if self.text.len() > UNCOUNTED + options.meter.limit().share(Share::HEADROOM).0 {
+            return Err(options.meter.limit().exceeded());
+        }
         Reader::new(Input::decoded(&self.text, self.top, options.meter.clone()), options)
     }
 }
@@ -114,10 +120,8 @@ impl Part {
 }
 
 fn announces_format(line: &str) -> bool {
-    macrocell::is_start(line)
-        || mcell::is_start(line)
-        || header::life_version(line).is_some()
-        || after(line, "!Name:").is_some()
+    let is_named = after(line, "!Name:").is_some();
+    is_named || macrocell::is_start(line) || mcell::is_start(line) || header::life_version(line).is_some()
 }
 
 fn is_row(line: &str) -> bool {
@@ -133,27 +137,25 @@ impl<R: Read> PatternEntries<R> {
     /// # Errors
     /// If the input cannot be read, or is a kind of file that holds no patterns, such as a zip archive.
     pub fn new(input: R) -> Result<Self> {
-        Ok(Self { decoder: Some(Decoder::new(input)?), text: String::new(), start: 0, line: 1 })
+        let decoder = Some(Decoder::new(input)?);
+        Ok(Self { decoder, chunk: String::new(), taken: 0, text: String::new(), line: 1 })
     }
 
     /// The line that starts `offset` bytes into the next entry, with its line feed. It is empty at the end.
     fn line_ahead(&mut self, offset: usize) -> Result<&str> {
-        let mut end = offset;
-        while let Some(decoder) = &mut self.decoder {
-            let rest = &self.text[self.start + end..];
-            let line_feed = rest.find('\n');
-            end += line_feed.map_or(rest.len(), |length| length + 1);
-            if end > limits::ENTRY {
-                return Err(limits::too_long("one pattern among many", limits::ENTRY).at(self.line, None));
-            } else if line_feed.is_some() {
-                break;
-            }
-            self.text.drain(..std::mem::take(&mut self.start));
-            if !decoder.decode_into(&mut self.text)? {
-                break;
+        let mut is_whole = self.text[offset..].contains('\n');
+        while let Some(decoder) = self.decoder.as_mut().filter(|_| !is_whole) {
+            let part = self.chunk[self.taken..].split_inclusive('\n').next().unwrap_or_default();
+            (self.taken, is_whole) = (self.taken + part.len(), part.ends_with('\n'));
+            self.text += part;
+            let fits = limits::check("one pattern among many", self.text.len(), limits::ENTRY);
+            fits.map_err(|error| error.at(self.line, None))?;
+            if !is_whole {
+                self.chunk.drain(..std::mem::take(&mut self.taken));
+                is_whole = !decoder.decode_into(&mut self.chunk)?;
             }
         }
-        Ok(&self.text[self.start + offset..self.start + end])
+        Ok(self.text[offset..].split_inclusive('\n').next().unwrap_or_default())
     }
 
     fn next_entry(&mut self) -> Result<Option<PatternEntry>> {
@@ -177,7 +179,8 @@ impl<R: Read> PatternEntries<R> {
                     break;
                 }
                 number += u64::from(whole[..tag].ends_with('\n'));
-                (self.start, self.line, offset) = (self.start + offset + tag, number, 0);
+                self.text.drain(..offset + tag);
+                (self.line, offset) = (number, 0);
                 continue;
             }
             if part == Part::Nothing {
@@ -194,8 +197,9 @@ impl<R: Read> PatternEntries<R> {
             }
             (offset, number) = (offset + length, number + 1);
         }
-        let (text, top) = (self.text[self.start..self.start + end].into(), self.line);
-        (self.start, self.line) = (self.start + end, next_line);
+        let rest = self.text.split_off(end);
+        let text = std::mem::replace(&mut self.text, rest);
+        let top = std::mem::replace(&mut self.line, next_line);
         Ok((part != Part::Nothing).then_some(PatternEntry { text, top, line: first, label }))
     }
 }
@@ -204,7 +208,7 @@ impl<R: Read> Iterator for PatternEntries<R> {
     type Item = Result<PatternEntry>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.next_entry().inspect_err(|_| self.decoder = None).transpose()
+        self.next_entry().inspect_err(|_| (self.decoder, self.text) = (None, String::new())).transpose()
     }
 }
 

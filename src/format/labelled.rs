@@ -1,19 +1,7 @@
 //! A line that has a whole pattern on it, as RLE or as an apgcode, perhaps beside a label.
 
-use super::{
-    Header,
-    header::Spelling,
-    notes,
-    options::Declared,
-    signs::{is_apgcode, is_rle_body},
-    tokens::number,
-};
-use crate::{
-    base::{Result, quoted},
-    rule::Rule,
-};
-
-const SEPARATORS: [char; 9] = [' ', '\t', ',', ';', ':', '=', '|', '"', '\''];
+use super::{Header, notes, settings::SEPARATORS, tokens::number};
+use crate::{base::Result, rule::Rule};
 
 pub(super) struct Labelled<'a> {
     line: &'a str,
@@ -27,10 +15,8 @@ pub(super) struct Labelled<'a> {
 impl<'a> Labelled<'a> {
     /// A line that has both kinds is an RLE, labelled with an apgcode.
     pub(super) fn find(line: &'a str) -> Option<Self> {
-        let words = || {
-            let words = line.split(SEPARATORS);
-            words.scan(0, |at, word| Some((std::mem::replace(at, *at + word.len() + 1), word)))
-        };
+        let place = |at: &mut usize, word: &'a str| Some((std::mem::replace(at, *at + word.len() + 1), word));
+        let words = || line.split(SEPARATORS).scan(0, place);
         // A slip in the cells must still be found, so that the error can point to it.
         let is_rle = |&(at, word): &(usize, &str)| {
             let (is_closed, has_count) = (word.contains('!'), word.contains(|c: char| c.is_ascii_digit()));
@@ -64,38 +50,49 @@ impl<'a> Labelled<'a> {
         notes::title(&[before, after.trim_start_matches(['#', ' '])].join(" "))
     }
 
-    /// Takes the label as the pattern's name. A rule in it counts only on a line of the 5S lists of spaceships.
-    pub(super) fn take_label(&self, number: u64, header: &mut Header, file: &mut Declared) -> Result<()> {
+    /// Takes the label as the pattern's name, and any rule that it gives.
+    pub(super) fn take_label(&self, number: u64, header: &mut Header) -> Result<()> {
         let Some(label) = self.label() else { return Ok(()) };
-        let is_other_rule = |word: &&str| {
-            word.starts_with(['B', 'b'])
-                && word.contains(['S', 's'])
-                && word.parse().is_ok_and(|rule: Rule| rule != Rule::LIFE)
-        };
-        if let Some(rule) = five_s_rule(&self.line[..self.start]) {
-            file.rule = Some(Spelling { text: rule.into(), line: number });
-        } else if let Some(rule) = label.split(SEPARATORS).find(is_other_rule) {
-            header
-                .warn(format!("line {number}: {} is only a label, and does not set the rule", quoted(rule)));
-        } else if number == 1 && !self.is_code && self.line[..self.start].trim().parse::<u64>().is_ok() {
-            // In a numbered list, the warning on the first line stands for all.
-            header.warn(format!(
-                "line 1: {} was read as a label: if it is a count, take out the space after it",
-                quoted(&label)
-            ));
-        }
+        header.state_rule(number, five_s_rule(&self.line[..self.start]).unwrap_or_default())?;
         // What follows an RLE is read with its cells, as a comment.
         if self.start > 0 || self.is_code {
             header.notes.add_name(&label);
         }
-        header.count_line(&label)
+        header.take_prose(number, &label)
     }
 }
 
-/// The rule in `population, rule, dx, dy, period,`.
+/// The rule in `population, rule, dx, dy, period,`, with which a line of the 5S lists of spaceships starts.
 fn five_s_rule(text: &str) -> Option<&str> {
     let fields: Vec<&str> = text.split(SEPARATORS).filter(|field| !field.is_empty()).take(6).collect();
     let [population, rule, dx, dy, period] = fields[..] else { return None };
     let has_numbers = [population, dx, dy, period].into_iter().all(|field| number(field).is_some());
     (has_numbers && number(rule).is_none() && Rule::looks_like_notation(rule)).then_some(rule)
+}
+
+/// Whether `line` is the start of the cells of an RLE file that has no header.
+pub(super) fn is_rle_body(line: &str) -> bool {
+    let cells = line.split('!').next().unwrap_or_default();
+    let has = |chars: &str| cells.contains(|c| chars.contains(c));
+    let is_marked = has("$") || line.contains('!') && !has(" ") && !(has("BO") && has("bo"));
+    let is_counted = has("0123456789") && has("bo") && !has(" ");
+    (is_marked || is_counted || has("b") && has("o") && cells.len() > 8 && !has(" "))
+        && has("boABO.")
+        && cells.chars().all(|c| c.is_ascii_digit() || "boxyABOXY.$ \t".contains(c))
+}
+
+/// The kind, its number and the rest of a code in lower case.
+pub(super) fn apgcode_parts(code: &str) -> Option<(&str, &str, &str)> {
+    let (prefix, rest) = code.split_once('_')?;
+    let (kind, number) = prefix.split_at_checked(2)?;
+    let is_number = !number.is_empty() && number.bytes().all(|byte| byte.is_ascii_digit());
+    (["xs", "xp", "xq"].contains(&kind) && is_number).then_some((kind, number, rest))
+}
+
+fn is_apgcode(line: &str) -> bool {
+    let code = line.to_ascii_lowercase();
+    let is_word = code.contains('_') && code.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+    // These name a class of objects, and hold no cells.
+    apgcode_parts(&code).is_some()
+        || is_word && ["yl", "ov_", "zz_"].iter().any(|kind| code.starts_with(kind))
 }

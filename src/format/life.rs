@@ -4,83 +4,62 @@ use std::{collections::BTreeMap, io::Write};
 
 use super::{
     Contents, Format, Header,
-    canvas::{Canvas, Place},
-    header::{Directive, is_pair, too_late},
+    canvas::Canvas,
+    header::{life_version, second_pattern},
     notes::Marks,
-    options::Declared,
-    pairs::Pairs,
+    pairs::{coordinates, is_pair, is_y_first},
     picture::{self, RowReader},
-    text::Input,
+    text::{Input, after},
 };
 use crate::{
-    base::{Cell, Error, Rect, Result},
+    base::{Error, Rect, Result},
     rule::Rule,
-    tree::{Block, Source, for_each_row},
 };
 
-/// The start of the next row of Life 1.05.
-pub(super) struct NextRow(Place);
-
-impl NextRow {
-    fn at((x, y): Cell) -> Self {
-        Self((x.into(), y.into()))
-    }
-}
-
 /// Reads up to the first cell, in either version. Pairs are Life 1.06 even under Xlife's `#Life 1.05b`.
-pub(super) fn read_header(
-    input: &mut Input<'_>,
-    header: &mut Header,
-    file: &mut Declared,
-) -> Result<NextRow> {
-    let (is_list, mut position) = (header.format == Some(Format::Life106), None);
+pub(super) fn read_header(input: &mut Input<'_>, header: &mut Header) -> Result<()> {
+    let (is_list, mut banner) = (header.format == Some(Format::Life106), None);
     input.take_lines(|number, line| {
         let line = line.trim();
-        let may_be_row = !is_list && (position.is_some() || line.contains('.'));
-        if !line.starts_with('#') || may_be_row && !picture::is_hash_line(line) {
+        let is_like_row =
+            !is_list && (picture::is_row(line) || line.starts_with("##") || line.starts_with("#."));
+        if !line.starts_with('#') || is_like_row && (header.position.is_some() || line.contains('.')) {
             return Ok(line.is_empty());
         }
-        match header.take_hash_line(number, line)? {
-            Some(Directive::Rule(spelling)) => file.rule = Some(spelling),
-            Some(Directive::Position(cell)) if is_list && cell != (0, 0) => {
-                return Err(Error::invalid("Life 1.06 takes no position, since each cell has its own"));
-            }
-            Some(Directive::Position(cell)) => position = Some(cell),
-            None if position.is_none() && !is_list && line.len() > 1 && picture::is_row(line) => {
-                header.warn(format!("line {number} comes before any #P, and was read as a comment"));
-            }
-            None => {}
-        }
-        Ok(true)
+        banner = banner.or((is_like_row && line.len() > 1).then_some(number));
+        header.take_hash_line(number, line).map(|()| true)
     })?;
-    if position.unwrap_or_default() == (0, 0) && input.peek_line()?.is_some_and(is_pair) {
-        header.format = Some(Format::Life106);
+    if let Some(line) = banner.filter(|_| header.position.is_none()) {
+        return Err(
+            Error::invalid("this line may be a row or a comment: put #P above the rows").at(line, None)
+        );
     }
-    Ok(NextRow::at(position.unwrap_or_default()))
+    if header.position.is_none_or(|(cell, _)| cell == (0, 0)) && input.peek_line()?.is_some_and(is_pair) {
+        (header.format, header.position) = (Some(Format::Life106), None);
+    }
+    Ok(())
 }
 
-/// Reads the cells of Life 1.05.
-pub(super) fn read_blocks(
-    input: &mut Input<'_>,
-    mut next_row: NextRow,
-    header: &mut Header,
-    canvas: &mut Canvas<'_>,
-) -> Result<()> {
-    let mut rows = RowReader::default();
+/// Reads the cells, in either version.
+pub(super) fn read_cells(input: &mut Input<'_>, header: &mut Header, canvas: &mut Canvas<'_>) -> Result<()> {
+    let (mut rows, mut order, mut left, mut y) = (RowReader::default(), None, 0i128, 0i128);
+    let is_list = header.format == Some(Format::Life106);
     input.for_each_line(|number, line| {
         let text = line.trim();
-        if picture::is_hash_line(text) {
-            match header.take_hash_line(number, text)? {
-                Some(Directive::Position(cell)) => next_row = NextRow::at(cell),
-                Some(Directive::Rule(spelling))
-                    if spelling.text.parse().ok().as_ref() != Some(&header.rule) =>
-                {
-                    return Err(too_late(text));
-                }
-                _ => {}
-            }
+        if life_version(text).is_some() {
+            return Err(second_pattern());
+        } else if is_list && text.starts_with('#') || rows.is_comment(number, text) {
+            header.take_hash_line(number, text)?;
+        } else if is_list && order.is_none() && is_y_first(text).is_some() {
+            order = is_y_first(text);
+        } else if is_list && !text.is_empty() {
+            let (first, second) = coordinates(text).map(|(first, second)| (first.into(), second.into()))?;
+            canvas.word(if *order.get_or_insert(false) { (second, first) } else { (first, second) }, 1)?;
         } else if !text.is_empty() {
-            let ((left, y), mut first, mut bits) = (next_row.0, 0, 0);
+            if let Some((corner, _)) = header.position.take() {
+                (left, y) = (corner.0.into(), corner.1.into());
+            }
+            let (mut first, mut bits) = (0, 0);
             rows.row(number, line, |x, alive| {
                 if x - first >= 64 {
                     canvas.word((left + i128::from(first), y), bits)?;
@@ -90,39 +69,19 @@ pub(super) fn read_blocks(
                 Ok(())
             })?;
             canvas.word((left + i128::from(first), y), bits)?;
-            next_row.0.1 += 1;
+            y += 1;
         }
         Ok(())
     })?;
+    // A last block of Life 1.05 may be empty.
+    header.position.take_if(|_| !is_list);
     rows.finish()
 }
 
-/// Reads the cells of Life 1.06.
-pub(super) fn read_list(input: &mut Input<'_>, header: &mut Header, canvas: &mut Canvas<'_>) -> Result<()> {
-    let mut pairs = Pairs::default();
-    input.for_each_line(|number, line| match line.trim() {
-        "" => Ok(()),
-        line if line.starts_with('#') => {
-            header.take_hash_line(number, line)?.map_or(Ok(()), |_| Err(too_late(line)))
-        }
-        line if pairs.rows == 0 && pairs.take_header(line) => header.count_line(line),
-        line => pairs.take_line(line, number).and_then(|()| canvas.take_pairs(&mut pairs)),
-    })
-}
-
-/// Visits the live cells in reading order.
-fn for_each_cell(source: &dyn Source, area: Rect, mut visit: impl FnMut(Cell) -> Result<()>) -> Result<()> {
-    for_each_row(source, area, |y, words| {
-        words
-            .iter()
-            .try_for_each(|word| Block { x: word.x, y, rows: &[word.bits] }.cells().try_for_each(&mut visit))
-    })
-}
-
 /// Writes Life 1.06, with no other line than the first: most of its readers know no comments.
-pub(super) fn write_list(output: &mut impl Write, source: &dyn Source, bounds: Option<Rect>) -> Result<()> {
+pub(super) fn write_list(output: &mut impl Write, contents: &Contents<'_>, area: Option<Rect>) -> Result<()> {
     writeln!(output, "#Life 1.06")?;
-    bounds.map_or(Ok(()), |area| for_each_cell(source, area, |(x, y)| Ok(writeln!(output, "{x} {y}")?)))
+    contents.cells(area, |(x, y)| Ok(writeln!(output, "{x} {y}")?))
 }
 
 /// Writes Life 1.05, whose lines may have 80 characters, in blocks of up to 64×64.
@@ -131,12 +90,16 @@ pub(super) fn write_blocks(
     contents: &Contents<'_>,
     bounds: Option<Rect>,
 ) -> Result<()> {
-    const MARKS: Marks = Marks { name: "#D Name: ", author: "#D Author: ", comment: "#D ", lookalike: "#C " };
-    write!(output, "#Life 1.05\n{}{}\n", contents.notes.lines(&MARKS)?, rule_line(contents.rule))?;
+    let comment =
+        |text: &str| if after(text, "name:").or(after(text, "author:")).is_some() { "#C " } else { "#D " };
+    let marks = Marks { name: "#D Name: ", author: "#D Author: ", comment };
+    write!(output, "#Life 1.05\n{}{}\n", contents.notes.lines(&marks)?, rule_line(contents.rule))?;
     let Some(area) = bounds else { return Ok(()) };
+    /// A band of more blocks is written in parts, so that a wide pattern needs little memory.
+    const MOST_BLOCKS: usize = 2048;
     let (mut band, mut blocks) = (0, Band::new());
-    for_each_cell(contents.source, area, |(x, y)| {
-        if y.abs_diff(area.top()) / 64 != band {
+    contents.cells(bounds, |(x, y)| {
+        if y.abs_diff(area.top()) / 64 != band || blocks.len() > MOST_BLOCKS {
             write_band(output, std::mem::take(&mut blocks))?;
             band = y.abs_diff(area.top()) / 64;
         }

@@ -1,6 +1,6 @@
 //! The limits of reading and writing. Each is far above what real files have, and is listed in the manual.
 
-use crate::base::{Error, ErrorKind};
+use crate::base::{Error, ErrorKind, Result};
 
 /// The bytes of a line that must be held whole. The cells of RLE and of nested lists stream, and have no limit.
 pub(super) const LINE: usize = 16 << 20;
@@ -20,6 +20,9 @@ pub(super) const BLANK: usize = 16 << 20;
 /// The bytes that follow an opening forum tag or Markdown fence.
 pub(super) const PASTE: usize = 64 << 20;
 
+/// The bytes of keys and code on either side of nested lists.
+pub(super) const CODE: usize = 1 << 20;
+
 /// The lines of other text that may stand above a pattern.
 pub(super) const TITLES: usize = 200;
 
@@ -29,7 +32,7 @@ pub(super) const GLANCE: usize = 4096;
 /// The brackets that may be open at once.
 pub(super) const NESTING: usize = 32;
 
-/// The live cells that are written as RLE.
+/// The live cells that are written as RLE, and that are read from its long runs.
 pub(super) const RLE_CELLS: u64 = 1 << 32;
 
 /// The live cells that are written as Life 1.05 or 1.06.
@@ -41,7 +44,8 @@ pub(super) const DRAWN_CELLS: u128 = 1 << 30;
 /// The cells of a drawn row, which must be read back as one [`LINE`].
 pub(super) const DRAWN_WIDTH: u128 = 1 << 22;
 
-/// The refusal of `what`, which is longer than `limit` bytes.
-pub(super) fn too_long(what: &str, limit: usize) -> Error {
-    Error::new(ErrorKind::TooLarge, format!("the length of {what} is past the limit of {} MiB", limit >> 20))
+/// Refuses `what` if its `length` is more than `limit` bytes.
+pub(super) fn check(what: &str, length: usize, limit: usize) -> Result<()> {
+    let message = || format!("the length of {what} is past the limit of {} MiB", limit >> 20);
+    if length > limit { Err(Error::new(ErrorKind::TooLarge, message())) } else { Ok(()) }
 }

@@ -1,8 +1,10 @@
 //! What a saved file does not keep, and what other programs will make of it.
 
+use std::path::{Path, PathBuf};
+
 use super::{Contents, Format};
 use crate::{
-    base::Rect,
+    base::{Error, Rect, Result},
     rule::{Edges, Grid, Rule},
 };
 
@@ -71,7 +73,47 @@ impl Contents<'_> {
     }
 }
 
-/// The warning that a file which is saved lacks `what` of the one that was read.
-pub(crate) fn left_out(what: &str) -> String {
-    format!("only the live cells are saved, and not {what}: keep the original file too")
+/// The parts of a file that no universe holds, and that are missed even when the file itself is kept.
+pub(super) const MARKS: &str = "the marks of the History or Super rule";
+pub(super) const TIMELINE: &str = "the other frames of the timeline";
+
+/// The file that a universe was read from, and what that held beside its cells.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Original {
+    /// Without links or `..`.
+    pub(crate) path: Option<PathBuf>,
+    /// Each part as a phrase, with the formats that keep it.
+    parts: Vec<(&'static str, &'static [Format])>,
+}
+
+impl Original {
+    /// Notes that the file has `what`, if it `is_there`, and that these `formats` keep it.
+    pub(super) fn add(&mut self, is_there: bool, what: &'static str, formats: &'static [Format]) {
+        if is_there && !self.parts.contains(&(what, formats)) {
+            self.parts.push((what, formats));
+        }
+    }
+
+    /// Notes that the file has `what`, which no format keeps.
+    pub(super) fn drops(&mut self, what: &'static str) {
+        self.add(true, what, &[]);
+    }
+
+    pub(crate) fn warnings(&self) -> impl Iterator<Item = String> {
+        let missed = self.parts.iter().filter(|part| [MARKS, TIMELINE].contains(&part.0));
+        missed.map(|(what, _)| {
+            format!("only the live cells are saved, and not {what}: keep the original file too")
+        })
+    }
+
+    /// Refuses to replace the file by one in `format`, if that would lose any of it.
+    pub(crate) fn check_save(&self, path: &Path, format: Format) -> Result<()> {
+        let lost: Vec<_> =
+            self.parts.iter().filter(|part| !part.1.contains(&format)).map(|part| part.0).collect();
+        if lost.is_empty() || self.path.is_none() || path.canonicalize().ok() != self.path {
+            return Ok(());
+        }
+        let (path, lost) = (path.display(), lost.join(", and "));
+        Err(Error::invalid(format!("saving {format} over {path} would lose {lost}: save under another name")))
+    }
 }

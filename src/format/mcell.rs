@@ -3,8 +3,8 @@
 use super::{
     Header,
     drawing::Drawing,
-    header::Spelling,
-    options::{Declared, Size},
+    header::{Spelling, second_pattern},
+    options::Size,
     runs::Runs,
     states::States,
     text::{Input, after},
@@ -19,13 +19,8 @@ pub(super) fn is_start(line: &str) -> bool {
         .is_some_and(|version| version.chars().all(|c| c.is_ascii_digit() || " .".contains(c)))
 }
 
-pub(super) fn read<'a>(
-    input: &mut Input<'_>,
-    header: &mut Header,
-    file: &mut Declared,
-    drawing: Drawing<'a>,
-) -> Result<Drawing<'a>> {
-    let (mut runs, mut has_cells) = (Runs::new(drawing), false);
+pub(super) fn read(input: &mut Input<'_>, header: &mut Header, drawing: &mut Drawing<'_>) -> Result<()> {
+    let (mut runs, mut has_cells) = (Runs::default(), false);
     let (mut rule, mut board, mut wraps) = (None, None, false);
     input.for_each_line(|number, line| {
         let line = line.trim();
@@ -36,11 +31,13 @@ pub(super) fn read<'a>(
         };
         let (keyword, value) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
         let (keyword, value) = (keyword.to_ascii_uppercase(), value.trim_start());
+        // Cells that have lost the space after `#L` must not pass for a comment.
+        if keyword.starts_with('L') && !keyword.contains(|c: char| c.is_alphabetic() && !"LA".contains(c)) {
+            has_cells = true;
+            return draw(&text[1..], number, &mut runs, drawing);
+        }
         match keyword.as_str() {
-            "L" => {
-                has_cells = true;
-                return draw(value, number, &mut runs);
-            }
+            "MCELL" if has_cells => return Err(second_pattern()),
             "GAME" => expect_life(value)?,
             // Golly's own keyword is for a rule that MCell has no notation for.
             "RULE" if rule.is_some() => {}
@@ -56,14 +53,6 @@ pub(super) fn read<'a>(
             "N" => header.notes.add_name(value),
             "D" => header.notes.add_labelled(value),
             other if other == "DIV" || DISPLAY.contains(&other) => {}
-            // Cells that have lost their space must not pass for a comment.
-            other
-                if other.starts_with('L')
-                    && !other.contains(|c: char| c.is_alphabetic() && !"LA".contains(c)) =>
-            {
-                has_cells = true;
-                return draw(&text[1..], number, &mut runs);
-            }
             _ => return header.take_comment(line),
         }
         header.count_line(line)
@@ -77,10 +66,11 @@ pub(super) fn read<'a>(
         if !spelling.text.contains(':') {
             spelling.text += &format!(":{}{width},{height}", if wraps { 'T' } else { 'P' });
         }
-        runs.drawing.centre_on((width, height));
     }
-    file.rule = rule;
-    Ok(runs.drawing)
+    (drawing.board, header.wraps) = (board, wraps && board.is_none());
+    header.stated_rule = rule;
+    header.original.drops("MCell's settings");
+    Ok(())
 }
 
 /// Generations rules are let through, since their notation says whether they have more than two states.
@@ -96,30 +86,18 @@ fn expect_life(game: &str) -> Result<()> {
 fn size(text: &str) -> Result<Size> {
     let side = |text: &str| text.trim().parse().ok().filter(|&side| side > 0);
     let size = text.split_once(['x', 'X', '×']).and_then(|(width, height)| side(width).zip(side(height)));
-    size.ok_or_else(|| {
-        Error::invalid(format!("{} is not the size of a board, such as 200x100", quoted(text)))
-    })
+    size.ok_or_else(|| Error::invalid(format!("{} is not the size of a board, as 9x9 is", quoted(text))))
 }
 
-fn draw(cells: &str, line: u64, runs: &mut Runs<'_>) -> Result<()> {
+fn draw(cells: &str, line: u64, runs: &mut Runs, drawing: &mut Drawing<'_>) -> Result<()> {
     // MCell writes the states from 25 on as `aA`, so `a` is a cell only in text that has lost its capitals.
     let is_lower_case = !cells.contains(|symbol: char| symbol.is_ascii_uppercase());
-    for symbol in cells.chars().filter(|symbol| !symbol.is_whitespace()) {
-        match symbol {
-            _ if runs.take_digit(symbol) => {}
-            '$' => runs.rows()?,
-            '.' => runs.cells(false, line)?,
-            'a' if is_lower_case => runs.cells(true, line)?,
-            'A'..='X' => {
-                let state = u64::from(symbol) - u64::from('A') + 1;
-                runs.cells(States::Two.is_alive(state)?, line)?;
-            }
-            _ => {
-                let message =
-                    format!("{symbol:?} has no place among the cells of MCell, which are counts, ., A and $");
-                return Err(Error::invalid(message));
-            }
-        }
-    }
-    Ok(())
+    let stray =
+        |symbol| format!("{symbol:?} has no place among the cells of MCell, which are counts, ., A and $");
+    runs.draw(drawing, &cells.replace(char::is_whitespace, ""), line, |symbol| match symbol {
+        '.' => Ok(false),
+        'a' if is_lower_case => Ok(true),
+        'A'..='X' => States::Two.is_alive(u64::from(symbol) - u64::from('A') + 1),
+        _ => Err(Error::invalid(stray(symbol))),
+    })
 }

@@ -20,7 +20,7 @@ mod pairs;
 mod picture;
 mod raster;
 mod runs;
-mod signs;
+mod settings;
 mod states;
 mod text;
 mod tokens;
@@ -47,7 +47,7 @@ mod writer;
 
 pub use entries::{PatternEntries, PatternEntry};
 pub(crate) use header::Header;
-pub(crate) use losses::left_out;
+pub(crate) use losses::Original;
 pub(crate) use notes::Notes;
 pub(crate) use options::Options;
 pub(crate) use reader::Reader;

@@ -18,14 +18,13 @@ pub(crate) struct Notes {
 pub(super) struct Marks {
     pub(super) name: &'static str,
     pub(super) author: &'static str,
-    pub(super) comment: &'static str,
-    /// For a comment that would be read back as a name or an author.
-    pub(super) lookalike: &'static str,
+    /// It depends on the comment, which must not be read back as something else.
+    pub(super) comment: fn(&str) -> &'static str,
 }
 
 impl Marks {
     /// Those of RLE and macrocell.
-    pub(super) const HASH: Self = Self { name: "#N ", author: "#O ", comment: "#C ", lookalike: "#C " };
+    pub(super) const HASH: Self = Self { name: "#N ", author: "#O ", comment: |_| "#C " };
 }
 
 impl Notes {
@@ -82,31 +81,37 @@ impl Notes {
         }
     }
 
+    /// Whether the comments have a script for LifeViewer, between `[[` and `]]`, that adds cells.
+    pub(super) fn has_script_that_pastes(&self) -> bool {
+        let mut in_script = false;
+        self.comments.iter().flat_map(|comment| comment.split(' ')).any(|word| {
+            in_script = word == "[[" || in_script && word != "]]";
+            in_script && word.eq_ignore_ascii_case("PASTE")
+        })
+    }
+
     /// The notes as lines of a file, or an error if they are too long to be read back.
     pub(super) fn lines(&self, marks: &Marks) -> Result<String> {
-        let is_labelled = |text: &str| after(text, "name:").or(after(text, "author:")).is_some();
-        let comment_mark = |text: &str| if is_labelled(text) { marks.lookalike } else { marks.comment };
         let titles = [(marks.name, self.name()), (marks.author, self.author())];
         let titles = titles.into_iter().filter_map(|(mark, text)| Some((mark, text?)));
         let (mut lines, mut count) = (String::new(), 0);
         for (mut mark, mut rest) in
-            titles.chain(self.comments.iter().map(|text| (comment_mark(text), &**text)))
+            titles.chain(self.comments.iter().map(|text| ((marks.comment)(text), &**text)))
         {
             loop {
                 let end = (0..=rest.len().min(WRITTEN_LINE)).rfind(|&end| rest.is_char_boundary(end));
                 let part;
                 (part, rest) = rest.split_at(end.unwrap_or_default());
                 lines.extend([if part.is_empty() { mark.trim_end() } else { mark }, part, "\n"]);
-                (mark, count) = (comment_mark(rest), count + 1);
+                (mark, count) = ((marks.comment)(rest), count + 1);
                 if rest.is_empty() {
                     break;
                 }
             }
         }
         // The rest of a header is a few lines.
-        if lines.len() + count * limits::COMMENT_OVERHEAD + WRITTEN_LINE > limits::COMMENTS {
-            return Err(limits::too_long("the comments", limits::COMMENTS));
-        }
+        let length = lines.len() + count * limits::COMMENT_OVERHEAD + WRITTEN_LINE;
+        limits::check("the comments", length, limits::COMMENTS)?;
         Ok(lines)
     }
 }

@@ -1,8 +1,8 @@
 //! The caller's choices about reading, and the rule that results from them and from the file.
 
-use super::{Format, header::Spelling, states::States};
+use super::{Format, Header, states::States};
 use crate::{
-    base::{Error, Meter, Result},
+    base::{Error, Meter, Result, quoted},
     rule::{Edges, Grid, Rule},
 };
 
@@ -22,55 +22,41 @@ pub(crate) struct Options<'a> {
 /// The width and height that a file draws.
 pub(super) type Size = (u64, u64);
 
-/// What a file offers towards its rule.
-#[derive(Default)]
-pub(super) struct Declared {
-    pub(super) rule: Option<Spelling>,
-    /// The size of the grid if the rule has none but edges are asked for.
-    pub(super) drawn: Option<Size>,
-    /// The edges if none are asked for.
-    pub(super) edges: Option<Edges>,
-}
-
-impl Declared {
-    /// The notation of the births and survivals, and the states that the cells may be in.
-    fn transitions(&self) -> (&str, States) {
-        States::split(self.rule.as_ref().map_or("", |rule| Rule::split_notation(&rule.text).0))
-    }
-
-    pub(super) fn states(&self) -> States {
-        self.transitions().1
-    }
-}
-
 impl Options<'_> {
+    /// The rule to run, and the states that the file's cells may be in. `drawn` is the size of a board or a picture.
+    ///
     /// A part of the file's rule that the caller replaces is never parsed, so it need not be supported.
-    pub(super) fn rule_for(&self, file: &Declared) -> Result<Rule> {
-        let located = |error: Error| match &file.rule {
-            Some(spelling) => error.at(spelling.line, None),
-            None => error,
-        };
-        let rule = match (&self.rule, file.transitions().0) {
-            (Some(rule), _) => rule.clone(),
-            (None, "") => Rule::LIFE,
-            (None, text) => Rule::parse_transitions(text).map_err(located)?,
-        };
-        let grid = match &file.rule {
-            Some(spelling) if rule.grid() == Grid::PLANE && self.edges != Some(Edges::Open) => {
-                Rule::parse_grid(Rule::split_notation(&spelling.text).1).map_err(located)?
+    pub(super) fn rule_for(&self, file: &Header, drawn: Option<Size>) -> Result<(Rule, States)> {
+        let (text, line) = file.spelling().map_or(("", 1), |rule| (&*rule.text, rule.line));
+        let (transitions, grid) = Rule::split_notation(text);
+        let (transitions, states) = States::split(transitions);
+        let rule = match (&self.rule, transitions, &file.mentioned_rule) {
+            (Some(rule), ..) => rule.clone(),
+            (None, "", None) => Rule::LIFE,
+            (None, "", Some(mentioned)) => {
+                let rule = quoted(&mentioned.text);
+                let message =
+                    format!("{rule} may or may not be the pattern's rule: name the rule with --rule");
+                return Err(Error::invalid(message).at(mentioned.line, None));
             }
-            _ => rule.grid(),
+            (None, text, _) => Rule::parse_transitions(text).map_err(|error| error.at(line, None))?,
         };
-        if grid != Grid::PLANE {
-            return Ok(rule.on(self.edges.map_or(Ok(grid), |edges| grid.with_edges(edges))?));
-        }
-        match (self.edges.or(file.edges), file.drawn) {
-            (None | Some(Edges::Open), _) => Ok(rule),
-            (Some(edges), Some((width, height))) => rule.with_grid(width, height, edges),
-            (Some(edges), None) => Err(Error::invalid(format!(
-                "the pattern has no grid to put edges on: give a rule with a size, such as {}",
-                rule.with_grid(40, 30, edges)?
-            ))),
-        }
+        let grid = match rule.grid() == Grid::PLANE && self.edges != Some(Edges::Open) {
+            true => Rule::parse_grid(grid).map_err(|error| error.at(line, None))?,
+            false => rule.grid(),
+        };
+        let edges = self.edges.or((file.wraps && rule.grid() == Grid::PLANE).then_some(Edges::Wrap));
+        let rule = match (edges.or(file.is_board.then_some(Edges::Dead)), drawn) {
+            _ if grid != Grid::PLANE => rule.on(edges.map_or(Ok(grid), |edges| grid.with_edges(edges))?),
+            (None | Some(Edges::Open), _) => rule,
+            (Some(edges), Some((width, height))) => rule.with_grid(width, height, edges)?,
+            (Some(edges), None) => {
+                return Err(Error::invalid(format!(
+                    "the pattern has no grid to put edges on: give a rule with a size, such as {}",
+                    rule.with_grid(40, 30, edges)?
+                )));
+            }
+        };
+        Ok((rule, states))
     }
 }

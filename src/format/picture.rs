@@ -3,9 +3,10 @@
 use crate::base::{Error, Result, quoted};
 
 /// Whether a character draws a live cell or a dead one, if it draws either.
-fn state(symbol: char) -> Option<bool> {
+pub(super) fn state(symbol: char) -> Option<bool> {
     match symbol {
-        'O' | 'o' | '*' | 'X' | 'x' | '#' | '@' | '█' | '■' | '●' | '⬛' | '◼' | '◾' => Some(true),
+        'O' | 'o' | '*' | 'X' | 'x' | '#' | '@' | '1' => Some(true),
+        '█' | '■' | '●' | '⬛' | '◼' | '◾' => Some(true),
         '.' | '-' | '_' | '·' | '□' | '○' | '⬜' | '◻' | '◽' => Some(false),
         _ => None,
     }
@@ -17,16 +18,10 @@ const ELLIPSIS: char = '…';
 /// These may follow a square, and choose whether it is shown as text or as an emoji.
 const VARIATION_SELECTORS: [char; 2] = ['\u{fe0e}', '\u{fe0f}'];
 
-fn is_drawn(symbol: char) -> bool {
-    state(symbol).is_some()
-        || symbol == ELLIPSIS
-        || VARIATION_SELECTORS.contains(&symbol)
-        || symbol.is_whitespace()
-}
-
-/// Whether `line`, which is trimmed and not empty, is nothing but cells.
+/// Whether `line` is nothing but cells. With a `1` it may be numbers or a comment, which the lines around it decide.
 pub(super) fn is_row(line: &str) -> bool {
-    line.chars().all(is_drawn)
+    let is_drawn = |c: char| state(c).is_some() || c == ELLIPSIS || VARIATION_SELECTORS.contains(&c);
+    line.chars().all(|c| c != '1' && is_drawn(c) || c.is_whitespace())
 }
 
 /// Whether `line` is a row with both live and dead cells, as no line that adorns prose is.
@@ -34,100 +29,115 @@ pub(super) fn is_mixed_row(line: &str) -> bool {
     is_row(line) && [true, false].iter().all(|&alive| line.chars().any(|symbol| state(symbol) == Some(alive)))
 }
 
-/// Whether `line` is such a row with something after it, as `.O.  <- top` is. To skip it as a title would lose cells.
-pub(super) fn starts_with_row(line: &str) -> bool {
-    line.split([' ', '\t', char::REPLACEMENT_CHARACTER]).next().is_some_and(is_mixed_row)
+/// Whether `text` starts with a row. One with a slip or a note counts, so that it is not skipped as a title.
+pub(super) fn is_start(text: &str) -> bool {
+    let mut lines = text.lines().map(str::trim);
+    let (line, next) = (lines.next().unwrap_or_default(), lines.next().unwrap_or_default());
+    let is_cell = |c: char| !"1-_".contains(c) && state(c).is_some();
+    let cells = line.chars().filter(|&c| is_cell(c) && (line.contains('.') || !c.is_lowercase()));
+    let has_note = line.split([' ', '\t', char::REPLACEMENT_CHARACTER]).next().is_some_and(is_mixed_row);
+    let is_like_next = line.contains('.') && line.len() == next.len() && is_row(next);
+    let is_damaged = (is_like_next || 2 * cells.count() > line.len()) && !line.contains([' ', '0']);
+    is_row(line) || has_note || is_damaged || is_drawn_with_ones(text)
 }
 
-/// Whether `line` is mostly cells, so that an error should point to the rest.
-pub(super) fn is_damaged_row(line: &str) -> bool {
-    line.contains('.') && 2 * line.chars().filter(|&symbol| state(symbol).is_some()).count() > line.len()
+/// Whether the first lines are `1` among dots, and not numbers such as `1. 1.`.
+fn is_drawn_with_ones(text: &str) -> bool {
+    let end = text.find(|c: char| !"1. \t\n".contains(c));
+    let rows = &text[..end.map_or(text.len(), |end| text[..end].rfind('\n').unwrap_or(0))];
+    rows.contains('1') && rows.split_whitespace().any(|word| word.contains('.') && word != "1.")
 }
 
-/// Whether `line` is a comment or a directive, and not a row that starts with a live cell drawn as `#`.
-pub(super) fn is_hash_line(line: &str) -> bool {
-    let starts_as_row = |rest: &str| rest.starts_with(['.', '*', '#']) && !rest.contains(' ');
-    line.strip_prefix('#').is_some_and(|rest| !is_row(line) && !starts_as_row(rest))
+/// Whether `text` starts with rows that cannot be the ornaments of prose.
+pub(super) fn is_surely_picture(text: &str) -> bool {
+    let rows: Vec<_> = text.lines().map(str::trim).take_while(|line| is_row(line)).collect();
+    let is_alike =
+        matches!(rows[..], [first, second, ..] if first == second || first.len() > 3 && !second.is_empty());
+    is_alike || rows.is_empty() || rows.into_iter().any(is_mixed_row)
 }
 
 /// Reads the rows of one picture, and refuses it if its habits leave doubt about which cells are alive.
 #[derive(Default)]
 pub(super) struct RowReader {
-    /// The first live symbol, and the first line with another.
-    live: Option<char>,
-    other_live: Option<(u64, char)>,
-    has_dead: bool,
-    /// The indentation of the first row, and the first line with another.
+    /// For dead cells and for live ones: the first symbol, and the first line with another.
+    symbols: [Option<char>; 2],
+    pub(super) others: [Option<(u64, char)>; 2],
     indentation: Option<usize>,
-    other_indentation: Option<u64>,
     /// The first line with a space between each two cells, and the first with two cells that touch.
     spaced: Option<u64>,
     unspaced: Option<u64>,
+    /// The first comment that would be a row with a note, if `#` draws the live cells.
+    doubtful_comment: Option<u64>,
 }
 
 impl RowReader {
-    /// Gives each cell of `line`, which is not blank, to `put` with its column.
+    pub(super) fn has_dead(&self) -> bool {
+        self.symbols[0].is_some()
+    }
+
+    /// Whether the trimmed `line` starts with `#` and is not a row.
+    pub(super) fn is_comment(&mut self, number: u64, line: &str) -> bool {
+        let Some(rest) = line.strip_prefix('#').filter(|_| !is_row(line)) else { return false };
+        let follows_row = self.indentation.is_some();
+        let is_like_row =
+            rest.trim_start().starts_with(['.', '#', '*', '-', '_']) || follows_row && rest.starts_with(' ');
+        self.doubtful_comment = self.doubtful_comment.or(is_like_row.then_some(number));
+        true
+    }
+
+    /// Gives each cell of `line`, which is not blank, to `put` with its column. Returns how many they are.
     pub(super) fn row(
         &mut self,
         number: u64,
         line: &str,
         mut put: impl FnMut(u64, bool) -> Result<()>,
-    ) -> Result<()> {
+    ) -> Result<u64> {
         let (row, indentation) = (line.trim(), line.len() - line.trim_start().len());
-        if *self.indentation.get_or_insert(indentation) != indentation {
-            self.other_indentation.get_or_insert(number);
-        }
         let (mut x, mut gaps) = (0, 0);
+        let mut has_odd_gap = *self.indentation.get_or_insert(indentation) != indentation;
         for (column, symbol) in (indentation as u64 + 1..).zip(row.chars()) {
             if let Some(alive) = state(symbol) {
-                self.has_dead |= !alive;
-                if alive & (self.live != Some(symbol)) && *self.live.get_or_insert(symbol) != symbol {
-                    self.other_live.get_or_insert((number, symbol));
+                if *self.symbols[usize::from(alive)].get_or_insert(symbol) != symbol {
+                    self.others[usize::from(alive)].get_or_insert((number, symbol));
                 }
                 put(x, alive)?;
                 x += 1;
             } else if symbol == ELLIPSIS {
-                (self.has_dead, x) = (true, x + 3);
-                (x - 3..x).try_for_each(|x| put(x, false))?;
+                self.symbols[0].get_or_insert('.');
+                (x..x + 3).try_for_each(|x| put(x, false))?;
+                x += 3;
             } else if symbol.is_whitespace() {
                 gaps += 1;
-                if gaps != x {
-                    return Err(spaces(number));
-                }
+                has_odd_gap |= gaps != x;
             } else if !VARIATION_SELECTORS.contains(&symbol) {
-                let message = format!(
-                    "{symbol:?} in the row {} is not a cell: draw . for dead and O for alive",
-                    quoted(row)
-                );
+                let advice = if x == 0 { "put another board in a file of its own" } else { DRAW };
+                let message = format!("{symbol:?} in the row {} is not a cell: {advice}", quoted(row));
                 return Err(Error::invalid(message).at(number, Some(column)));
             }
         }
-        if gaps > 0 {
-            self.spaced.get_or_insert(number);
-        }
-        if gaps + 1 < x {
-            self.unspaced.get_or_insert(number);
-        }
-        Ok(())
+        self.spaced = self.spaced.or((gaps > 0).then_some(number));
+        self.unspaced = self.unspaced.or((gaps + 1 < x).then_some(number));
+        if has_odd_gap { Err(spaces(number)) } else { Ok(x) }
     }
 
-    pub(super) fn finish(self) -> Result<()> {
-        if let Some(number) = self.spaced.filter(|_| self.unspaced.is_some() || !self.has_dead) {
-            return Err(spaces(number));
-        } else if let Some(number) = self.other_indentation.filter(|_| !self.has_dead) {
+    pub(super) fn finish(&self) -> Result<()> {
+        if let Some(number) = self.spaced.filter(|_| self.unspaced.is_some() || !self.has_dead()) {
             return Err(spaces(number));
         }
-        match (self.live, self.other_live) {
-            // Without dots one of the two may mean dead, and a line of `#` among other symbols may be a comment.
-            (Some(first), Some((number, second))) if !self.has_dead || first == '#' || second == '#' => {
-                let message =
-                    format!("the picture has both {first:?} and {second:?}: draw . for dead and O for alive");
-                Err(Error::invalid(message).at(number, None))
-            }
-            _ => Ok(()),
+        let both = |alive: usize| Some((self.symbols[alive]?, self.others[alive]?));
+        // Without dots one of two live symbols may mean dead. Among others, `#` may start a comment and `1` be a count.
+        let live = both(1).filter(|&(first, (_, second))| !self.has_dead() || "#1".contains([first, second]));
+        if let Some((first, (number, second))) = live.or(both(0)) {
+            let message = format!("the picture has both {first:?} and {second:?}: {DRAW}");
+            return Err(Error::invalid(message).at(number, None));
         }
+        let message = "this line may be a comment, or a row with a note: start a comment with !";
+        let doubt = self.doubtful_comment.filter(|_| matches!(self.symbols[1], Some('#') | None));
+        doubt.map_or(Ok(()), |number| Err(Error::invalid(message).at(number, None)))
     }
 }
+
+const DRAW: &str = "draw . for dead and O for alive";
 
 fn spaces(number: u64) -> Error {
     Error::invalid("the spaces in this row may or may not be dead cells: draw each dead cell as .")

@@ -2,41 +2,45 @@
 
 use std::io::Write;
 
+use super::Contents;
 use crate::{
     base::{Rect, Result},
-    tree::{Block, Source, Word, for_each_row},
+    tree::{Block, Word},
 };
 
 /// The punctuation of a format.
 pub(super) struct Style {
-    pub(super) dead: u8,
-    pub(super) live: u8,
-    pub(super) between: Option<u8>,
-    /// What opens and closes a row.
-    pub(super) row: [&'static str; 2],
-    pub(super) between_rows: &'static str,
-    /// What opens and closes the whole.
-    pub(super) whole: [&'static str; 2],
+    /// A dead cell and a live one.
+    symbols: [u8; 2],
+    between: Option<u8>,
+    /// What comes before the first row, between two rows, and after the last.
+    joints: [&'static str; 3],
     /// The whole, if there is no rectangle.
-    pub(super) empty: &'static str,
+    empty: &'static str,
 }
+
+pub(super) const PICTURE: Style =
+    Style { symbols: *b".O", between: None, joints: ["", "\n", "\n"], empty: ".\n" };
+pub(super) const CSV: Style = Style { symbols: *b"01", between: Some(b','), empty: "0\n", ..PICTURE };
+pub(super) const JSON: Style = Style { joints: ["[[", "],\n [", "]]\n"], empty: "[]\n", ..CSV };
 
 impl Style {
     /// The same style for a source that holds the dead cells, if `inverted`.
-    pub(super) fn inverted(self, inverted: bool) -> Self {
-        if inverted { Self { dead: self.live, live: self.dead, ..self } } else { self }
+    pub(super) fn inverted(mut self, inverted: bool) -> Self {
+        self.symbols.rotate_left(inverted.into());
+        self
     }
 }
 
 /// `area` is within the limits of a drawing.
 pub(super) fn write(
     output: &mut impl Write,
-    source: &dyn Source,
+    contents: &Contents<'_>,
     area: Option<Rect>,
     style: &Style,
 ) -> Result<()> {
     let Some(area) = area else { return Ok(output.write_all(style.empty.as_bytes())?) };
-    let mut cell = vec![style.dead];
+    let mut cell = vec![style.symbols[0]];
     cell.extend(style.between);
     let mut blank = cell.repeat(area.width() as usize);
     blank.truncate(blank.len() + 1 - cell.len());
@@ -45,21 +49,18 @@ pub(super) fn write(
     let mut write_through = |y: u64, words: &[Word]| -> Result<()> {
         for word in words {
             for (x, _) in (Block { x: word.x, y: 0, rows: &[word.bits] }).cells() {
-                row[x.abs_diff(area.left()) as usize * cell.len()] = style.live;
+                row[x.abs_diff(area.left()) as usize * cell.len()] = style.symbols[1];
             }
         }
         for next in done..(y + 1).min(area.height() as u64) {
-            let before = if next == 0 { style.whole[0] } else { style.between_rows };
-            let cells = if next == y { &row } else { &blank };
-            for part in [before.as_bytes(), style.row[0].as_bytes(), cells, style.row[1].as_bytes()] {
-                output.write_all(part)?;
-            }
+            output.write_all(style.joints[usize::from(next > 0)].as_bytes())?;
+            output.write_all(if next == y { &row } else { &blank })?;
         }
         row.copy_from_slice(&blank);
         done = y + 1;
         Ok(())
     };
-    for_each_row(source, area, |y, words| write_through(y.abs_diff(area.top()), words))?;
+    contents.rows(Some(area), |y, words| write_through(y.abs_diff(area.top()), words))?;
     write_through(area.height() as u64, &[])?;
-    Ok(output.write_all(style.whole[1].as_bytes())?)
+    Ok(output.write_all(style.joints[2].as_bytes())?)
 }

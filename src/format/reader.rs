@@ -4,37 +4,28 @@ use std::io::Read;
 
 use super::{
     Format, Header, Options, apgcode,
-    board::{self, Board, Rows},
+    board::{Board, read_lists, read_table},
     canvas::Canvas,
     dblife,
     detect::{Kind, detect},
-    drawing::Drawing,
-    life, macrocell, mcell,
-    options::Declared,
-    pairs::Pairs,
-    plaintext, rle,
+    life, macrocell, mcell, plaintext, rle,
     states::States,
     text::Input,
 };
-use crate::{base::Result, rule::Edges, tree::Sink};
+use crate::{
+    base::{Error, Result},
+    tree::Sink,
+};
 
 /// A file whose header has been read.
 pub(crate) struct Reader<'a> {
     input: Input<'a>,
     header: Header,
-    body: Body<'a>,
+    kind: Kind,
+    /// The cells, if their place or the rule may depend on the whole file, so that they have been read already.
+    board: Board<'a>,
     states: States,
     options: Options<'a>,
-}
-
-/// What each format needs to know to read its cells.
-enum Body<'a> {
-    Rle(rle::Frame),
-    Macrocell,
-    Life105(life::NextRow),
-    Life106,
-    Drawn(Drawing<'a>),
-    Listed(Pairs),
 }
 
 impl<'a> Reader<'a> {
@@ -43,56 +34,33 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn new(mut input: Input<'a>, options: &Options<'a>) -> Result<Self> {
-        let (mut header, mut file) = (Header::default(), Declared::default());
-        let detected = detect(&mut input, options.format, &mut header)?;
-        if let Kind::Format(format) = detected.kind {
+        let mut header = Header::default();
+        let (kind, stated_size) = detect(&mut input, options.format, &mut header)?;
+        if let Kind::Format(format) = kind {
             header.format = Some(format);
-            header.is_board = format.is_board() || format == Format::Plaintext && detected.size.is_some();
+            header.is_board = format.is_board() || format == Format::Plaintext && stated_size.is_some();
         }
-        // A board has the true cells. It has no rule of its own, so the caller's decides the background.
-        let background =
-            header.is_board && options.rule.as_ref().is_some_and(|rule| rule.background_is_alive(false));
-        let drawing = Drawing::new(options.meter.clone(), detected.size).against_background(background);
-        let body = match detected.kind {
-            Kind::Format(Format::Rle) => {
-                Body::Rle(rle::read_header(&mut input, detected.line, &mut header, &mut file)?)
-            }
-            Kind::Format(Format::Macrocell) => {
-                macrocell::read_header(&mut input, &mut header, &mut file)?;
-                Body::Macrocell
-            }
-            Kind::Format(Format::Life105 | Format::Life106) => {
-                let block = life::read_header(&mut input, &mut header, &mut file)?;
-                if header.format == Some(Format::Life105) { Body::Life105(block) } else { Body::Life106 }
-            }
-            Kind::Format(Format::Plaintext) => {
-                Body::Drawn(plaintext::read(&mut input, &mut header, detected.heading, drawing)?)
-            }
-            Kind::Format(format @ (Format::Json | Format::Csv)) => {
-                let read = if format == Format::Json { board::read_lists } else { board::read_table };
-                match read(&mut input, &mut header, Board::new(drawing, options.format))? {
-                    Rows::Board(drawing) => Body::Drawn(drawing),
-                    Rows::Cells(pairs) => {
-                        (header.format, header.is_board) = (Some(Format::Life106), false);
-                        Body::Listed(pairs)
-                    }
-                }
-            }
-            Kind::Dblife => Body::Drawn(dblife::read(&mut input, &mut header, drawing)?),
-            Kind::MCell => Body::Drawn(mcell::read(&mut input, &mut header, &mut file, drawing)?),
-            Kind::Apgcode => Body::Drawn(apgcode::read(&mut input, &mut header, &mut file, drawing)?),
-        };
-        if let Body::Drawn(drawing) = &body
-            && !matches!(detected.kind, Kind::Apgcode | Kind::MCell)
-        {
-            file.drawn = Some(drawing.size());
-            file.edges = header.is_board.then_some(Edges::Dead);
+        let (mut board, text, file) = (Board::new(options, stated_size), &mut input, &mut header);
+        match kind {
+            Kind::Format(Format::Rle) => rle::read_header(text, file),
+            Kind::Format(Format::Macrocell) => macrocell::read_header(text, file),
+            Kind::Format(Format::Life105 | Format::Life106) => life::read_header(text, file),
+            Kind::Format(Format::Plaintext) => plaintext::read(text, file, &mut board.drawing),
+            Kind::Format(Format::Json) => read_lists(text, file, &mut board),
+            Kind::Format(Format::Csv) => read_table(text, file, &mut board),
+            Kind::Dblife => dblife::read(text, file, &mut board.drawing),
+            Kind::MCell => mcell::read(text, file, &mut board.drawing),
+            Kind::Apgcode => apgcode::read(text, file, &mut board.drawing),
+        }?;
+        let is_drawn = header.is_board || kind == Kind::Dblife || header.format == Some(Format::Plaintext);
+        let size = is_drawn.then_some(board.drawing.size);
+        header.check_sides(size.unwrap_or(header.rle_size))?;
+        let states;
+        (header.rule, states) = options.rule_for(&header, size)?;
+        if header.is_board {
+            header.rule.check_board(board.drawing.size)?;
         }
-        header.rule = options.rule_for(&file)?;
-        if let Some(size) = file.drawn.filter(|_| header.is_board) {
-            header.rule.check_board(size)?;
-        }
-        Ok(Self { input, header, body, states: file.states(), options: options.clone() })
+        Ok(Self { input, header, kind, board, states, options: options.clone() })
     }
 
     /// All but the comments and warnings that come with or after the cells.
@@ -107,18 +75,34 @@ impl<'a> Reader<'a> {
 
     /// Gives the cells to `sink` and reads to the end of the input, where a gzip stream has its checksum.
     pub(crate) fn pour(self, sink: &mut dyn Sink) -> Result<Header> {
-        let Self { mut input, mut header, body, states, options } = self;
-        let mut canvas = Canvas::new(sink, header.rule.grid(), options);
-        match body {
-            Body::Rle(frame) => rle::read_cells(&mut input, frame, states, &mut header, &mut canvas),
-            Body::Macrocell => macrocell::read_cells(&mut input, states, &mut header, &mut canvas),
-            Body::Life105(block) => life::read_blocks(&mut input, block, &mut header, &mut canvas),
-            Body::Life106 => life::read_list(&mut input, &mut header, &mut canvas),
-            Body::Drawn(drawing) => drawing.pour(&mut canvas),
-            Body::Listed(mut pairs) => canvas.take_pairs(&mut pairs),
+        let Self { mut input, mut header, kind, board, states, options } = self;
+        let (first_line, wrapped) = (input.line_number(), header.wraps);
+        let is_placed = header.position.is_some_and(|(cell, _)| cell != (0, 0));
+        let (canvas, text, file) =
+            (&mut Canvas::new(sink, header.rule.grid(), options), &mut input, &mut header);
+        match kind {
+            Kind::Format(Format::Rle) => rle::read_cells(text, states, file, canvas),
+            Kind::Format(Format::Macrocell) => macrocell::read_cells(text, states, file, canvas),
+            Kind::Format(Format::Life105 | Format::Life106) => life::read_cells(text, file, canvas),
+            _ => board.pour(file, canvas),
         }?;
-        header.check_scripts();
-        input.warnings().for_each(|warning| header.warn(warning));
+        let is_late =
+            |line, rule: &str| line > first_line && rule.parse().ok().as_ref() != Some(&header.rule);
+        let late_rule = header.spelling().filter(|rule| is_late(rule.line, &rule.text)).map(|rule| rule.line);
+        let late_edges = (header.wraps != wrapped).then_some(first_line);
+        if let Some(line) = late_rule.or(late_edges).or(header.position.map(|(_, line)| line)) {
+            let message = "a rule, edges or a position cannot come after the first cells, \
+                           and macrocell and Life 1.06 take no position";
+            return Err(Error::invalid(message).at(line, None));
+        }
+        if input.has_invalid_bytes() {
+            header.warn("some bytes were read as \u{fffd}: to keep them, save the file as UTF-8");
+            header.original.drops("the bytes that are not UTF-8");
+        }
+        if header.notes.has_script_that_pastes() {
+            header.warn("a LifeViewer script in the comments adds cells with PASTE, and those were left out");
+        }
+        header.note_parts(is_placed);
         Ok(header)
     }
 }

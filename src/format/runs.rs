@@ -6,37 +6,34 @@ use crate::base::{Error, ErrorKind, Result};
 /// The furthest column or row. It keeps every sum within `u64`, and is as much as a grid can have.
 const FURTHEST: u64 = 1 << 62;
 
-/// A drawing, the place of its next cell, and the digits that have been read since the last letter.
-pub(super) struct Runs<'a> {
-    pub(super) drawing: Drawing<'a>,
+/// The place of the next cell, and the digits that have been read since the last letter.
+#[derive(Default)]
+pub(super) struct Runs {
     x: u64,
     y: u64,
     count: Option<u64>,
 }
 
-impl<'a> Runs<'a> {
-    pub(super) fn new(drawing: Drawing<'a>) -> Self {
-        Self { drawing, x: 0, y: 0, count: None }
-    }
-
-    /// Takes `symbol` if it is a digit, and tells whether it was.
-    pub(super) fn take_digit(&mut self, symbol: char) -> bool {
-        let Some(digit) = symbol.to_digit(10) else { return false };
-        self.count = Some(self.count.unwrap_or(0).saturating_mul(10).saturating_add(digit.into()));
-        true
-    }
-
-    /// Draws as many cells as the digits so far say.
-    pub(super) fn cells(&mut self, alive: bool, line: u64) -> Result<()> {
-        let end = self.counted_from(self.x)?;
-        self.drawing.put_run((self.x, self.y), end - self.x, alive, line)?;
-        self.x = end;
-        Ok(())
-    }
-
-    /// Moves down as many rows as the digits so far say, to the first column.
-    pub(super) fn rows(&mut self) -> Result<()> {
-        (self.x, self.y) = (0, self.counted_from(self.y)?);
+impl Runs {
+    /// Takes counts, `$` for the end of a row, and the letters that `is_alive` knows.
+    pub(super) fn draw(
+        &mut self,
+        drawing: &mut Drawing<'_>,
+        text: &str,
+        line: u64,
+        is_alive: impl Fn(char) -> Result<bool>,
+    ) -> Result<()> {
+        for symbol in text.chars() {
+            if let Some(digit) = symbol.to_digit(10) {
+                self.count = Some(self.count.unwrap_or(0).saturating_mul(10).saturating_add(digit.into()));
+            } else if symbol == '$' {
+                (self.x, self.y) = (0, self.counted_from(self.y)?);
+            } else {
+                let (alive, end) = (is_alive(symbol)?, self.counted_from(self.x)?);
+                drawing.put_run((self.x, self.y), end - self.x, alive, line)?;
+                self.x = end;
+            }
+        }
         Ok(())
     }
 

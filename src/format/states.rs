@@ -14,9 +14,6 @@ pub(super) enum States {
     Super,
 }
 
-/// What a saved file has lost if the one that was read had marks.
-pub(super) const MARKS: &str = "the marks of the History or Super rule";
-
 impl States {
     /// A rule's notation without `History` or `Super`, and the states that the suffix allows.
     pub(super) fn split(notation: &str) -> (&str, Self) {
@@ -35,10 +32,8 @@ impl States {
         let why = match (self, state) {
             (_, 0 | 1) | (Self::History, ..=5) | (Self::Super, ..=5 | 7..=25) => return Ok(state % 2 == 1),
             (Self::Two, _) => "but the rule has only the states 0 and 1",
-            (Self::History, 6) => "which in a History rule kills its neighbours, and is not supported",
-            (Self::Super, 6) => "which in a Super rule kills its neighbours, and is not supported",
-            (Self::History, _) => "which a History rule does not have",
-            (Self::Super, _) => "which a Super rule does not have",
+            (_, 6) => "which in a History or Super rule kills its neighbours, and is not supported",
+            _ => "which the rule does not have",
         };
         Err(Error::new(ErrorKind::Unsupported, format!("a cell is in state {state}, {why}")))
     }

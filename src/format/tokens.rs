@@ -5,10 +5,12 @@ pub(super) enum Token<'a> {
     /// With the bracket that closes it.
     Open(u8),
     /// A name and its opening parenthesis.
-    Call,
+    Call(&'a str),
     Close(u8),
     Comma,
     Semicolon,
+    /// The `:` or `=` after a key.
+    Is,
     Word(&'a str),
     Quoted(&'a str),
     Comment,
@@ -20,13 +22,14 @@ pub(super) enum Token<'a> {
 #[inline]
 pub(super) fn token(text: &str) -> (Token<'_>, usize) {
     let bytes = text.as_bytes();
-    let until = |from: usize, ends: &dyn Fn(&u8) -> bool| {
-        bytes[from..].iter().position(ends).map_or(bytes.len(), |n| from + n)
-    };
+    let until = |ends: &dyn Fn(usize) -> bool| (1..bytes.len()).find(|&at| ends(at)).unwrap_or(bytes.len());
+    // The `::` of a path such as `CellSet::from` is part of its word.
+    let is_sign = |at: usize| bytes[at] == b':' && bytes[at - 1] != b':' && bytes.get(at + 1) != Some(&b':');
     match *bytes {
         [b'0' | b'1', b',' | b' ' | b']', ..] => (Token::Word(&text[..1]), 1),
         [b',', ..] => (Token::Comma, 1),
         [b';', ..] => (Token::Semicolon, 1),
+        [b':' | b'=', ..] => (Token::Is, 1),
         [b'[', ..] => (Token::Open(b']'), 1),
         [b'{', ..] => (Token::Open(b'}'), 1),
         [b'(', ..] => (Token::Open(b')'), 1),
@@ -34,13 +37,15 @@ pub(super) fn token(text: &str) -> (Token<'_>, usize) {
         [b'\n', ..] => (Token::Newline, 1),
         [b' ' | b'\t'..=b'\r', ..] => (Token::Blank, 1),
         [b'v', b'e', b'c', b'!', ..] => (Token::Blank, 4),
-        [b'#', ..] | [b'/', b'/', ..] => (Token::Comment, until(1, &|&byte| byte == b'\n')),
+        [b'#', ..] | [b'/', b'/', ..] => (Token::Comment, until(&|at| bytes[at] == b'\n')),
         [quote @ (b'"' | b'\''), ..] => {
-            let end = until(1, &|&byte| byte == quote || byte == b'\n');
+            let end = until(&|at| bytes[at] == quote && bytes[at - 1] != b'\\' || bytes[at] == b'\n');
             (Token::Quoted(&text[1..end]), bytes.len().min(end + 1))
         }
-        _ => match until(1, &|byte| byte.is_ascii_whitespace() || b"[]{}(),;\"'#".contains(byte)) {
-            end if bytes.get(end) == Some(&b'(') && bytes[0].is_ascii_alphabetic() => (Token::Call, end + 1),
+        _ => match until(&|at| {
+            bytes[at].is_ascii_whitespace() || b"[]{}(),;=\"#".contains(&bytes[at]) || is_sign(at)
+        }) {
+            end if bytes.get(end) == Some(&b'(') => (Token::Call(&text[..end]), end + 1),
             // The name of a Rust struct, as in `Cell { x: 4, y: 1 }`.
             end if bytes[0].is_ascii_uppercase() && text[end..].starts_with(" { ") => (Token::Blank, end),
             end => (Token::Word(&text[..end]), end),
@@ -55,7 +60,7 @@ pub(super) fn tokens(mut text: &str) -> impl Iterator<Item = Token<'_>> + Clone 
         text = &text[length..];
         Some(token)
     })
-    .filter(|token| !matches!(token, Token::Blank | Token::Newline | Token::Comment | Token::Call))
+    .filter(|token| !matches!(token, Token::Blank | Token::Newline | Token::Comment | Token::Call(_)))
 }
 
 /// The number that a word stands for, if it is a number or a truth value.

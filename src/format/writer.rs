@@ -2,11 +2,11 @@
 
 use std::io::{BufWriter, Write};
 
-use super::{Format, Notes, RleWriter, board, life, limits, macrocell, plaintext, raster};
+use super::{Format, Notes, RleWriter, life, limits, macrocell, plaintext, raster};
 use crate::{
-    base::{Count, Error, ErrorKind, MemoryLimit, Rect, Result},
+    base::{Cell, Count, Error, ErrorKind, MemoryLimit, Rect, Result, Share},
     rule::Rule,
-    tree::{Source, for_each_row},
+    tree::{Block, Source, Word, for_each_row_within},
 };
 
 /// Everything that a file may hold.
@@ -22,23 +22,36 @@ impl Contents<'_> {
     /// A pattern that the format cannot hold is refused before the first byte.
     pub(crate) fn write(&self, output: &mut dyn Write, format: Format) -> Result<()> {
         let output = &mut BufWriter::with_capacity(1 << 15, output);
+        let listed = |limit| self.listed_area(format, limit);
         match format {
-            Format::Rle => self.write_rle(output, self.listed_area(format, limits::RLE_CELLS)?),
+            Format::Rle => self.write_rle(output, listed(limits::RLE_CELLS)?),
             Format::Macrocell => macrocell::write(output, self),
             Format::Plaintext => plaintext::write(output, self, self.drawn_area(format)?),
-            Format::Life105 => {
-                life::write_blocks(output, self, self.listed_area(format, limits::LISTED_CELLS)?)
-            }
-            Format::Life106 => {
-                life::write_list(output, self.source, self.listed_area(format, limits::LISTED_CELLS)?)
-            }
+            Format::Life105 => life::write_blocks(output, self, listed(limits::LISTED_CELLS)?),
+            Format::Life106 => life::write_list(output, self, listed(limits::LISTED_CELLS)?),
             Format::Json | Format::Csv => {
-                let style = if format == Format::Json { board::JSON } else { board::CSV };
+                let style = if format == Format::Json { raster::JSON } else { raster::CSV };
                 let style = style.inverted(self.rule.board_is_inverted(self.is_odd())?);
-                raster::write(output, self.source, self.drawn_area(format)?, &style)
+                raster::write(output, self, self.drawn_area(format)?, &style)
             }
         }?;
         Ok(output.flush()?)
+    }
+
+    /// Visits the rows of `area` that have live cells, within the memory that may be held beyond the limit.
+    pub(super) fn rows(
+        &self,
+        area: Option<Rect>,
+        visit: impl FnMut(i64, &[Word]) -> Result<()>,
+    ) -> Result<()> {
+        let room = self.memory.share(Share::HEADROOM).0.max(1 << 20);
+        area.map_or(Ok(()), |area| for_each_row_within(self.source, area, room, visit))
+    }
+
+    /// Visits the live cells of `area` in reading order.
+    pub(super) fn cells(&self, area: Option<Rect>, mut visit: impl FnMut(Cell) -> Result<()>) -> Result<()> {
+        let mut word = |y, Word { x, bits }| Block { x, y, rows: &[bits] }.cells().try_for_each(&mut visit);
+        self.rows(area, |y, words| words.iter().try_for_each(|&each| word(y, each)))
     }
 
     pub(super) fn is_odd(&self) -> bool {
@@ -47,20 +60,16 @@ impl Contents<'_> {
 
     fn write_rle(&self, output: &mut impl Write, bounds: Option<Rect>) -> Result<()> {
         let mut writer = RleWriter::new(output, bounds, self.rule, self.generation, self.notes)?;
-        if let Some(bounds) = bounds {
-            for_each_row(self.source, bounds, |y, words| writer.row(y, words))?;
-        }
+        self.rows(bounds, |y, words| writer.row(y, words))?;
         writer.finish()
     }
 
     /// The box of the live cells, for a format that lists up to `limit` of them.
     fn listed_area(&self, format: Format, limit: u64) -> Result<Option<Rect>> {
         let population = self.source.population();
-        if population.to_u64().is_none_or(|cells| cells > limit) {
-            return Err(too_large(
-                format!("{population} live cells are past the limit of {limit} for {format}"),
-                format,
-            ));
+        if population > limit {
+            let what = format!("{population} live cells are past the limit of {limit} for {format}");
+            return Err(too_large(what, format));
         }
         self.source.bounds()
     }
@@ -75,11 +84,9 @@ impl Contents<'_> {
             self.rule.area().filter(|area| self.rule.grid().is_finite() && (format.is_board() || fits(area)));
         match grid.map_or_else(|| self.source.bounds(), |area| Ok(Some(area)))? {
             Some(area) if !fits(&area) => {
-                let (width, height) = (area.width(), area.height());
+                let what = format!("an area of {}×{} cells", area.width(), area.height());
                 Err(too_large(
-                    format!(
-                        "an area of {width}×{height} cells is past the limit for {format}, which draws every one"
-                    ),
+                    format!("{what} is past the limit for {format}, which draws every one"),
                     format,
                 ))
             }

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     base::{Cell, Error, ErrorKind, MemoryLimit, Result},
-    format::{Reader, left_out},
+    format::Reader,
     tree::{Block, Quadtree, Sink, Source},
     universe::Builder,
 };
@@ -58,7 +58,7 @@ pub fn split(input: impl Read, output: impl Write, block: u32, builder: Builder)
     splitter.cut_strip()?;
     splitter.write_while(|_| true)?;
     splitter.writer.finish(splitter.job.id, Key::default())?;
-    Ok(header.warnings.into_iter().chain(header.dropped.into_iter().map(left_out)).collect())
+    Ok(header.warnings.into_iter().chain(header.original.warnings()).collect())
 }
 
 struct Splitter<W: Write> {

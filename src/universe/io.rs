@@ -1,6 +1,6 @@
 //! Reading a universe from a file, and writing it to one.
 
-use std::{io, str::FromStr};
+use std::{io, path::Path, str::FromStr};
 
 use super::{Builder, Universe};
 use crate::{
@@ -16,8 +16,7 @@ pub(super) struct Provenance {
     text: format::Notes,
     format: Option<Format>,
     warnings: Vec<String>,
-    /// What the file had that a universe does not hold.
-    dropped: Vec<&'static str>,
+    original: format::Original,
     /// Whether the cells came as an m×n board, whose owner thinks in true cells whatever the rule.
     pub(super) is_board: bool,
 }
@@ -83,8 +82,8 @@ impl Builder {
         let rule = reader.header().rule.clone();
         let (mut core, header) = Core::load(rule, &self.budget, |sink| reader.pour(sink))?;
         core.set_generation(header.generation.clone())?;
-        let format::Header { notes: text, format, warnings, dropped, is_board, .. } = header;
-        let provenance = Provenance { text, format, warnings, dropped, is_board };
+        let format::Header { notes: text, format, warnings, original, is_board, .. } = header;
+        let provenance = Provenance { text, format, warnings, original, is_board };
         Ok(Universe { core, budget: self.budget.clone(), provenance })
     }
 
@@ -163,8 +162,22 @@ impl Universe {
     /// What else to know about a file in `format`, as sentences that name the way out: that Golly would misread
     /// it, or that it lacks something of the file that was read, such as the marks of LifeHistory.
     pub fn write_warnings(&self, format: Format) -> Vec<String> {
-        let dropped = self.provenance.dropped.iter().map(|what| format::left_out(what));
-        dropped.chain(self.contents().misreading(format)).collect()
+        self.provenance.original.warnings().chain(self.contents().misreading(format)).collect()
+    }
+
+    /// Tells the universe which file it was [read](Self::read) from, for [`check_save`](Self::check_save).
+    /// [`open`](Self::open) does this itself.
+    pub fn set_original(&mut self, path: impl AsRef<Path>) {
+        self.provenance.original.path = path.as_ref().canonicalize().ok();
+    }
+
+    /// Checks that saving to `path` in `format` would destroy nothing. `save` does this itself.
+    ///
+    /// # Errors
+    /// If `path` is the file that the universe was read from, and that holds something which the new file would not,
+    /// such as other keys, a header, or the marks of LifeHistory.
+    pub fn check_save(&self, path: impl AsRef<Path>, format: Format) -> Result<()> {
+        self.provenance.original.check_save(path.as_ref(), format)
     }
 
     fn contents(&self) -> Contents<'_> {
@@ -177,7 +190,7 @@ impl Universe {
         self.provenance.format
     }
 
-    /// What was doubtful about the file that the universe was read from, such as a sign that it is cut short.
+    /// Harmless remarks on the file that the universe was read from, such as bytes in a comment that are not UTF-8.
     pub fn warnings(&self) -> &[String] {
         &self.provenance.warnings
     }

@@ -16,7 +16,9 @@ impl Builder {
     pub fn open(self, path: impl AsRef<Path>) -> Result<Universe> {
         let path = path.as_ref();
         let named = |error: io::Error| io::Error::new(error.kind(), format!("{}: {error}", path.display()));
-        self.read(File::open(path).map_err(named)?)
+        let mut universe = self.read(File::open(path).map_err(named)?)?;
+        universe.set_original(path);
+        Ok(universe)
     }
 }
 
@@ -42,11 +44,12 @@ impl Universe {
     /// ```
     ///
     /// # Errors
-    /// As [`write`](Self::write) and [`Format::from_path`]. A file that was there is then as it was.
+    /// As [`write`](Self::write), [`check_save`](Self::check_save) and [`Format::from_path`]. A file that was there is then as it was.
     #[cfg(feature = "save")]
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
         let format = Format::from_path(path)?.unwrap_or(Format::Rle);
+        self.check_save(path, format)?;
         let named = |error: io::Error| io::Error::new(error.kind(), format!("{}: {error}", path.display()));
         let mut file = crate::format::OutputFile::open(path).map_err(named)?;
         self.write(&mut file, format)?;

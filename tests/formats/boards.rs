@@ -89,18 +89,14 @@ fn a_size_above_rows_makes_them_a_board() {
 
 #[test]
 fn a_picture_may_have_a_title_and_be_drawn_in_squares() {
-    for (text, warnings) in [
-        ("Generation 1:\n.O.\n..O\nOOO", 0),
-        ("Glider\n.#.\n..#\n###", 1),
-        ("□■□\n□□■\n■■■", 0),
-        ("⬜\u{fe0f}⬛\u{fe0f}\n⬜\u{fe0f}⬜\u{fe0f}⬛\u{fe0f}\n⬛\u{fe0f}⬛\u{fe0f}⬛\u{fe0f}", 0),
+    for text in [
+        "Generation 1:\n.O.\n..O\nOOO",
+        "Glider\n.#.\n..#\n###",
+        "□■□\n□□■\n■■■",
+        "⬜\u{fe0f}⬛\u{fe0f}\n⬜\u{fe0f}⬜\u{fe0f}⬛\u{fe0f}\n⬛\u{fe0f}⬛\u{fe0f}⬛\u{fe0f}",
     ] {
         let picture = read(text);
-        assert_eq!(
-            (picture.to_cell_set().unwrap(), picture.warnings().len()),
-            (GLIDER.into(), warnings),
-            "{text}"
-        );
+        assert_eq!((picture.to_cell_set().unwrap(), picture.warnings().len()), (GLIDER.into(), 0), "{text}");
         assert_eq!(picture.rule().edges(), Edges::Open);
     }
     refusal("Title:\n#..#\nand then prose", "not a cell");
@@ -128,7 +124,9 @@ fn a_doubtful_board_is_an_error_on_its_line() {
         ("3 3\n010\n110", 1, "size 3 3 does not fit the 2 rows of 3"),
         ("Generation 1:\n4 2\n.*.\n**.", 2, "does not fit"),
         ("2 3\n.*.\n**", 1, "shorter"),
-        ("0,1\n1\n", 2, "row 2 of the board has length 1"),
+        ("0,1\n1\n", 2, "lone number"),
+        ("0,1,1\n1,0\n", 2, "row 2 of the board has length 2"),
+        ("x,1\n0,1\n", 1, "damaged row"),
         ("0,x,1\n0,1,1\n", 1, "row 1, column 2"),
         ("#DIV/0!,0,1\n0,1,1\n", 1, "row 1, column 1"),
         ("0,1\n#N/A,1\n", 2, "row 2, column 1"),
@@ -149,13 +147,6 @@ fn a_doubtful_board_is_an_error_on_its_line() {
     ] {
         let error = refusal(text, cause);
         assert!(error.line() == Some(line), "{error}, in {text:?}");
-    }
-}
-
-#[test]
-fn what_may_have_been_meant_otherwise_is_a_warning() {
-    for text in ["[0, 1, 0]", "x,1\n0,1\n", "{\"rule\": \"B36/S23\", \"cells\": [[0, 1]]}"] {
-        assert_eq!(read(text).warnings().len(), 1, "{text}");
     }
 }
 

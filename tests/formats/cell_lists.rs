@@ -26,6 +26,8 @@ fn a_text_that_says_it_lists_cells_does() {
         "| x | y |\n|---|---|\n| 0 | 0 |\n| 1 | 0 |\n| 1 | 1 |",
         "(row, column)\n(0, 0)\n(0, 1)\n(1, 1)",
         "{(0, 0), (1, 0), (1, 1)}",
+        "[(0, 0), (1, 0), (1, 1)]",
+        "(0, 0), (1, 0), (1, 1)",
         "live = frozenset({(0, 0),\n (1, 0), (1, 1), (1, 1)})",
         "set([(0, 0), (1, 0), (1, 1)])",
         "let cells = CellSet::from([(0, 0), (1, 0), (1, 1)]);",
@@ -44,12 +46,16 @@ fn a_text_that_says_it_lists_cells_does() {
 }
 
 #[test]
+fn a_first_pair_under_a_header_is_no_size() {
+    assert_lists("row,col\n3,2\n0,1\n1,0\n1,1", [(2, 3), (1, 0), (0, 1), (1, 1)], 0);
+}
+
+#[test]
 fn pairs_that_cannot_be_a_board_are_cells_with_a_warning() {
     for text in [
         "0 0\n1 0\n-4 12",
         "3\n0,0\n1,0\n-4,12",
         "[[0,0],[1,0],[-4,12]]",
-        "[(0, 0), (1, 0), (-4, 12)]",
         "array([[ 0.,  0.],\n [ 1.,  0.],\n [-4., 12.]])",
         "[0, 0, 1, 0, -4, 12]",
         "[0, 0, 1,\n 0, -4,\n 12\n]",
@@ -57,16 +63,16 @@ fn pairs_that_cannot_be_a_board_are_cells_with_a_warning() {
         assert_lists(text, [(0, 0), (1, 0), (-4, 12)], 1);
         assert!(read(text).warnings()[0].contains("x first"));
     }
-    assert_lists("n/a -1\n4 4\n5 5", [(4, 4), (5, 5)], 2);
     assert_lists("3\n0 0\n1 0\n1 1", CELLS, 1);
     assert_lists("5 7\n0 1\n1 1", [(5, 7), (0, 1), (1, 1)], 1);
-    assert_lists(&format!("10\n{}", "0 1\n2 3\n".repeat(5)), [(0, 1), (2, 3)], 1);
+    let ten: String = (0..10).map(|x| format!("{x} 1\n")).collect();
+    assert_lists(&format!("10\n{ten}"), (0..10).map(|x| (x, 1)).collect::<CellSet>(), 1);
 }
 
 #[test]
 fn what_is_a_board_stays_one_unless_the_caller_says_otherwise() {
     for text in
-        ["[[0,0],[1,0],[1,1]]", "[(0, 0), (1, 0), (1, 1)]", "{{0, 0}, {1, 0}, {1, 1}}", "0 0\n1 0\n1 1"]
+        ["[[0,0],[1,0],[1,1]]", "((0, 0), (1, 0), (1, 1))", "{{0, 0}, {1, 0}, {1, 1}}", "0 0\n1 0\n1 1"]
     {
         assert_eq!(read(text).to_grid::<u8>().unwrap(), [[0, 0], [1, 0], [1, 1]], "{text}");
         let listed = Universe::builder().format(Format::Life106).read(text.as_bytes()).unwrap();
@@ -82,16 +88,16 @@ fn what_is_a_board_stays_one_unless_the_caller_says_otherwise() {
 #[test]
 fn a_slip_in_a_list_is_an_error_on_its_line() {
     for (text, line, cause) in [
-        ("x,y\n4,4\n5", Some(3), "a number is missing"),
-        ("x,y\nNaN,-1\n4,4\n5,5", Some(2), "\"NaN\" is not one"),
-        ("x,y,age\n-4,4,1\n5,5,1", Some(2), "only the columns of x and y"),
+        ("x,y\n4,4\n5", Some(3), "lone number"),
+        ("x,y\nNaN,-1\n4,4\n5,5", Some(2), "damaged row"),
+        ("x,y,age\n-4,4,1\n5,5,1", Some(1), "only the columns of x and y"),
         ("4 4\n5 5\n6 6\n7 7.5", Some(4), "\"7.5\" is not one"),
         ("{(4, 4),\n(5, 5, 5)}", Some(2), "a third number"),
         ("[{\"x\": 4, \"y\": 1},\n{\"x\": 5, \"x\": 1}]", Some(2), "named twice"),
         ("[{\"x\": 4, \"y\": 1, \"alive\": false}]", Some(1), "\"alive\""),
         ("x,y\n0,99999999999999999999", Some(2), "64-bit"),
-        ("[4, 4, 5, 5, 6, 6, 7]", Some(1), "a number is missing"),
-        ("3\n4 4\n5 5", None, "counts 3 cells, but 2"),
+        ("[4, 4, 5, 5, 6, 6, 7]", None, "a number is missing"),
+        ("3\n4 4\n5 5", Some(1), "3 does not count"),
     ] {
         assert_eq!(refusal(text, cause).line(), line, "{text}");
     }

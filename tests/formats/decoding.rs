@@ -101,9 +101,8 @@ fn other_encodings_are_not_guessed_at() {
 }
 
 #[test]
-fn only_the_first_of_two_pastes_is_read_with_a_warning() {
-    let universe = read("[code]bo$2bo$3o![/code]\nand\n[code]3o![/code]");
-    assert_eq!((universe.to_cell_set().unwrap(), universe.warnings().len()), (GLIDER.into(), 1));
+fn a_paste_ends_at_its_closing_mark_and_a_second_is_an_error() {
+    assert_eq!(refusal("[code]bo$2bo$3o![/code]\nand\n[code]3o![/code]", "second").line(), Some(3));
     assert_eq!(cells("`bo$2bo$3o!`"), GLIDER.into());
     assert_eq!(cells("```\n#C `code` and ``` here\nbo$2bo$3o!```"), GLIDER.into());
     assert_eq!(cells("```OO\nOO```").len(), 4);

@@ -112,12 +112,12 @@ fn the_frames_of_a_timeline_are_no_sign_of_damage() {
 
 #[cfg(feature = "gzip")]
 #[test]
-fn padding_after_gzip_is_a_warning_and_a_broken_member_an_error() {
+fn zeros_after_gzip_are_padding_and_anything_else_is_an_error() {
     let whole = [crate::gzip(b"bo$2b"), crate::gzip(b"o$3o!")].concat();
     assert!(read(&whole).warnings().is_empty());
     let padded = read([&whole[..], &[0; 100_000]].concat());
     assert_eq!(padded.to_cell_set().unwrap(), GLIDER.into());
-    assert!(padded.warnings()[0].contains("padding"));
+    refusal([&whole[..], b"\0\0x = 1, y = 1\no!"].concat(), "gzip");
     refusal([&whole[..], &[0x1f]].concat(), "cut short");
 }
 

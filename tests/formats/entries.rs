@@ -71,7 +71,7 @@ fn whole_files_follow_one_another() {
         summary(file),
         [
             "2 [First] 5 B36/S23",
-            "5 [] 3 B3/S23",
+            "5 [] error on 7",
             "9 [Third] 0 B2/S",
             "11 [] error on 11",
             "12 [] 2 B3/S2",
@@ -79,16 +79,16 @@ fn whole_files_follow_one_another() {
             "21 [] 1 B3/S23",
         ]
     );
-    assert!(entries(file)[1].read().unwrap().warnings()[0].contains("cut short"));
+    assert!(entries(file)[1].read().unwrap_err().to_string().contains("cut short"));
 }
 
 #[test]
 fn a_file_of_one_pattern_is_one_entry() {
     let facts = |universe: Universe| (universe.to_cell_set().unwrap(), universe.rule().clone());
     let saved = FORMATS.map(|format| written(&samples::saved_universe(), format).into_bytes());
-    let brought = samples::brought().into_iter().filter(|(row, _)| !row[0].starts_with("bad-"));
+    let brought = samples::brought().into_iter().filter(|(_, file)| Universe::read(&file[..]).is_ok());
     // What follows the `!` of an RLE is read as further patterns.
-    let brought = brought.filter(|(row, _)| !row[0].contains("-after") && !row[0].contains("includes"));
+    let brought = brought.filter(|(row, _)| !row[0].contains("-after"));
     for file in brought.map(|(_, file)| file).chain(saved) {
         let found: Vec<_> = entries(&file).iter().map(|entry| entry.read().map(facts).ok()).collect();
         assert_eq!(found, [Some(facts(read(&file)))], "{}", String::from_utf8_lossy(&file));
@@ -124,7 +124,7 @@ fn lines_are_counted_through_a_long_file() {
 fn one_labelled_line_is_read_like_any_file() {
     for line in [
         "glider: bo$2bo$3o!",
-        "12 bo$2bo$3o!",
+        "12\tbo$2bo$3o!",
         "bo$ 2bo$ 3o!",
         "b o$2bo$3o!",
         "5, B3/S23, 1, 1, 4, bo$2bo$3o!",
@@ -136,12 +136,12 @@ fn one_labelled_line_is_read_like_any_file() {
     {
         assert_eq!((read(file).rule().to_string(), cells(file)), ("B36/S23".into(), GLIDER.into()));
     }
-    refusal("Title\n20bo20bo\n2o$3o!", "format");
+    assert_eq!(cells("Title\n20bo20bo\n2o$3o!").len(), 7);
     assert_eq!(read("xs4_33 block").name(), Some("block"));
     assert_eq!(cells("Not xs4_33, but:\nx = 3, y = 3\nbo$2bo$3o!"), GLIDER.into());
     assert!(read("one 3o!\ntwo 2o$2o!").warnings()[0].contains("second pattern"));
-    assert!(read("12 bo$2bo$3o!").warnings()[0].contains("if it is a count"));
-    assert!(read("3o! B36/S23").warnings()[0].contains("only a label"));
+    refusal("12 bo$2bo$3o!", "a label or a count");
+    assert_eq!(summary("12 bo$2bo$3o!"), ["1 [12] 5 B3/S23"]);
     refusal("I said boo!", "format");
     refusal("echo $bob", "format");
 }

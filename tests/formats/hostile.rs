@@ -55,7 +55,7 @@ fn endless_lines_blanks_and_brackets_end_at_a_limit() {
         ("", " "),
         ("o$", " "),
         ("", "["),
-        ("[[0],", "a("),
+        ("[[0],", "array("),
         ("```\n", "#C\n"),
         ("o$", "9"),
     ] {
@@ -65,10 +65,18 @@ fn endless_lines_blanks_and_brackets_end_at_a_limit() {
 
 #[test]
 fn endless_cells_end_at_the_memory_limit() {
-    for (start, repeated) in [("", "9999o$"), ("", "O\n"), ("[", "[1],"), ("[M2]\n", "*$\n")] {
+    for (start, repeated) in [("", "O\n"), ("[", "[1],"), ("[M2]\n", "*$\n")] {
         assert_eq!(endless_refusal(start, repeated), ErrorKind::MemoryLimit, "{start}{repeated}");
     }
     assert_eq!(endless_refusal("1000000000000o!", " "), ErrorKind::MemoryLimit);
+}
+
+#[test]
+fn long_runs_are_limited_by_their_cells_and_not_by_memory() {
+    let solid = Universe::builder().memory_limit(8 << 20).read("4000o$".repeat(4000).as_bytes());
+    assert_eq!(solid.unwrap().population(), 16_000_000);
+    let error = Universe::builder().memory_limit(1 << 40).read("4294967297o!".as_bytes()).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::TooLarge);
 }
 
 #[test]

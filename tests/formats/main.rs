@@ -1,5 +1,6 @@
 //! Rules and pattern files, through the public API.
 
+mod accounting;
 mod background;
 mod boards;
 mod cell_lists;

@@ -116,7 +116,8 @@ fn a_fault_is_an_error_on_its_line() {
         (" O\n  O\nOOO", 2, "spaces"),
         ("OOO\nO O", 2, "spaces"),
         ("OXO\nXXO", 1, "both"),
-        ("####\n# Glider\n.O.", 3, "both"),
+        ("####\n# Glider\n.O.", 3, "second board"),
+        ("#.\n.O", 2, "both"),
         ("#Life 1.05\n#R B3/S23:P3,3\n#P 1 1\n**", 4, "outside"),
         ("#Life 1.05\n#P 1 1\n**\n#R 23/36", 4, "after the first cells"),
         ("#Life 1.06\n0 0\n1", 3, "pair"),
@@ -129,7 +130,7 @@ fn a_fault_is_an_error_on_its_line() {
         ("[M2]\n#R Life:T8,8\n*$\n4 1 0 0 0\n5 2 0 0 0\n6 3 0 0 0", 6, "outside"),
         ("xs5_33", 1, "draws 4 cells"),
         ("xp2_7y", 1, "y without"),
-        ("xp2_7\nxs4_33", 2, "one pattern"),
+        ("xp2_7\nxs4_33", 2, "second board"),
         ("yl144_1_16_afb5f3db909e60548f086e22ee3353ac", 1, "holds no cells"),
     ] {
         let error = refusal(text, cause);
@@ -138,16 +139,8 @@ fn a_fault_is_an_error_on_its_line() {
 }
 
 #[test]
-fn signs_of_a_cut_or_a_lost_rule_are_warnings() {
-    for (text, cause) in [
-        ("x = 3, y = 3\nbo$2bo$3", "cut short"),
-        ("[M2]\n*$\n4 1 0 0 0\n**$\n", "cut short"),
-        ("My glider\nx = 3, y = 3\nbo$2bo$3o!", "line 1"),
-        ("! Rule: B36/S23\nOO", "no rule"),
-    ] {
-        let universe = read(text);
-        assert!(matches!(universe.warnings(), [warning] if warning.contains(cause)), "{text}");
-    }
+fn an_rle_without_its_end_is_read_only_if_it_has_its_whole_size() {
+    assert!(read("x = 3, y = 3\nbo$2bo$3o").warnings()[0].contains("does not end with `!`"));
     refusal("x = 3, y = 3, rule = B3/S2", "cut short");
 }
 

@@ -34,7 +34,6 @@ fn every_brought_file_gives_its_result_or_its_refusal() {
                 assert_eq!(found, format!("{population} {width} {height}"), "{name}");
                 let is_doubtful = [
                     "missing-bang",
-                    "padded",
                     "prose",
                     "extra-key",
                     "after-bang",
@@ -52,6 +51,8 @@ fn every_brought_file_gives_its_result_or_its_refusal() {
             }
             Err(error) => {
                 let message = error.to_string().to_lowercase();
+                // After `or:` the file may give its result or be refused. Each cause is a regular expression.
+                let causes = causes.trim_start_matches("or: ").replace(['\\', '(', ')'], "");
                 assert!(
                     causes != "-" && causes.split('|').any(|cause| message.contains(&cause.to_lowercase())),
                     "{name}: {error}"

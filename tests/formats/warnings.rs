@@ -2,7 +2,7 @@
 
 use sparselife::{Edges, Format, Rule, Universe};
 
-use crate::read;
+use crate::{read, refusal};
 
 #[track_caller]
 fn assert_one(warnings: &[String], words: &[&str]) {
@@ -47,15 +47,16 @@ fn cells_that_a_script_would_paste_are_pointed_out() {
 }
 
 #[test]
-fn a_key_that_rle_does_not_have_is_pointed_out() {
-    assert_one(read("x = 3, y = 1, ruel = B36/S23\n3o!").warnings(), &["ruel"]);
+fn a_key_that_rle_does_not_have_is_pointed_out_unless_it_may_be_the_rule() {
+    assert_one(read("x = 3, y = 1, h = 4\n3o!").warnings(), &["\"h\""]);
+    refusal("x = 3, y = 1, ruel = B36/S23\n3o!", "ruel");
 }
 
 #[test]
-fn a_table_that_may_have_lost_a_column_or_gained_a_row_is_pointed_out() {
-    assert_one(read("1,1,\n1,0,\n").warnings(), &["last column", "write 0"]);
-    assert_one(read("1\t1\t\n1\t0\t\n").warnings(), &["last column"]);
-    assert_one(read(",1,1\n,1,0\n").warnings(), &["first column"]);
+fn an_empty_column_and_a_first_row_that_may_be_a_header_are_pointed_out() {
+    for padded in ["1,1,\n1,0,\n", "1\t1\t\n1\t0\t\n", ",1,1\n,1,0\n"] {
+        assert_one(read(padded).warnings(), &["empty column"]);
+    }
     assert_one(read("0,1\n1,1\n1,0\n").warnings(), &["line 1", "header=False"]);
     for sure in ["1,0\n0,1\n", "0,1,0\n0,1,0\n", "a,b\n0,1\n1,1\n", "01\n11\n", "1 1 \n1 0 \n"] {
         assert!(read(sure).warnings().is_empty(), "{sure}");

@@ -195,3 +195,16 @@ fn formats_parse_from_their_names_and_extensions() {
     );
     assert!("xml".parse::<Format>().unwrap_err().to_string().contains("rle, macrocell"));
 }
+
+/// A band of these rows takes more memory than the limit leaves, so it is written in several passes.
+#[test]
+fn a_wide_pattern_is_written_alike_under_any_memory_limit() {
+    let cells = || (0..400_000).map(|n: i64| (n / 100 * 70 + n * n % 61, n % 100 - 40));
+    for engine in [sparselife::Engine::Tiled, sparselife::Engine::HashLife] {
+        let mut universe = Universe::builder().engine(engine).build_from(cells()).unwrap();
+        universe.set_memory_limit(universe.memory() + (2 << 20)).unwrap();
+        for format in [Format::Rle, Format::Life105] {
+            assert!(crate::cells(written(&universe, format)) == cells().collect(), "{engine} {format}");
+        }
+    }
+}

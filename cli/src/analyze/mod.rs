@@ -141,9 +141,12 @@ impl Printer<'_> {
         subject.warn();
         if let Ok(analysis) = &verdict {
             let objects = self.args.objects.then(|| analysis.objects()).flatten();
+            let input::Options { rule, edges, .. } = &self.args.input;
+            let names_walls = edges.is_some() || rule.as_ref().is_some_and(|rule| rule.area().is_some());
+            let board = subject.board.filter(|_| !names_walls);
             let text = match self.args.json {
                 true => json::line(&Fields::new(&subject, analysis, objects.as_deref())),
-                false => text::report(&subject.name(), analysis, objects.as_deref()),
+                false => text::report(&subject.name(), analysis, board, objects.as_deref()),
             };
             if let Err(error) = output::print(text) {
                 self.fail(&error);

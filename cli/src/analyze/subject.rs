@@ -2,7 +2,7 @@
 
 use std::{io, path::Path};
 
-use sparselife::{Analysis, Builder, Count, PatternEntry, Universe};
+use sparselife::{Analysis, Builder, Count, Edges, Format, PatternEntry, Universe};
 
 use crate::{input, report, watch::Watch};
 
@@ -13,6 +13,8 @@ pub struct Subject<'a> {
     /// The keeper of its time limit, and the reader's warnings, from the last time that it was loaded.
     watch: Option<Watch>,
     warnings: Vec<String>,
+    /// The rows and columns, if it is a board with dead edges.
+    pub board: Option<(u128, u128)>,
 }
 
 /// Whether `pattern` is standard input or a pipe, which can be read only once.
@@ -22,7 +24,7 @@ pub fn is_stream(pattern: &Path) -> bool {
 
 impl<'a> Subject<'a> {
     pub fn new(pattern: &'a Path, entry: Option<PatternEntry>) -> Self {
-        Self { pattern, entry, watch: None, warnings: Vec::new() }
+        Self { pattern, entry, watch: None, warnings: Vec::new(), board: None }
     }
 
     /// As in `starts.txt:12 glider`. It is safe to print.
@@ -50,6 +52,9 @@ impl<'a> Subject<'a> {
             None => builder.read(open()?),
         }?;
         self.warnings = universe.warnings().to_vec();
+        let is_board = matches!(universe.format(), Some(Format::Json | Format::Csv | Format::Plaintext));
+        let walls = universe.rule().area().filter(|_| is_board && universe.rule().edges() == Edges::Dead);
+        self.board = walls.map(|area| (area.height(), area.width()));
         let first = universe.generation();
         watch.start(&first, &(&first + &generations.into()));
         Ok(universe)

@@ -10,10 +10,19 @@ const LONGEST_CODE: usize = 60;
 /// A pattern whose population is still irregular after this many generations is a machine and no methuselah.
 const LONGEST_LIFE: u64 = 1 << 32;
 
-pub fn report(name: &str, analysis: &Analysis, objects: Option<&[Object]>) -> String {
+/// `board` is the rows and columns of a board whose edges the user has not chosen.
+pub fn report(
+    name: &str,
+    analysis: &Analysis,
+    board: Option<(u128, u128)>,
+    objects: Option<&[Object]>,
+) -> String {
     let mut text = format!("{name}: {analysis}");
     if let Some((dx, dy)) = analysis.displacement().filter(|&shift| shift != (0, 0)) {
         text += &format!(", moves ({dx}, {dy})");
+    }
+    if let Some((rows, columns)) = board {
+        text += &format!(", on a {rows}×{columns} board with dead edges; --edges open removes them");
     }
     if more_may_help(analysis) {
         text += &format!("; a --limit above {} looks further", analysis.generations());

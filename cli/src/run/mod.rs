@@ -174,6 +174,7 @@ pub fn run(mut args: Args) -> Result<ExitCode> {
     let Args { time_limit, verbose, .. } = args;
     let watch = Watch::new(watch::Options { time_limit, first_generation, verbose, quiet });
     let mut universe = input::load_watched(args.input.builder(), &args.pattern, &watch)?;
+    output.iter().try_for_each(|output| output.check(&universe))?;
     let start = universe.generation();
     let goal = args.goal(&universe, &watch)?;
 

@@ -1,13 +1,16 @@
 //! Saving the result of a run so that it is never lost.
 
-use std::path::{Path, PathBuf};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
 use anyhow::Result;
 use sparselife::{Engine, Format, Universe};
 
 use crate::{
     file::uncompressed,
-    output::{self, File, Output},
+    output::{File, Output},
     report::{self, Status},
 };
 
@@ -16,7 +19,7 @@ const RESCUE_MARK: &str = "saved-";
 
 /// What became of a run's result.
 pub struct Saved {
-    /// The file that holds all of it, if one does.
+    /// The file that a stopped run can be resumed from, if there is one.
     pub whole: Option<PathBuf>,
     /// The output's format, if it came from the input and not from the flags.
     pub inherited: Option<Format>,
@@ -31,32 +34,20 @@ impl Saved {
         let path = output.file.is_ordinary().then(|| output.file.path().to_owned());
         let format = output.format_for(universe);
         let inherited = output.format.is_none().then_some(format);
-        // Whoever steps a board and gets a board back knows that it has no place for a generation.
-        let same_board =
-            output::is_board(format) && universe.format() == Some(format) && universe.rule().area().is_some();
-        let written = output.write(universe);
-        written.iter().flatten().filter(|_| !same_board).for_each(report::warning);
-        if written.is_ok() {
-            universe.write_warnings(format).iter().for_each(report::warning);
-        }
-        let (whole, error) = match written {
-            Ok(None) => (path, None),
-            Ok(Some(_)) if stopped => match rescue(universe, path.as_deref()) {
-                Ok(rescued) => (Some(rescued), None),
-                Err(error) => (None, Some(error)),
-            },
-            Err(error) if has_moved && !report::is_closed_pipe(&error) => {
-                match rescue(universe, path.as_deref()) {
-                    Ok(rescued) => {
-                        let (cause, place) = (report::describe(&error), rescued.display());
-                        let error =
-                            Status::Error.because(format!("{cause}; the result is saved in {place} instead"));
-                        (Some(rescued), Some(error))
-                    }
-                    Err(_) => (None, Some(error)),
-                }
+        let saved = output.save(universe);
+        let needs_rescue = match &saved {
+            Ok(()) => stopped && !universe.losses(format).is_empty(),
+            Err(error) => has_moved && !report::is_closed_pipe(error),
+        };
+        let (whole, error) = match (saved, needs_rescue.then(|| rescue(universe, path.as_deref()))) {
+            (Ok(()), None) => (path, None),
+            (Ok(()), Some(Ok(rescued))) => (Some(rescued), None),
+            (Err(error), Some(Ok(rescued))) => {
+                let (cause, place) = (report::describe(&error), rescued.display());
+                let error = Status::Error.because(format!("{cause}; the result is saved in {place} instead"));
+                (Some(rescued), Some(error))
             }
-            written => (None, written.err()),
+            (Err(error), _) | (_, Some(Err(error))) => (None, Some(error)),
         };
         Self { whole, inherited, error }
     }
@@ -68,7 +59,7 @@ pub fn is_rescue(path: &Path) -> bool {
 }
 
 /// Saves all of `universe` in a new file, next to `beside` or else in the temporary folder, and returns its
-/// path.
+/// path. The output may be private, so only its owner can read the new file.
 fn rescue(universe: &Universe, beside: Option<&Path>) -> Result<PathBuf> {
     // The other form may need more memory than is left, or more space than there is.
     let mut forms = [(Format::Rle, "rle"), (Format::Macrocell, "mc")];
@@ -76,15 +67,23 @@ fn rescue(universe: &Universe, beside: Option<&Path>) -> Result<PathBuf> {
         forms.reverse();
     }
     let elsewhere = std::env::temp_dir().join(format!("sparselife-{}", std::process::id()));
-    let mut failure = None;
+    let (mut failure, mut private) = (None, fs::File::options());
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut private, 0o600);
+    private.write(true).create_new(true);
     for place in beside.map(uncompressed).into_iter().chain([elsewhere]) {
         for (format, extension) in forms {
             let path = (1..)
                 .map(|n| place.with_extension(format!("{RESCUE_MARK}{n}.{extension}")))
                 .find(|path| path.symlink_metadata().is_err())
                 .expect("some name is free");
-            match File::create(&path).and_then(|file| Output { file, format: Some(format) }.write(universe)) {
-                Ok(_) => return Ok(path),
+            let saved = private.open(&path).map_err(Into::into).and_then(|_| {
+                let saved =
+                    File::create(&path).and_then(|file| Output { file, format: Some(format) }.save(universe));
+                saved.inspect_err(|_| _ = fs::remove_file(&path))
+            });
+            match saved {
+                Ok(()) => return Ok(path),
                 Err(error) => failure = failure.or(Some(error)),
             }
         }

@@ -6,16 +6,18 @@ mod text;
 use std::{
     hash::{BuildHasher, RandomState},
     ops::{ControlFlow, Range},
-    path::PathBuf,
+    path::{Path, PathBuf},
     process::ExitCode,
     time::{Duration, Instant},
 };
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use sparselife::{Count, ErrorKind, Rule, SoupCensus, SoupSymmetry};
 
 use super::{
-    bar, file, input, output, quoting,
+    bar,
+    file::{self, File},
+    input, output, quoting,
     report::{self, Status},
     signals, units,
     watch::{self, Watch},
@@ -79,6 +81,10 @@ pub struct Args {
     #[arg(long, requires = "output")]
     resume: bool,
 
+    /// Replace the file of -o, even if it has soups that the new census lacks
+    #[arg(long, requires = "output", conflicts_with = "resume")]
+    overwrite: bool,
+
     /// Run no soups, and add up these saved censuses; - is standard input
     #[arg(long, value_name = "FILE", num_args = 1..)]
     #[arg(conflicts_with_all = ["soups", "prefix", "first", "symmetry", "rule", "limit", "time_limit", "resume"])]
@@ -109,17 +115,23 @@ impl Plan {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     // A path that cannot be written fails now, and not after the work.
-    let is_kept =
-        args.output.as_deref().map(file::File::create).transpose()?.is_some_and(|file| file.is_ordinary());
-    if !args.merge.is_empty() {
-        let sum = saved::merge(&args.merge, args.resources.memory_limit())?;
-        return args.deliver(&sum, true).map(|()| ExitCode::SUCCESS);
-    }
+    let output = args.output.as_deref().map(File::create).transpose()?;
+    let is_kept = output.as_ref().is_some_and(File::is_ordinary);
     let existing =
-        args.output.as_ref().filter(|path| is_kept && path.metadata().is_ok_and(|file| file.len() > 0));
-    let mut census = args.starting_census(existing)?;
+        args.output.as_deref().filter(|path| is_kept && path.metadata().is_ok_and(|file| file.len() > 0));
+    let (memory, protected) = (args.resources.memory_limit(), existing.filter(|_| !args.overwrite));
+    let read = |path| saved::merge(&[path], memory).with_context(|| refusal(path)).map(|old| (path, old));
+    if !args.merge.is_empty() {
+        let sum = saved::merge(&args.merge, memory)?;
+        if let Some((path, old)) = protected.map(read).transpose()? {
+            ensure!(includes(&sum, &sum.ranges().collect::<Vec<_>>(), &old), refusal(path));
+        }
+        return args.deliver(&sum, output).map(|()| ExitCode::SUCCESS);
+    }
+    let earlier = protected.map(read).transpose()?;
     signals::defer();
-    let (plan, before) = (args.plan(&census)?, census.soups());
+    let (mut census, plan) = args.start(earlier)?;
+    let before = census.soups();
     let stop = match args.search(&mut census, &plan, is_kept) {
         Ok(()) => None,
         Err(error) if Status::of(&error) == Status::Error && census.soups() == before => return Err(error),
@@ -127,7 +139,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     };
     let done = census.soups() - before;
     let spared = existing.filter(|_| done == 0);
-    let delivered = args.deliver(&census, spared.is_none());
+    let delivered = args.deliver(&census, output.filter(|_| spared.is_none()));
     if let Some(path) = spared {
         report::note(format_args!("No soup was run, so {} is left as it was.", path.display()));
     }
@@ -142,8 +154,9 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let gaps = plan.gaps(&census);
     if !gaps.is_empty() && status != Status::Error {
         report::note(if out_of_memory { "To go on, give this a larger --memory:" } else { "To go on:" });
+        let replaces = spared.is_some() && args.overwrite;
         let (output, ranges) = match args.output.as_ref().filter(|_| is_kept && failed == Status::Done) {
-            Some(path) if spared.is_some() && !args.resume => (format!(" -o {}", quoting::path(path)), gaps),
+            Some(path) if replaces => (format!(" --overwrite -o {}", quoting::path(path)), gaps),
             Some(path) => (format!(" --resume -o {}", quoting::path(path)), vec![plan.numbers]),
             None => (String::new(), gaps),
         };
@@ -154,30 +167,43 @@ pub fn run(args: Args) -> Result<ExitCode> {
     Ok(if failed == Status::Done { status } else { failed }.into())
 }
 
+/// Whether `new` would have all the soups of `old`, run in the same way, if it had these `ranges`.
+fn includes(new: &SoupCensus, ranges: &[(&str, Range<u64>)], old: &SoupCensus) -> bool {
+    let has = |(prefix, soups): (&str, Range<u64>)| {
+        ranges.iter().any(|new| new.0 == prefix && new.1.start <= soups.start && soups.end <= new.1.end)
+    };
+    let [new_way, old_way] = [new, old].map(|census| (census.rule(), census.symmetry(), census.limit()));
+    new_way == old_way && old.ranges().all(has)
+}
+
+fn refusal(path: &Path) -> String {
+    let advice = "add to it with --resume or by merging it too, or replace it with --overwrite";
+    format!("{} would lose what it holds ({advice})", path.display())
+}
+
 impl Args {
-    /// An empty census, or with `--resume` that of the `existing` output.
-    fn starting_census(&self, existing: Option<&PathBuf>) -> Result<SoupCensus> {
-        let resumed = match existing {
-            Some(path) if self.resume => {
-                Some((path, saved::merge(std::slice::from_ref(path), self.resources.memory_limit())?))
-            }
-            Some(path) => {
-                report::warning(format_args!("{} will be replaced; --resume adds to it", path.display()));
-                None
-            }
-            None => None,
-        };
-        let earlier = resumed.as_ref().map(|(_, census)| census);
-        let rule = self.rule.as_ref().or(earlier.map(SoupCensus::rule)).cloned().unwrap_or_default();
-        let symmetry = self.symmetry.or(earlier.map(SoupCensus::symmetry)).unwrap_or_default();
-        let mut census = match self.limit.or(earlier.and_then(SoupCensus::limit)) {
+    /// The census to add to, and the soups to run.
+    ///
+    /// Without `--resume` the flags must ask for all the soups of the `earlier` census in the output. Those are not
+    /// run again, so that a search which is stopped has them too.
+    fn start(&self, earlier: Option<(&Path, SoupCensus)>) -> Result<(SoupCensus, Plan)> {
+        let resumed = earlier.as_ref().map(|(_, census)| census).filter(|_| self.resume);
+        let rule = self.rule.as_ref().or(resumed.map(SoupCensus::rule)).cloned().unwrap_or_default();
+        let symmetry = self.symmetry.or(resumed.map(SoupCensus::symmetry)).unwrap_or_default();
+        let mut census = match self.limit.or(resumed.and_then(SoupCensus::limit)) {
             Some(limit) => SoupCensus::with_limit(rule, symmetry, limit),
             None => SoupCensus::new(rule, symmetry),
         };
-        if let Some((path, earlier)) = resumed {
+        let plan = self.plan(resumed.unwrap_or(&census))?;
+        if let Some((path, earlier)) = earlier {
+            let planned = [(&*plan.prefix, plan.numbers.clone())];
+            ensure!(self.resume || includes(&census, &planned, &earlier), refusal(path));
             census.merge(earlier).with_context(|| format!("the flags do not fit {}", path.display()))?;
         }
-        Ok(census)
+        if self.prefix.is_none() && census.soups() == 0 {
+            report::note(format_args!("prefix {}", plan.prefix));
+        }
+        Ok((census, plan))
     }
 
     /// What the flags leave open is taken from the last range of a resumed census.
@@ -197,9 +223,6 @@ impl Args {
         };
         plan.numbers.end =
             end.ok_or_else(|| Status::Usage.because("the soups' numbers must stay below 2^64"))?;
-        if self.prefix.is_none() && last.is_none() {
-            report::note(format_args!("prefix {}", plan.prefix));
-        }
         Ok(plan)
     }
 
@@ -217,7 +240,8 @@ impl Args {
             }
             if let Some(path) = self.output.as_ref().filter(|_| is_kept && saved.elapsed() >= BETWEEN_SAVES) {
                 // The disk may have room again by the next time, so the search goes on.
-                saved::write(census, path).unwrap_or_else(|error| report::warning(report::describe(&error)));
+                let written = File::create(path).and_then(|file| saved::write(census, file));
+                written.unwrap_or_else(|error| report::warning(report::describe(&error)));
                 saved = Instant::now();
             }
             if watch.check(&Count::default()).is_ok() {
@@ -247,10 +271,9 @@ impl Args {
         bar::show(Some(of_time.max(done as f64 / wanted as f64)), &speed(done, elapsed));
     }
 
-    /// Prints the census, and saves it if it `may_replace` the output. If saving fails it is printed in full.
-    fn deliver(&self, census: &SoupCensus, may_replace: bool) -> Result<()> {
-        let saving =
-            self.output.as_ref().filter(|_| may_replace).map_or(Ok(()), |path| saved::write(census, path));
+    /// Prints the census, and saves it in `output`. If saving fails it is printed in full.
+    fn deliver(&self, census: &SoupCensus, output: Option<File>) -> Result<()> {
+        let saving = output.map_or(Ok(()), |file| saved::write(census, file));
         if self.output.as_deref().is_some_and(file::is_standard_output) {
             return saving;
         }

@@ -3,7 +3,7 @@
 use std::{
     fs,
     io::{self, BufRead, BufReader, Read, Write},
-    path::{Path, PathBuf},
+    path::Path,
 };
 
 use anyhow::{Context, Result};
@@ -18,17 +18,16 @@ use crate::{
     units,
 };
 
-/// Replaces the file at `path`, whole or not at all.
-pub fn write(census: &SoupCensus, path: &Path) -> Result<()> {
-    let mut file = File::create(path)?;
-    writeln!(file, "{census}").with_context(|| file::cannot_write(path))?;
+/// Saves the census in `file`, whole or not at all.
+pub fn write(census: &SoupCensus, mut file: File) -> Result<()> {
+    writeln!(file, "{census}").with_context(|| file::cannot_write(file.path()))?;
     file.commit()
 }
 
 /// The sum of the censuses in some files, each of which may hold several, read within `memory` bytes.
-pub fn merge(paths: &[PathBuf], memory: usize) -> Result<SoupCensus> {
+pub fn merge(paths: &[impl AsRef<Path>], memory: usize) -> Result<SoupCensus> {
     let mut sum = Sum { census: None, weight: 0, memory };
-    for path in paths {
+    for path in paths.iter().map(AsRef::as_ref) {
         sum.add_file(path).with_context(|| input::name(path))?;
     }
     sum.census.context("there is no census to merge")
@@ -69,14 +68,11 @@ impl Sum {
             let mut next = Recorder { source: &mut source, json: Vec::new(), room: self.room() };
             // Text that is not JSON goes to the library too, which says what is wrong with it.
             let skipped = IgnoredAny::deserialize(&mut serde_json::Deserializer::from_reader(&mut next));
-            let too_large = || {
-                format!(
-                    "the census does not fit in the memory limit of {}",
-                    units::rounded_bytes(self.memory)
-                )
-            };
             if next.room == 0 {
-                return Err(Status::Limit.because(too_large()));
+                let limit = units::rounded_bytes(self.memory);
+                return Err(
+                    Status::Limit.because(format!("the census does not fit in the memory limit of {limit}"))
+                );
             }
             skipped
                 .or_else(|error| if error.is_io() { Err(io::Error::from(error)) } else { Ok(IgnoredAny) })?;

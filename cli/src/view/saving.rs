@@ -22,13 +22,13 @@ pub fn save(universe: &Universe, path: &Path, cancelled: impl FnMut() -> bool) -
     let mut output = output::Options { output: Some(path.into()), to: None }.open()?;
     // A stream could be the screen itself.
     ensure!(output.file.is_ordinary(), "{} is not an ordinary file", path.display());
+    output.check(universe)?;
     let format = output.format_for(universe);
     universe
         .write(Watched { out: &mut output.file, cancelled }, format)
         .with_context(|| cannot_write(path))?;
     output.file.commit()?;
-    let losses = output::loss_warning(format, &universe.losses(format));
-    Ok(losses.into_iter().chain(universe.write_warnings(format)).reduce(|all, next| format!("{all}; {next}")))
+    Ok(output::warnings(universe, format).reduce(|all, next| format!("{all}; {next}")))
 }
 
 struct Watched<W, F> {

@@ -214,3 +214,13 @@ fn objects_are_listed_with_their_places_and_their_motion() {
     assert_eq!(output(board, "analyze - --objects"), output(board, "analyze -") + listed);
     assert!(!output(GOSPER_GUN, "analyze - --json --objects").contains("objects"));
 }
+
+#[test]
+fn a_verdict_names_the_edges_that_the_user_did_not() {
+    let verdict =
+        |flags| crate::Folder::new().output(&format!("analyze [[0,1,0],[0,0,1],[1,1,1],[0,0,0]] {flags}"));
+    assert!(verdict("").contains("on a 4×3 board with dead edges; --edges open"));
+    for flags in ["--edges dead", "--edges open", "--rule B3/S23:P9,9"] {
+        assert!(!verdict(flags).contains("dead edges"), "{flags}");
+    }
+}

@@ -53,6 +53,59 @@ fn what_a_format_cannot_keep_is_warned_of() {
 }
 
 #[test]
+fn a_board_that_stays_a_board_loses_its_generation_in_silence_and_nothing_else() {
+    let folder = Folder::new();
+    folder.pipe("[[0,1,0]]", "run - -o b.json").success().stderr_eq("");
+    for (flags, lost) in [("--rule B36/S23", "the rule B36/S23"), ("--edges wrap", "the wrapping edges")] {
+        let warning = format!("warning: json cannot keep {lost}; RLE and macrocell can\n");
+        folder.run(&format!("run b.json -o b.json {flags}")).success().stderr_eq(warning);
+    }
+}
+
+#[test]
+fn saving_over_the_input_is_refused_if_any_of_it_would_be_lost() {
+    let folder = Folder::new();
+    let files: [(&str, &[u8], &str); 11] = [
+        ("s.json", br#"{"name":"mine","board":[[0,1,0],[0,1,0],[0,1,0]],"score":12}"#, "keys"),
+        ("s.json", b"[[0,1,0], // top\n[0,1,0]]", "comments"),
+        ("s.csv", b"a,b,c\n0,1,0\n", "header"),
+        ("s.csv", b"x,y\n4,4\n", "position"),
+        ("s.rle", b"x = 3, y = 1, rule = LifeHistory\nABC!", "marks"),
+        ("s.rle", b"#N Gr\xf6\xdfe\n3o!", "not UTF-8"),
+        ("s.rle", b"3o!\n2o$2o!", "patterns after"),
+        ("s.rle", b"Look:\n[code]3o![/code]", "text around"),
+        ("s.cells", b"!Rule: B36/S23\nOOO", "rule"),
+        ("s.txt", b"#CXRLE Gen=7\n3o!", "generation"),
+        ("s.txt", b"010\n010", "edges"),
+    ];
+    for (name, text, lost) in files {
+        folder.write(name, text);
+        for command in ["run -n 1e30", "convert", "combine --op and --edges open 3o!"] {
+            let message = stderr(&folder.run(&format!("{command} {name} -o ./{name}")).code(1));
+            assert!(message.lines().last().unwrap().contains(lost), "{message}");
+        }
+        let error = sparselife::Universe::open(folder.path(name)).unwrap().save(folder.path(name));
+        assert!(error.unwrap_err().to_string().contains(lost));
+        assert_eq!(fs::read(folder.path(name)).unwrap(), text);
+        folder.output(&format!("run {name} -o other-{name}"));
+    }
+    for (name, text) in
+        [("t.csv", "0;0;0\n1;1;1\n0;0;0"), ("t.cells", "!Name: a\nOOO"), ("t.rle", "Mine\n3o!")]
+    {
+        folder.write(name, text);
+        folder.output(&format!("run {name} -o {name}"));
+        assert!(folder.output(&format!("run {name} -n 0")).contains("1x3"), "{name}");
+    }
+}
+
+#[test]
+fn what_a_run_saves_resumes_under_the_same_limit() {
+    let folder = Folder::new();
+    folder.output("run o! --rule B12345678/S012345678 -n 3000 --memory 32M -o solid.rle");
+    assert!(folder.output("run solid.rle --memory 32M").contains("population  36036009\n"));
+}
+
+#[test]
 fn an_unwritable_output_fails_before_the_pattern_is_read() {
     let folder = Folder::new();
     fs::create_dir(folder.path("folder.rle")).unwrap();
@@ -184,6 +237,56 @@ mod unix {
         assert!(before.contains("12345"));
         shell("sparselife convert glider -o listed && sparselife convert glider -o plain");
         assert_eq!(shell("getfacl listed plain"), before);
+    }
+
+    #[test]
+    fn a_rescued_result_is_private() {
+        let folder = Folder::new();
+        folder.run("run glider -n 2^100 -o far.rle").code(1);
+        assert_eq!(fs::metadata(folder.path("far.saved-1.mc")).unwrap().permissions().mode() & 0o077, 0);
+    }
+
+    #[test]
+    #[ignore = "needs root, to act as another user"]
+    fn another_users_file_in_a_sticky_folder_fails_before_the_pattern_is_read() {
+        use std::os::unix::process::CommandExt;
+
+        let folder = Folder::new();
+        folder.write("theirs.rle", "old");
+        // That user may not be able to reach the program where it was built.
+        folder
+            .script("sh", r#"cp "$(command -v sparselife)" . && chmod 666 *.rle && chmod 1777 ."#)
+            .assert()
+            .success();
+        let mut process = std::process::Command::new(folder.path("sparselife"));
+        process.args(["run", "missing.rle", "-o", "theirs.rle"]).current_dir(folder.path("")).uid(12345);
+        let message = String::from_utf8(process.output().unwrap().stderr).unwrap();
+        assert!(message.starts_with("error: cannot write theirs.rle: it is another user's"), "{message}");
+    }
+
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn the_input_is_known_by_any_name_and_a_path_through_proc_is_no_descriptor() {
+        let folder = Folder::new();
+        folder.write("s.csv", "a,b,c\n0,1,0\n");
+        for script in
+            ["sparselife run - -o s.csv < s.csv", "ln -s s.csv l.csv; sparselife run l.csv -o s.csv"]
+        {
+            assert!(stderr(&folder.script("sh", script).assert().code(1)).contains("would lose"));
+        }
+        folder.write("q.rle", "old");
+        folder.output("convert glider -o /proc/self/cwd/q.rle");
+        assert_eq!(folder.read("q.rle"), folder.output("convert glider"));
+    }
+
+    #[test]
+    fn a_census_goes_through_a_named_pipe() {
+        let (folder, search) = (Folder::new(), "search --prefix k --soups 5");
+        let script = format!(
+            "mkfifo pipe && {{ timeout 60 sparselife {search} -o pipe >/dev/null & cat pipe; wait $!; }}"
+        );
+        let piped = stdout(&folder.script("sh", &script).assert().success());
+        assert_eq!(piped, folder.output(&format!("{search} --json")));
     }
 
     #[test]

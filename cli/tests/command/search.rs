@@ -146,10 +146,40 @@ fn files_and_lines_of_censuses_merge() {
 }
 
 #[test]
+fn a_census_is_replaced_only_by_one_with_all_its_soups() {
+    let folder = tempdir().unwrap();
+    run(&folder, "search --prefix k --first 5 --soups 10 -o all.json", "", 0);
+    run(&folder, "search --prefix k --soups 5 -o p.json", "", 0);
+    fs::write(folder.path().join("notes.json"), "days of work").unwrap();
+    for flags in [
+        "--soups 1e9 -o all.json",
+        "--prefix k --soups 14 -o all.json",
+        "--prefix k --first 6 --soups 1e9 -o all.json",
+        "--prefix k --soups 1e9 --symmetry D8_1 -o all.json",
+        "--merge p.json -o all.json",
+        "--soups 1e9 -o notes.json",
+    ] {
+        assert!(run(&folder, &format!("search {flags}"), "", 1).1.contains("--overwrite"), "{flags}");
+    }
+    assert!(run(&folder, "run glider -o all.json", "", 1).1.contains("census"));
+    assert_eq!(saved(&folder, "all.json"), searched("k", 5..15));
+
+    run(&folder, "search --merge p.json all.json -o all.json", "", 0);
+    // A larger search that is stopped keeps the soups that were there.
+    run(&folder, "search --prefix k --soups 1e9 --time-limit 1ms -o all.json", "", 3);
+    assert!(saved(&folder, "all.json").soups() >= 15);
+    run(&folder, "search --prefix k --soups 20 -o p.json", "", 0);
+    assert_eq!(saved(&folder, "p.json"), searched("k", 0..20));
+    run(&folder, "search --prefix j --soups 2 --overwrite -o p.json", "", 0);
+    run(&folder, "search --merge p.json --overwrite -o all.json", "", 0);
+    assert_eq!(saved(&folder, "all.json"), searched("j", 0..2));
+}
+
+#[test]
 fn a_rule_that_explodes_is_reported_and_replaces_no_file() {
     let folder = tempdir().unwrap();
     fs::write(folder.path().join("k.json"), "days of work").unwrap();
-    let (_, message) = run(&folder, "search --rule B2/S -o k.json", "", 1);
+    let (_, message) = run(&folder, "search --rule B2/S --overwrite -o k.json", "", 1);
     assert!(message.contains("soups explode in B2/S") && message.contains("--limit"), "{message}");
     assert_eq!(fs::read_to_string(folder.path().join("k.json")).unwrap(), "days of work");
 }
@@ -165,11 +195,11 @@ fn an_undecided_soup_is_listed_with_its_id() {
 fn a_search_that_runs_no_soup_replaces_nothing() {
     let folder = tempdir().unwrap();
     run(&folder, "search --prefix k --soups 10 -o v.json", "", 0);
-    run(&folder, "search --prefix k --soups 0 -o v.json", "", 0);
-    let (_, message) = run(&folder, "search --prefix k --soups 20 --memory 4M -o v.json", "", 3);
+    run(&folder, "search --prefix k --soups 0 --overwrite -o v.json", "", 0);
+    let (_, message) = run(&folder, "search --prefix k --soups 20 --memory 4M --overwrite -o v.json", "", 3);
     assert_eq!(saved(&folder, "v.json"), searched("k", 0..10));
     // The command that goes on is to replace the file, as this one was.
-    assert_eq!(advice(&message), "search --prefix k --first 0 --soups 20 --memory 4M -o v.json");
+    assert_eq!(advice(&message), "search --prefix k --first 0 --soups 20 --memory 4M --overwrite -o v.json");
 }
 
 #[test]

@@ -25,8 +25,9 @@ def analyze(
     """The verdict of `Universe.analyze` on each pattern, in order. The work runs on all cores.
 
     A pattern is a `Universe`, anything that `Universe()` takes, or an m×n board, which lies on the open plane
-    unless `rule` names a grid. `rule` replaces the rule of every pattern. `patterns` is read as the work goes on,
-    and a universe is copied when it is read. `progress` is told how many more verdicts are in.
+    unless `rule` names a grid. `rule` replaces the rule of every pattern, and its grid only if `rule` has one.
+    `patterns` is read as the work goes on, and a universe is copied when it is read. `progress` is told how many
+    more verdicts are in.
 
     >>> [verdict.kind for verdict in analyze(["glider", "3o!", [[1, 1], [1, 1]]])]
     ['spaceship', 'oscillator', 'still_life']
@@ -61,7 +62,8 @@ def _universe(pattern: Pattern, rule: str | None, memory_limit: int | None) -> U
     if isinstance(pattern, Universe):
         if rule is not None:
             pattern = pattern.copy()
-            pattern.rule = rule
+            _, colon, grid = pattern.rule.partition(":")
+            pattern.rule = rule if ":" in rule else rule + colon + grid
         return pattern
     if isinstance(pattern, str | bytes | os.PathLike):
         return Universe(pattern, rule=rule, memory_limit=memory_limit)

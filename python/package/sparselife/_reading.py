@@ -12,14 +12,18 @@ def read(file: PathLike | IO[Any], options: _native.Options) -> _native.Universe
     if isinstance(file, str | os.PathLike):
         with open(file, "rb") as opened:
             try:
-                return _native.Universe.read(opened.read, options)
+                return read(opened, options)
             except ValueError as error:
                 raise ValueError(f"{os.fspath(file)}: {error}") from None
     if not hasattr(file, "read"):
         raise TypeError(f"a file is a path or has a read method, unlike this {type(file).__name__}")
     if isinstance(file.read(0), str):
-        return _native.Universe.from_bytes(file.read().encode(), options)
-    return _native.Universe.read(file.read, options)
+        universe = _native.Universe.from_bytes(file.read().encode(), options)
+    else:
+        universe = _native.Universe.read(file.read, options)
+    if isinstance(name := getattr(file, "name", None), str):
+        universe.set_original(name)
+    return universe
 
 
 def parse(pattern: object, options: _native.Options) -> _native.Universe:

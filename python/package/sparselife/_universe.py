@@ -358,7 +358,9 @@ class Universe(Drawable):
         return self.copy()
 
     def __reduce__(self) -> tuple[type[Universe], tuple[str]]:
-        return Universe, (self.to_text("macrocell" if self._native.engine() == "hashlife" else "rle"),)
+        file = io.BytesIO()
+        self._native.write(file.write, "macrocell" if self._native.engine() == "hashlife" else "rle")
+        return Universe, (file.getvalue().decode(),)
 
     # Files
 
@@ -367,11 +369,15 @@ class Universe(Drawable):
 
         `format` is "rle", "macrocell", "plaintext", "life105", "life106", "json" or "csv". By default the
         extension names it, and `.gz` compresses. What the format cannot keep is a `PatternWarning`.
+        Saving over the file that was loaded is a `ValueError` if any of that file would be lost.
         """
         format = format or (_native.format_of_path(file) if isinstance(file, str | os.PathLike) else "rle")
+        if isinstance(file, str | os.PathLike):
+            self._native.check_save(os.fspath(file), format)
         with writing(file) as write:
-            losses = self._native.write(write, format)
+            losses, warnings = self._native.write(write, format)
         warn([f"{format} cannot keep {', '.join(losses)}; RLE and macrocell can"] if losses else [])
+        warn(warnings)
 
     def to_text(self, format: str = "rle") -> str:
         """What `save` would write."""
@@ -529,7 +535,7 @@ def load(
 ) -> Universe:
     """Reads a pattern from a path or an open file. Its content decides the format, unless `format` does.
 
-    The other choices are those of `Universe`. Anything doubtful about the file is a `PatternWarning`.
+    The other choices are those of `Universe`. Anything ambiguous in the file is a `ValueError`.
     """
     options = _native.Options(
         rule=rule, edges=edges, format=format, threads=threads, memory_limit=memory_limit, engine=engine

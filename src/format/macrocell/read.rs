@@ -6,15 +6,12 @@ use crate::{
     format::{
         Header,
         canvas::Canvas,
-        header::{Directive, too_late},
-        options::Declared,
-        states::{MARKS, States},
+        losses::{MARKS, TIMELINE},
+        states::States,
         text::{Input, after},
     },
     tree::{Id, LEAF_LEVEL, Leaf, MAX_LEVEL, ORIGIN, Quadtree},
 };
-
-const TIMELINE: &str = "the other frames of the timeline";
 
 /// Whether `line` announces the format, as Golly does with `[M2]` and hlife with `[M1]`.
 pub(in crate::format) fn is_start(line: &str) -> bool {
@@ -28,24 +25,13 @@ fn is_timeline(line: &str) -> bool {
 }
 
 /// Reads up to the first node.
-pub(in crate::format) fn read_header(
-    input: &mut Input<'_>,
-    header: &mut Header,
-    file: &mut Declared,
-) -> Result<()> {
+pub(in crate::format) fn read_header(input: &mut Input<'_>, header: &mut Header) -> Result<()> {
     input.take_lines(|number, line| {
         let line = line.trim();
         if is_timeline(line) {
-            header.leave_out(TIMELINE);
+            header.original.drops(TIMELINE);
         } else if line.starts_with('#') {
-            match header.take_hash_line(number, line)? {
-                Some(Directive::Rule(spelling)) => file.rule = Some(spelling),
-                Some(Directive::Position(_)) => {
-                    return Err(Error::invalid("a macrocell file takes no position"));
-                }
-                None => {}
-            }
-            return Ok(true);
+            return header.take_hash_line(number, line).map(|()| true);
         }
         header.count_line(line)?;
         Ok(line.is_empty() || is_timeline(line) || is_start(line))
@@ -65,13 +51,11 @@ pub(in crate::format) fn read_cells(
         match line.as_bytes().first() {
             None => return Ok(()),
             Some(b'#') if is_timeline(line) => {
-                header.leave_out(TIMELINE);
+                header.original.drops(TIMELINE);
                 nodes.mark_frame(line);
                 return header.count_line(line);
             }
-            Some(b'#') => {
-                return header.take_hash_line(number, line)?.map_or(Ok(()), |_| Err(too_late(line)));
-            }
+            Some(b'#') => return header.take_hash_line(number, line),
             Some(b'.' | b'*' | b'$') => nodes.push_eight(EIGHT_LEVEL, parse_leaf(line)?),
             Some(_) => nodes.push_parent(parse_parent(line)?)?,
         }
@@ -79,10 +63,11 @@ pub(in crate::format) fn read_cells(
         nodes.check_memory()
     })?;
     if nodes.list.iter().skip(1).rev().skip(1).any(|node| !node.has_parent) {
-        header.warn("some nodes of the macrocell file are not part of its last one, so it may be cut short");
+        let message = "some nodes of the macrocell file are not part of its last one, so it is cut short";
+        return Err(Error::invalid(message).at(last_line, None));
     }
     if nodes.has_marks {
-        header.leave_out(MARKS);
+        header.original.drops(MARKS);
     }
     nodes.pour(canvas).map_err(|error| error.at(last_line, None))
 }
@@ -182,15 +167,8 @@ impl Square {
 impl Nodes {
     fn new(states: States, limit: MemoryLimit) -> Self {
         let list = vec![Node { level: 0, has_parent: true, square: Square::Empty }];
-        Self {
-            list,
-            eights: vec![0],
-            sixteens: vec![[0; 4]],
-            tree: Quadtree::new(limit),
-            states,
-            has_marks: false,
-            limit,
-        }
+        let (eights, sixteens) = (vec![0], vec![[0; 4]]);
+        Self { list, eights, sixteens, tree: Quadtree::new(limit), states, has_marks: false, limit }
     }
 
     /// Checks the memory limit, and lowers the store's by what the lists take. Makes room for one more node.

@@ -16,7 +16,8 @@ use crate::{
 
 /// How many squares of each level below our leaves are remembered. Beyond it they are forgotten and written
 /// again, which is valid, and keeps a chaotic pattern from needing several times the memory of its tree.
-const REMEMBERED: usize = 200_000;
+/// This many fill tables of 2^17 slots, which take 5 MiB together.
+const REMEMBERED: usize = 114_000;
 
 type Numbers<K> = HashMap<K, u32, FxBuildHasher>;
 

@@ -1,18 +1,18 @@
 //! The cells of an RLE file, token by token wherever the inner loop of [`Row`] does not take them.
 
 use super::{
-    Frame, is_header,
+    is_header,
     row::{self, Class, Row},
 };
 use crate::{
     base::{Error, ErrorKind, Result},
     format::{
         Header,
-        canvas::{Canvas, Place},
-        header::too_late,
+        canvas::{Canvas, Place, default_origin},
         labelled::Labelled,
         limits::GLANCE,
-        states::{MARKS, States},
+        losses::MARKS,
+        states::States,
         text::Input,
     },
 };
@@ -38,11 +38,10 @@ impl Alphabet {
     /// The state that a letter stands for on its own.
     fn state(self, letter: u8) -> Option<u64> {
         match letter {
-            b'b' => Some(0),
-            b'o' | b'x' | b'y' => Some(1),
             b'B' | b'O' | b'X' | b'Y' if self.upper_case => Some((letter != b'B').into()),
-            b'.' | b'A' if self.upper_case => None,
-            b'.' => Some(0),
+            b'.' | b'A' | b'b' | b'o' if self.upper_case => None,
+            b'.' | b'b' => Some(0),
+            b'o' | b'x' | b'y' => Some(1),
             b'A'..=b'X' | b'a'..=b'f' => Some((letter.to_ascii_uppercase() - b'A' + 1).into()),
             _ => None,
         }
@@ -79,21 +78,17 @@ struct Parser<'a, 'b> {
     start: Place,
     /// How many cells fit in `row` and lie on the grid, and so need no check.
     room: usize,
-    has_cells: bool,
+    /// The place past the rightmost and the lowest cell so far, dead or alive.
+    end: Option<Place>,
     /// Whether a cell has been in a state above 1.
     has_marks: bool,
 }
 
-/// Why [`Parser::take`] stopped.
-enum Pause {
-    NeedsText,
-    Comment,
-    End,
-}
-
 impl Parser<'_, '_> {
-    /// Takes `text` from `*at` on. Its last byte waits for the one after it, unless it is all that is left.
-    fn take(&mut self, text: &str, at: &mut usize) -> Result<Pause> {
+    /// Takes `text` from `*at` on, and returns the `#` or `!` that it stops at, if any.
+    ///
+    /// The last byte of `text` waits for the one after it, unless it is all that is left.
+    fn take(&mut self, text: &str, at: &mut usize) -> Result<Option<u8>> {
         let bytes = text.as_bytes();
         loop {
             *at += self.row.push_short_runs(&bytes[*at..], &self.classes, &mut self.count, self.room);
@@ -101,7 +96,7 @@ impl Parser<'_, '_> {
                 let (byte, next) = match bytes[*at..] {
                     [byte, next, ..] => (byte, next),
                     [byte] if *at == 0 => (byte, b'\n'),
-                    _ => return Ok(Pause::NeedsText),
+                    _ => return Ok(None),
                 };
                 match (self.classes[usize::from(byte)], byte) {
                     (row::BLANK, _) => {}
@@ -111,8 +106,10 @@ impl Parser<'_, '_> {
                         let rows = self.take_count();
                         self.move_to((self.left, self.start.1 + i128::from(rows)))?;
                     }
-                    (_, b'#') => return Ok(Pause::Comment),
-                    (_, b'!') => return Ok(Pause::End),
+                    (_, b'!') => return Ok(Some(byte)),
+                    (_, b'#') if !text[..*at].ends_with(|c: char| c.is_alphanumeric() || c == '.') => {
+                        return Ok(Some(byte));
+                    }
                     _ => *at += self.rare_letter(byte, next, &text[*at..])? - 1,
                 }
                 *at += 1;
@@ -162,8 +159,12 @@ impl Parser<'_, '_> {
         }
         let (x, y) = (self.start.0 + self.row.len() as i128, self.start.1);
         self.move_to((x + i128::from(count), y))?;
-        self.has_cells = true;
+        self.reach((x + i128::from(count), y));
         if alive { self.canvas.run((x, y), count) } else { Ok(()) }
+    }
+
+    fn reach(&mut self, (right, y): Place) {
+        self.end = Some((self.end.map_or(right, |end| end.0.max(right)), y + 1));
     }
 
     /// Hands on the cells so far, and starts a new stretch at `place`.
@@ -172,7 +173,9 @@ impl Parser<'_, '_> {
         if !words.is_empty() {
             self.canvas.sink.row((self.start.0 as i64, self.start.1 as i64), words)?;
         }
-        self.has_cells |= self.row.len() > 0;
+        if self.row.len() > 0 {
+            self.reach((self.start.0 + self.row.len() as i128, self.start.1));
+        }
         self.row.clear();
         (self.start, self.room) = (place, self.canvas.room(place).min(row::CAPACITY as u128) as usize);
         Ok(())
@@ -189,26 +192,16 @@ fn stray(text: &str) -> Error {
 /// Reads the cells, and keeps what follows them as comments.
 pub(in crate::format) fn read_cells(
     input: &mut Input<'_>,
-    frame: Frame,
     states: States,
     header: &mut Header,
     canvas: &mut Canvas<'_>,
 ) -> Result<()> {
-    let alphabet = Alphabet::of(input.ahead(GLANCE)?, states);
-    let (left, top) = frame.origin(canvas.grid);
+    let (alphabet, size) = (Alphabet::of(input.ahead(GLANCE)?, states), header.rle_size);
+    let (left, top) =
+        header.position.take().map_or_else(|| default_origin(canvas.grid, size), |(cell, _)| cell);
     let (left, start, classes) = (left.into(), (left.into(), top.into()), alphabet.classes(false));
-    let mut parser = Parser {
-        canvas,
-        alphabet,
-        classes,
-        count: 0,
-        left,
-        row: Row::new(),
-        start,
-        room: 0,
-        has_cells: false,
-        has_marks: false,
-    };
+    let (row, count, room, end, has_marks) = (Row::new(), 0, 0, None, false);
+    let mut parser = Parser { canvas, alphabet, classes, count, left, row, start, room, end, has_marks };
     parser.move_to(start)?;
     let is_closed = loop {
         let (text, mut taken) = (input.ahead(2)?, 0);
@@ -218,47 +211,44 @@ pub(in crate::format) fn read_cells(
         let pause = parser.take(text, &mut taken);
         input.consume(taken);
         match pause.map_err(|error| input.here(error))? {
-            Pause::NeedsText => {}
-            Pause::End => break true,
-            Pause::Comment => {
-                input.take_line(|number, line| match header.take_hash_line(number, line)? {
-                    Some(_) => Err(too_late(line)),
-                    None => Ok(true),
-                })?;
-            }
+            None => {}
+            Some(b'!') => break true,
+            Some(_) => input.take_line(|number, line| header.take_hash_line(number, line))?,
         }
     };
     parser.move_to(start).map_err(|error| input.here(error))?;
     if parser.has_marks {
-        header.leave_out(MARKS);
+        header.original.drops(MARKS);
     }
+    let reaches = |end: Place| end.0 - start.0 >= size.0.into() && end.1 - start.1 >= size.1.into();
+    let is_whole = parser.end.is_some_and(reaches);
     if is_closed {
         input.consume(1);
-        return read_trailer(input, header);
+        return read_trailer(input, header, is_whole || size == (0, 0));
+    } else if !is_whole || parser.count > 0 {
+        let message =
+            "the RLE is cut short: it has no `!`, and ends in a count or before the size in its header";
+        return Err(input.here(Error::invalid(message)));
     }
-    if !parser.has_cells {
-        return Err(Error::invalid("the RLE has a header but neither cells nor `!`, so it may be cut short"));
-    }
-    header.warn("the RLE does not end with `!`, so it may be cut short");
+    header.warn("the RLE does not end with `!`, and was read to its last cell");
     Ok(())
 }
 
 /// Keeps what follows the `!` as comments, and warns if that holds another pattern.
-fn read_trailer(input: &mut Input<'_>, header: &mut Header) -> Result<()> {
-    let mut second_pattern = None;
+fn read_trailer(input: &mut Input<'_>, header: &mut Header, is_whole: bool) -> Result<()> {
+    let mut has_second = false;
     input.for_each_line(|number, line| {
         let line = line.trim();
         let is_cells = !line.starts_with('#') && Labelled::find(line).is_some_and(|found| !found.is_code);
-        if is_header(line) || is_cells {
-            second_pattern.get_or_insert(number);
+        if is_cells && !is_whole && !has_second {
+            return Err(Error::invalid("these cells follow a `!` that comes before the size in the header"));
+        } else if (is_cells || is_header(line)) && !std::mem::replace(&mut has_second, true) {
+            header.original.drops("the patterns after its first");
+            header.warn(format!(
+                "line {number} starts a second pattern after the `!`, which was kept only as a comment: \
+                 put each pattern in a file of its own, or analyze them all with --each"
+            ));
         }
         if line.is_empty() { Ok(()) } else { header.take_comment(line) }
-    })?;
-    if let Some(number) = second_pattern {
-        header.warn(format!(
-            "line {number} starts a second pattern after the `!`, which was kept only as a comment: \
-             put each pattern in a file of its own, or analyze them all with --each"
-        ));
-    }
-    Ok(())
+    })
 }

@@ -1,31 +1,15 @@
 //! The lines of an RLE file above its cells.
 
 use crate::{
-    base::{Cell, Error, Result, quoted},
+    base::{Error, Result, quoted},
     format::{
         Header,
-        canvas::default_origin,
-        header::{Directive, Spelling, assignments},
         labelled::Labelled,
         limits::GLANCE,
-        options::{Declared, Size},
+        settings::{Meaning, assignments, is_rule},
         text::{Input, after},
     },
-    rule::Grid,
 };
-
-/// What the header says about where the cells go.
-#[derive(Clone, Copy, Default)]
-pub(in crate::format) struct Frame {
-    position: Option<Cell>,
-    size: Size,
-}
-
-impl Frame {
-    pub(super) fn origin(self, grid: Grid) -> Cell {
-        self.position.unwrap_or_else(|| default_origin(grid, self.size))
-    }
-}
 
 /// Whether `line` starts like `x = 3` or `rule = Life`, as opposed to `x = [[0, 1]]`.
 pub(in crate::format) fn is_header(line: &str) -> bool {
@@ -34,49 +18,36 @@ pub(in crate::format) fn is_header(line: &str) -> bool {
     value("x").or(value("y")).is_some_and(is_size) || value("rule").is_some()
 }
 
-/// Reads up to the first cell. Any other text above the line `first` is a title.
-pub(in crate::format) fn read_header(
-    input: &mut Input<'_>,
-    first: u64,
-    header: &mut Header,
-    file: &mut Declared,
-) -> Result<Frame> {
-    let (mut frame, mut hash_rule) = (Frame::default(), None);
+/// Reads up to the first cell. Titles become comments.
+pub(in crate::format) fn read_header(input: &mut Input<'_>, header: &mut Header) -> Result<()> {
+    let (first, is_one_of_many) = (header.first_line, input.is_entry());
     while let Some(next) = input.skip_blank()? {
         let number = input.line_number();
-        if next == '#' {
-            input.take_line(|number, line| {
-                match header.take_hash_line(number, line)? {
-                    Some(Directive::Rule(spelling)) => hash_rule = Some(spelling),
-                    Some(Directive::Position(cell)) => frame.position = frame.position.or(Some(cell)),
-                    None => {}
-                }
-                Ok(true)
+        let line = input.line_ahead(0, GLANCE)?.unwrap_or_default();
+        if next == '#' || number < first && !is_header(line) {
+            input.take_line(|number, line| match next {
+                '#' => header.take_hash_line(number, line),
+                '!' | '/' => header.take_remark(number, line),
+                _ => header.take_prose(number, line).and(header.take_comment(line)),
             })?;
-        } else if number < first {
-            input.take_line(|_, line| header.take_comment(line.trim_start_matches('!')).map(|()| true))?;
-            if next != '!' {
-                header.warn(format!("line {number} is not part of the RLE, and was kept as a comment"));
-            }
-        } else if input.line_ahead(0, GLANCE)?.is_some_and(is_header) {
+        } else if is_header(line) {
             let line = without_cells(input.peek_line()?.unwrap_or_default());
-            read_assignments(line, number, &mut frame, header, file)
-                .map_err(|error| error.at(number, None))?;
+            read_assignments(line, number, header).map_err(|error| error.at(number, None))?;
             let length = line.len();
             input.consume(length);
         } else {
-            if let Some(labelled) =
-                input.line_ahead(0, GLANCE)?.filter(|_| number == first).and_then(Labelled::find)
-            {
-                labelled.take_label(number, header, file)?;
-                let start = labelled.start;
-                input.consume(start);
+            let Some(labelled) = Labelled::find(line).filter(|_| number == first) else { break };
+            let start = labelled.start;
+            if line[..start].trim_end_matches(' ').parse::<u64>().is_ok() && !is_one_of_many {
+                let message = "the first number may be a label or a count: remove it, or the space after it";
+                return Err(Error::invalid(message).at(number, None));
             }
+            labelled.take_label(number, header).map_err(|error| error.at(number, None))?;
+            input.consume(start);
             break;
         }
     }
-    file.rule = file.rule.take().or(hash_rule);
-    Ok(frame)
+    Ok(())
 }
 
 /// The header alone, where a chat or a web page has joined the cells to its line.
@@ -85,15 +56,9 @@ fn without_cells(line: &str) -> &str {
     &line[..cells.filter(|&cells| is_header(&line[..cells])).unwrap_or(line.len())]
 }
 
-fn read_assignments(
-    line: &str,
-    number: u64,
-    frame: &mut Frame,
-    header: &mut Header,
-    file: &mut Declared,
-) -> Result<()> {
+fn read_assignments(line: &str, number: u64, header: &mut Header) -> Result<()> {
     header.count_line(line)?;
-    let size = |value: &str| match value.parse::<u128>() {
+    let side = |value: &str| match value.parse::<u128>() {
         Ok(size) => Ok(u64::try_from(size).unwrap_or(u64::MAX)),
         Err(_) => Err(Error::invalid(format!(
             "{} is not a size: an RLE header looks like `x = 3, y = 3, rule = B3/S23`",
@@ -102,18 +67,18 @@ fn read_assignments(
     };
     for (key, value) in assignments(line) {
         match key.to_ascii_lowercase().as_str() {
-            "x" => frame.size.0 = size(value)?,
-            "y" => frame.size.1 = size(value)?,
-            "rule" | "rules" if value.is_empty() => {}
-            "rule" | "rules" => {
-                file.rule = Some(Spelling { text: value.trim_matches(['"', '\'']).into(), line: number });
-            }
+            "x" => header.rle_size.0 = side(value)?,
+            "y" => header.rle_size.1 = side(value)?,
             "" => return Err(Error::invalid("the RLE header has a = without x, y or rule before it")),
+            _ if is_rule(value) || matches!(Meaning::of(key), Meaning::Rule | Meaning::Behaviour) => {
+                header.take_key(number, key, value)?;
+            }
             _ => {
-                let key = quoted(key);
                 header.warn(format!(
-                    "line {number}: the key {key} was ignored, since RLE has only x, y and rule"
+                    "line {number}: the key {} was ignored, since RLE has only x, y and rule",
+                    quoted(key)
                 ));
+                header.original.drops("the other keys of its header");
             }
         }
     }

@@ -6,5 +6,5 @@ mod row;
 mod write;
 
 pub(super) use body::read_cells;
-pub(super) use head::{Frame, is_header, read_header};
+pub(super) use head::{is_header, read_header};
 pub(crate) use write::RleWriter;

@@ -45,14 +45,15 @@ impl Format {
 /// compressed.
 pub struct OutputFile {
     is_ordinary: bool,
-    writer: BufWriter<Encoder>,
+    writer: BufWriter<Target>,
 }
 
 impl OutputFile {
     /// Checks that `path` can be written, and changes nothing there yet. Call it before long work, to fail early.
     ///
     /// # Errors
-    /// If `path` is a folder or a read-only file, or no file can be made beside it.
+    /// If `path` is a folder or a read-only file, if no file can be made beside it, or if its folder does not let
+    /// this user replace it.
     pub fn create(path: impl AsRef<Path>) -> Result<Self> {
         Ok(Self::open(path.as_ref())?)
     }
@@ -60,12 +61,10 @@ impl OutputFile {
     pub(crate) fn open(path: &Path) -> io::Result<Self> {
         let target = Target::open(path)?;
         let is_ordinary = matches!(target, Target::Ordinary(_));
-        let encoder = match is_compressed(path) {
-            // On RLE the default level takes several times as long, to save a few percent.
-            true => Encoder::Gzip(Box::new(GzEncoder::new(target, Compression::new(3)))),
-            false => Encoder::Plain(target),
-        };
-        Ok(Self { is_ordinary, writer: BufWriter::with_capacity(1 << 16, encoder) })
+        // On RLE the default level takes several times as long, to save a few percent.
+        let compressed = |target| Target::Gzip(Box::new(GzEncoder::new(target, Compression::new(3))));
+        let target = if is_compressed(path) { compressed(target) } else { target };
+        Ok(Self { is_ordinary, writer: BufWriter::with_capacity(1 << 16, target) })
     }
 
     /// Whether this is a file that can be read again, and not a stream.
@@ -78,14 +77,7 @@ impl OutputFile {
     /// # Errors
     /// If writing fails. An ordinary file is then as it was.
     pub fn commit(self) -> Result<()> {
-        let target = match self.writer.into_inner().map_err(io::IntoInnerError::into_error)? {
-            Encoder::Plain(target) => target,
-            Encoder::Gzip(encoder) => encoder.finish()?,
-        };
-        if let Target::Ordinary(replacement) = target {
-            replacement.commit()?;
-        }
-        Ok(())
+        Ok(self.writer.into_inner().map_err(io::IntoInnerError::into_error)?.commit()?)
     }
 
     /// Removes the temporary files of all unfinished outputs, for a program that is about to exit without unwinding.
@@ -108,10 +100,6 @@ impl Write for OutputFile {
         self.writer.write(bytes)
     }
 
-    fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
-        self.writer.write_all(bytes)
-    }
-
     fn flush(&mut self) -> io::Result<()> {
         self.writer.flush()
     }
@@ -121,34 +109,14 @@ fn is_compressed(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
 }
 
-enum Encoder {
-    Plain(Target),
-    Gzip(Box<GzEncoder<Target>>),
-}
-
-impl Write for Encoder {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        match self {
-            Self::Plain(target) => target.write(bytes),
-            Self::Gzip(encoder) => encoder.write(bytes),
-        }
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        match self {
-            Self::Plain(target) => target.flush(),
-            Self::Gzip(encoder) => encoder.flush(),
-        }
-    }
-}
-
 enum Target {
     Ordinary(Replacement),
     Stream(fs::File),
+    Gzip(Box<GzEncoder<Target>>),
 }
 
 impl Target {
-    pub(crate) fn open(path: &Path) -> io::Result<Self> {
+    fn open(path: &Path) -> io::Result<Self> {
         let place = follow_links(path);
         // Opening the old file first refuses a folder or a read-only file, which renaming would not.
         match fs::File::options().append(true).open(path) {
@@ -168,6 +136,15 @@ impl Target {
         match self {
             Self::Ordinary(replacement) => replacement,
             Self::Stream(stream) => stream,
+            Self::Gzip(encoder) => encoder,
+        }
+    }
+
+    fn commit(self) -> io::Result<()> {
+        match self {
+            Self::Ordinary(replacement) => replacement.commit(),
+            Self::Stream(_) => Ok(()),
+            Self::Gzip(encoder) => encoder.finish()?.commit(),
         }
     }
 }
@@ -194,5 +171,6 @@ fn follow_links(path: &Path) -> PathBuf {
 
 /// Unix only: whether `path` names a file that the shell has opened, and that must not be replaced.
 fn is_descriptor(path: &Path) -> bool {
-    cfg!(unix) && (path.starts_with("/dev/fd") || path.starts_with("/proc"))
+    let folder = path.parent().and_then(|folder| folder.canonicalize().ok()).unwrap_or_default();
+    cfg!(unix) && (folder == Path::new("/dev/fd") || folder.starts_with("/proc") && folder.ends_with("fd"))
 }

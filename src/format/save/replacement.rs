@@ -20,7 +20,10 @@ pub(super) struct Replacement {
 impl Replacement {
     /// Checks that `path`, which is no symbolic link, can be replaced.
     pub(super) fn new(path: PathBuf) -> io::Result<Self> {
-        temporary_beside(&path)?;
+        let trial = temporary_beside(&path)?;
+        #[cfg(unix)]
+        rights::check_sticky(&path, folder_of(&path), trial.as_file())?;
+        drop(trial);
         Ok(Self { path, temporary: None })
     }
 
@@ -100,6 +103,20 @@ mod rights {
     };
 
     const GROUP_BITS: u32 = 0o070;
+
+    /// In a sticky folder such as `/tmp`, a file can be replaced only by its owner, the folder's owner and root.
+    pub(super) fn check_sticky(path: &Path, folder: &Path, ours: &fs::File) -> io::Result<()> {
+        const STICKY: u32 = 0o1000;
+        let Ok(old) = fs::metadata(path) else { return Ok(()) };
+        let (folder, user) = (fs::metadata(folder)?, ours.metadata()?.uid());
+        if folder.mode() & STICKY == 0 || [0, old.uid(), folder.uid()].contains(&user) {
+            return Ok(());
+        }
+        Err(io::Error::new(
+            io::ErrorKind::PermissionDenied,
+            "it is another user's file, in a folder with the sticky bit",
+        ))
+    }
 
     /// Gives `new` the owner, group, access list and mode of the `old` file at `path`, as far as we may.
     pub(super) fn copy(path: &Path, old: &fs::Metadata, new: &fs::File) -> io::Result<()> {

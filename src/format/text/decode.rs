@@ -28,7 +28,7 @@ pub(in crate::format) struct Decoder<R> {
     /// UTF-8, or what a byte-order mark says.
     encoding: encoding_rs::Decoder,
     has_ended: bool,
-    has_invalid_bytes: bool,
+    pub(super) has_invalid_bytes: bool,
     /// Carriage returns that may yet turn out to belong to a line feed.
     returns: usize,
     /// The length of the present stretch of white space, in whole chunks.
@@ -44,15 +44,6 @@ impl<R: Read> Decoder<R> {
             return Err(Error::invalid(format!("the input is not in a pattern format, but is {what}")));
         }
         Ok(Self { source, encoding, has_ended: false, has_invalid_bytes: false, returns: 0, blank: 0 })
-    }
-
-    /// Warnings of the bytes that were not understood. They are known once all is decoded.
-    pub(super) fn warnings(&self) -> impl Iterator<Item = &'static str> {
-        let invalid =
-            "some bytes are not UTF-8, and were read as \u{fffd}: to keep them, save the file as UTF-8";
-        let padded = "the gzip stream is followed by padding or other bytes, which were ignored";
-        let is_padded = self.source.get_ref().1.get_ref().is_padded();
-        self.has_invalid_bytes.then_some(invalid).into_iter().chain(is_padded.then_some(padded))
     }
 
     /// Adds the next chunk to `text`: what one read gives, so that a pipe is not waited on for more.
@@ -77,10 +68,7 @@ impl<R: Read> Decoder<R> {
         let start = text.len();
         self.push_str(&decoded, text);
         self.blank = if text[start..].trim_start().is_empty() { self.blank + used } else { 0 };
-        if self.blank > limits::BLANK {
-            return Err(limits::too_long("a stretch of white space", limits::BLANK));
-        }
-        Ok(true)
+        limits::check("a stretch of white space", self.blank, limits::BLANK).map(|()| true)
     }
 
     fn push_str(&mut self, valid: &str, text: &mut String) {

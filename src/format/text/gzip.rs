@@ -1,4 +1,4 @@
-//! Decompressing gzip: any number of members, and then perhaps the padding of a tape or an archive.
+//! Decompressing gzip: any number of members, and then perhaps the zeros that pad a tape or an archive.
 
 use std::io::{self, BufRead, BufReader, Chain, Cursor, Read};
 
@@ -17,12 +17,8 @@ pub(super) type Peeked<R> = Chain<Cursor<Vec<u8>>, BufReader<Bytes<R>>>;
 pub(super) enum Bytes<R> {
     Plain(R),
     #[cfg(feature = "gzip")]
-    Gzip {
-        /// `None` after the last.
-        member: Option<Box<GzDecoder<Peeked<R>>>>,
-        /// Whether something other than a member followed the last one.
-        is_padded: bool,
-    },
+    /// The present member, or `None` after the last.
+    Gzip(Option<Box<GzDecoder<Peeked<R>>>>),
 }
 
 impl<R: Read> Bytes<R> {
@@ -47,22 +43,13 @@ impl<R: Read> Bytes<R> {
 
     #[cfg(feature = "gzip")]
     fn gzip(compressed: Peeked<R>) -> Result<Self> {
-        Ok(Self::Gzip { member: Some(Box::new(GzDecoder::new(compressed))), is_padded: false })
+        Ok(Self::Gzip(Some(Box::new(GzDecoder::new(compressed)))))
     }
 
     #[cfg(not(feature = "gzip"))]
     fn gzip(_: Peeked<R>) -> Result<Self> {
         let message = "the input is compressed, and this build lacks the `gzip` feature";
         Err(Error::new(crate::base::ErrorKind::Unsupported, message))
-    }
-
-    /// Whether other bytes followed the last member of a gzip stream. That is known once all is read.
-    pub(super) fn is_padded(&self) -> bool {
-        match self {
-            Self::Plain(_) => false,
-            #[cfg(feature = "gzip")]
-            Self::Gzip { is_padded, .. } => *is_padded,
-        }
     }
 
     /// Tells damage to a compressed stream from a failure of its source.
@@ -82,17 +69,18 @@ impl<R: Read> Read for Bytes<R> {
         match self {
             Self::Plain(source) => source.read(buffer),
             #[cfg(feature = "gzip")]
-            Self::Gzip { member, is_padded } => {
+            Self::Gzip(member) => {
                 while let Some(decoder) = member {
                     let length = decoder.read(buffer)?;
                     if length > 0 || buffer.is_empty() {
                         return Ok(length);
                     }
-                    // One byte decides, so that a member which is cut short after it is an error and not padding.
-                    let next = decoder.get_mut().fill_buf()?.first().copied();
-                    let has_more = next == Some(MAGIC[0]);
-                    *is_padded =
-                        !has_more && next.is_some() || decoder.get_ref().get_ref().1.get_ref().is_padded();
+                    // Whatever follows the padding must be another member.
+                    let mut after = decoder.get_mut().take(crate::format::limits::BLANK as u64);
+                    while let zeros @ 1.. = after.fill_buf()?.iter().take_while(|&&byte| byte == 0).count() {
+                        after.consume(zeros);
+                    }
+                    let has_more = !decoder.get_mut().fill_buf()?.is_empty();
                     let rest = member.take().filter(|_| has_more).map(|decoder| decoder.into_inner());
                     *member = rest.map(|rest| Box::new(GzDecoder::new(rest)));
                 }

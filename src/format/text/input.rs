@@ -32,9 +32,14 @@ impl<'a> Input<'a> {
         Self { decoder: None, meter, text: text.into(), at: 0, line, column: 1 }
     }
 
-    /// Warnings of the bytes that were not understood, once the input has been read to its end.
-    pub(in crate::format) fn warnings(&self) -> impl Iterator<Item = &'static str> {
-        self.decoder.iter().flat_map(Decoder::warnings)
+    /// Whether the text is one pattern that was cut from a file of many.
+    pub(in crate::format) fn is_entry(&self) -> bool {
+        self.decoder.is_none()
+    }
+
+    /// Whether any of the bytes so far were not understood.
+    pub(in crate::format) fn has_invalid_bytes(&self) -> bool {
+        self.decoder.as_ref().is_some_and(|decoder| decoder.has_invalid_bytes)
     }
 
     /// The number of the line that the next byte is on.
@@ -123,40 +128,35 @@ impl<'a> Input<'a> {
     /// The rest of the present line, which stays unread.
     #[inline]
     pub(in crate::format) fn peek_line(&mut self) -> Result<Option<&str>> {
-        let number = self.line;
-        match self.line_ahead(0, limits::LINE + 1)? {
-            Some(line) if line.len() > limits::LINE => {
-                Err(limits::too_long("the line", limits::LINE).at(number, None))
-            }
-            line => Ok(line),
-        }
+        let (number, line) = (self.line, self.line_ahead(0, limits::LINE + 1)?);
+        limits::check("the line", line.map_or(0, str::len), limits::LINE)
+            .map_err(|error| error.at(number, None))?;
+        Ok(line)
     }
 
-    /// Shows the present line to `visit`, and moves past it if that returns `true`. An error gets its number.
-    ///
-    /// Returns whether there was a line, and it was taken.
+    /// Shows each line to `visit`, and moves past it, until that returns `false`. An error gets the line's number.
     #[inline]
-    pub(in crate::format) fn take_line(
-        &mut self,
-        visit: impl FnOnce(u64, &str) -> Result<bool>,
-    ) -> Result<bool> {
-        let number = self.line;
-        let Some(line) = self.peek_line()? else { return Ok(false) };
-        let length = line.len();
-        let taken = visit(number, line).map_err(|error| error.at(number, None))?;
-        if taken {
-            self.at = self.text.len().min(self.at + length + 1);
-            (self.line, self.column) = (number + 1, 1);
-        }
-        Ok(taken)
-    }
-
-    /// Takes lines until `visit` declines one.
     pub(in crate::format) fn take_lines(
         &mut self,
         mut visit: impl FnMut(u64, &str) -> Result<bool>,
     ) -> Result<()> {
-        while self.take_line(&mut visit)? {}
+        while let (number, Some(line)) = (self.line, self.peek_line()?) {
+            let length = line.len();
+            if !visit(number, line).map_err(|error| error.at(number, None))? {
+                break;
+            }
+            self.at = self.text.len().min(self.at + length + 1);
+            (self.line, self.column) = (number + 1, 1);
+        }
+        Ok(())
+    }
+
+    /// Takes the rest of the present line.
+    pub(in crate::format) fn take_line(&mut self, visit: impl FnOnce(u64, &str) -> Result<()>) -> Result<()> {
+        let (number, line) = (self.line, self.peek_line()?.unwrap_or_default());
+        let length = line.len();
+        visit(number, line).map_err(|error| error.at(number, None))?;
+        self.consume((length + 1).min(self.text.len() - self.at));
         Ok(())
     }
 

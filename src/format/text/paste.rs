@@ -36,10 +36,11 @@ impl Opening {
         Self::find_tag(line, &TAGS)
     }
 
-    /// The quotation that the first line of `text` opens, unless there is a block of code to prefer.
-    pub(in crate::format) fn find_quotation(text: &str) -> Option<Self> {
-        let quotation = Self::find_tag(text.lines().next()?, &[("[quote", "[/quote]")]);
-        quotation.filter(|_| text.lines().all(|line| Self::find(line).is_none()))
+    /// The paste that the first line of `text` opens. A quotation is one only if no block of code follows.
+    pub(in crate::format) fn find_in(text: &str) -> Option<Self> {
+        let line = text.lines().next()?;
+        let quotation = Self::find_tag(line, &[("[quote", "[/quote]")]);
+        Self::find(line).or(quotation.filter(|_| text.lines().all(|line| Self::find(line).is_none())))
     }
 
     fn find_tag(line: &str, tags: &[(&str, &'static str)]) -> Option<Self> {
@@ -54,23 +55,29 @@ impl Opening {
 
     /// Narrows `input` to the paste, whose opening line starts `offset` bytes ahead.
     ///
-    /// Returns whether another paste follows, which is left unread.
-    pub(in crate::format) fn enter(self, input: &mut Input<'_>, offset: usize) -> Result<bool> {
-        input.consume(offset + self.start);
-        let text = input.ahead(limits::PASTE + 1)?;
-        if text.len() > limits::PASTE {
-            return Err(limits::too_long("a paste in forum tags or fences", limits::PASTE));
+    /// Each line above and below it that is not blank is shown to `outside`, with its number.
+    pub(in crate::format) fn enter(
+        self,
+        input: &mut Input<'_>,
+        offset: usize,
+        mut outside: impl FnMut(u64, &str) -> Result<()>,
+    ) -> Result<()> {
+        let (top, start) = (input.line_number(), offset + self.start);
+        let text = input.ahead(start + limits::PASTE + 1)?;
+        limits::check("a paste in forum tags or fences", text.len() - start, limits::PASTE)?;
+        let mut lines = text[start..]
+            .split_inclusive('\n')
+            .scan(start, |at, line| Some((std::mem::replace(at, *at + line.len()), line)));
+        let end = lines.find_map(|(at, line)| Some(at + self.closed_at(line)?)).unwrap_or(text.len());
+        let below = (top + text[..end].matches('\n').count() as u64..).zip(text[end..].lines()).skip(1);
+        for (number, line) in
+            (top..).zip(text[..offset].lines()).chain(below).filter(|(_, line)| !line.trim().is_empty())
+        {
+            outside(number, line.trim()).map_err(|error| error.at(number, None))?;
         }
-        let mut start = 0;
-        for line in text.split_inclusive('\n') {
-            if let Some(end) = self.closed_at(line) {
-                let more = text[start + line.len()..].lines().any(|line| Self::find(line).is_some());
-                input.end_after(start + end);
-                return Ok(more);
-            }
-            start += line.len();
-        }
-        Ok(false)
+        input.end_after(end);
+        input.consume(start);
+        Ok(())
     }
 
     /// A comment may speak of the closing mark, so there it counts only at the end of the line.

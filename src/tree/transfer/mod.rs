@@ -8,7 +8,7 @@ mod tree;
 
 pub(crate) use block::{Block, ones};
 pub(crate) use patches::Patches;
-pub(crate) use rows::{Word, for_each_row};
+pub(crate) use rows::{Word, for_each_row, for_each_row_within};
 pub(crate) use set::SetSink;
 pub(crate) use tree::TreeSink;
 
