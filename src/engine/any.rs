@@ -62,7 +62,6 @@ impl AnyEngine {
     }
 
     /// Does a `stint`. Only HashLife under a [`StepLimit`] can come back with neither a generation nor an error.
-    #[inline]
     pub(super) fn advance(&mut self, stint: &mut Stint<'_>) -> Result<()> {
         let Stint { rule, budget, meter, odd, remaining, most, step_limit, done } = stint;
         let most = most.as_ref().unwrap_or(remaining);

@@ -38,6 +38,11 @@ impl Batch {
         Self { stack, wraps, width, height, boards, words: Vec::new() }
     }
 
+    /// The one column that may be narrower than the others.
+    fn last_column(&self) -> usize {
+        (self.width - 1) / COLUMN
+    }
+
     fn words_per_board(&self) -> usize {
         self.width.div_ceil(COLUMN) * (self.height + 2)
     }
@@ -48,33 +53,40 @@ impl Batch {
 
     /// Replaces the boards by at most [`boards`](Self::boards) others.
     pub(crate) fn load<'a, T: CellValue + 'a>(&mut self, boards: impl ExactSizeIterator<Item = &'a [T]>) {
-        let per_board = self.words_per_board();
+        let (per_board, tall, start) = (self.words_per_board(), self.height + 2, self.last_column() * COLUMN);
         self.words.resize(boards.len() * per_board, 0);
         for (board, words) in boards.zip(self.words.chunks_mut(per_board)) {
-            for (y, row) in (1..).zip(board.chunks(self.width)) {
-                let (whole, last) = row.as_chunks::<COLUMN>();
-                let mut words = words[y..].iter_mut().step_by(self.height + 2);
-                whole.iter().zip(&mut words).for_each(|(cells, word)| *word = pack(cells) << 1);
-                words.take(1).for_each(|word| *word = pack(last) << 1);
+            let (whole, last) = words.split_at_mut(per_board - tall);
+            // Row by row, since going down a column of a wide board would miss the cache at every step.
+            for (y, row) in (1..tall).zip(board.chunks(self.width)).take(whole.len()) {
+                let columns = row.as_chunks::<COLUMN>().0.iter().zip(whole.chunks_mut(tall));
+                columns.for_each(|(cells, words)| words[y] = pack(cells) << 1);
             }
+            board
+                .chunks(self.width)
+                .zip(&mut last[1..])
+                .for_each(|(row, word)| *word = pack(&row[start..]) << 1);
         }
     }
 
     /// Writes out board `i`.
     pub(crate) fn store<T: CellValue>(&self, i: usize, board: &mut [T]) {
-        let words = &self.words[i * self.words_per_board()..][..self.words_per_board()];
-        for (y, row) in (1..).zip(board.chunks_mut(self.width)) {
-            let (whole, last) = row.as_chunks_mut::<COLUMN>();
-            let mut words = words[y..].iter().step_by(self.height + 2);
-            whole.iter_mut().zip(&mut words).for_each(|(cells, word)| unpack(word >> 1, cells));
-            words.take(1).for_each(|word| unpack(word >> 1, last));
+        let (per_board, tall, start) = (self.words_per_board(), self.height + 2, self.last_column() * COLUMN);
+        let (whole, last) = self.words[i * per_board..][..per_board].split_at(per_board - tall);
+        for (y, row) in (1..tall).zip(board.chunks_mut(self.width)).take(whole.len()) {
+            let columns = row.as_chunks_mut::<COLUMN>().0.iter_mut().zip(whole.chunks(tall));
+            columns.for_each(|(cells, words)| unpack(words[y] >> 1, cells));
         }
+        board
+            .chunks_mut(self.width)
+            .zip(&last[1..])
+            .for_each(|(row, word)| unpack(word >> 1, &mut row[start..]));
     }
 
     /// Replaces whatever lies around each column of the first `count` boards by the cells that border it, or by dead ones.
     fn fill_halos(&mut self, count: usize) {
         let (height, tall, per_board) = (self.height, self.height + 2, self.words_per_board());
-        let last = self.width.div_ceil(COLUMN) - 1;
+        let last = self.last_column();
         let breadth = |column: usize| if column == last { self.width - last * COLUMN } else { COLUMN };
         let seam = u64::from(self.wraps);
         for words in self.words.chunks_mut(per_board).take(count) {

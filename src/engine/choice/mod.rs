@@ -65,18 +65,18 @@ pub(super) struct Chooser {
 }
 
 impl Chooser {
-    pub(super) fn new(current: &mut AnyEngine, budget: &Budget) -> Box<Self> {
-        // The queries so far belong to calls that were not timed.
-        if let AnyEngine::Tiled(Tiled::Tiles(tiles)) = current {
-            tiles.take_query_work();
-        }
+    pub(super) fn new(budget: &Budget) -> Box<Self> {
         let [tiles_stopwatch, hashlife_stopwatch] = [Stopwatch::new(!budget.is_repeatable); 2];
         let (policy, idle, is_leaving, failed) = Default::default();
         Box::new(Self { policy, tiles_stopwatch, hashlife_stopwatch, idle, is_leaving, failed })
     }
 
     /// Must come before the stints of each call, of which `planned` more generations may be known to follow.
-    pub(super) fn begin_call(&mut self, generations: f64, planned: Option<f64>) {
+    pub(super) fn begin_call(&mut self, current: &mut AnyEngine, generations: f64, planned: Option<f64>) {
+        // Without a plan, the queries so far may belong to many short calls that were not timed.
+        if let (AnyEngine::Tiled(Tiled::Tiles(tiles)), None) = (current, planned) {
+            tiles.take_query_work();
+        }
         self.policy.begin_call(generations, planned);
         self.failed.clear();
     }

@@ -1,4 +1,4 @@
-//! The one loop that moves cells through time.
+//! Moving cells through time.
 //!
 //! A call is cut into *stints*, each done by one engine. Between them the chooser may move the cells to another engine,
 //! and whole periods of a board that repeats are skipped.
@@ -15,18 +15,39 @@ use crate::{
     tree::Sink,
 };
 
-/// On a bounded board, calls of at least this many generations look out for a cycle. Looking would slow shorter
-/// ones, and could skip little of them.
+/// A shorter call could gain little from skipping a cycle or from another engine, and looking for those would slow it.
 const LONG_CALL: u64 = 256;
 
 impl Core {
     /// Advances by `remaining` generations. After an error the cells are right at the generation that was reached.
+    #[inline]
     pub(crate) fn advance(&mut self, mut remaining: Count, budget: &Budget) -> Result<()> {
-        if remaining == 0 {
-            return Ok(());
+        if budget.monitor.is_some() && self.work() == 0 && remaining != 0 {
+            self.announce_engine(budget)?;
         }
+        // Tiles finish most short calls in one stint. A search makes millions of those, so that stint comes first.
+        if let AnyEngine::Tiled(tiled) = &mut self.cells
+            && let (Some(now), Some(most @ 1..LONG_CALL)) = (self.generation.to_u64(), remaining.to_u64())
+            && self.planned_end.is_none()
+            && self.chooser.as_ref().is_none_or(|chooser| chooser.idle_memory() == 0)
+        {
+            let (meter, mut done) =
+                (&mut Meter::for_run(budget, &self.generation, Engine::Tiled, &mut self.work), 0);
+            let outcome = tiled.advance(most, (&self.rule, now % 2 == 1), budget, meter, &mut done);
+            self.generation.0 += done;
+            self.cycle_finder = None;
+            match outcome {
+                Err(error) if !is_out_of_room(&error) => return Err(error),
+                _ if done == most => return Ok(()),
+                _ => remaining.0 -= done,
+            }
+        }
+        self.run_stints(remaining, budget)
+    }
+
+    fn run_stints(&mut self, mut remaining: Count, budget: &Budget) -> Result<()> {
         self.begin_call(&remaining, budget)?;
-        loop {
+        while remaining != 0 {
             let (engine, odd) = (self.engine(), self.is_odd());
             let next_look =
                 self.cycle_finder.as_ref().and_then(|finder| finder.next_look(&self.generation, engine));
@@ -49,54 +70,32 @@ impl Core {
             }
             let done = stint.done;
             self.generation.0 += &done.0;
-            if done == remaining && self.cycle_finder.is_none() {
-                return outcome;
-            }
             remaining.0 -= &done.0;
-            // A new chooser may find room in another engine.
-            let has_new_chooser = self.chooser.is_none() && self.call_chooser(&remaining, budget);
-            match outcome {
-                Err(error) if !(has_new_chooser && is_out_of_room(&error)) => return Err(error),
-                Ok(()) if done != 0 => self.skip_periods(&mut remaining, budget),
-                _ => {}
-            }
-            if remaining == 0 {
-                return Ok(());
+            outcome?;
+            if done != 0 {
+                self.skip_periods(&mut remaining, budget);
             }
         }
+        Ok(())
     }
 
-    #[inline]
     fn begin_call(&mut self, generations: &Count, budget: &Budget) -> Result<()> {
-        if self.generation.to_u64().is_none() || generations.to_u64().is_none() {
-            (&self.generation + generations).within_limit()?;
+        let end = (&self.generation + generations).within_limit()?;
+        let finder = self.cycle_finder.take();
+        self.cycle_finder =
+            (*generations >= LONG_CALL && self.rule.area().is_some()).then(|| finder.unwrap_or_default());
+        let chooser = self.chooser.take();
+        self.chooser =
+            (budget.engine == Engine::Auto).then(|| chooser.unwrap_or_else(|| Chooser::new(budget)));
+        let later = self.planned_end.as_ref().and_then(|planned| planned.checked_sub(&end));
+        if let Some(chooser) = &mut self.chooser {
+            chooser.begin_call(&mut self.cells, generations.to_f64(), later.map(|later| later.to_f64()));
         }
-        if *generations >= LONG_CALL && self.rule.area().is_some() {
-            self.cycle_finder.get_or_insert_default();
-        } else {
-            self.cycle_finder = None;
-        }
-        // A call that tiles finish in one stint is too short for any other engine, so it needs no chooser.
-        if self.chooser.is_some() || self.planned_end.is_some() || self.engine() != Engine::Tiled {
-            self.call_chooser(generations, budget);
-        }
-        if budget.monitor.is_some() && self.work() == 0 { self.announce_engine(budget) } else { Ok(()) }
-    }
-
-    /// Tells the chooser of a call of `generations`, and returns whether there is one. A pinned engine has none.
-    fn call_chooser(&mut self, generations: &Count, budget: &Budget) -> bool {
-        if budget.engine != Engine::Auto {
-            self.chooser = None;
-            return false;
-        }
-        let later =
-            self.planned_end.as_ref().and_then(|end| end.checked_sub(&(&self.generation + generations)));
-        let chooser = self.chooser.get_or_insert_with(|| Chooser::new(&mut self.cells, budget));
-        chooser.begin_call(generations.to_f64(), later.map(|later| later.to_f64()));
-        true
+        Ok(())
     }
 
     /// Tells the monitor why the cells start where they do.
+    #[cold]
     fn announce_engine(&mut self, budget: &Budget) -> Result<()> {
         let (engine, memory) = (self.engine(), self.memory());
         let reason = match engine {

@@ -197,7 +197,7 @@ fn force(universe: &mut Universe, engine: Engine) {
     let Universe { core: Core { cells, rule, chooser, .. }, budget, .. } = universe;
     let (meter, remaining, done) = (Meter::default(), Count::ZERO, Count::default());
     let mut stint = Stint { rule, budget, meter, odd: false, remaining, most: None, step_limit: None, done };
-    chooser.get_or_insert_with(|| Chooser::new(cells, budget)).move_to(cells, engine, &mut stint).unwrap();
+    chooser.get_or_insert_with(|| Chooser::new(budget)).move_to(cells, engine, &mut stint).unwrap();
 }
 
 proptest! {

@@ -64,6 +64,10 @@ impl AwakeBands {
     #[inline(always)]
     pub(super) fn wake_neighbours(&mut self, tile: u32, links: &Links, change: Change) {
         let awake = self.awake.as_mut_slice();
+        if change.stays_inside() && !links.is_edge {
+            awake[tile as usize] |= change.reach()[4];
+            return;
+        }
         // Testing each neighbour for being missing would be nine unpredictable branches. So all nine are woken,
         // and if tile 0 is awake afterwards, the change reaches a tile that has yet to be made.
         awake[MISSING as usize] = 0;

@@ -201,8 +201,8 @@ impl Tiles {
         /// Some tens of milliseconds of visits, between which a huge wave can be cancelled.
         const BATCH: usize = 1 << 18;
         self.visits.clear();
-        // A sweep looks at every tile, which is a small share of the time after 16 visits for each.
-        if self.visits_since_sweep > 16 * self.tiles() + 64 {
+        // A sweep looks at every tile, which is a small share of the time after eight visits for each.
+        if self.visits_since_sweep > 8 * self.tiles() + 64 {
             self.visits_since_sweep = 0;
             self.map.sweep();
         }

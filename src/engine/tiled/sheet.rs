@@ -81,7 +81,9 @@ impl Sheet {
             marks
         };
         let (mut low, mut high) = (u64x4::splat(simd, 0), u64x4::splat(simd, 0));
-        for ((old, new), marks) in self.0[first..].iter_mut().zip(new).zip(&MARKS[first..]) {
+        for ((old, new), marks) in
+            self.0[first..][..new.len()].iter_mut().zip(new).zip(&MARKS[first..][..new.len()])
+        {
             let new = shifted(simd, new, shift) & columns;
             let same = new.to_bytes().simd_eq(u64x4::load_array_ref(simd, old).to_bytes());
             let differs: u64x4<S> = same.select(u8x32::splat(simd, 0), u8x32::splat(simd, !0)).bitcast();
@@ -126,6 +128,12 @@ impl Change {
                 east: all.east | band.east,
             }
         })
+    }
+
+    /// Whether the change can reach no other tile in a wave.
+    #[inline(always)]
+    pub(super) fn stays_inside(self) -> bool {
+        self.west | self.east | self.anywhere & (1 | 1 << (BANDS - 1)) == 0
     }
 
     /// The bands that the change can reach in a wave, for the nine tiles around it in reading order.

@@ -46,6 +46,12 @@ impl Visit {
         4 * usize::from(self.count) + 2 * HALO
     }
 
+    /// The first band of a short visit, once it is lengthened to fill a shelf.
+    #[inline(always)]
+    fn first_on_shelf(&self) -> usize {
+        usize::from(self.first).min(BANDS - SHORT)
+    }
+
     /// The seat of a visit that has its rows of the pad to itself.
     #[inline(always)]
     fn seat(&self, top: usize, columns: u64) -> Seat {
@@ -69,7 +75,7 @@ const SHORT: usize = 4;
 
 /// The rows of a shelf, and the most visits in a pad.
 const SHELF_ROWS: usize = 4 * SHORT + 2 * HALO;
-const SEATS: usize = 96;
+const SEATS: usize = 64;
 
 /// Rows of a pad in which short visits lie side by side. Each takes only the columns that its cells can reach in a hop.
 struct Shelf {
@@ -138,7 +144,8 @@ impl Wave<'_> {
                 (seated, seats[0]) = (1, first.seat(0, self.advance_at_edge(links, first, pad)));
             } else {
                 for (visit, seat) in visits.iter().zip(&mut seats) {
-                    if large && let Some(later) = visits.get(seated + AHEAD) {
+                    if large && let Some([later, .., last]) = visits.get(seated + AHEAD..seated + 2 * AHEAD) {
+                        prefetch(self.links, last.tile as usize);
                         self.prefetch(later, &sheets[later.tile as usize - first_tile]);
                     }
                     let links = &self.links[visit.tile as usize];
@@ -179,9 +186,11 @@ impl Wave<'_> {
         shelf: &mut Shelf,
         height: &mut usize,
     ) -> Seat {
-        let (first, mut rows) = (usize::from(visit.first).min(BANDS - SHORT), [0; SHELF_ROWS]);
+        let (first, mut rows) = (visit.first_on_shelf(), [0; SHELF_ROWS]);
         self.gather(simd, links, first..first + SHORT, &mut rows);
-        let used = rows.iter().fold(0, |used, row| used | row);
+        let bands = rows.as_chunks().0;
+        let used = bands.iter().fold(u64x4::splat(simd, 0), |used, band| used | shifted(simd, band, 0));
+        let used = used[0] | used[1] | used[2] | used[3];
         let (left, right) =
             (used.trailing_zeros().saturating_sub(self.hop), used.leading_zeros().saturating_sub(self.hop));
         let width = (64 - used.leading_zeros()).saturating_sub(used.trailing_zeros()) + 2 * self.hop;
@@ -196,21 +205,30 @@ impl Wave<'_> {
             (shelf.free + self.hop) as i32 - used.trailing_zeros() as i32
         };
         shelf.free += width;
-        for (band, cells) in pad.rows[shelf.top..].as_chunks_mut().0.iter_mut().zip(rows.as_chunks().0) {
+        for (band, cells) in pad.rows[shelf.top..].as_chunks_mut().0.iter_mut().zip(bands) {
             *band = (u64x4::load_array_ref(simd, band) | shifted(simd, cells, shift)).to_array();
         }
         let columns = u64::MAX << left & u64::MAX >> right & CORE;
         Seat { top: shelf.top as u16, first: first as u8, count: SHORT as u8, shift, columns }
     }
 
-    /// Starts to fetch sheets for a later visit. Tiles mostly lie in reading order, so earlier visits have
-    /// already brought in all but those to the east and south-east, and the one to be written.
+    /// Starts to fetch what a later visit will read, and the `other` sheet that it will write.
     #[inline(always)]
     fn prefetch(&self, visit: &Visit, other: &Sheet) {
-        let [_, _, _, _, _, east, _, _, south_east] = self.links[visit.tile as usize].around;
-        prefetch(self.present, east as usize);
-        prefetch(std::slice::from_ref(other), 0);
-        prefetch(&self.present[south_east as usize].0, 0);
+        let around = &self.links[visit.tile as usize].around;
+        if usize::from(visit.count) > SHORT {
+            // Busy tiles mostly lie in reading order, so earlier visits have brought in all but the east and south-east.
+            prefetch(self.present, around[5] as usize);
+            prefetch(std::slice::from_ref(other), 0);
+            prefetch(&self.present[around[8] as usize].0, 0);
+        }
+        // A cache line holds two bands. They are counted as in `gather`.
+        let first = visit.first_on_shelf();
+        for band in [0, 2, 4, 5].map(|below| BANDS + first - 1 + below) {
+            let tiles = around.as_chunks::<3>().0[band / BANDS];
+            tiles.into_iter().for_each(|tile| prefetch(&self.present[tile as usize].0, band % BANDS));
+        }
+        [0, 2, 3].into_iter().for_each(|below| prefetch(&other.0, first + below));
     }
 
     /// Fills `rows` with some `bands` of a tile, and the halo around them.
