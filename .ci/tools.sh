@@ -13,8 +13,14 @@ need_packages() {
 
 # Puts first on PATH the oldest Rust that Cargo.toml claims, with the targets for WebAssembly and Arm.
 use_oldest_rust() {
-    local version prefix
-    version=$(sed -n 's/^rust-version = "\(.*\)"$/\1/p' Cargo.toml)
+    use_rust "$(sed -n 's/^rust-version = "\(.*\)"$/\1/p' Cargo.toml)" wasm32-unknown-unknown aarch64-unknown-linux-gnu
+}
+
+# usage: use_rust VERSION TARGET...
+use_rust() {
+    local version=$1 prefix packages
+    shift
+    packages=("${@/#/rust-std-}" rust)
     prefix=${XDG_CACHE_HOME:-$HOME/.cache}/sparselife-ci/rust-$version
     if [ ! -e "$prefix/complete" ]; then
         if ! type micromamba >/dev/null 2>&1; then
@@ -22,12 +28,11 @@ use_oldest_rust() {
             return 1
         fi
         rm -rf "$prefix"
-        micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
-            "rust=$version" "rust-std-wasm32-unknown-unknown=$version" "rust-std-aarch64-unknown-linux-gnu=$version"
+        micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "${packages[@]/%/=$version}"
         touch "$prefix/complete"
     fi
     export PATH="$prefix/bin:$PATH"
-    # The three jobs share their build scripts and macros, and leave the files of the usual Rust alone.
+    # The jobs of one version share their build scripts and macros, and leave the files of the usual Rust alone.
     CARGO_TARGET_DIR=$(realpath -m "${CARGO_TARGET_DIR:-target}/rust-$version")
     export CARGO_TARGET_DIR CARGO_INCREMENTAL=0
     rustc --version | grep "^rustc $version"

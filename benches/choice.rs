@@ -53,7 +53,7 @@ impl Start {
     }
 }
 
-/// The time of a run that counts the cells after each call, and the last count, unless it takes over `limit`.
+/// The time of a planned run that counts the cells after each call, and the last count, unless it takes over `limit`.
 fn run(
     start: &Start,
     engine: Engine,
@@ -61,6 +61,7 @@ fn run(
     limit: Duration,
 ) -> Result<Option<(Duration, Count)>> {
     let mut universe = start.build(Universe::builder().engine(engine).threads(1))?;
+    universe.plan_until(&step.times(&calls.into()));
     let began = Instant::now();
     universe.set_monitor(move |_| {
         if began.elapsed() > limit { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }

@@ -4,20 +4,22 @@
 //! `cargo bench --bench peers [-- NAME...]` checks that the populations agree and prints a Markdown table.
 //! Golly gets its better algorithm for each workload, and `sparselife` gets no hint. The name `giants/` picks
 //! the largest machines and fleets, and `rules/` the families of rules and grids.
+//!
+//! If `LIFELIB` names the folder of lifelib's headers, lifelib runs Life on the plane in the same race. That needs g++.
 
 #[path = "../../tests/golly/installed.rs"]
 mod installed;
 
 use std::{
     env,
-    fs::File,
+    fs::{self, File},
     path::{Path, PathBuf},
     process::Command,
     time::Instant,
 };
 
 use anyhow::{Context, Result, ensure};
-use sparselife::{Format, Universe};
+use sparselife::{Format, Rule, Universe};
 
 enum Start {
     /// A file of Golly's collection.
@@ -91,8 +93,44 @@ fn timed(command: &mut Command) -> Result<(f64, String)> {
     Ok((seconds, String::from_utf8(output.stdout)?))
 }
 
-/// Golly's seconds, and ours on one thread and on all cores.
-fn race(pattern: &Path, generations: u64, algorithm: &str) -> Result<(f64, f64, f64)> {
+/// Builds the program that runs lifelib, if `LIFELIB` is set.
+fn build_lifelib(scratch: &Path) -> Result<Option<PathBuf>> {
+    let Some(headers) = env::var_os("LIFELIB").map(PathBuf::from) else { return Ok(None) };
+    let (program, mut compiler) = (scratch.join("lifelib"), Command::new("g++"));
+    compiler.args([
+        "-O3",
+        "-march=native",
+        "-std=c++11",
+        concat!(env!("CARGO_MANIFEST_DIR"), "/benches/lifelib.cpp"),
+    ]);
+    timed(
+        compiler.arg("-I").arg(&headers).arg("-I").arg(headers.join("cpads/include")).arg("-o").arg(&program),
+    )?;
+    Ok(Some(program))
+}
+
+/// The command that runs `pattern` in the `program` for lifelib, if its rule is Life on the plane.
+fn lifelib(program: &Path, pattern: &Path, generations: u64, algorithm: &str) -> Result<Option<Command>> {
+    let (start, file) = (Universe::open(pattern)?, program.with_extension("input"));
+    let mut text = Vec::new();
+    start.write(&mut text, if algorithm == "HashLife" { Format::Macrocell } else { Format::Rle })?;
+    let text = String::from_utf8(text)?;
+    let body = text.lines().filter(|line| !line.starts_with(['#', 'x'])).collect();
+    fs::write(&file, if algorithm == "HashLife" { text.clone() } else { body })?;
+    let mut command = Command::new(program);
+    command.args([algorithm, &generations.to_string()]).arg(file);
+    Ok((*start.rule() == Rule::LIFE).then_some(command))
+}
+
+/// The seconds of one turn. Without a run of lifelib its time is not a number.
+struct Turn {
+    golly: f64,
+    lifelib: f64,
+    ours: f64,
+    on_all_cores: f64,
+}
+
+fn race(pattern: &Path, generations: u64, algorithm: &str, lifelib: Option<&mut Command>) -> Result<Turn> {
     let (golly, theirs) = timed(installed::bgolly(algorithm, generations, generations).arg(pattern))?;
     let theirs = theirs.split_whitespace().last().context("Golly printed nothing")?.replace(',', "");
     let sparselife = |flags: &[&str]| {
@@ -103,7 +141,16 @@ fn race(pattern: &Path, generations: u64, algorithm: &str) -> Result<(f64, f64, 
         ensure!(*ours == theirs, "{pattern:?}: Golly counts {theirs} cells and sparselife {ours}");
         Ok(seconds)
     };
-    Ok((golly, sparselife(&["--threads", "1"])?, sparselife(&[])?))
+    let lifelib = lifelib.map_or(Ok(f64::NAN), |command| {
+        let (seconds, count) = timed(command)?;
+        let expected = theirs.parse::<u128>()? % 1_000_000_007;
+        ensure!(
+            count.trim() == expected.to_string(),
+            "{pattern:?}: Golly counts {theirs} cells and lifelib {count}"
+        );
+        Ok(seconds)
+    })?;
+    Ok(Turn { golly, lifelib, ours: sparselife(&["--threads", "1"])?, on_all_cores: sparselife(&[])? })
 }
 
 fn median(values: impl Iterator<Item = f64>) -> f64 {
@@ -117,10 +164,9 @@ fn main() -> Result<()> {
         env::args().skip(1).partition(|word| word.starts_with('-'));
     let runs = if flags.iter().any(|flag| flag == "--test") { 1 } else { 3 };
     let scratch = tempfile::tempdir()?;
-    println!(
-        "| Workload | Generations | Golly's algorithm | Golly, s | sparselife, s | Speed-up | On all cores |"
-    );
-    println!("| --- | ---: | --- | ---: | ---: | ---: | ---: |");
+    let program = build_lifelib(scratch.path())?;
+    println!("| Workload | Generations | Seconds | Over Golly | On all cores | Over lifelib |");
+    println!("| --- | ---: | ---: | ---: | ---: | ---: |");
     let rules =
         RULES.map(|(name, rule)| (format!("rules/{name}"), Start::Soup(1024, rule), 1000, "QuickLife"));
     let workloads =
@@ -131,20 +177,25 @@ fn main() -> Result<()> {
     for (name, start, generations, algorithm) in workloads.into_iter().chain(giants).chain(rules) {
         if names.is_empty() || names.iter().any(|wanted| name.contains(wanted)) {
             let pattern = start.file(scratch.path())?;
-            let races: Vec<(f64, f64, f64)> =
-                (0..runs).map(|_| race(&pattern, generations, algorithm)).collect::<Result<_>>()?;
-            let (golly, ours) =
-                (median(races.iter().map(|race| race.0)), median(races.iter().map(|race| race.1)));
-            let ratio = median(races.iter().map(|race| race.0 / race.1));
-            let shared = median(races.iter().map(|race| race.0 / race.2));
+            let command = program.as_ref().map(|program| lifelib(program, &pattern, generations, algorithm));
+            let mut command = command.transpose()?.flatten();
+            let turns: Vec<Turn> = (0..runs)
+                .map(|_| race(&pattern, generations, algorithm, command.as_mut()))
+                .collect::<Result<_>>()?;
+            let of = |figure: fn(&Turn) -> f64| median(turns.iter().map(figure));
+            let (seconds, golly, shared) = (
+                of(|turn| turn.ours),
+                of(|turn| turn.golly / turn.ours),
+                of(|turn| turn.golly / turn.on_all_cores),
+            );
+            let lifelib =
+                command.map_or(String::new(), |_| format!("{:.1}", of(|turn| turn.lifelib / turn.ours)));
             let shown = if generations.is_power_of_two() {
                 format!("2^{}", generations.ilog2())
             } else {
                 generations.to_string()
             };
-            println!(
-                "| `{name}` | {shown} | {algorithm} | {golly:.2} | {ours:.3} | {ratio:.1} | {shared:.1} |"
-            );
+            println!("| `{name}` | {shown} | {seconds:.3} | {golly:.1} | {shared:.1} | {lifelib} |");
         }
     }
     Ok(())

@@ -195,6 +195,15 @@ fn a_limit_on_address_space_gives_a_clear_stop() {
 }
 
 #[test]
+fn under_a_limit_on_address_space_half_of_it_can_be_used() {
+    let script = "ulimit -v 300000; sparselife soup 2048 --seed 1 | sparselife run - --engine sparse -n 10";
+    let said = stderr(&Folder::new().script("sh", script).assert().code(3));
+    let (_, limit) = said.split_once("memory limit of ").unwrap_or_else(|| panic!("{said}"));
+    let mebibytes: f64 = limit.split(' ').next().unwrap().parse().unwrap();
+    assert!((130.0..147.0).contains(&mebibytes), "{said}");
+}
+
+#[test]
 fn a_run_that_the_system_refuses_memory_is_saved_and_does_not_blame_the_limit() {
     let folder = Folder::new();
     folder.output("soup 2048 --seed 1 --density 0.2 --rule B2/S -o b2.rle");

@@ -2,19 +2,12 @@
 
 use std::path::Path;
 
-/// The address space that a thread takes: its stack, and the arena that the GNU C library sets aside for it.
-const BYTES_PER_THREAD: u64 = 66 << 20;
-
 /// The least of the machine's memory, the limits of the process's control groups and its spare address space.
 pub(super) fn memory() -> Option<u64> {
-    // A pool has a thread for each core, and the command has one more for signals.
-    let threads = || std::thread::available_parallelism().map_or(1, usize::from) as u64 + 1;
-    cfg!(target_os = "linux")
-        .then(|| least_limit(|path| std::fs::read_to_string(path).ok(), threads))
-        .flatten()
+    cfg!(target_os = "linux").then(|| least_limit(|path| std::fs::read_to_string(path).ok())).flatten()
 }
 
-fn least_limit(read: impl Fn(&Path) -> Option<String>, threads: impl Fn() -> u64) -> Option<u64> {
+fn least_limit(read: impl Fn(&Path) -> Option<String>) -> Option<u64> {
     // The word after `label` at the start of a line, if it is a number. "max" and "unlimited" are not.
     let number = |path: &Path, label: &str| -> Option<u64> {
         read(path)?.lines().find_map(|line| line.strip_prefix(label))?.split_whitespace().next()?.parse().ok()
@@ -25,11 +18,9 @@ fn least_limit(read: impl Fn(&Path) -> Option<String>, threads: impl Fn() -> u64
         let limit = number("/proc/self/limits".as_ref(), limit)?;
         Some(limit.saturating_sub(kibibytes("/proc/self/status", taken).unwrap_or(0)))
     };
-    // The threads may never start, so no more than half is kept for them.
-    let beside_threads = |space: u64| space - (threads() * BYTES_PER_THREAD).min(space / 2);
     let mut limits = vec![
         kibibytes("/proc/meminfo", "MemTotal:"),
-        spare("Max address space", "VmSize:").map(beside_threads),
+        spare("Max address space", "VmSize:"),
         spare("Max data size", "VmData:"),
     ];
 
@@ -57,7 +48,7 @@ mod tests {
     fn limit_among(files: &[(&str, &str)]) -> Option<u64> {
         let machine = [("/proc/meminfo", "MemTotal:  1000000 kB\nMemFree:  5 kB\n")];
         let file = |path: &Path| files.iter().chain(&machine).find(|file| path == Path::new(file.0));
-        least_limit(|path| file(path).map(|file| file.1.into()), || 3)
+        least_limit(|path| file(path).map(|file| file.1.into()))
     }
 
     #[test]
@@ -80,12 +71,10 @@ mod tests {
     }
 
     #[test]
-    fn address_space_counts_as_far_as_it_is_spare_beside_the_threads() {
+    fn address_space_counts_as_far_as_it_is_spare() {
         let status = ("/proc/self/status", "VmPeak:\t  90 kB\nVmSize:\t  10 kB\n");
         let limits = |soft| [status, ("/proc/self/limits", soft)];
-        assert_eq!(limit_among(&limits("Max address space   60240   unlimited   bytes\n")), Some(25_000));
-        let roomy = limits("Max address space   900010240   unlimited   bytes\n");
-        assert_eq!(limit_among(&roomy), Some(900_000_000 - 3 * BYTES_PER_THREAD));
+        assert_eq!(limit_among(&limits("Max address space   60240   unlimited   bytes\n")), Some(50_000));
         assert_eq!(
             limit_among(&limits("Max address space   unlimited   unlimited   bytes\n")),
             Some(1_024_000_000)
