@@ -7,11 +7,12 @@ use super::{
 };
 use crate::base::{Error, Grow, Meter, Result};
 
-/// The 64 cells of a row from a multiple of 64, of which one is alive, and the line of the file that drew them.
+/// A stretch of a row that starts at a multiple of 64, and the line of the file that drew it.
 struct Stroke {
     x: u64,
     y: u64,
-    bits: u64,
+    /// How many words of 64 cells it has. Each has a live cell.
+    length: u64,
     line: u64,
 }
 
@@ -27,6 +28,8 @@ pub(super) struct StatedSize {
 #[derive(Default)]
 pub(super) struct Drawing<'a> {
     strokes: Vec<Stroke>,
+    /// The words of all the strokes, in order.
+    words: Vec<u64>,
     pub(super) size: Size,
     pub(super) stated_size: Option<StatedSize>,
     /// A grid in whose middle the box of the live cells goes, or else half a cell to the right or down.
@@ -54,40 +57,47 @@ impl<'a> Drawing<'a> {
     #[inline]
     pub(super) fn put(&mut self, (x, y): (u64, u64), alive: bool, line: u64) -> Result<()> {
         self.size = (self.size.0.max(x + 1), self.size.1.max(y + 1));
-        self.add(Stroke { x: x & !63, y, bits: u64::from(alive) << (x % 64), line })
+        if alive { self.add((x & !63, y), 1 << (x % 64), line) } else { Ok(()) }
     }
 
     /// Puts `length` equal cells in a row. There is at least one.
     pub(super) fn put_run(&mut self, (x, y): (u64, u64), length: u64, alive: bool, line: u64) -> Result<()> {
         if alive {
-            self.expect(length / 64)?;
+            self.expect(length / 8)?;
             for left in (x & !63..x + length).step_by(64) {
                 self.meter.spend(WORK_PER_WORD, 0)?;
                 let bits = u64::MAX << x.saturating_sub(left) & first_bits(x + length - left);
-                self.add(Stroke { x: left, y, bits, line })?;
+                self.add((left, y), bits, line)?;
             }
         }
         self.put((x + length - 1, y), alive, line)
     }
 
     #[inline]
-    fn add(&mut self, stroke: Stroke) -> Result<()> {
-        match self.strokes.last_mut() {
-            Some(last) if (last.x, last.y) == (stroke.x, stroke.y) => last.bits |= stroke.bits,
-            _ if stroke.bits == 0 => {}
-            _ => {
-                self.expect(1)?;
-                self.strokes.make_room(1)?;
-                self.strokes.push(stroke);
+    fn add(&mut self, (x, y): (u64, u64), bits: u64, line: u64) -> Result<()> {
+        match (self.strokes.last_mut().filter(|last| last.y == y), self.words.last_mut()) {
+            (Some(last), Some(word)) if last.x + 64 * last.length == x + 64 => {
+                *word |= bits;
+                return Ok(());
             }
+            (Some(last), _) if last.x + 64 * last.length == x => last.length += 1,
+            _ => self.strokes.make_room(1).map(|()| self.strokes.push(Stroke { x, y, length: 1, line }))?,
         }
-        Ok(())
+        self.words.make_room(1).map(|()| self.words.push(bits))?;
+        self.expect(0)
     }
 
-    /// The strokes may take a quarter of the limit, since the engine's copy is made while they are held.
+    /// What is held and `more` bytes may take a quarter of the limit, since the engine's copy is made beside them.
     pub(super) fn expect(&self, more: u64) -> Result<()> {
-        let strokes = usize::try_from(more).unwrap_or(usize::MAX).saturating_add(self.strokes.len());
-        self.meter.fit(strokes.saturating_mul(4 * size_of::<Stroke>()))
+        let held = size_of_val(&self.strokes[..]) + size_of_val(&self.words[..]);
+        self.meter.fit(usize::try_from(more).unwrap_or(usize::MAX).saturating_add(held).saturating_mul(4))
+    }
+
+    /// Each word with the place of its first cell and its line.
+    fn words(&self) -> impl Iterator<Item = ((u64, u64, u64), u64)> + Clone {
+        let places =
+            |&Stroke { x, y, length, line }: &Stroke| (0..length).map(move |n| (x + 64 * n, y, line));
+        self.strokes.iter().flat_map(places).zip(self.words.iter().copied())
     }
 
     /// Where the drawing's top left goes.
@@ -100,25 +110,23 @@ impl<'a> Drawing<'a> {
             let [side, first, last] = [Some(side), first, last].map(|value| i128::from(value.unwrap_or(0)));
             -(side / 2) + (side - (last - first)) / 2 - first
         };
-        let ends =
-            |&Stroke { x, bits, .. }| [bits.trailing_zeros(), bits.ilog2()].map(|bit| x + u64::from(bit));
-        let (xs, ys) = (self.strokes.iter().flat_map(ends), self.strokes.iter().map(|stroke| stroke.y));
+        let ends = |x: u64, bits: u64| [bits.trailing_zeros(), bits.ilog2()].map(|bit| x + u64::from(bit));
+        let xs = self.words().flat_map(|((x, ..), bits)| ends(x, bits));
+        let ys = self.strokes.iter().map(|stroke| stroke.y);
         (centred(width, xs.clone().min(), xs.max()), centred(height, ys.clone().min(), ys.max()))
     }
 
     /// Hands on the live cells, or if `inverted` the dead ones of a board, whose strokes are in reading order.
     pub(super) fn pour(self, canvas: &mut Canvas<'_>, inverted: bool) -> Result<()> {
         let ((left, top), (width, height)) = (self.origin(canvas), self.size);
-        let mut strokes = self.strokes.into_iter().peekable();
+        let mut words = self.words().peekable();
         let mut put = |x: u64, y: u64, bits| canvas.word((left + i128::from(x), top + i128::from(y)), bits);
         if !inverted {
-            return strokes.try_for_each(|Stroke { x, y, bits, line }| {
-                put(x, y, bits).map_err(|error| error.at(line, None))
-            });
+            return words
+                .try_for_each(|((x, y, line), bits)| put(x, y, bits).map_err(|error| error.at(line, None)));
         }
         (0..height).flat_map(|y| (0..width).step_by(64).map(move |x| (x, y))).try_for_each(|(x, y)| {
-            let live =
-                strokes.next_if(|stroke| (stroke.x, stroke.y) == (x, y)).map_or(0, |stroke| stroke.bits);
+            let live = words.next_if(|(at, _)| (at.0, at.1) == (x, y)).map_or(0, |word| word.1);
             put(x, y, !live & first_bits(width - x))
         })
     }

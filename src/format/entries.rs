@@ -65,7 +65,7 @@ impl PatternEntry {
 
     pub(crate) fn open<'a>(&'a self, options: &Options<'a>) -> Result<Reader<'a>> {
         /// A text up to this length is covered by the 16 MiB that the process may have beside the memory limit.
-        const UNCOUNTED: usize = 12 << 20;
+        const UNCOUNTED: usize = 8 << 20;
         if self.text.len() > UNCOUNTED + options.meter.limit().share(Share::HEADROOM).0 {
             return Err(options.meter.limit().exceeded());
         }

@@ -26,7 +26,11 @@ fn every_name_that_the_analysis_gives_is_the_name_of_that_pattern() {
     let objects: Vec<_> = Pattern::all().iter().filter(is_object).collect();
     assert_eq!(objects.len(), 88);
     for pattern in objects {
-        let name = Universe::from(pattern.cells()).analyze().unwrap().name().expect(pattern.name());
+        let name = Universe::from(pattern.cells())
+            .analyze()
+            .unwrap()
+            .name()
+            .unwrap_or_else(|| panic!("{}", pattern.name()));
         for spelling in [name.into(), name.to_uppercase(), name.replace(' ', "-"), name.replace('-', " ")] {
             assert_eq!(Pattern::named(&spelling).unwrap(), pattern);
         }

@@ -117,21 +117,17 @@ fn reading_and_saving_keep_to_the_memory_limit() {
     let mut wide = String::from("[M2]\n*$*$*$*$*$*$*$*$\n4 1 0 1 0\n5 2 0 2 0\n6 3 3 3 3\n");
     wide.extend((7..23).map(|level| format!("{level} {0} {0} 0 0\n", level - 3)));
     folder.write("wide.mc", wide);
-    let row = "bo".repeat(500) + "$\n";
-    folder.write("four.rle", format!("x = 1000, y = 12000\n{}!\n", row.repeat(12_000)).repeat(4));
+    folder.write("four.rle", folder.output("soup 4000 --seed 1").repeat(4));
     folder.output("soup 6000 --seed 1 -o chaos.rle");
     for (line, limit) in [
         ("convert wide.mc --to rle", 32),
         ("convert wide.mc --crop -2097152,-2097151,4194304,8 --to life105", 32),
-        ("analyze --each four.rle --limit 0", 8),
+        ("analyze --each four.rle", 8),
         ("convert chaos.rle -o chaos.mc", 7),
     ] {
         let (status, peaks) = watched(&folder, &format!("{line} --memory {limit}M"));
-        let may_stop = line.starts_with("analyze") && status == 3;
-        assert!(
-            (status == 0 || may_stop) && peaks.resident <= limit * 5 / 4 + 16,
-            "{line}: {status}, {peaks:?}"
-        );
+        let expected = if line.starts_with("analyze") { 3 } else { 0 };
+        assert!(status == expected && peaks.resident <= limit * 5 / 4 + 16, "{line}: {status}, {peaks:?}");
     }
 }
 

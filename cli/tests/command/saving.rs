@@ -103,6 +103,8 @@ fn what_a_run_saves_resumes_under_the_same_limit() {
     let folder = Folder::new();
     folder.output("run o! --rule B12345678/S012345678 -n 3000 --memory 32M -o solid.rle");
     assert!(folder.output("run solid.rle --memory 32M").contains("population  36036009\n"));
+    folder.output("convert solid.rle --memory 32M -o solid.cells");
+    assert!(folder.output("run solid.cells -n 0 --memory 32M").contains("population  36012001\n"));
 }
 
 #[test]

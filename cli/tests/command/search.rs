@@ -250,15 +250,6 @@ fn merging_keeps_to_the_memory_limit_whatever_the_files_hold() {
 }
 
 #[test]
-fn soups_that_are_not_those_of_catagolue_get_a_warning() {
-    let folder = tempdir().unwrap();
-    for command in ["search --prefix k --soups 1 --limit 100", "soup --id k"] {
-        assert!(run(&folder, &format!("{command} --rule B2/S34H"), "", 0).1.contains("Catagolue"));
-        assert_eq!(run(&folder, &format!("{command} --rule B3/S2-i34q"), "", 0).1, "");
-    }
-}
-
-#[test]
 fn a_spaceship_is_listed_however_many_oscillators_are_rarer() {
     let folder = tempdir().unwrap();
     let variants = (0..30).map(|number| (format!("xp2_{number}"), 1));

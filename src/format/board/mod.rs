@@ -95,7 +95,7 @@ impl<'a> Board<'a> {
             (first, None) => self.half = Some(first),
             (second, Some(first)) => {
                 let cell = if self.is_y_first == Some(true) { (second, first) } else { (first, second) };
-                self.drawing.expect(self.pairs.len() as u64)?;
+                self.drawing.expect(size_of_val(&self.pairs[..]) as u64)?;
                 self.pairs.make_room(1)?;
                 self.pairs.push((cell, line));
             }
