@@ -29,7 +29,21 @@ fn operations(criterion: &mut Criterion, name: &str, size: &str, universe: &Univ
     Ok(())
 }
 
+/// The envelope of the acorn, beside the single steps that it takes.
+fn envelope(criterion: &mut Criterion) -> Result<()> {
+    let acorn = Universe::from(Pattern::named("acorn")?.cells());
+    let steps = || {
+        let mut run = acorn.clone();
+        (0..5206).try_for_each(|_| run.step())
+    };
+    criterion.bench_function("acorn/steps", |bencher| bencher.iter(|| steps().expect("it fits")));
+    criterion
+        .bench_function("acorn/envelope", |bencher| bencher.iter(|| acorn.envelope(5206).expect("it fits")));
+    Ok(())
+}
+
 fn all_patterns(criterion: &mut Criterion) -> Result<()> {
+    envelope(criterion)?;
     for generation in ["1e11", "1e12"] {
         let mut gun = Universe::from(Pattern::named("gosper-gun")?.cells());
         gun.advance_to(&generation.parse()?)?;

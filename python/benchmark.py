@@ -49,8 +49,18 @@ def compare_with_step(shape: tuple[int, int, int], generations: int) -> None:
     print(f"{shape} for {generations}:", ", ".join(f"{name} {ratio:.2f}" for name, ratio in ratios.items()))
 
 
+def compare_populations(shape: tuple[int, int, int], generations: int) -> None:
+    """Prints the time of `populations` over that of `step` for the same run, as the best of seven."""
+    boards = np.random.default_rng(1).integers(0, 2, shape, np.uint8)
+    curve = min(timeit.repeat(lambda: sl.populations(boards, generations, 1, "wrap"), number=1, repeat=7))
+    end = min(timeit.repeat(lambda: sl.step(boards, generations, "wrap"), number=1, repeat=7))
+    print(f"{shape} for {generations}: populations {curve * 1e3:.1f} ms, {curve / end:.2f} times step")
+
+
 if __name__ == "__main__":
     compare((10_000, 32, 32), 1)
+    compare((2_048, 2_048), 1)
     compare((1_000, 100, 100), 50)
     compare((512, 512), 1_000)
     compare_with_step((10_000, 32, 32), 20)
+    compare_populations((100, 128, 128), 500)

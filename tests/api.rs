@@ -233,6 +233,7 @@ fn patterns_as_values() -> Result<()> {
     universe.set_threads(1)?;
     let turned = universe.transformed(Symmetry::Rotate180)?.translated(2, 2)?;
     assert!(turned.same_cells(&universe.reoriented(Symmetry::Rotate180)?)?);
+    let _: Universe = universe.envelope(1u64)?;
     let ways = [Combine::Or, Combine::And, Combine::Xor, Combine::Minus];
     assert_eq!(ways.map(|how| universe.combined(&turned, how).unwrap().population()), [8, 2, 6, 3]);
 
@@ -452,6 +453,7 @@ fn grids_and_frames() -> Result<()> {
 fn runs_of_boards_slices_and_densities() -> Result<()> {
     let (builder, mut boards, mut frames) = (Universe::builder(), [1u8, 1, 1, 0], [0u8; 8]);
     let _: usize = builder.record_boards(&boards, 2usize, 2usize, 1u64, &mut frames)?;
+    let _: usize = builder.record_populations(&mut [true; 4], 2usize, 2usize, 1u64, &mut [0u64; 2])?;
     let _: usize = builder.step_each_board(&mut boards, 2usize, 2usize, &[1u64])?;
     assert_eq!(frames[4..], boards);
     let mut board: Universe = builder.build_board(1usize << 30, 8usize)?;

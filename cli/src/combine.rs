@@ -5,7 +5,7 @@ use std::{path::PathBuf, process::ExitCode};
 use anyhow::{Context, Result};
 use sparselife::{Cell, Combine};
 
-use super::{input, output, report, room::Room, transform};
+use super::{input, output, report, units};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -28,7 +28,7 @@ pub struct Args {
     op: Combine,
 
     /// Move B to the right and down first, as in 10,-3
-    #[arg(long, value_name = "DX,DY", allow_hyphen_values = true, value_parser = transform::offset)]
+    #[arg(long, value_name = "DX,DY", allow_hyphen_values = true, value_parser = units::offset)]
     at: Option<Cell>,
 
     #[command(flatten)]
@@ -42,17 +42,18 @@ pub fn run(args: Args) -> Result<ExitCode> {
     input::check_standard_input([&args.first, &args.second])?;
     let output = args.output.open()?;
     let first = args.input.load(&args.first)?;
-    let whole = Room::new(args.input.resources.memory_limit());
-    let (room, name) = (whole.beside(&first), input::name(&args.second));
-    let builder = args.input.builder().memory_limit(room.bytes());
-    let mut second = input::load(builder, &args.second).map_err(|error| room.explain(error))?;
+    let (limit, name) = (args.input.resources.memory_limit(), input::name(&args.second));
+    let builder = args.input.builder().memory_limit(limit.saturating_sub(first.memory()));
+    let mut second =
+        input::load(builder, &args.second).map_err(|error| match report::is_out_of_memory(&error) {
+            true => error.context("the second pattern gets what the first leaves of --memory"),
+            false => error,
+        })?;
     output.check(&first).and(output.check(&second))?;
     if let Some((dx, dy)) = args.at {
-        second = room
-            .derive(second, |old| old.translated(dx, dy))
-            .with_context(|| format!("cannot move {name}"))?;
+        second = second.translated(dx, dy).with_context(|| format!("cannot move {name}"))?;
     }
-    let mut combined = whole.beside(&second).derive(first, |first| first.combined(&second, args.op))?;
+    let combined = first.combined(&second, args.op)?;
     if second.rule() != combined.rule() {
         report::warning(format_args!(
             "{name} has the rule {}, but the result has {}",
@@ -60,8 +61,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
             combined.rule()
         ));
     }
-    drop(second);
-    combined.set_memory_limit(whole.bytes())?;
+    drop((first, second));
     output.save(&combined)?;
     output::abandon(combined);
     Ok(ExitCode::SUCCESS)

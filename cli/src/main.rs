@@ -11,7 +11,6 @@ mod json;
 mod quoting;
 mod signals;
 
-mod room;
 mod watch;
 
 mod file;
@@ -19,7 +18,6 @@ mod file;
 mod input;
 mod output;
 mod plot;
-mod transform;
 
 // The subcommands.
 mod analyze;

@@ -24,6 +24,7 @@ use super::{
 const EXAMPLES: &str = "\
 Examples:
   sparselife render acorn -n 5206 -o acorn.png
+  sparselife render r-pentomino -n 1103 --history -o r.png
   sparselife render gosper-gun -o gun.gif
   sparselife render r-pentomino --frames 200 --step 5 --theme dark -o r.gif
   sparselife render big.mc --window -500,-500,1000,1000 --size 2000 -o part.png";
@@ -73,6 +74,10 @@ pub struct Args {
     #[arg(long, ignore_case = true, default_value = "light", value_parser = input::one_of(&THEMES))]
     theme: Theme,
 
+    /// Also draw the cells that have been alive, in a quiet colour under the live ones
+    #[arg(long)]
+    history: bool,
+
     /// Draw no lines between large cells
     #[arg(long)]
     no_grid: bool,
@@ -109,12 +114,8 @@ enum Kind {
 
 fn size(text: &str) -> Result<(usize, usize), &'static str> {
     let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
-    width
-        .trim()
-        .parse()
-        .ok()
-        .zip(height.trim().parse().ok())
-        .ok_or("write a size above zero, such as 800x600")
+    let side = |text: &str| text.trim().parse().map_err(|_| "write a size above zero, such as 800x600");
+    Ok((side(width)?, side(height)?))
 }
 
 impl Args {
@@ -133,7 +134,7 @@ impl Args {
         Err(Status::Usage.because(format!("{}: {complaint}", self.output.display())))
     }
 
-    /// The library judges each value, and one that it refuses is wrong usage.
+    /// The picture that the flags describe. A value that the library refuses is a usage error.
     fn picture(&self) -> Result<Picture> {
         let wrong = |flag| move |error| Status::Usage.because(format!("{flag}: {error}"));
         let mut picture =
@@ -164,7 +165,7 @@ impl Args {
     /// Advances `universe` as the flags ask, and draws it.
     fn draw(
         &self,
-        picture: &Picture,
+        mut picture: Picture,
         kind: Kind,
         universe: &mut Universe,
         file: &mut File,
@@ -177,6 +178,11 @@ impl Args {
         let (frames, step) =
             (self.frames.as_ref().and_then(Count::to_u64), self.step.clone().unwrap_or(1.into()));
         watch.start(&start, &first.plus(&step.times(&(frames.unwrap_or(1) - 1).into())));
+        if let Some(generations) = first.checked_sub(&start).filter(|_| self.history) {
+            let past = universe.envelope(generations.to_u64().unwrap_or(u64::MAX))?;
+            universe.set_memory_limit(self.input.resources.memory_limit().saturating_sub(past.memory()))?;
+            picture = picture.history(past);
+        }
         universe.advance_to(&first)?;
         if universe.memory() > self.input.resources.memory_limit() / 4 {
             universe.shrink_to_fit();
@@ -199,13 +205,16 @@ impl Args {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let picture = args.picture()?;
-    refuse_terminal(&args.output)?;
+    if file::is_standard_output(&args.output) && io::stdout().is_terminal() {
+        let complaint = "a picture cannot be printed on a terminal: name a file, or try `sparselife view`";
+        return Err(Status::Usage.because(complaint));
+    }
     let mut file = File::create(&args.output)?;
     let kind = args.kind(&file)?;
     let watch = Watch::new(watch::Options { time_limit: args.time_limit, ..Default::default() });
     let mut universe = input::load_watched(args.input.builder(), &args.pattern, &watch)?;
     let drawing = watch
-        .or_exit("drawing", &[], || args.draw(&picture, kind, &mut universe, &mut file, &watch))
+        .or_exit("drawing", &[], || args.draw(picture, kind, &mut universe, &mut file, &watch))
         .map_err(|error| watch.explain(error))?;
     watch.finish();
     file.commit()?;
@@ -224,14 +233,6 @@ pub fn run(args: Args) -> Result<ExitCode> {
     report::note(format_args!("Wrote {}: {}", name.display(), describe(&drawing, kind)));
     output::abandon(universe);
     Ok(ExitCode::SUCCESS)
-}
-
-fn refuse_terminal(output: &Path) -> Result<()> {
-    if file::is_standard_output(output) && io::stdout().is_terminal() {
-        let complaint = "a picture cannot be printed on a terminal: name a file, or try `sparselife view`";
-        return Err(Status::Usage.because(complaint));
-    }
-    Ok(())
 }
 
 fn describe(drawing: &Drawing, kind: Kind) -> String {

@@ -54,6 +54,13 @@ pub fn duration(text: &str) -> Result<Duration, &'static str> {
     Ok(Duration::try_from_secs_f64(number * seconds).unwrap_or(Duration::MAX))
 }
 
+/// Parses `DX,DY`.
+pub fn offset(text: &str) -> Result<(i64, i64), &'static str> {
+    let pair =
+        text.split_once(',').and_then(|(dx, dy)| Some((dx.trim().parse().ok()?, dy.trim().parse().ok()?)));
+    pair.ok_or("write two 64-bit integers with a comma between them, such as 10,-3")
+}
+
 /// Parses `X,Y,WIDTH,HEIGHT`, where the first two name the top-left cell.
 pub fn rectangle(text: &str) -> Result<Rect, &'static str> {
     const EXPECTED: &str =

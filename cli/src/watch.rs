@@ -148,11 +148,6 @@ impl Watch {
         outcome
     }
 
-    /// The bytes that the universe last at work was seen to hold.
-    pub fn memory(&self) -> usize {
-        lock(&self.0).memory
-    }
-
     /// Clears the bar for good.
     pub fn finish(&self) {
         if !std::mem::replace(&mut lock(&self.0).options.quiet, true) {

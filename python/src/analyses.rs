@@ -22,13 +22,13 @@ use crate::{
     universe::{Analysis, Universe},
 };
 
-/// How many small universes may wait for a thread. They must keep many cores busy during a [`PAUSE`].
+/// How many small universes may wait in the queue. That is enough to keep many cores busy during a [`PAUSE`].
 const WAITING: usize = 256;
 
 /// About how much the waiting universes may hold, since no memory limit counts them.
 const WAITING_BYTES: usize = 8 << 20;
 
-/// The longest that the calling thread rests when enough wait.
+/// The longest that the calling thread sleeps while the queue is full.
 const PAUSE: Duration = Duration::from_millis(2);
 
 type Verdict = sparselife::Result<Analysis>;

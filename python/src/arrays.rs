@@ -42,6 +42,16 @@ macro_rules! flat {
                 }
             }
 
+            /// Advances the boards in this array, and fills `counts` with their populations.
+            fn count(&mut self, options: &Options, width: usize, height: usize, every: u64, counts: &mut [u64]) -> PyResult<usize> {
+                match self {
+                    $(Self::$Variant(array) => {
+                        let (py, boards) = (array.py(), array.as_slice_mut()?);
+                        call(py, || options.builder().record_populations(boards, width, height, every, counts))
+                    })*
+                }
+            }
+
             pub fn to_universe(&self, options: &Options, width: usize) -> PyResult<sparselife::Universe> {
                 match self {
                     $(Self::$Variant(array) => {
@@ -86,6 +96,19 @@ pub fn record_boards(
     options: &Options,
 ) -> PyResult<usize> {
     frames.record(options, boards, width, height, every)
+}
+
+/// As [`record_boards`], with a population in place of each board of each frame.
+#[pyfunction]
+pub fn record_populations(
+    mut boards: Flat<'_>,
+    width: usize,
+    height: usize,
+    every: u64,
+    mut counts: PyReadwriteArray1<'_, u64>,
+    options: &Options,
+) -> PyResult<usize> {
+    boards.count(options, width, height, every, counts.as_slice_mut()?)
 }
 
 /// The rows of a contiguous array of shape (n, 2).

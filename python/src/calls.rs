@@ -1,5 +1,5 @@
-//! Calling the library with Python's manners: without the interpreter's lock, open to Ctrl-C, and with its
-//! errors as exceptions.
+//! Calling the library from Python: the interpreter's lock is released, Ctrl-C stops the work, and errors become
+//! exceptions.
 
 use std::{
     cell::{Cell, RefCell},
@@ -31,7 +31,7 @@ thread_local! {
 
 /// Runs `work` without the interpreter's lock.
 pub fn call<T: Send>(py: Python<'_>, work: impl FnOnce() -> sparselife::Result<T> + Send) -> PyResult<T> {
-    // The interrupted call holds its monitor's lock, which a second call could wait for for ever.
+    // A signal handler or a callback runs while the monitor is locked, so a call from there could deadlock.
     if LAST_CHECK.get().is_some() {
         return Err(PyRuntimeError::new_err("sparselife was called again from within one of its own calls"));
     }
@@ -58,7 +58,7 @@ pub fn monitor(_: &Progress<'_>) -> ControlFlow<()> {
 /// Now and then, and only on the thread that made the [`call`], runs Python's signal handlers and `report`.
 pub fn check_in(report: impl FnOnce(Python<'_>) -> PyResult<()>) -> ControlFlow<()> {
     if LAST_CHECK.get().is_some_and(|last| last.elapsed() >= BETWEEN_SIGNAL_CHECKS) {
-        // An exception is kept for `call`, and shows below.
+        // An exception is stored in `EXCEPTION`: it stops the work below, and `call` raises it.
         let _ = call_back(|py| py.check_signals().and_then(|()| report(py)));
         LAST_CHECK.set(Some(Instant::now()));
     }

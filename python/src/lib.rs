@@ -23,7 +23,7 @@ mod _native {
     #[pymodule_export]
     use super::{
         analyses::analyze_each,
-        arrays::{record_boards, step_boards},
+        arrays::{record_boards, record_populations, step_boards},
         calls::after_fork,
         files::{OutputFile, format_of_path},
         options::{Options, has_grid},

@@ -4,7 +4,7 @@ use sparselife::{CellSet, Count, Edges, Result, Rule, Symmetry, Universe};
 
 use crate::options::Resources;
 
-/// All that it takes to make a universe of some cells.
+/// The rule, the generation and the resources with which to make a universe of some cells.
 #[derive(Clone)]
 pub struct Setting {
     pub rule: Rule,

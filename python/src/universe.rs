@@ -31,7 +31,7 @@ pub struct Universe {
 }
 
 impl Universe {
-    /// A monitor of its own keeps this universe from waiting for the one that it was made from.
+    /// Gives `cells` a new monitor. Clones share theirs behind a lock, and would make each other's threads wait.
     fn new(mut cells: sparselife::Universe, resources: Resources) -> Self {
         cells.set_monitor(calls::monitor);
         Self { cells, resources, works_alone: calls::is_forked() }
@@ -55,7 +55,7 @@ impl Universe {
         &self.cells
     }
 
-    /// An `analysis` of this universe, with what it takes to make universes of the objects.
+    /// Wraps an `analysis` of this universe with the rule and the generation that its objects need.
     pub fn verdict(&self, analysis: sparselife::Analysis) -> Analysis {
         let mut setting = Setting::of(&self.cells, self.resources);
         setting.generation = setting.generation.plus(&analysis.lifespan().unwrap_or(0).into());
@@ -112,7 +112,19 @@ impl Universe {
         Self::make(py, options, |builder| builder.read(streams::reader(read)))
     }
 
-    /// Read as a file without a position, a built-in pattern is centred on a bounded grid.
+    /// Reads the state of a pickle, which is the library's serde form as JSON.
+    #[staticmethod]
+    fn from_json(py: Python<'_>, text: &str) -> PyResult<Self> {
+        let cells = call(py, || Ok(serde_json::from_str(text)))?;
+        Ok(Self::new(cells.map_err(|error| PyValueError::new_err(error.to_string()))?, Resources::default()))
+    }
+
+    fn to_json(&self, py: Python<'_>) -> PyResult<String> {
+        call(py, || Ok(serde_json::to_string(&self.cells)))?
+            .map_err(|error| PyValueError::new_err(error.to_string()))
+    }
+
+    /// A built-in pattern is read as a file without a position, so that a bounded grid centres it.
     #[staticmethod]
     fn named(py: Python<'_>, name: &str, options: &Options) -> PyResult<Self> {
         Self::make(py, options, |builder| builder.read(Pattern::named(name)?.cells().to_rle().as_bytes()))
@@ -195,6 +207,14 @@ impl Universe {
         outcome
     }
 
+    fn plan_until(&mut self, generation: &Bound<'_, PyInt>) -> PyResult<()> {
+        count(generation).map(|generation| self.cells.plan_until(&generation))
+    }
+
+    fn envelope(&self, py: Python<'_>, generations: u64) -> PyResult<Self> {
+        self.derive(py, |cells| cells.envelope(generations))
+    }
+
     fn generation<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         int(py, &self.cells.generation())
     }
@@ -225,10 +245,6 @@ impl Universe {
 
     fn background_is_alive(&self) -> bool {
         self.cells.background_is_alive()
-    }
-
-    fn engine(&self) -> &'static str {
-        self.cells.engine().name()
     }
 
     fn notes(&self) -> (Option<&str>, Option<&str>, Vec<String>) {
@@ -380,8 +396,17 @@ impl Universe {
     }
 
     /// Writes a PNG or a GIF, and returns the warnings.
-    fn draw(&self, py: Python<'_>, write: Py<PyAny>, choices: &Bound<'_, PyDict>) -> PyResult<Vec<String>> {
-        let ((picture, is_animated), file) = (pictures::picture(choices)?, streams::writer(write));
+    fn draw(
+        &self,
+        py: Python<'_>,
+        write: Py<PyAny>,
+        history: Option<&Self>,
+        choices: &Bound<'_, PyDict>,
+    ) -> PyResult<Vec<String>> {
+        let ((mut picture, is_animated), file) = (pictures::picture(choices)?, streams::writer(write));
+        if let Some(history) = history {
+            picture = picture.history(history.copy(py)?.cells);
+        }
         let drawing = self.ask(py, |cells| {
             if is_animated { picture.write_gif(cells, file) } else { picture.write_png(cells, file) }
         })?;
@@ -397,7 +422,7 @@ impl Universe {
 #[pyclass(frozen, module = "sparselife._native")]
 pub struct Analysis {
     analysis: sparselife::Analysis,
-    /// That of the analyzed universe at its lifespan.
+    /// The setting of the analyzed universe, at the generation where it has settled.
     setting: Setting,
 }
 

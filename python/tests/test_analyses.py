@@ -171,3 +171,13 @@ def test_a_rule_without_a_grid_keeps_the_grid_of_a_universe() -> None:
     verdicts = sl.analyze([text, sl.Universe(text)], rule="B3/S23")
     assert verdicts[0] == verdicts[1] == sl.Universe(text, rule="B3/S23:T8,8").analyze()
     assert verdicts[1] != sl.Universe("glider").analyze()
+
+
+@pytest.mark.parametrize("edges", ["dead", "wrap", "open"])
+def test_boards_get_the_edges_that_are_asked_for(edges: str) -> None:
+    board = sl.Universe("glider").to_array((-2, -2, 8, 8))
+    expected = sl.Universe.from_array(board, edges).analyze()
+    assert sl.analyze([board, str(board.tolist())], edges=edges) == [expected] * 2
+    assert (expected == sl.analyze([board])[0]) == (edges == "open")
+    with pytest.raises(ValueError, match="pattern 0: edges is for boards"):
+        sl.analyze([sl.Universe("glider")], edges=edges)

@@ -130,3 +130,29 @@ def test_a_bad_board_or_a_bad_out_is_refused_and_changes_nothing() -> None:
         sl.step(boards, out=np.broadcast_to(0, boards.shape))
     with pytest.raises(TypeError, match="array of numbers"):
         sl.step(boards, out=np.zeros(boards.shape, str))
+
+
+@pytest.mark.parametrize(("edges", "rule"), [*SETTINGS, (None, "B3/S23:K57*,9")])
+@pytest.mark.parametrize(("generations", "every"), [(0, 1), (7, 1), (11, 3), (2, 3), (250, 121)])
+@pytest.mark.parametrize("batch", [(), (2, 40)])
+def test_populations_are_those_of_a_loop_of_steps(
+    batch: tuple[int, ...], generations: int, every: int, edges: str | None, rule: str
+) -> None:
+    boards = random_boards(*batch, 9, 57, dtype="f4" if batch else "bool")
+    counts = range(0, generations + 1, every)
+    expected = [sl.step(boards, count, edges, rule=rule).sum((-1, -2)) for count in counts]
+    assert np.array_equal(sl.populations(boards, generations, every, edges, rule=rule), expected)
+
+
+def test_populations_take_no_memory_for_frames() -> None:
+    boards = random_boards(4, 128, 128)
+    tracemalloc.start()
+    curves = sl.populations(boards, 2000, edges="wrap", memory_limit=1 << 20)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert (curves.shape, peak < 4 * boards.nbytes) == ((2001, 4), True)
+    assert sl.populations(np.zeros((3, 0, 5)), 1).tolist() == [[0, 0, 0]] * 2
+    with pytest.raises(MemoryError, match="memory limit"):
+        sl.populations(boards, 10**15)
+    with pytest.raises(ValueError, match="row 0, column 1"):
+        sl.populations([[0, 2]], 1)

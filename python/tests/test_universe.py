@@ -205,3 +205,26 @@ def test_a_search_sums_the_analyses_of_its_soups() -> None:
     soup, lifespan = found.longest_lived[0]
     assert sl.soup(soup).analyze().lifespan == lifespan
     assert sl.random_soup(seed=1) == sl.random_soup(seed=1) != sl.random_soup(seed=2)
+
+
+def test_a_pickled_board_still_keeps_its_true_cells_under_b0() -> None:
+    board = np.random.default_rng(0).integers(0, 2, (6, 8))
+    made = sl.Universe.from_array(board, "wrap")
+    for u, expected in [(made, board), (sl.Universe(made.to_text()), 1 - board)]:
+        for each in [pickle.loads(pickle.dumps(u)), u]:
+            each.rule = "B0/S8:T8,6"
+            assert np.array_equal(each.to_array(), expected)
+
+
+def test_an_envelope_has_the_cells_of_every_generation() -> None:
+    start = sl.Universe("r-pentomino")
+    u, seen = start.copy(), set(start)
+    u.plan_until(200)
+    for _ in range(200):
+        u.step()
+        seen |= set(u)
+    assert (set(start.envelope(200)), start.generation) == (seen, 0)
+    assert u.picture(history=start.envelope(200)) != u.picture()
+    assert start.animate(5, history=start) != start.animate(5)
+    with pytest.raises(ValueError, match="negative"):
+        start.envelope(-1)

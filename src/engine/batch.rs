@@ -3,6 +3,8 @@
 //! Each board is cut into columns of 56 cells, each column gets a halo of one cell, and all the columns of several boards
 //! are stacked into one tall bitmap.
 
+use fearless_simd::dispatch;
+
 use super::{Kernel, Stack};
 use crate::{
     array::{CellValue, pack, unpack},
@@ -81,6 +83,19 @@ impl Batch {
             .chunks_mut(self.width)
             .zip(&last[1..])
             .for_each(|(row, word)| unpack(word >> 1, &mut row[start..]));
+    }
+
+    /// The number of live cells on board `i`.
+    pub(crate) fn population(&self, i: usize) -> u64 {
+        let words = &self.words[i * self.words_per_board()..][..self.words_per_board()];
+        let mut total = 0;
+        dispatch!(self.stack.kernel.level(), _ => {
+            for (column, words) in words.chunks(self.height + 2).enumerate() {
+                let own: u64 = ((1 << (self.width - column * COLUMN).min(COLUMN)) - 1) << 1;
+                total += words[1..=self.height].iter().map(|word| u64::from((word & own).count_ones())).sum::<u64>();
+            }
+        });
+        total
     }
 
     /// Replaces whatever lies around each column of the first `count` boards by the cells that border it, or by dead ones.

@@ -57,6 +57,12 @@ pub(crate) trait Cells {
         });
     }
 
+    /// After a step of one generation, visits at least those live cells that were dead two generations ago.
+    /// The blocks come in any order, and may be empty.
+    fn new_blocks(&self, visit: Visit<'_>) -> Result<()> {
+        self.source().blocks(Rect::ALL, visit)
+    }
+
     /// Changes a cell of the rule's grid. On an error nothing has changed.
     fn set(&mut self, cell: Cell, alive: bool) -> Result<()>;
 

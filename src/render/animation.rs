@@ -6,17 +6,18 @@ use super::{
     camera::Camera,
     framing::Framing,
     gun,
-    region::{self, Point, Region, add, subtract},
+    region::{Point, Region, add, subtract},
     scale::Scale,
     subject::{self, Live},
 };
 use crate::{
     analysis::{Analysis, PatternKind},
     base::{Count, ErrorKind, MemoryLimit, Result, Share, gcd},
+    cell_set::Combine,
     universe::Universe,
 };
 
-/// For a pattern that does not loop.
+/// The frames of a pattern that does not loop.
 const DEFAULT_FRAMES: u64 = 100;
 /// A longer loop is drawn only if its frames are asked for.
 const LONGEST_LOOP: u64 = 1000;
@@ -37,22 +38,64 @@ pub(super) struct Options {
 
 /// How a pattern repeats.
 #[derive(Clone, Copy)]
-enum Repetition {
-    /// A still life, an oscillator or a spaceship, which moves by `shift` in a period.
-    Whole {
-        period: u64,
-        shift: Point,
-    },
-    Gun {
-        period: u64,
-    },
+struct Repetition {
+    period: u64,
+    /// How far a spaceship moves in a period.
+    shift: Point,
+    is_gun: bool,
+}
+
+/// What a frame shows: the live cells, and the history if it is drawn.
+pub(super) struct Scene {
+    pub(super) universe: Universe,
+    pub(super) history: Option<Universe>,
+}
+
+impl Scene {
+    /// Copies of `universe` and `history` that keep within `memory` together.
+    fn new(universe: &Universe, history: Option<&Universe>, memory: MemoryLimit) -> Result<Self> {
+        let memory = if history.is_some() { memory.share(Share::ONE_OF_TWO) } else { memory };
+        Ok(Self {
+            universe: copy(universe, memory)?,
+            history: history.map(|past| copy(past, memory)).transpose()?,
+        })
+    }
+
+    /// Advances by `generations`, and adds all of them to the history.
+    fn advance(&mut self, generations: &Count) -> Result<()> {
+        let now = self.universe.generation();
+        if let Some(history) = &mut self.history {
+            // Under B0 only universes with the same background are combined.
+            history.set_generation(&now)?;
+            let envelope = self.universe.envelope(generations.to_u64().unwrap_or(u64::MAX))?;
+            *history = envelope.combined(history, Combine::Or)?;
+        }
+        self.universe.advance_to(&(&now + generations))
+    }
+
+    /// Advances through `frames` that are `step` generations apart, and calls `visit` for each.
+    fn run(
+        &mut self,
+        frames: u64,
+        step: &Count,
+        mut visit: impl FnMut(u64, &Self) -> Result<()>,
+    ) -> Result<()> {
+        self.universe.plan_until(&self.universe.generation().plus(&step.times(&(frames - 1).into())));
+        visit(0, self)?;
+        (1..frames).try_for_each(|frame| {
+            self.advance(step)?;
+            // The engines poll the monitor by their own work, but drawing may take nearly all of the time.
+            self.universe.core.meter(&self.universe.budget).poll(self.universe.memory())?;
+            visit(frame, self)
+        })
+    }
 }
 
 /// How the window moves.
 #[derive(Clone, Copy)]
 enum Panning {
     Still,
-    /// By `cells` in every `frames`. A spaceship's box wobbles, so that following it would shake the picture.
+    /// By `cells` in every `frames`. Following a spaceship's box instead would shake the picture, since the box wobbles.
     Steady {
         cells: Point,
         frames: i128,
@@ -73,100 +116,82 @@ pub(super) struct Animation {
 
 impl Animation {
     /// The animation that starts at `universe`.
-    pub(super) fn plan(options: &Options, universe: &Universe) -> Result<Self> {
-        let step = options.step.clone();
-        let cycle = if options.frames.is_none() || options.follow { cycle(universe, &step)? } else { None };
-        let loop_frames = match cycle {
-            Some(Repetition::Whole { period, .. }) => Some(loop_length(period, &step)),
-            Some(Repetition::Gun { period }) if !options.follow => {
-                Some(loop_length(period, &step)).filter(|&frames| frames <= LONGEST_LOOP)
-            }
-            _ => None,
-        };
-        let frames = options.frames.or(loop_frames.filter(|&frames| frames <= LONGEST_LOOP));
+    pub(super) fn plan(options: &Options, universe: &Universe, has_history: bool) -> Result<Self> {
+        let Options { frames, step, follow } = options.clone();
+        // A gun loops only in a still window. A spaceship that leaves a track is followed only on request.
+        let suits =
+            |cycle: &Repetition| if follow { !cycle.is_gun } else { !has_history || cycle.shift == [0, 0] };
+        let cycle = if frames.is_none() || follow { cycle(universe, &step)?.filter(suits) } else { None };
+        let cycle = cycle.filter(|cycle| !cycle.is_gun || loop_length(cycle.period, &step) <= LONGEST_LOOP);
+        let loop_frames = cycle.map(|cycle| loop_length(cycle.period, &step));
+        let frames =
+            frames.or(loop_frames.filter(|&frames| frames <= LONGEST_LOOP)).unwrap_or(DEFAULT_FRAMES);
         let panning = match (cycle, step.to_u64()) {
-            (Some(Repetition::Whole { shift: [0, 0], .. }), _) => Panning::Still,
-            (Some(Repetition::Whole { period, shift }), Some(step)) => {
+            (Some(Repetition { shift: [0, 0], .. }), _) => Panning::Still,
+            (Some(Repetition { period, shift, .. }), Some(step)) => {
                 Panning::Steady { cells: shift.map(|cells| cells * i128::from(step)), frames: period.into() }
             }
-            _ if options.follow => subject::live_cells(universe)?
-                .cells
-                .map_or(Panning::Still, |live| Panning::Centred(live.centre())),
+            _ if follow => centre(universe)?.map_or(Panning::Still, Panning::Centred),
             _ => Panning::Still,
         };
-        let gun_period = match cycle {
-            Some(Repetition::Gun { period }) if loop_frames.is_some() => Some(period),
-            _ => None,
-        };
-        Ok(Self { frames: frames.unwrap_or(DEFAULT_FRAMES), loop_frames, step, panning, gun_period })
+        let gun_period = cycle.filter(|cycle| cycle.is_gun).map(|cycle| cycle.period);
+        Ok(Self { frames, loop_frames, step, panning, gun_period })
     }
 
-    /// The cells that the first frame must show for the subject of every frame to be in sight.
-    ///
-    /// This takes a run through the animation.
-    pub(super) fn subject(&self, universe: &Universe, framing: Framing) -> Result<Live> {
-        let mut whole = Live::default();
-        // No ship is left out of a loop, whose only ships are its subject or its gun's stream, nor of a moving window.
-        let shows_all = self.loop_frames.is_some() || !matches!(self.panning, Panning::Still);
-        let framing = Framing { shows_all: framing.shows_all || shows_all, ..framing };
+    /// Runs through the animation, and returns the cells that the first frame must show for all frames to fit.
+    pub(super) fn subject(
+        &self,
+        universe: &Universe,
+        history: Option<&Universe>,
+        framing: Framing,
+    ) -> Result<Live> {
+        let (mut whole, is_still) = (Live::default(), self.is_still());
+        // In a loop or a moving window, the spaceships are what the animation is meant to show.
+        let shows_all = framing.shows_all || self.loop_frames.is_some() || !is_still;
         // A gun goes through all its phases in one period, however long the step. After that only its stream grows.
         let (frames, step) =
             self.gun_period.map_or((self.frames, self.step.clone()), |period| (period, 1.into()));
-        run(
-            &mut copy(universe, universe.budget.memory.beside(universe.memory()))?,
-            frames,
-            &step,
-            |frame, universe| {
-                let back = self.offset(frame, universe, Scale::magnified(1))?.map(|cells| -cells);
-                let live = framing.subject(universe)?;
-                whole.cells = whole
-                    .cells
-                    .into_iter()
-                    .chain(live.cells.map(|cells| cells.moved(back)))
-                    .reduce(Region::union);
-                whole.is_cut_off |= live.is_cut_off;
-                whole.omits_ships |= live.omits_ships;
-                Ok(())
-            },
-        )?;
+        let memory = universe.budget.memory.beside(universe.memory() + history.map_or(0, Universe::memory));
+        // A moving window leaves the history behind.
+        let mut scene = Scene::new(universe, history.filter(|_| is_still), memory)?;
+        scene.run(frames, &step, |frame, Scene { universe, history }| {
+            let back = self.offset(frame, universe, Scale::magnified(1))?.map(|cells| -cells);
+            let live = Framing { shows_all, ..framing }.subject(universe, history.as_ref())?;
+            let cells = live.cells.map(|cells| Region::from(cells).moved(back).saturated());
+            whole = whole.union(Live { cells, ..live });
+            Ok(())
+        })?;
         if let Some((body, period)) = whole.cells.zip(self.gun_period) {
             whole.cells = Some(gun::with_streams(body, universe, period)?);
         }
         Ok(whole)
     }
 
-    /// The board that the window should show, unless it moves.
-    pub(super) fn board(&self, universe: &Universe) -> Option<Region> {
-        region::board(universe).filter(|_| matches!(self.panning, Panning::Still))
+    pub(super) fn is_still(&self) -> bool {
+        matches!(self.panning, Panning::Still)
     }
 
-    /// A copy of `universe` at the generation that the animation opens with, which keeps within `memory`.
-    pub(super) fn first_frame(
-        &self,
-        universe: &Universe,
-        camera: &Camera,
-        memory: MemoryLimit,
-    ) -> Result<Universe> {
-        let Some(period) = self.gun_period else { return copy(universe, memory) };
-        // The search for the start of the loop runs two copies.
-        let mut start = copy(universe, memory.share(Share::ONE_OF_TWO))?;
-        match gun::warm_up(&mut start, period, &Count(&self.step.0 * self.frames), camera)? {
-            true => Ok(start),
-            false => copy(universe, memory),
-        }
-    }
-
-    /// Calls `draw` for each frame, with `camera` moved along.
+    /// Calls `draw` for each frame, with `camera` moved along, and returns the first and the last generation.
     pub(super) fn film(
         &self,
-        universe: &mut Universe,
+        (universe, history): (&Universe, Option<&Universe>),
         camera: Camera,
-        mut draw: impl FnMut(&Universe, &Camera) -> Result<()>,
-    ) -> Result<()> {
-        run(universe, self.frames, &self.step, |frame, universe| {
-            let corner = add(camera.corner, self.offset(frame, universe, camera.scale)?);
-            draw(universe, &Camera { corner, ..camera })
-        })
+        memory: MemoryLimit,
+        mut draw: impl FnMut(&Scene, &Camera) -> Result<()>,
+    ) -> Result<[Count; 2]> {
+        // The search for the start of a gun's loop runs two copies.
+        let (half, span) = (memory.share(Share::ONE_OF_TWO), Count(&self.step.0 * self.frames));
+        let wait = self
+            .gun_period
+            .map_or(Ok(0), |period| gun::warm_up(copy(universe, half)?, period, &span, &camera))?;
+        let mut scene = Scene::new(universe, history, memory)?;
+        scene.advance(&wait.into())?;
+        let first = scene.universe.generation();
+        scene.run(self.frames, &self.step, |frame, scene| {
+            let corner = add(camera.corner, self.offset(frame, &scene.universe, camera.scale)?);
+            draw(scene, &Camera { corner, ..camera })
+        })?;
+        Ok([first, scene.universe.generation()])
     }
 
     /// How many pixels the window has moved by `frame`.
@@ -174,41 +199,25 @@ impl Animation {
         let (cells, parts) = match self.panning {
             Panning::Still => ([0, 0], 1),
             Panning::Steady { cells, frames } => (cells.map(|cells| cells * i128::from(frame)), frames),
-            Panning::Centred(start) => (
-                subject::live_cells(universe)?.cells.map_or([0, 0], |live| subtract(live.centre(), start)),
-                1,
-            ),
+            Panning::Centred(start) => (centre(universe)?.map_or([0, 0], |now| subtract(now, start)), 1),
         };
         let pixels = i128::from(scale.pixels);
         Ok(array::from_fn(|axis| (cells[axis] * pixels).div_euclid(parts * scale.cells_per_pixel())))
     }
 }
 
-/// A copy of `universe` that keeps within `memory`. It has the remembered futures too, if they leave it room.
+/// The middle of the box of the live cells.
+fn centre(universe: &Universe) -> Result<Option<Point>> {
+    Ok(subject::live_cells(universe)?.cells.map(|cells| Region::from(cells).centre()))
+}
+
+/// A copy of `universe` that keeps within `memory`. HashLife's remembered futures are copied too, if there is room.
 fn copy(universe: &Universe, memory: MemoryLimit) -> Result<Universe> {
     let (core, budget) = (&universe.core, universe.budget.within(memory));
     if core.is_tree() && core.memory() > memory.share(Share::ONE_OF_TWO).0 {
         return Ok(Universe::from_core(core.copy(&budget)?, budget));
     }
     memory.check(core.memory()).map(|()| Universe::from_core(core.clone(), budget))
-}
-
-/// Advances `universe` through `frames` that are `step` generations apart, and calls `visit` for each.
-fn run(
-    universe: &mut Universe,
-    frames: u64,
-    step: &Count,
-    mut visit: impl FnMut(u64, &Universe) -> Result<()>,
-) -> Result<()> {
-    universe.plan_until(&universe.generation().plus(&step.times(&frames.saturating_sub(1).into())));
-    visit(0, universe)?;
-    for frame in 1..frames {
-        universe.advance_to(&(&universe.generation() + step))?;
-        // Drawing may be nearly all of the work, and the engines count only their own.
-        universe.core.meter(&universe.budget).poll(universe.memory())?;
-        visit(frame, universe)?;
-    }
-    Ok(())
 }
 
 /// The fewest frames, `step` generations apart, that span a whole number of periods.
@@ -228,15 +237,10 @@ fn cycle(universe: &Universe, step: &Count) -> Result<Option<Repetition>> {
         // A pattern that is too large to analyze can still be drawn.
         Err(_) => return Ok(None),
     };
-    Ok(match (analysis.kind(), analysis.period(), analysis.displacement()) {
-        (
-            PatternKind::StillLife | PatternKind::Oscillator | PatternKind::Spaceship,
-            Some(period),
-            Some((dx, dy)),
-        ) => Some(Repetition::Whole { period, shift: [dx.into(), dy.into()] }),
-        (PatternKind::Gun, Some(period), _) if gun::is_at_work(universe, period)? => {
-            Some(Repetition::Gun { period })
-        }
-        _ => None,
-    })
+    let (Some(period), kind) = (analysis.period(), analysis.kind()) else { return Ok(None) };
+    let is_gun = kind == PatternKind::Gun && gun::is_at_work(universe, period)?;
+    let is_periodic =
+        matches!(kind, PatternKind::StillLife | PatternKind::Oscillator | PatternKind::Spaceship);
+    let (dx, dy) = analysis.displacement().filter(|_| is_periodic).unwrap_or_default();
+    Ok((is_gun || is_periodic).then_some(Repetition { period, shift: [dx.into(), dy.into()], is_gun }))
 }

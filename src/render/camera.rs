@@ -11,10 +11,10 @@ use crate::{
     universe::Universe,
 };
 
-/// The most squares to ask of one raster, which keeps the memory of a large picture near that of its pixels.
+/// A picture is taken in bands of at most this many squares, so that its rasters take little memory.
 const SQUARES_PER_BAND: usize = 1 << 20;
 
-/// A rectangle of pixels that looks at the plane of cells, from close by or from afar.
+/// A rectangle of pixels that looks at the plane of cells, at any zoom.
 ///
 /// A pixel holds whole cells or a cell whole pixels, so nothing is blurred and nothing shimmers in a pan.
 ///
@@ -98,8 +98,11 @@ impl Camera {
 
     /// The cells under a pixel, unless it is outside the picture or they all lie beyond `i64`.
     pub fn cells_at(&self, column: usize, row: usize) -> Option<Rect> {
-        let is_inside = column < self.size[0] && row < self.size[1];
-        is_inside.then(|| self.under([column as i128, row as i128]))?.addressed()
+        let pixel = add(self.corner, [column as i128, row as i128]);
+        self.pixels()
+            .contains(pixel)
+            .then(|| self.scale.cells_of(Region { min: pixel, max: pixel }))?
+            .addressed()
     }
 
     fn pixels(&self) -> Region {
@@ -121,16 +124,16 @@ impl Camera {
         self.scale.pixels_of(cells).moved(self.corner.map(|pixel| -pixel))
     }
 
-    /// The cells under a pixel, which is counted from the top left of the picture.
-    pub(super) fn under(&self, pixel: Point) -> Region {
-        self.scale.cells_of(Region::at(add(self.corner, pixel)))
-    }
-
-    /// The memory that is left beside `universe`, an exposure, and `images` of a byte for each pixel.
-    pub(super) fn memory_left(&self, universe: &Universe, images: usize) -> Result<MemoryLimit> {
-        /// A picture of the default size is drawn under any limit, in the 16 MiB that the process has beyond it.
+    /// The memory that is left beside `universe`, `other` bytes, an exposure, and `images` of a byte for each pixel.
+    pub(super) fn memory_left(
+        &self,
+        universe: &Universe,
+        other: usize,
+        images: usize,
+    ) -> Result<MemoryLimit> {
+        /// This much comes out of the 16 MiB beyond the limit, so that a picture of the default size always fits.
         const UNCOUNTED: usize = 8 << 20;
-        let ([width, height], beside) = (self.size, universe.budget.memory.beside(universe.memory()));
+        let ([width, height], beside) = (self.size, universe.budget.memory.beside(universe.memory() + other));
         let samples = width * height / (self.scale.pixels as usize).pow(2);
         let bytes = samples * size_of::<f32>() + images * width * height;
         if bytes > beside.0.saturating_add(UNCOUNTED) {
@@ -191,7 +194,7 @@ impl Camera {
 /// The share of live cells under each pixel of a [`Camera`].
 #[derive(Clone, Debug, PartialEq)]
 pub struct Exposure {
-    /// One for each cell or each pixel, whichever is larger, in rows of `width`.
+    /// One for each cell when zoomed in, or for each pixel when zoomed out, in rows of `width`.
     samples: Vec<f32>,
     width: usize,
     /// The column and the row of samples for each column and row of pixels.
@@ -241,8 +244,8 @@ mod tests {
             let camera = Camera::centred(cells.bounds().unwrap().into(), scale, size);
             let exposure = camera.expose(&Universe::from(cells.clone())).unwrap();
             for (x, y) in (0..size[0]).flat_map(|x| (0..size[1]).map(move |y| (x, y))) {
-                let under = camera.under([x as i128, y as i128]);
-                let live = cells.iter().filter(|&(x, y)| under.contains([x.into(), y.into()])).count();
+                let under = camera.cells_at(x, y);
+                let live = cells.iter().filter(|&cell| under.is_some_and(|under| under.contains(cell))).count();
                 let counted = f64::from(exposure.density(x, y)) * (scale.cells_per_pixel() as f64).powi(2);
                 prop_assert_eq!(counted.round() as usize, live);
             }
@@ -256,7 +259,7 @@ mod tests {
         ) {
             let camera = Camera { scale, corner, size };
             let (whole, sight) = (camera.whole_cells(), camera.pixels());
-            prop_assert_eq!(scale.pixels_of(whole).union(sight), sight);
+            prop_assert_eq!(scale.pixels_of(whole).intersection(sight), Some(scale.pixels_of(whole)));
             let around = scale.pixels_of(whole.grown(1));
             prop_assert!((0..2).all(|axis| around.min[axis] < sight.min[axis] && around.max[axis] > sight.max[axis]));
         }
@@ -270,7 +273,7 @@ mod tests {
             let [left, top, right, bottom] = corners.map(|value| value >> shift);
             let cells = Region::from(Rect::new((left, top), (right, bottom)));
             let camera = Camera::centred(cells, Scale::fitting(cells, size, &[1, 3, 5]), size);
-            prop_assert_eq!(camera.cells().union(cells), camera.cells());
+            prop_assert_eq!(camera.cells().intersection(cells), Some(cells));
             prop_assert!((0..2).any(|axis| 3 * cells.size()[axis] >= camera.cells().size()[axis]));
         }
     }
@@ -278,7 +281,7 @@ mod tests {
     #[test]
     fn a_picture_taken_in_bands_has_no_seams() {
         let column: CellSet = (-6000..6000).map(|y| (0, y)).collect();
-        let camera = Camera::centred(Region::at([0, 0]), Scale::reduced(5, 1), [300, 1000]);
+        let camera = Camera::centred(Rect::new((0, 0), (0, 0)).into(), Scale::reduced(5, 1), [300, 1000]);
         let exposure = camera.expose(&column.into()).unwrap();
         assert!((0..1000).all(|y| (exposure.density(149, y) - 0.1).abs() < 1e-6));
     }

@@ -18,12 +18,13 @@ pub(super) fn png(image: &Image, theme: Theme) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// A looping GIF, written a frame at a time. It holds the last frame alone.
+/// A looping GIF, written a frame at a time. Only the last frame is kept in memory.
 pub(super) struct Gif<W: Write> {
     encoder: gif::Encoder<W>,
     frames_per_second: f64,
     written: u64,
-    last: Option<Image>,
+    /// The pixels of the last frame. At first they are `UNCHANGED`, which differs from every painted pixel.
+    last: Vec<u8>,
 }
 
 impl<W: Write> Gif<W> {
@@ -31,25 +32,17 @@ impl<W: Write> Gif<W> {
         let mut encoder =
             gif::Encoder::new(out, size[0] as u16, size[1] as u16, &theme.palette()).map_err(failure)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(failure)?;
-        Ok(Self { encoder, frames_per_second, written: 0, last: None })
+        Ok(Self { encoder, frames_per_second, written: 0, last: vec![UNCHANGED; size[0] * size[1]] })
     }
 
     pub(super) fn push(&mut self, image: Image) -> Result<()> {
-        let mut frame = match &self.last {
-            Some(last) => changes(last, &image),
-            None => gif::Frame {
-                width: image.size[0] as u16,
-                height: image.size[1] as u16,
-                buffer: image.pixels.as_slice().into(),
-                ..Default::default()
-            },
-        };
-        // A GIF counts in hundredths of a second. Rounding the clock, not each delay, keeps the rate true.
+        let mut frame = changes(&self.last, &image);
+        // A GIF counts in hundredths of a second. Rounding the total time keeps the errors from adding up.
         let clock = |frames: u64| (frames as f64 * 100.0 / self.frames_per_second).round();
         frame.delay = (clock(self.written + 1) - clock(self.written)) as u16;
         self.encoder.write_frame(&frame).map_err(failure)?;
         self.written += 1;
-        self.last = Some(image);
+        self.last = image.pixels;
         Ok(())
     }
 
@@ -67,9 +60,9 @@ fn failure(error: gif::EncodingError) -> Error {
 }
 
 /// The smallest frame that turns `old` into `new`. With no change it is one clear pixel, which carries the delay.
-fn changes(old: &Image, new: &Image) -> gif::Frame<'static> {
+fn changes(old: &[u8], new: &Image) -> gif::Frame<'static> {
     let width = new.size[0];
-    let rows = || old.pixels.chunks(width).zip(new.pixels.chunks(width));
+    let rows = || old.chunks(width).zip(new.pixels.chunks(width));
     let mut changed = None;
     for (y, (old, new)) in rows().enumerate().filter(|(_, (old, new))| old != new) {
         let differs = |x: &usize| old[*x] != new[*x];

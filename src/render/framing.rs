@@ -13,7 +13,7 @@ use crate::{
 
 const LONGEST_SIDE: u128 = 16_384;
 const MOST_PIXELS: u128 = 1 << 26;
-/// The largest cell of a picture whose size is left to us.
+/// The largest cell, in pixels, of a picture whose size is not given.
 const LARGEST_AUTOMATIC_CELL: u32 = 24;
 
 /// What a picture shows, and how large it is.
@@ -36,12 +36,13 @@ pub(super) enum Size {
 
 impl Framing {
     /// The cells to fit the picture to. With a window they need not be found.
-    pub(super) fn subject(&self, universe: &Universe) -> Result<Live> {
-        match self.window {
-            Some(_) => Ok(Live::default()),
-            None if self.shows_all => subject::live_cells(universe),
-            None => subject::staying_cells(universe),
-        }
+    pub(super) fn subject(&self, universe: &Universe, history: Option<&Universe>) -> Result<Live> {
+        let live = match self.window {
+            Some(_) => return Ok(Live::default()),
+            None if self.shows_all => subject::live_cells(universe)?,
+            None => subject::staying_cells(universe)?,
+        };
+        history.map_or(Ok(live), |history| live.with_history(history))
     }
 
     /// The camera for the window, or else for `cells`. An automatic size has no side above `longest` pixels.
@@ -52,7 +53,7 @@ impl Framing {
                 return Ok(Camera::centred(cells, Scale::fitting(cells, size, &[1, 3, 5]), size));
             }
             Size::OfCell(pixels) => Scale::magnified(pixels),
-            // Large patterns are often built on powers of two, which any other scale would cover in moiré.
+            // Large patterns often repeat at powers of two, so any other scale would show moiré.
             Size::Automatic => match Scale::fitting(cells, [longest; 2], &[1]) {
                 scale if scale.pixels > LARGEST_AUTOMATIC_CELL => Scale::magnified(LARGEST_AUTOMATIC_CELL),
                 scale => scale,

@@ -11,11 +11,12 @@ const DEAD: u8 = 0;
 const GRID: u8 = 1;
 const OUTSIDE: u8 = 2;
 const BORDER: u8 = 3;
-const HALO: u8 = 4;
+const HISTORY: u8 = 4;
+const HALO: u8 = 5;
 /// Never painted: an animation uses it for a pixel that is as it was.
-pub(super) const UNCHANGED: u8 = 5;
+pub(super) const UNCHANGED: u8 = 6;
 /// The shades run from here, for the least density above 0, to a live cell.
-const FAINTEST: u8 = 6;
+const FAINTEST: u8 = 7;
 const LIVE: u8 = 31;
 
 /// The smallest cell, in pixels, that has grid lines.
@@ -38,13 +39,14 @@ pub enum Theme {
 impl Theme {
     /// The red, green and blue of each index.
     pub(super) fn palette(self) -> Vec<u8> {
-        let ([dead, grid, outside, border, halo], shades) = match self {
-            Self::Light => {
-                ([0xffffff, 0xe9edf2, 0xdde2e9, 0x66758a, 0x6b9fdb], [0x86b1e3, 0x2a66b8, 0x10233f])
-            }
-            Self::Dark => {
-                ([0x0d1117, 0x1b222c, 0x262d38, 0x8391a5, 0x2b86a0], [0x23638c, 0x3cbfc4, 0xd8fff0])
-            }
+        // The colours of the indices before `UNCHANGED`, and the faintest, the middle and the strongest shade.
+        let fixed = match self {
+            Self::Light => [0xffffff, 0xe9edf2, 0xdde2e9, 0x66758a, 0xf6dcb4, 0x6b9fdb],
+            Self::Dark => [0x0d1117, 0x1b222c, 0x262d38, 0x8391a5, 0x4a3a24, 0x2b86a0],
+        };
+        let shades = match self {
+            Self::Light => [0x86b1e3, 0x2a66b8, 0x10233f],
+            Self::Dark => [0x23638c, 0x3cbfc4, 0xd8fff0],
         };
         let channels = |colour: u32| [16, 8, 0].map(|shift| (colour >> shift) as u8);
         let ramp = (0..=LIVE - FAINTEST).map(|step| {
@@ -55,7 +57,7 @@ impl Theme {
                 (from[channel] + (to[channel] - from[channel]) * (along - leg as f32)).round() as u8
             })
         });
-        [dead, grid, outside, border, halo, dead].map(channels).into_iter().chain(ramp).flatten().collect()
+        fixed.into_iter().chain([fixed[0]]).map(channels).chain(ramp).flatten().collect()
     }
 }
 
@@ -69,20 +71,27 @@ pub(super) struct Image {
 /// Paints one picture, or the frames of one animation.
 #[derive(Debug)]
 pub(super) struct Painter {
-    grid_lines: bool,
-    /// The density that gets the strongest shade. It never falls, so that an animation does not flicker.
-    peak: f32,
+    pub(super) grid_lines: bool,
+    /// The highest density so far, which gets the strongest shade. It never falls, so an animation does not flicker.
+    pub(super) peak: f32,
 }
 
 impl Painter {
-    pub(super) fn new(grid_lines: bool) -> Self {
-        Self { grid_lines, peak: 0.0 }
-    }
-
-    pub(super) fn paint(&mut self, universe: &Universe, camera: &Camera) -> Result<Image> {
+    pub(super) fn paint(
+        &mut self,
+        universe: &Universe,
+        history: Option<&Universe>,
+        camera: &Camera,
+    ) -> Result<Image> {
+        let mut image = Image { size: camera.size, pixels: vec![DEAD; camera.size[0] * camera.size[1]] };
+        if let Some(history) = history {
+            image.cover(&camera.expose(history)?, |_| HISTORY);
+        }
         let exposure = camera.expose(universe)?;
         self.peak = self.peak.max(exposure.peak());
-        let mut image = self.shade(&exposure, camera.size);
+        // The square root spreads out the low densities, which are the common ones.
+        let shade = |density: f32| f32::from(LIVE - FAINTEST) * (density / self.peak).sqrt();
+        image.cover(&exposure, |density| FAINTEST + (shade(density) + 0.5) as u8);
         if camera.scale.cells_per_pixel() > 1 {
             image.highlight_specks();
         } else if self.grid_lines && camera.scale.pixels >= SMALLEST_RULED_CELL {
@@ -94,26 +103,19 @@ impl Painter {
         }
         Ok(image)
     }
-
-    /// Whether nothing painted so far had a live cell.
-    pub(super) fn is_blank(&self) -> bool {
-        self.peak == 0.0
-    }
-
-    fn shade(&self, exposure: &Exposure, size: [usize; 2]) -> Image {
-        let mut pixels = Vec::with_capacity(size[0] * size[1]);
-        for y in 0..size[1] {
-            pixels.extend((0..size[0]).map(|x| match exposure.density(x, y) {
-                0.0 => DEAD,
-                // The root spreads out the low densities, where most of Life is.
-                density => FAINTEST + (f32::from(LIVE - FAINTEST) * (density / self.peak).sqrt() + 0.5) as u8,
-            }));
-        }
-        Image { size, pixels }
-    }
 }
 
 impl Image {
+    /// Gives each pixel that has a live cell the `colour` of its density.
+    fn cover(&mut self, exposure: &Exposure, colour: impl Fn(f32) -> u8) {
+        for (y, row) in self.pixels.chunks_mut(self.size[0]).enumerate() {
+            let densities = row.iter_mut().enumerate().map(|(x, pixel)| (pixel, exposure.density(x, y)));
+            densities
+                .filter(|&(_, density)| density > 0.0)
+                .for_each(|(pixel, density)| *pixel = colour(density));
+        }
+    }
+
     /// The indices of the pixels that are at most `reach` from the one at `index`.
     fn around(&self, index: usize, reach: usize) -> impl Iterator<Item = usize> + use<> {
         let [width, height] = self.size;

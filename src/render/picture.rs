@@ -3,12 +3,13 @@
 use std::io;
 
 use super::{
-    animation::{self, Animation},
+    animation::{self, Animation, Scene},
     camera::Camera,
     encode::{self, Gif},
     framing::{self, Framing, Size},
     paint::{Painter, Theme},
-    region, subject,
+    region,
+    subject::{self, Live},
 };
 use crate::{
     base::{Count, Error, Rect, Result},
@@ -50,6 +51,7 @@ pub struct Picture {
     framing: Framing,
     theme: Theme,
     grid_lines: bool,
+    history: Option<Universe>,
     animation: animation::Options,
     frames_per_second: f64,
 }
@@ -60,6 +62,7 @@ impl Default for Picture {
             framing: Framing::default(),
             theme: Theme::default(),
             grid_lines: true,
+            history: None,
             animation: animation::Options { frames: None, step: 1.into(), follow: false },
             frames_per_second: 10.0,
         }
@@ -117,6 +120,13 @@ impl Picture {
         self
     }
 
+    /// Draws the cells of `past`, such as an [`envelope`](Universe::envelope), in a quiet colour under the live ones.
+    /// An animation adds every generation that it passes, so for one that starts afresh give the universe itself.
+    pub fn history(mut self, past: Universe) -> Self {
+        self.history = Some(past);
+        self
+    }
+
     /// The number of frames.
     ///
     /// By default a still life, an oscillator, a spaceship or a gun gets the fewest that loop without a jump, if
@@ -168,22 +178,14 @@ impl Picture {
     /// If the cell size makes the picture too large, the pixels do not fit in the memory limit beside the
     /// universe, or the output fails.
     pub fn write_png(&self, universe: &Universe, mut output: impl io::Write) -> Result<Drawing> {
-        let live = self.framing.subject(universe)?;
+        let (history, mut painter) =
+            (self.history.as_ref(), Painter { grid_lines: self.grid_lines, peak: 0.0 });
+        let live = self.framing.subject(universe, history)?;
         let camera = self.framing.camera(subject::framed(live.cells, region::board(universe)), PNG_SIDE)?;
-        camera.memory_left(universe, PNG_IMAGES)?;
-        let mut painter = Painter::new(self.grid_lines);
-        output.write_all(&encode::png(&painter.paint(universe, &camera)?, self.theme)?)?;
+        camera.memory_left(universe, history.map_or(0, Universe::memory), PNG_IMAGES)?;
+        output.write_all(&encode::png(&painter.paint(universe, history, &camera)?, self.theme)?)?;
         output.flush()?;
-        let generations = [universe.generation(), universe.generation()];
-        let warnings = self.warnings(live.is_cut_off, &painter);
-        Ok(Drawing {
-            camera,
-            frames: 1,
-            loop_frames: None,
-            generations,
-            warnings,
-            omits_ships: live.omits_ships,
-        })
+        Ok(self.drawing(camera, live, &painter, [universe.generation(), universe.generation()]))
     }
 
     /// Writes an animation as a GIF, a frame at a time, and flushes the output. The universe does not change.
@@ -193,41 +195,37 @@ impl Picture {
     /// # Errors
     /// As [`write_png`](Self::write_png), and if the universe cannot be advanced or its monitor stops the work.
     pub fn write_gif(&self, universe: &Universe, output: impl io::Write) -> Result<Drawing> {
-        let limit = universe.budget.memory;
-        let restate = |error| limit.restate(error);
-        let animation = Animation::plan(&self.animation, universe)?;
+        let (history, mut painter) =
+            (self.history.as_ref(), Painter { grid_lines: self.grid_lines, peak: 0.0 });
+        let restate = |error| universe.budget.memory.restate(error);
+        let animation = Animation::plan(&self.animation, universe, history.is_some())?;
         let live = match self.framing.window {
-            Some(_) => Default::default(),
-            None => animation.subject(universe, self.framing).map_err(restate)?,
+            Some(_) => Live::default(),
+            None => animation.subject(universe, history, self.framing).map_err(restate)?,
         };
-        let camera = self.framing.camera(subject::framed(live.cells, animation.board(universe)), GIF_SIDE)?;
-        let memory = camera.memory_left(universe, GIF_IMAGES)?;
-        let mut universe = animation.first_frame(universe, &camera, memory).map_err(restate)?;
-        let first = universe.generation();
+        let board = region::board(universe).filter(|_| animation.is_still());
+        let camera = self.framing.camera(subject::framed(live.cells, board), GIF_SIDE)?;
+        let memory = camera.memory_left(universe, history.map_or(0, Universe::memory), GIF_IMAGES)?;
         let mut gif = Gif::new(camera.size, self.theme, self.frames_per_second, output)?;
-        let mut painter = Painter::new(self.grid_lines);
-        animation
-            .film(&mut universe, camera, |universe, camera| gif.push(painter.paint(universe, camera)?))
-            .map_err(restate)?;
+        let draw = |scene: &Scene, camera: &Camera| {
+            gif.push(painter.paint(&scene.universe, scene.history.as_ref(), camera)?)
+        };
+        let generations = animation.film((universe, history), camera, memory, draw).map_err(restate)?;
         gif.finish()?;
-        Ok(Drawing {
-            camera,
-            frames: animation.frames,
-            loop_frames: animation.loop_frames,
-            generations: [first, universe.generation()],
-            warnings: self.warnings(live.is_cut_off, &painter),
-            omits_ships: live.omits_ships,
-        })
+        let still = self.drawing(camera, live, &painter, generations);
+        Ok(Drawing { frames: animation.frames, loop_frames: animation.loop_frames, ..still })
     }
 
-    fn warnings(&self, is_cut_off: bool, painter: &Painter) -> Vec<String> {
+    /// The report on a picture of one frame.
+    fn drawing(&self, camera: Camera, live: Live, painter: &Painter, generations: [Count; 2]) -> Drawing {
         let blank = match self.framing.window {
             Some(_) => "the window holds no live cell",
             None => "there is no live cell to draw",
         };
         let cut_off = "part of the pattern lies beyond 64-bit coordinates, and cannot be drawn";
-        let warnings = [is_cut_off.then_some(cut_off), painter.is_blank().then_some(blank)];
-        warnings.into_iter().flatten().map(String::from).collect()
+        let warnings = [live.is_cut_off.then_some(cut_off), (painter.peak == 0.0).then_some(blank)];
+        let warnings = warnings.into_iter().flatten().map(String::from).collect();
+        Drawing { camera, frames: 1, loop_frames: None, generations, warnings, omits_ships: live.omits_ships }
     }
 }
 

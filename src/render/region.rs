@@ -1,4 +1,4 @@
-//! Rectangles that may reach past `i64`, as the margin of a picture can.
+//! Rectangles of pixels, or of cells that may reach past `i64` as the margin of a picture can. Live cells have a `Rect`.
 
 use std::array;
 
@@ -18,16 +18,8 @@ impl Region {
     /// Every cell that has coordinates.
     pub(super) const ADDRESSED: Self = Self { min: [i64::MIN as i128; 2], max: [i64::MAX as i128; 2] };
 
-    pub(super) fn at(point: Point) -> Self {
-        Self { min: point, max: point }
-    }
-
     pub(super) fn size(self) -> Point {
         array::from_fn(|axis| self.max[axis] - self.min[axis] + 1)
-    }
-
-    pub(super) fn longer_side(self) -> i128 {
-        self.size()[0].max(self.size()[1])
     }
 
     pub(super) fn centre(self) -> Point {
@@ -42,13 +34,6 @@ impl Region {
         let min: Point = array::from_fn(|axis| self.min[axis].max(other.min[axis]));
         let max: Point = array::from_fn(|axis| self.max[axis].min(other.max[axis]));
         (min[0] <= max[0] && min[1] <= max[1]).then_some(Self { min, max })
-    }
-
-    pub(super) fn union(self, other: Self) -> Self {
-        Self {
-            min: array::from_fn(|axis| self.min[axis].min(other.min[axis])),
-            max: array::from_fn(|axis| self.max[axis].max(other.max[axis])),
-        }
     }
 
     pub(super) fn grown(self, margin: i128) -> Self {

@@ -1,6 +1,4 @@
 //! A plane of pixels laid over the plane of cells.
-//!
-//! A pixel holds whole cells or a cell whole pixels, so nothing is blurred and nothing shimmers in a pan.
 
 use std::array;
 
@@ -32,7 +30,7 @@ impl Scale {
         Self { pixels: 1, squares, zoom, anchor: [ORIGIN.0.into(), ORIGIN.1.into()] }
     }
 
-    /// This scale with a pixel that begins at the square of `cell`, which wastes the least room before it.
+    /// This scale, shifted so that a pixel begins with the square that holds `cell`.
     fn starting_at(self, cell: Point) -> Self {
         let whole_squares = |axis: usize| (cell[axis] - self.anchor[axis]) >> self.zoom << self.zoom;
         Self { anchor: array::from_fn(|axis| self.anchor[axis] + whole_squares(axis)), ..self }
@@ -40,7 +38,7 @@ impl Scale {
 
     /// The largest scale at which `cells` fit in `size` pixels, or else the smallest scale there is.
     ///
-    /// A pixel is 2^n cells wide times one of `multiples`. Each multiple gives a closer fit, and costs its square.
+    /// A pixel is 2^n cells wide times one of `multiples`. A multiple m can fit more closely, but is m² times the work.
     pub(super) fn fitting(cells: Region, size: [usize; 2], multiples: &[u32]) -> Self {
         let pixels = (size[0] as i128 / cells.size()[0]).min(size[1] as i128 / cells.size()[1]);
         if pixels > 0 {

@@ -1,10 +1,8 @@
-//! What is worth looking at: the live cells, and the board if they are not lost on it.
+//! The default window: the live cells and their history, and the whole board unless it is far larger than they are.
 
 use super::{
-    camera::Camera,
-    leavers::without_leavers,
+    leavers::{reach, without_leavers},
     region::{self, Region},
-    scale::Scale,
 };
 use crate::{
     base::{ErrorKind, Rect, Result},
@@ -17,7 +15,7 @@ const SMALL_BOARD: i128 = 256;
 const SPARSE_BOARD: i128 = 4;
 /// What is shown of an empty plane.
 const EMPTY: Region = Region { min: [-8, -8], max: [7, 7] };
-/// The margin is a side of the pattern divided by this, and at least a cell or two.
+/// The margin is the longer side of the pattern divided by this, and at least one or two cells.
 const MARGIN_DIVISOR: i128 = 40;
 
 /// The cells that a picture of `universe` shows by default, as far as `i64` reaches.
@@ -45,19 +43,38 @@ pub fn whole_window(universe: &Universe) -> Result<Rect> {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Live {
     /// A box around those that have coordinates.
-    pub(super) cells: Option<Region>,
+    pub(super) cells: Option<Rect>,
     /// Whether any others lie beyond `i64`.
     pub(super) is_cut_off: bool,
     /// Whether the box leaves out spaceships that have flown away.
     pub(super) omits_ships: bool,
 }
 
+impl Live {
+    /// These cells and the `other` ones.
+    pub(super) fn union(self, other: Self) -> Self {
+        Self {
+            cells: self.cells.into_iter().chain(other.cells).reduce(Rect::union),
+            is_cut_off: self.is_cut_off || other.is_cut_off,
+            omits_ships: self.omits_ships || other.omits_ships,
+        }
+    }
+
+    /// These cells and their `history`. If spaceships are left out, so are the far ends of their tracks.
+    pub(super) fn with_history(self, history: &Universe) -> Result<Self> {
+        let mut past = live_cells(history)?;
+        if let Some(stays) = self.cells.filter(|_| self.omits_ships) {
+            past.cells = past.cells.and_then(|all| all.intersection(stays.grown(reach(stays))));
+        }
+        Ok(self.union(past))
+    }
+}
+
 /// As [`live_cells`], but without the spaceships that have left.
 pub(super) fn staying_cells(universe: &Universe) -> Result<Live> {
     let live = live_cells(universe)?;
     match live.cells.map(|all| without_leavers(universe, all)).transpose() {
-        // The box of a pattern that is cut off is not exact, so it may shrink though no ship is left out.
-        Ok(cells) => Ok(Live { cells, omits_ships: cells != live.cells && !live.is_cut_off, ..live }),
+        Ok(cells) => Ok(Live { cells, omits_ships: cells != live.cells, ..live }),
         Err(error) if error.kind() == ErrorKind::Cancelled => Err(error),
         // A pattern that cannot be sorted into objects can still be drawn.
         Err(_) => Ok(live),
@@ -65,40 +82,18 @@ pub(super) fn staying_cells(universe: &Universe) -> Result<Live> {
 }
 
 pub(super) fn live_cells(universe: &Universe) -> Result<Live> {
-    match universe.bounds() {
-        Ok(bounds) => Ok(Live { cells: bounds.map(Region::from), ..Live::default() }),
-        Err(error) if error.kind() == ErrorKind::OutOfRange => {
-            Ok(Live { cells: close_in(universe)?, is_cut_off: true, omits_ships: false })
-        }
-        Err(error) => Err(error),
-    }
-}
-
-/// Finds the live cells that have coordinates, to about a hundredth of their span, by ever closer pictures.
-fn close_in(universe: &Universe) -> Result<Option<Region>> {
-    const SIDE: usize = 256;
-    let camera_on = |cells| Camera::centred(cells, Scale::fitting(cells, [SIDE; 2], &[1]), [SIDE; 2]);
-    let mut camera = camera_on(Region::ADDRESSED);
-    loop {
-        let exposure = camera.expose(universe)?;
-        let lit = (0..SIDE * SIDE)
-            .map(|index| [index % SIDE, index / SIDE])
-            .filter(|&[x, y]| exposure.density(x, y) > 0.0)
-            .map(|pixel| camera.under(pixel.map(|index| index as i128)))
-            .reduce(Region::union);
-        match lit.map(camera_on) {
-            Some(closer) if closer.scale.cells_per_pixel() < camera.scale.cells_per_pixel() => {
-                camera = closer
-            }
-            _ => return Ok(lit),
-        }
-    }
+    let (cells, is_cut_off) = match universe.bounds() {
+        Err(error) if error.kind() == ErrorKind::OutOfRange => (universe.cropped(Rect::ALL)?.bounds()?, true),
+        bounds => (bounds?, false),
+    };
+    Ok(Live { cells, is_cut_off, omits_ships: false })
 }
 
 /// The cells to fit a picture to, margin included.
-pub(super) fn framed(live: Option<Region>, board: Option<Region>) -> Region {
-    let mut cells = live.unwrap_or(EMPTY);
-    let longest_whole = SMALL_BOARD.max(SPARSE_BOARD * cells.longer_side());
+pub(super) fn framed(live: Option<Rect>, board: Option<Region>) -> Region {
+    let mut cells = live.map_or(EMPTY, Region::from);
+    let longer_side = |cells: Region| cells.size()[0].max(cells.size()[1]);
+    let longest_whole = SMALL_BOARD.max(SPARSE_BOARD * longer_side(cells));
     let mut whole_axes = 0;
     if let Some(board) = board {
         for axis in (0..2).filter(|&axis| board.size()[axis] <= longest_whole) {
@@ -106,5 +101,5 @@ pub(super) fn framed(live: Option<Region>, board: Option<Region>) -> Region {
             whole_axes += 1;
         }
     }
-    cells.grown((cells.longer_side() / MARGIN_DIVISOR).max(if whole_axes == 2 { 1 } else { 2 }))
+    cells.grown((longer_side(cells) / MARGIN_DIVISOR).max(if whole_axes == 2 { 1 } else { 2 }))
 }

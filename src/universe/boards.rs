@@ -1,4 +1,4 @@
-//! Stepping many arrays of one size: in place, or into the frames of a run.
+//! Stepping many arrays of one size: in place, into the frames of a run, or for their populations.
 //!
 //! A universe for each board costs more to set up than a few generations take, so a short run goes to a [`Batch`].
 
@@ -91,7 +91,7 @@ impl Builder {
         generations: u64,
     ) -> Result<usize> {
         let count = check_boards(boards, width, height)?;
-        self.run_boards(boards, [count, height, width], 0..1, &|_| generations)
+        self.run_boards(boards, &mut [], [count, height, width], 0..1, &|_| generations)
     }
 
     /// As [`step_boards`](Self::step_boards), with a number of `generations` for each board.
@@ -109,7 +109,7 @@ impl Builder {
         if count != given && width != 0 && height != 0 {
             return Err(Error::invalid(format!("{count} boards cannot have {given} numbers of generations")));
         }
-        self.run_boards(boards, [count, height, width], 0..1, &|board| generations[board])
+        self.run_boards(boards, &mut [], [count, height, width], 0..1, &|board| generations[board])
     }
 
     /// Fills `frames` with a run: `boards`, then all of them `every` generations later, and so on.
@@ -126,19 +126,39 @@ impl Builder {
         every: u64,
         frames: &mut [T],
     ) -> Result<usize> {
-        let (count, all, one) = (check_boards(boards, width, height)?, frames.len(), boards.len());
-        if all < one || !all.is_multiple_of(one) {
-            return Err(Error::invalid(format!("{all} cells are not one or more frames of {one}")));
-        }
-        frames[..one].copy_from_slice(boards);
-        self.run_boards(frames, [count, height, width], 1..all / one.max(1), &|_| every)
+        let (count, length) =
+            (check_boards(boards, width, height)?, frame_count(frames.len(), boards.len())?);
+        frames[..boards.len()].copy_from_slice(boards);
+        self.run_boards(frames, &mut [], [count, height, width], 1..length, &|_| every)
     }
 
-    /// Starts from the first frame of `cells`, advances each board by its `generations` again and again, and writes it
-    /// to the next of `frames` each time.
+    /// As [`record_boards`](Self::record_boards), but writes only the population of each board in each frame.
+    /// The boards advance in place, as far as the last frame.
+    ///
+    /// # Errors
+    /// As [`record_boards`](Self::record_boards).
+    pub fn record_populations<T: CellValue>(
+        &self,
+        boards: &mut [T],
+        width: usize,
+        height: usize,
+        every: u64,
+        populations: &mut [u64],
+    ) -> Result<usize> {
+        let count = check_boards(boards, width, height)?;
+        let length = frame_count(populations.len(), count)?;
+        let sum = |board: &[T]| board.iter().map(|cell| u64::from(cell.to_bits())).sum();
+        let first = boards.chunks(width.saturating_mul(height).max(1)).map(sum);
+        populations.iter_mut().zip(first).for_each(|(population, sum)| *population = sum);
+        self.run_boards(boards, populations, [count, height, width], 1..length, &|_| every)
+    }
+
+    /// Advances each board in the first frame of `cells` by its `generations`, once for each of `frames`, and writes it
+    /// to that frame. If there are `populations`, they are written instead, and the last frame replaces the first.
     fn run_boards<T: CellValue>(
         &self,
         cells: &mut [T],
+        populations: &mut [u64],
         [count, height, width]: [usize; 3],
         frames: Range<usize>,
         generations: &dyn Fn(usize) -> u64,
@@ -148,6 +168,9 @@ impl Builder {
             return Ok(0);
         }
         let place = |frame, board| (frame * count + board) * size..(frame * count + board + 1) * size;
+        let is_counted = !populations.is_empty();
+        let target =
+            |frame: usize| if is_counted { (frame + 1 == frames.end).then_some(0) } else { Some(frame) };
         let area = rule.area().unwrap_or(Rect::new((0, 0), (width as i64 - 1, height as i64 - 1)));
         let is_inside = |live| area.covers(live);
         let is_plain = matches!(rule.edges(), Edges::Dead | Edges::Wrap) && !rule.background_is_alive(true);
@@ -166,7 +189,10 @@ impl Builder {
                         batch.step(short.partition_point(|&(_, length)| length > done), &meter)?;
                     }
                     for (i, &(board, _)) in short.iter().enumerate() {
-                        batch.store(i, &mut cells[place(frame, board)]);
+                        if is_counted {
+                            populations[frame * count + board] = batch.population(i);
+                        }
+                        target(frame).inspect(|&frame| batch.store(i, &mut cells[place(frame, board)]));
                     }
                 }
             }
@@ -177,12 +203,30 @@ impl Builder {
                 for frame in frames.clone() {
                     meter.poll(0)?;
                     universe.advance(length)?;
-                    cells[place(frame, board)].copy_from_slice(&universe.to_flat(area)?);
-                    has_left |= !universe.bounds().is_ok_and(|live| live.is_none_or(is_inside));
+                    has_left |= rule.area().is_none()
+                        && !universe.bounds().is_ok_and(|live| live.is_none_or(is_inside));
+                    if is_counted {
+                        let inside = has_left.then(|| universe.cropped(area)).transpose()?;
+                        let stored = inside.as_ref().unwrap_or(&universe).population().to_u64().unwrap_or(0);
+                        let is_inverted = universe.background_is_alive();
+                        populations[frame * count + board] =
+                            if is_inverted { size as u64 - stored } else { stored };
+                    }
+                    if let Some(frame) = target(frame) {
+                        cells[place(frame, board)].copy_from_slice(&universe.to_flat(area)?);
+                    }
                 }
                 overflowed += usize::from(has_left);
             }
         }
         Ok(overflowed)
     }
+}
+
+/// How many frames of `one` value each there are in `all`.
+fn frame_count(all: usize, one: usize) -> Result<usize> {
+    if all < one || !all.is_multiple_of(one) {
+        return Err(Error::invalid(format!("{all} values are not one or more frames of {one}")));
+    }
+    Ok(all / one.max(1))
 }

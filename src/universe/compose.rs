@@ -4,16 +4,30 @@ use std::ops::RangeBounds;
 
 use super::Universe;
 use crate::{
-    base::{Rect, Result},
+    base::{Budget, Error, Rect, Result},
     cell_set::{Combine, Symmetry},
+    engine::Core,
 };
 
 impl Universe {
+    /// The result of `operation`, which gets the memory that is left beside this universe and `other` bytes.
+    fn derived(&self, other: usize, operation: impl FnOnce(&Core, &Budget) -> Result<Core>) -> Result<Self> {
+        let limit = self.budget.memory;
+        match operation(&self.core, &self.budget.within(limit.beside(self.memory() + other))) {
+            Err(error) if error.is_at_limit() => {
+                let message =
+                    format!("the result does not fit beside the pattern in the memory limit of {limit}");
+                Err(Error::new(error.kind(), message))
+            }
+            core => Ok(self.with_core(core?)),
+        }
+    }
+
     /// The same pattern, `dx` to the right and `dy` down. On a plain torus it goes round.
     ///
     /// Like every operation that gives a new universe, this one hands on the rule, the generation, the name,
-    /// the comments and the builder's choices. For a huge regular pattern it costs the distinct squares, not
-    /// the cells.
+    /// the comments and the builder's choices, and its result must fit in the memory limit beside this universe. For
+    /// a huge regular pattern it costs the distinct squares, not the cells.
     ///
     /// ```
     /// use sparselife::{Combine, Pattern, Universe};
@@ -28,7 +42,7 @@ impl Universe {
     /// # Errors
     /// If a live cell would leave the grid or the range of `i64`, memory runs out, or the monitor stops the work.
     pub fn translated(&self, dx: i64, dy: i64) -> Result<Self> {
-        Ok(self.with_core(self.core.translated(dx, dy, &self.budget)?))
+        self.derived(0, |core, budget| core.translated(dx, dy, budget))
     }
 
     /// The same pattern, turned or mirrored about `(0, 0)` as [`CellSet::transformed`](crate::CellSet::transformed)
@@ -39,7 +53,7 @@ impl Universe {
     /// # Errors
     /// As [`translated`](Self::translated).
     pub fn transformed(&self, symmetry: Symmetry) -> Result<Self> {
-        Ok(self.with_core(self.core.transformed(symmetry, &self.budget)?))
+        self.derived(0, |core, budget| core.transformed(symmetry, budget))
     }
 
     /// The same pattern, turned or mirrored where it lies: the top left corner of its box stays put.
@@ -60,7 +74,7 @@ impl Universe {
     /// If a live cell lies or would lie beyond `i64`, the turned grid has no notation (as a sphere after a quarter
     /// turn), memory runs out, or the monitor stops the work.
     pub fn reoriented(&self, symmetry: Symmetry) -> Result<Self> {
-        Ok(self.with_core(self.core.reoriented(symmetry, &self.budget)?))
+        self.derived(0, |core, budget| core.reoriented(symmetry, budget))
     }
 
     /// The cells of `area` alone, where they are.
@@ -68,7 +82,7 @@ impl Universe {
     /// # Errors
     /// If memory runs out, or the monitor stops the work.
     pub fn cropped(&self, area: Rect) -> Result<Self> {
-        Ok(self.with_core(self.core.cropped(area, &self.budget)?))
+        self.derived(0, |core, budget| core.cropped(area, budget))
     }
 
     /// The cells of these `columns` and `rows` alone, as in `sliced(5.., ..)`. An open end goes on beyond `i64`.
@@ -76,7 +90,7 @@ impl Universe {
     /// # Errors
     /// As [`cropped`](Self::cropped).
     pub fn sliced(&self, columns: impl RangeBounds<i64>, rows: impl RangeBounds<i64>) -> Result<Self> {
-        Ok(self.with_core(self.core.sliced(columns, rows, &self.budget)?))
+        self.derived(0, |core, budget| core.sliced(columns, rows, budget))
     }
 
     /// The cells of both universes, combined place by place. Everything else comes from this one.
@@ -96,7 +110,24 @@ impl Universe {
     /// # Errors
     /// If the two have different grids or backgrounds, memory runs out, or the monitor stops the work.
     pub fn combined(&self, other: &Self, how: Combine) -> Result<Self> {
-        Ok(self.with_core(self.core.combined(&other.core, how, &self.budget)?))
+        self.derived(other.memory(), |core, budget| core.combined(&other.core, how, budget))
+    }
+
+    /// Every cell that is alive now or in the next `generations`. This universe does not advance.
+    ///
+    /// It takes the generations one at a time, and stops early once the board repeats. Under a rule with B0 it has
+    /// the cells that differ from the background at some time.
+    ///
+    /// ```
+    /// let blinker: sparselife::Universe = "3o!".parse()?;
+    /// assert_eq!(blinker.envelope(1)?.to_cell_set()?.to_rle(), "bo$3o$bo!");
+    /// # Ok::<(), sparselife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`advance`](Self::advance).
+    pub fn envelope(&self, generations: u64) -> Result<Self> {
+        self.derived(0, |core, budget| core.envelope(generations, budget))
     }
 
     /// Whether the same cells are alive in both. Rules, grids and generations are not compared.

@@ -1,12 +1,12 @@
 //! A universe to and from one slice of cells, row after row.
 
-use super::{Builder, Universe};
+use super::{Builder, Universe, grid::pour};
 use crate::{
-    array::{CellValue, check_flat, filled_flat, flat_index, pack},
+    array::{CellValue, check_flat, filled_flat, flat_index},
     base::{Error, Rect, Result},
     cell_set::Motion,
     rule::{Edges, Grid, Rule},
-    tree::{Block, ORIGIN},
+    tree::{ORIGIN, Sink},
 };
 
 impl Builder {
@@ -20,23 +20,11 @@ impl Builder {
     pub fn build_from_flat<T: CellValue>(self, cells: &[T], width: usize) -> Result<Universe> {
         let height = check_flat(cells, width)?;
         let rule = self.rule_for_board(width, height)?;
-        let (left, top) = rule.area().map_or((0, 0), |area| (area.left(), area.top()));
+        let corner = rule.area().map_or((0, 0), |area| (area.left(), area.top()));
         let is_inverted = rule.background_is_alive(false);
-        self.rule(rule)
-            .fill(|sink| {
-                let mut rows = Vec::with_capacity(64);
-                for (y, band) in (top..).step_by(64).zip(cells.chunks(width.max(1).saturating_mul(64))) {
-                    for start in (0..width).step_by(64) {
-                        let end = width.min(start + 64);
-                        let inversion = if is_inverted { u64::MAX >> (64 - (end - start)) } else { 0 };
-                        rows.clear();
-                        rows.extend(band.chunks(width).map(|row| pack(&row[start..end]) ^ inversion));
-                        sink.block(Block { x: left + start as i64, y, rows: &rows })?;
-                    }
-                }
-                Ok(())
-            })
-            .map(Universe::into_board)
+        let fill =
+            |sink: &mut dyn Sink| pour(cells, width, corner, is_inverted, &mut |block| sink.block(block));
+        self.rule(rule).fill(fill).map(Universe::into_board)
     }
 
     /// As [`build_from_flat`](Self::build_from_flat), for a board of empty space. It costs nothing at any size, so

@@ -3,11 +3,32 @@
 use super::Universe;
 use crate::{
     array::{CellValue, blank_grid, live_cells, pack},
-    base::{Error, ErrorKind, Result},
+    base::{Cell, Error, ErrorKind, Result},
     engine::{Core, Visit},
     rule::{Edges, Rule},
     tree::Block,
 };
+
+/// Visits the live cells of a flat array whose first cell is at `(left, top)`, or the dead ones if it `is_inverted`.
+pub(super) fn pour<T: CellValue>(
+    cells: &[T],
+    width: usize,
+    (left, top): Cell,
+    is_inverted: bool,
+    visit: Visit<'_>,
+) -> Result<()> {
+    let mut rows = Vec::with_capacity(64);
+    for (y, band) in (top..).step_by(64).zip(cells.chunks(width.max(1).saturating_mul(64))) {
+        for start in (0..width).step_by(64) {
+            let end = width.min(start + 64);
+            let inversion = if is_inverted { u64::MAX >> (64 - (end - start)) } else { 0 };
+            rows.clear();
+            rows.extend(band.chunks(width).map(|row| pack(&row[start..end]) ^ inversion));
+            visit(Block { x: left + start as i64, y, rows: &rows })?;
+        }
+    }
+    Ok(())
+}
 
 impl Universe {
     /// Life on an array of integers or `bool`.
@@ -49,28 +70,20 @@ impl Universe {
         if !self.provenance.is_board {
             return Ok(None);
         }
-        let (grid, odd) = (self.rule().grid(), self.core.is_odd());
-        let is_same_size = (grid.width(), grid.height()) == (rule.grid().width(), rule.grid().height());
-        rule.check_board((grid.width(), grid.height()))?;
-        if rule.background_is_alive(odd) == self.background_is_alive() {
+        let (grid, is_inverted) = (self.rule().grid(), rule.background_is_alive(self.core.is_odd()));
+        let (size, area) = ((grid.width(), grid.height()), grid.area());
+        rule.check_board(size)?;
+        if is_inverted == self.background_is_alive() {
             return Ok(None);
-        } else if !grid.is_finite() || !is_same_size {
+        } else if !grid.is_finite() || size != (rule.grid().width(), rule.grid().height()) {
             let message = format!(
-                "{rule} changes the background (B0), so the board must keep a finite grid of its size"
+                "{rule} changes the background (B0), so a board keeps its true cells only if it has wrapping edges \
+                 and keeps its size"
             );
             return Err(Error::new(ErrorKind::Unsupported, message));
         }
-        let area = grid.area();
-        let supply = |visit: Visit<'_>| {
-            for (y, row) in (area.top()..).zip(self.to_flat::<bool>(area)?.chunks(grid.width() as usize)) {
-                for (x, cells) in (area.left()..).step_by(64).zip(row.chunks(64)) {
-                    let inversion =
-                        if rule.background_is_alive(odd) { u64::MAX >> (64 - cells.len()) } else { 0 };
-                    visit(Block { x, y, rows: &[pack(cells) ^ inversion] })?;
-                }
-            }
-            Ok(())
-        };
+        let (cells, corner) = (self.to_flat::<bool>(area)?, (area.left(), area.top()));
+        let supply = |visit: Visit<'_>| pour(&cells, size.0 as usize, corner, is_inverted, visit);
         self.core.with_blocks(rule, &self.budget, supply).map(Some)
     }
 

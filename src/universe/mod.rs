@@ -181,7 +181,7 @@ impl Universe {
     /// Changes the rule and the grid, and leaves the cells where they are.
     ///
     /// Under B0 they are the cells that differ from the [background](Self::background_is_alive). But a universe that
-    /// came from an m×n board keeps its true cells.
+    /// came from an m×n board keeps its true cells, until a rule takes its finite grid away.
     ///
     /// # Errors
     /// If a live cell lies outside the new grid, a board cannot run exactly under B0, or memory runs out. Nothing
@@ -192,10 +192,12 @@ impl Universe {
         {
             rule.grid().check(bounds)?;
         }
+        let loses_its_grid = self.rule().grid().is_finite() && !rule.grid().is_finite();
         match self.board_under(&rule)? {
             Some(board) => self.core = board,
             None => self.core.set_rule(rule, &self.budget)?,
         }
+        self.provenance.is_board &= !loses_its_grid;
         Ok(())
     }
 

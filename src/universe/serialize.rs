@@ -1,7 +1,5 @@
 //! The forms in which `serde` saves the crate's types. They are permanent, and `tests/values/saved` has a sample.
 
-use std::fmt;
-
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
 use crate::{
@@ -15,6 +13,9 @@ use crate::{
 /// Up to this population a universe is saved as RLE, which people can read. Macrocell stays small for any number of
 /// cells, as long as they are regular.
 const MOST_CELLS_AS_RLE: u64 = 10_000;
+
+/// The last line of a universe that came from an m×n board. A new field would break the formats that do not name fields.
+const BOARD_MARK: &str = "\n#board\n";
 
 /// A list of `[x, y]`, in reading order.
 impl Serialize for CellSet {
@@ -80,33 +81,22 @@ impl Serialize for Count {
 
 impl<'de> Deserialize<'de> for Count {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        if deserializer.is_human_readable() {
-            deserializer.deserialize_any(CountVisitor)
-        } else {
-            deserializer.deserialize_str(CountVisitor)
+        #[derive(Deserialize)]
+        #[serde(untagged, expecting = "expected a whole number, or its digits as a string")]
+        enum Written {
+            Text(String),
+            Natural(u64),
+            Negative(i64),
         }
-    }
-}
-
-struct CountVisitor;
-
-impl de::Visitor<'_> for CountVisitor {
-    type Value = Count;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a whole number, or its digits as a string")
-    }
-
-    fn visit_str<E: de::Error>(self, text: &str) -> Result<Count, E> {
-        text.parse().map_err(E::custom)
-    }
-
-    fn visit_u64<E: de::Error>(self, value: u64) -> Result<Count, E> {
-        Ok(value.into())
-    }
-
-    fn visit_i64<E: de::Error>(self, value: i64) -> Result<Count, E> {
-        self.visit_str(&value.to_string())
+        let text = match deserializer.is_human_readable() {
+            false => String::deserialize(deserializer)?,
+            true => match Written::deserialize(deserializer)? {
+                Written::Text(text) => text,
+                Written::Natural(number) => number.to_string(),
+                Written::Negative(number) => number.to_string(),
+            },
+        };
+        text.parse().map_err(de::Error::custom)
     }
 }
 
@@ -126,6 +116,7 @@ impl Serialize for Universe {
         let is_small = population <= MOST_CELLS_AS_RLE && self.bounds().is_ok();
         self.write(&mut file, if is_small { Format::Rle } else { Format::Macrocell })
             .map_err(ser::Error::custom)?;
+        file.extend(if self.provenance.is_board { BOARD_MARK.as_bytes() } else { &[] });
         SavedUniverse { population, pattern: String::from_utf8(file).map_err(ser::Error::custom)? }
             .serialize(serializer)
     }
@@ -134,7 +125,9 @@ impl Serialize for Universe {
 impl<'de> Deserialize<'de> for Universe {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let SavedUniverse { population, pattern } = SavedUniverse::deserialize(deserializer)?;
-        let universe: Self = pattern.parse().map_err(de::Error::custom)?;
+        let board = pattern.strip_suffix(BOARD_MARK);
+        let mut universe: Self = board.unwrap_or(&pattern).parse().map_err(de::Error::custom)?;
+        universe.provenance.is_board = board.is_some();
         match universe.population() {
             found if found == population => Ok(universe),
             found => Err(de::Error::custom(format!(

@@ -265,3 +265,18 @@ fn sets_hash_by_their_cells_and_have_one_canonical_form() -> Result<()> {
     assert_eq!(CellSet::new().canonical()?.to_rle().parse::<CellSet>()?, CellSet::new());
     Ok(())
 }
+
+#[test]
+fn populations_are_those_of_the_frames_and_the_boards_end_at_the_last() -> sparselife::Result<()> {
+    let start: Vec<u8> = (0..3 * 60 * 7).map(|i| u8::from(i * i % 11 < 4)).collect();
+    for (edges, every) in [(Edges::Dead, 1), (Edges::Wrap, 3), (Edges::Wrap, 101), (Edges::Open, 5)] {
+        let (builder, mut frames) = (Universe::builder().edges(edges), start.repeat(6));
+        let (mut boards, mut populations) = (start.clone(), [0; 3 * 6]);
+        let overflowed = builder.record_boards(&start, 60, 7, every, &mut frames)?;
+        assert_eq!(builder.record_populations(&mut boards, 60, 7, every, &mut populations)?, overflowed);
+        let sums = frames.chunks(60 * 7).map(|board| board.iter().map(|&cell| u64::from(cell)).sum::<u64>());
+        assert!(sums.eq(populations) && frames.ends_with(&boards), "{edges:?}");
+        assert!(builder.record_populations(&mut boards, 60, 7, every, &mut [0; 4]).is_err());
+    }
+    Ok(())
+}

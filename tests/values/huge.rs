@@ -99,3 +99,15 @@ fn a_result_past_the_memory_limit_is_refused_and_nothing_changes() -> Result<()>
     }
     Ok(())
 }
+
+#[test]
+fn a_result_must_fit_in_the_memory_limit_beside_its_pattern() -> Result<()> {
+    let mut full = Universe::builder().engine(Engine::Tiled).soup(6800, 6800, 0.004, 1)?;
+    full.set_memory_limit(full.memory())?;
+    let whole = full.bounds()?.unwrap();
+    for result in [full.cropped(whole), full.translated(1, 1), full.combined(&full, Combine::Or)] {
+        assert!(result.unwrap_err().to_string().contains("does not fit beside the pattern"));
+    }
+    assert!(full.cropped(Rect::from_size((whole.left(), whole.top()), 1000, 1000)?)?.population() > 0);
+    Ok(())
+}

@@ -1,6 +1,7 @@
 //! Patterns as values: each operation of `Universe`, on every engine, held to `CellSet`.
 
 mod arrays;
+mod envelope;
 mod find;
 mod huge;
 mod operations;

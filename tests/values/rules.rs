@@ -1,6 +1,6 @@
 //! Turning and finding under rules that lack symmetries or have B0, and on twisted grids.
 
-use sparselife::{CellSet, Combine, Engine, ErrorKind, Result, Symmetry, Universe};
+use sparselife::{CellSet, Combine, Edges, Engine, ErrorKind, Result, Symmetry, Universe};
 
 use super::{ENGINES, cells, pattern, universe};
 
@@ -87,4 +87,17 @@ fn a_cell_off_the_grid_is_named_by_the_coordinate_that_strays() -> Result<()> {
         assert!(error.to_string().contains(&format!("a live cell at {words} ")), "{error}");
     }
     board.paste(&CellSet::from([(-2, -3), (1, 2)]))
+}
+
+#[test]
+fn a_board_whose_grid_was_removed_takes_b0_as_any_pattern_does() -> Result<()> {
+    for edges in [Edges::Dead, Edges::Wrap, Edges::Open] {
+        let mut board = Universe::from_grid(&[[1, 1, 0], [0, 1, 0]], edges)?;
+        assert_eq!(board.set_rule("B0/S8".parse()?).unwrap_err().kind(), ErrorKind::Unsupported);
+        board.set_rule("B3/S23".parse()?)?;
+        // An open board had no grid to lose, and its true cells cannot lie on a live background.
+        assert_eq!(board.set_rule("B0/S8".parse()?).is_ok(), edges != Edges::Open);
+        assert_eq!(board.population(), 3);
+    }
+    Ok(())
 }

@@ -1,6 +1,6 @@
 //! The forms of the feature `serde`.
 
-use serde_json::{from_str, json, to_string, to_value};
+use serde_json::{from_str, from_value, json, to_string, to_value};
 use sparselife::{CellSet, Count, Edges, Pattern, Rect, Rule, Universe};
 
 use crate::ENGINES;
@@ -84,4 +84,26 @@ fn bad_data_is_an_error_that_names_the_cause() {
         assert!(error.to_string().contains(cause), "{error}");
     }
     assert_eq!(from_str::<Count>("12").unwrap(), 12);
+}
+
+#[test]
+fn a_board_still_keeps_its_true_cells_under_b0_after_a_round_trip() {
+    for side in [5, 200] {
+        let cells: Vec<bool> = (0..side * side).map(|i| i % 3 == 0).collect();
+        let board = Universe::from_flat(&cells, side, Edges::Wrap).unwrap();
+        let mut pattern = Universe::builder().rule(board.rule().clone()).build().unwrap();
+        pattern.paste(&board.to_cell_set().unwrap()).unwrap();
+        pattern.set_comments(["", "#board", ""]);
+        for (universe, keeps_true_cells) in [(board, true), (pattern, false)] {
+            // A format that does not name its fields gives them as a sequence, which must keep its length.
+            let named = to_value(&universe).unwrap();
+            assert_eq!(named.as_object().unwrap().len(), 2);
+            let sequence = json!([named["population"], named["pattern"]]);
+            for mut each in [universe, from_value(named).unwrap(), from_value(sequence).unwrap()] {
+                each.set_rule(format!("B0/S8:T{side},{side}").parse().unwrap()).unwrap();
+                let now: Vec<bool> = each.to_flat(each.rule().area().unwrap()).unwrap();
+                assert!(now.iter().zip(&cells).all(|(now, before)| (now == before) == keeps_true_cells));
+            }
+        }
+    }
 }

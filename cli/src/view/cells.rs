@@ -27,15 +27,6 @@ pub fn centre(area: Rect) -> Cell {
     moved((area.left(), area.top()), [area.width(), area.height()].map(|side| (side / 2) as i128))
 }
 
-pub fn longer_side(area: Rect) -> i128 {
-    area.width().max(area.height()) as i128
-}
-
-pub fn grown(area: Rect, margin: i128) -> Rect {
-    let [first, last] = corners(area);
-    Rect::new(moved(first, [-margin; 2]), moved(last, [margin; 2]))
-}
-
 pub fn area_moved(area: Rect, by: Offset) -> Rect {
     let [first, last] = corners(area);
     Rect::new(moved(first, by), moved(last, by))

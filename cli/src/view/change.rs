@@ -8,10 +8,7 @@ pub enum Change {
     /// Each live cell of this universe is toggled. It is what a paste adds or a deletion removes, and for a huge
     /// regular pattern it stays a tree.
     Pattern(Box<Universe>),
-    Rule {
-        old: Box<Rule>,
-        new: Box<Rule>,
-    },
+    Rule(Box<Rule>),
 }
 
 impl Change {
@@ -20,16 +17,13 @@ impl Change {
         match self {
             Self::Cells(cells) => toggle(universe, cells),
             Self::Pattern(cells) => universe.combined(cells, Combine::Xor).map(|changed| *universe = changed),
-            Self::Rule { new, .. } => universe.set_rule(Rule::clone(new)),
+            Self::Rule(rule) => universe.set_rule(Rule::clone(rule)),
         }
     }
 
-    /// Takes back [`apply`](Self::apply), at the same generation.
-    pub fn revert(&self, universe: &mut Universe) -> Result<()> {
-        match self {
-            Self::Rule { old, .. } => universe.set_rule(Rule::clone(old)),
-            _ => self.apply(universe),
-        }
+    /// Whether applying it again takes it back.
+    pub fn is_toggle(&self) -> bool {
+        !matches!(self, Self::Rule(_))
     }
 }
 

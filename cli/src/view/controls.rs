@@ -64,8 +64,8 @@ fn burst(viewer: &mut Viewer, keys: &[KeyEvent]) -> Result<()> {
     }
     for &key in keys {
         keys::press(viewer, key)?;
-        // Only a pattern's file name, in answer to a prompt that was opened by hand, may go through without a
-        // separate Enter. So stray text never saves.
+        // Stray text must never save a file. So a burst saves only if the user had opened the prompt, and the name
+        // has the extension of a format. Otherwise the prompt waits for Enter.
         if let Focus::Busy(Job::Save(name)) | Focus::ConfirmReplace(name) = &viewer.focus {
             if open != Some(Question::FileName) || format_of(Path::new(name)).is_none() {
                 viewer.focus = Focus::Prompt(Question::FileName, name.clone());

@@ -3,12 +3,12 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
-use sparselife::{Cell, Combine, Format, Pattern, Rect, Rule, Symmetry, Universe, render};
+use sparselife::{Cell, Combine, Edges, Format, Pattern, Rect, Rule, Symmetry, Universe, render};
 
 use super::{
     cells,
     change::Change,
-    mode::{Floating, Mode, Selection},
+    mode::{Floating, Mode},
     viewer::Viewer,
 };
 
@@ -25,14 +25,14 @@ impl Viewer {
         self.play(false);
         self.tracking = false;
         self.viewport.come_close();
-        self.mode = Mode::Draw(self.viewport.centre());
+        self.mode = Mode::Draw(self.viewport.centre);
     }
 
     /// Starts a selection with both corners at `corner`.
     pub fn start_selection(&mut self, corner: Rect) {
         self.play(false);
         self.tracking = false;
-        self.mode = Mode::Select(Selection { anchor: corner, head: corner });
+        self.mode = Mode::Select(corner, corner);
     }
 
     pub fn select_all(&mut self) -> Result<()> {
@@ -42,7 +42,7 @@ impl Viewer {
         let [anchor, head] =
             cells::corners(whole.context("there is no live cell to select")?).map(cells::only);
         self.start_selection(anchor);
-        self.mode = Mode::Select(Selection { anchor, head });
+        self.mode = Mode::Select(anchor, head);
         Ok(())
     }
 
@@ -66,23 +66,19 @@ impl Viewer {
         Ok(self.timeline.extend_stroke(cells.collect())?)
     }
 
-    /// The selected cells, or else all of them.
-    fn selected_or_all(&self) -> Result<Universe> {
-        let universe = self.timeline.universe();
-        Ok(self.mode.selected().map_or_else(|| Ok(universe.clone()), |area| universe.cropped(area))?)
-    }
-
     /// Copies the selection, or else the whole pattern, for pasting here and in other programs.
     pub fn copy(&mut self) -> Result<()> {
-        let mut copied = self.selected_or_all()?;
+        let universe = self.timeline.universe();
+        let mut copied =
+            self.mode.selected().map_or_else(|| Ok(universe.clone()), |area| universe.cropped(area))?;
         let population = copied.population();
         anyhow::ensure!(population != 0, "there is no live cell to copy");
         if self.mode.selected().is_some() {
-            // The name, the notes and the grid are those of the whole.
+            // The name, the notes and the grid describe the whole pattern, so the copy goes without them.
             copied.set_name("");
             copied.set_author("");
             copied.set_comments([""; 0]);
-            copied.set_rule(without_grid(copied.rule()).parse()?)?;
+            copied.set_rule(without_grid(copied.rule())?)?;
         }
         self.for_system_clipboard = (population <= MOST_CELLS_TO_COPY).then(|| short_rle(&copied)).flatten();
         self.message = Some(match self.for_system_clipboard {
@@ -130,7 +126,7 @@ impl Viewer {
     }
 
     pub fn cursor_or_centre(&self) -> Cell {
-        if let Mode::Draw(cursor) = self.mode { cursor } else { self.viewport.centre() }
+        if let Mode::Draw(cursor) = self.mode { cursor } else { self.viewport.centre }
     }
 
     fn float(&mut self, floating: Floating) {
@@ -154,14 +150,14 @@ impl Viewer {
         let Mode::Float(floating) = &self.mode else { return Ok(()) };
         let universe = self.timeline.universe();
         let added = floating.placed(universe.rule())?.combined(universe, Combine::Minus)?;
-        let theirs = without_grid(&floating.rule);
+        let theirs = without_grid(&floating.rule)?;
         let takes_the_rule = *universe.rule() == Rule::LIFE && *self.timeline.population() == 0;
-        // Life is also what a pattern has that names no rule at all.
-        let differs = theirs != without_grid(universe.rule()) && theirs != Rule::LIFE.to_string();
+        // A pattern that names no rule is read as Life, so Life is not reported as a different rule.
+        let differs = theirs != without_grid(universe.rule())? && theirs != Rule::LIFE;
         self.edit(Change::Pattern(Box::new(added)))?;
         self.mode = Mode::Look;
         if differs && takes_the_rule {
-            self.change_rule(&theirs)?;
+            self.change_rule(&theirs.to_string())?;
             self.message = Some(format!("The rule is now {theirs}, as in the pasted pattern"));
         } else if differs {
             self.message = Some(format!("That pattern is meant for {theirs}; R changes the rule"));
@@ -176,7 +172,7 @@ impl Viewer {
         if let Some((_, grid)) = old.to_string().split_once(':').filter(|_| !text.contains(':')) {
             new = format!("{new}:{grid}").parse()?;
         }
-        if new == old { Ok(()) } else { self.edit(Change::Rule { old: old.into(), new: new.into() }) }
+        if new == old { Ok(()) } else { self.edit(Change::Rule(new.into())) }
     }
 
     /// Heads for the moment before the last edit, or for the one after the edit that was last undone.
@@ -211,11 +207,8 @@ impl Viewer {
     }
 }
 
-/// The births and survivals of `rule`, as text.
-fn without_grid(rule: &Rule) -> String {
-    let mut text = rule.to_string();
-    text.truncate(text.find(':').unwrap_or(text.len()));
-    text
+fn without_grid(rule: &Rule) -> sparselife::Result<Rule> {
+    rule.with_grid(0, 0, Edges::Open)
 }
 
 fn short_rle(universe: &Universe) -> Option<Vec<u8>> {

@@ -21,7 +21,7 @@ const LONG_BURST: usize = 16;
 const LONG_GAP: Duration = Duration::from_millis(200);
 /// A key that is held down may repeat faster than `GAP`. It is passed on after this long all the same.
 const LONGEST_REPEAT: Duration = Duration::from_millis(50);
-/// How long a key that cancels must wait before it does, so that one typed ahead spares a short job.
+/// Esc cancels a job only after this long, so that an Esc that was typed ahead does not cancel a short one.
 const CANCEL_DELAY: Duration = Duration::from_millis(300);
 /// How long the viewer has to end by itself after Ctrl-C, which is enough to finish a short save.
 const QUIT_DELAY: Duration = Duration::from_millis(800);

@@ -48,7 +48,7 @@ pub fn question_of(key: char) -> Option<Question> {
     }
 }
 
-/// Whether `key` does anything on the board. The common letters i, o, m and w do not, so few words are all keys.
+/// Whether `key` does anything on the board. The letters i, o, m and w do not, so text is seldom taken for keys.
 pub fn is_command(key: char) -> bool {
     " \nnb.,NB><][}{rhjkl+=-_ftevAcxdpTFuUa?qy".contains(key) || question_of(key).is_some()
 }
@@ -145,14 +145,14 @@ fn command(viewer: &mut Viewer, key: KeyEvent) -> Result<()> {
 fn edit(viewer: &mut Viewer, code: KeyCode) -> Result<()> {
     use KeyCode::{Backspace, Char, Delete, Enter, Esc};
     match (code, &viewer.mode) {
-        (Esc, _) | (Char('e'), Mode::Draw(_)) | (Char('v'), Mode::Select(_)) => viewer.mode = Mode::Look,
+        (Esc, _) | (Char('e'), Mode::Draw(_)) | (Char('v'), Mode::Select(..)) => viewer.mode = Mode::Look,
         (Enter | Char('x'), &Mode::Draw(cursor)) => viewer.toggle(cursor)?,
         (Enter, Mode::Float(_)) => viewer.place()?,
         (Char('e'), _) | (Enter | Char('x'), Mode::Look) => viewer.start_drawing(),
         (Char('v'), _) => viewer.start_selection(cells::only(viewer.cursor_or_centre())),
         (Char('A'), _) => viewer.select_all()?,
         (Char('c'), _) => viewer.copy()?,
-        (Char('x'), Mode::Select(_)) => viewer.copy().and_then(|()| viewer.delete())?,
+        (Char('x'), Mode::Select(..)) => viewer.copy().and_then(|()| viewer.delete())?,
         (Char('d') | Delete | Backspace, _) => viewer.delete()?,
         (Char('p'), _) => viewer.paste_copy()?,
         (Char('T'), _) => viewer.turn_floating(Symmetry::RotateClockwise)?,
@@ -173,9 +173,9 @@ fn steer(viewer: &mut Viewer, direction: Offset, steps: i128) {
     let viewport = &mut viewer.viewport;
     let Some(handle) = viewer.mode.handle() else { return viewport.nudge(direction) };
     if !viewport.shows(cells::only(cells::moved(handle, step))) {
-        viewport.look_at(cells::moved(viewport.centre(), by));
+        viewport.centre = cells::moved(viewport.centre, by);
     }
     if !viewport.shows(cells::only(handle)) {
-        viewport.look_at(handle);
+        viewport.centre = handle;
     }
 }

@@ -44,7 +44,6 @@ use std::{
 use anyhow::{Context, Result, ensure};
 
 use self::{
-    screen::Screen,
     terminal::Terminal,
     timeline::Timeline,
     viewer::{Focus, Viewer},
@@ -100,7 +99,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         None => (builder.build()?, String::new()),
     };
     let warning = universe.warnings().first().map(|warning| format!("Warning: {warning}"));
-    // Beside the pattern as loaded, one copy is on the screen, and on the way back another runs from a checkpoint.
+    // There are three copies: the pattern as loaded, the one on the screen, and one that replays from a checkpoint.
     let limit = args.input.resources.memory_limit();
     universe
         .set_memory_limit(limit.saturating_sub(universe.memory()) / 2)
@@ -123,13 +122,12 @@ pub fn run(args: Args) -> Result<ExitCode> {
     Ok(status.context("cannot use the terminal")?.into())
 }
 
-/// Draws, answers and computes by turns, until the user has had enough.
+/// Draws the screen, handles input and advances the pattern, in turn, until the user quits.
 fn attend(viewer: &mut Viewer, terminal: &mut Terminal) -> io::Result<Status> {
-    let mut screen = Screen::default();
-    let mut stale = true;
+    let (mut pane, mut stale) = (None, true);
     while viewer.focus != Focus::Done {
         if stale {
-            terminal.draw(|frame| screen.draw(viewer, frame))?;
+            terminal.draw(|frame| screen::draw(viewer, &mut pane, frame))?;
         }
         if let Some(text) = viewer.for_system_clipboard.take() {
             terminal::copy_to_clipboard(terminal, &text)?;

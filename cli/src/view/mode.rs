@@ -8,7 +8,8 @@ pub enum Mode {
     Look,
     /// The cell under the cursor.
     Draw(Cell),
-    Select(Selection),
+    /// The rectangle around a corner that stays and one that moves. From afar, a corner is all the cells of a character.
+    Select(Rect, Rect),
     Float(Box<Floating>),
 }
 
@@ -18,7 +19,7 @@ impl Mode {
         match self {
             Self::Look => None,
             Self::Draw(cursor) => Some(*cursor),
-            Self::Select(selection) => Some(cells::centre(selection.head)),
+            Self::Select(_, head) => Some(cells::centre(*head)),
             Self::Float(floating) => Some(floating.centre),
         }
     }
@@ -27,7 +28,7 @@ impl Mode {
         match self {
             Self::Look => {}
             Self::Draw(cursor) => *cursor = cells::moved(*cursor, by),
-            Self::Select(selection) => selection.head = cells::area_moved(selection.head, by),
+            Self::Select(_, head) => *head = cells::area_moved(*head, by),
             Self::Float(floating) => floating.centre = cells::moved(floating.centre, by),
         }
     }
@@ -35,25 +36,17 @@ impl Mode {
     /// The selected cells, if there is a selection.
     pub fn selected(&self) -> Option<Rect> {
         match self {
-            Self::Select(selection) => Some(selection.anchor.union(selection.head)),
+            Self::Select(anchor, head) => Some(anchor.union(*head)),
             _ => None,
         }
     }
-}
-
-/// The rectangle around two corners. Seen from afar, a corner is all the cells under one character.
-#[derive(Clone, Copy)]
-pub struct Selection {
-    pub anchor: Rect,
-    /// The corner that moves.
-    pub head: Rect,
 }
 
 /// A pattern that has been pasted, and not yet placed.
 ///
 /// Moving a huge pattern takes time, so its cells keep their own coordinates until then.
 pub struct Floating {
-    cells: Universe,
+    pub cells: Universe,
     bounds: Rect,
     /// The rule that it came with.
     pub rule: Rule,
@@ -69,11 +62,6 @@ impl Floating {
         // Without its grid, it can be moved and turned freely.
         cells.set_rule(Rule::LIFE)?;
         Ok(Some(Self { cells, bounds, rule, centre: cells::centre(bounds) }))
-    }
-
-    /// The cells, in their own coordinates.
-    pub fn cells(&self) -> &Universe {
-        &self.cells
     }
 
     /// How far it is from its own coordinates to those of the board.

@@ -43,14 +43,14 @@ fn press(viewer: &mut Viewer, button: MouseButton, position: Position) -> Result
             Drag::Stroke { last: cell, alive: viewer.timeline.universe().get(cell) }
         }
         (MouseButton::Left, Mode::Float(floating)) => {
-            // Taken by a point inside it, it does not jump.
+            // A press outside the floating pattern brings it under the pointer.
             if floating.area().intersection(under).is_none() {
                 floating.centre = cell;
             }
             Drag::Carry { last: cell }
         }
-        (MouseButton::Left, Mode::Select(_))
-        | (MouseButton::Right, Mode::Look | Mode::Draw(_) | Mode::Select(_)) => {
+        (MouseButton::Left, Mode::Select(..))
+        | (MouseButton::Right, Mode::Look | Mode::Draw(_) | Mode::Select(..)) => {
             viewer.start_selection(under);
             Drag::Select
         }
@@ -73,7 +73,7 @@ fn go_on(viewer: &mut Viewer, drag: Drag, position: Position) -> Result<()> {
             (*cursor, viewer.drag) = (cell, Some(Drag::Stroke { last: cell, alive }));
             viewer.draw_line(last, cell, alive)?;
         }
-        (Drag::Select, Some(under), Mode::Select(selection)) => selection.head = under,
+        (Drag::Select, Some(under), Mode::Select(_, head)) => *head = under,
         (Drag::Carry { last }, Some(under), mode @ Mode::Float(_)) => {
             mode.move_handle(cells::offset(last, cells::centre(under)));
             viewer.drag = Some(Drag::Carry { last: cells::centre(under) });
@@ -87,7 +87,7 @@ fn click(viewer: &mut Viewer, position: Position) -> Result<()> {
     match viewer.viewport.cell_at(position) {
         Some(cell) if viewer.viewport.is_close() => viewer.toggle(cell)?,
         Some(cell) => {
-            viewer.viewport.look_at(cell);
+            viewer.viewport.centre = cell;
             viewer.zoom(CLICK_ZOOM, Some(cell));
         }
         None => {}

@@ -26,23 +26,19 @@ pub struct CellPane {
     camera: Camera,
     revision: u64,
     exposure: Exposure,
-    peak: f32,
+    /// The highest density, which is 0 if no live cell is in sight.
+    pub peak: f32,
 }
 
 impl CellPane {
     /// `last` if it still holds, and otherwise a new picture.
     pub fn of(viewer: &Viewer, last: Option<Self>) -> Result<Self> {
-        let (camera, revision) = (viewer.viewport.camera(), viewer.timeline.revision());
+        let (camera, revision) = (viewer.viewport.camera(), viewer.timeline.revision);
         if let Some(last) = last.filter(|last| (last.camera, last.revision) == (camera, revision)) {
             return Ok(last);
         }
         let exposure = camera.expose(viewer.timeline.universe())?;
         Ok(Self { camera, revision, peak: exposure.peak(), exposure })
-    }
-
-    /// Whether no live cell is in sight.
-    pub fn is_blank(&self) -> bool {
-        self.peak == 0.0
     }
 
     /// Fills `area`, which is at the top left of the screen and of the viewport's size.
@@ -52,12 +48,12 @@ impl CellPane {
             Mode::Draw(cursor) => (Some(cells::only(*cursor)), None),
             Mode::Float(floating) => {
                 let (camera, first_dot) = viewer.viewport.camera_behind(floating.offset());
-                (None, Some((camera.expose(floating.cells())?, first_dot)))
+                (None, Some((camera.expose(&floating.cells)?, first_dot)))
             }
             mode => (mode.selected(), None),
         };
         let marked = marked.map(|cells| self.camera.pixels_of(cells));
-        // The dots help in counting cells, and distract from their motion.
+        // Grid dots help in counting cells, but would distract while the pattern plays.
         let ruled = viewer.viewport.is_close() && !viewer.playing;
         for position in area.positions() {
             let dots = dots_of(position);

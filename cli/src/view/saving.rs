@@ -20,7 +20,7 @@ pub fn path(typed: &str) -> PathBuf {
 /// Saves `universe` and returns what the format could not keep. If `cancelled` comes true, no file changes.
 pub fn save(universe: &Universe, path: &Path, cancelled: impl FnMut() -> bool) -> Result<Option<String>> {
     let mut output = output::Options { output: Some(path.into()), to: None }.open()?;
-    // A stream could be the screen itself.
+    // A device or a pipe might lead to the terminal that the viewer is drawing on.
     ensure!(output.file.is_ordinary(), "{} is not an ordinary file", path.display());
     output.check(universe)?;
     let format = output.format_for(universe);

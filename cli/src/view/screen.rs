@@ -69,35 +69,28 @@ pub fn board_size(size: Size) -> Size {
     Size::new(size.width, size.height - lines)
 }
 
-#[derive(Default)]
-pub struct Screen {
-    pane: Option<CellPane>,
-}
-
-impl Screen {
-    pub fn draw(&mut self, viewer: &mut Viewer, frame: &mut Frame<'_>) {
-        let area = frame.area();
-        viewer.viewport.size = board_size(area.as_size());
-        viewer.drop_hidden_cursor();
-        let board_area = Rect { height: viewer.viewport.size.height, ..area };
-        let drawn = CellPane::of(viewer, self.pane.take())
-            .and_then(|pane| pane.draw(viewer, board_area, frame.buffer_mut()).map(|()| pane));
-        self.pane = drawn.map_err(|error| viewer.complain(&error.into())).ok();
-        let mut lines = area.rows().skip(board_area.height.into());
-        if let Some(line) = lines.next() {
-            frame.render_widget(status(viewer, line.width.into()).reversed(), line);
-        }
-        if let Some(line) = lines.next() {
-            let lost =
-                self.pane.as_ref().is_some_and(CellPane::is_blank) && *viewer.timeline.population() != 0;
-            frame.render_widget(hints(viewer, lost, line.width.into()), line);
-        }
-        if let Some(text) = notice(viewer) {
-            draw_notice(&printable(&text), frame);
-        }
-        if let Focus::Help(scroll) = &mut viewer.focus {
-            draw_help(scroll, frame);
-        }
+/// Draws everything. `last` keeps the picture of the cells from one call to the next.
+pub fn draw(viewer: &mut Viewer, last: &mut Option<CellPane>, frame: &mut Frame<'_>) {
+    let area = frame.area();
+    viewer.viewport.size = board_size(area.as_size());
+    viewer.drop_hidden_cursor();
+    let board_area = Rect { height: viewer.viewport.size.height, ..area };
+    let drawn = CellPane::of(viewer, last.take())
+        .and_then(|pane| pane.draw(viewer, board_area, frame.buffer_mut()).map(|()| pane));
+    *last = drawn.map_err(|error| viewer.complain(&error.into())).ok();
+    let mut lines = area.rows().skip(board_area.height.into());
+    if let Some(line) = lines.next() {
+        frame.render_widget(status(viewer, line.width.into()).reversed(), line);
+    }
+    if let Some(line) = lines.next() {
+        let lost = last.as_ref().is_some_and(|pane| pane.peak == 0.0) && *viewer.timeline.population() != 0;
+        frame.render_widget(hints(viewer, lost, line.width.into()), line);
+    }
+    if let Some(text) = notice(viewer) {
+        draw_notice(&printable(&text), frame);
+    }
+    if let Focus::Help(scroll) = &mut viewer.focus {
+        draw_help(scroll, frame);
     }
 }
 
@@ -169,7 +162,7 @@ fn hints(viewer: &Viewer, lost: bool, width: usize) -> Line<'static> {
     let keys = match viewer.mode {
         Mode::Look => HINTS,
         Mode::Draw(_) => DRAWING_HINTS,
-        Mode::Select(_) => SELECTING_HINTS,
+        Mode::Select(..) => SELECTING_HINTS,
         Mode::Float(_) => FLOATING_HINTS,
     };
     let rescue = lost.then_some(&("f", "finds the pattern, which is out of sight"));

@@ -12,13 +12,9 @@ const FASTEST: u32 = 1000;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Speed(u32);
 
-impl Default for Speed {
-    fn default() -> Self {
-        Self(4)
-    }
-}
-
 impl Speed {
+    pub const FIRST: Self = Self(4);
+
     /// The speed times 2^`doublings`, as far as speeds go.
     pub fn times(self, doublings: i32) -> Self {
         Self(self.0.saturating_add_signed(doublings).min(FASTEST))

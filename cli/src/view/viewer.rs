@@ -10,7 +10,7 @@ use ratatui::layout::{Position, Size};
 use sparselife::{Builder, Cell, Count, Rect, Universe, render};
 
 use super::{cells, mode::Mode, saving, speed::Speed, timeline::Timeline, viewport::Viewport};
-use crate::{report, watch::Watch};
+use crate::report;
 
 /// A deadline for work that only the user may stop.
 const NEVER: Duration = Duration::from_secs(1 << 25);
@@ -89,11 +89,10 @@ pub struct Viewer {
     pub message: Option<String>,
     /// Whether anything has been edited since the last save.
     pub unsaved: bool,
-    /// Whether a step has outlasted its slice, so that it is worth saying.
+    /// Whether a step has taken longer than its slice. The status line then says "working".
     pub lagging: bool,
     next_frame: Instant,
     slice: Duration,
-    watch: Rc<Watch>,
     /// Whether the user has called off the work in hand.
     is_cancelled: fn() -> bool,
 }
@@ -109,12 +108,11 @@ impl Viewer {
     ) -> Self {
         let mut viewer = Self {
             title,
-            watch: timeline.watch(),
             timeline,
             builder,
             is_cancelled,
             viewport: Viewport::new(size),
-            speed: Speed::default(),
+            speed: Speed::FIRST,
             playing: false,
             tracking: false,
             mode: Mode::Look,
@@ -148,19 +146,19 @@ impl Viewer {
             let next = self.next_frame + self.speed.interval();
             self.next_frame = if next > now { next } else { now + self.speed.interval() };
         }
-        let (revision, started) = (self.timeline.revision(), Instant::now());
+        let (revision, started) = (self.timeline.revision, Instant::now());
         if let Err(error) = self.timeline.work(self.slice) {
             self.playing = false;
             self.complain(&error.into());
         }
         self.lagging = self.timeline.target().is_some();
-        if self.timeline.revision() != revision {
+        if self.timeline.revision != revision {
             self.slice = SLICE;
             if self.tracking {
                 self.track();
             }
         } else if started.elapsed() >= self.slice {
-            // There is nothing new to draw, and a stop may cost HashLife some of its work.
+            // The step needs longer slices: each interruption may make HashLife repeat some of its work.
             self.slice *= 2;
         }
         true
@@ -168,8 +166,8 @@ impl Viewer {
 
     pub fn play(&mut self, playing: bool) {
         self.playing = playing;
-        self.halt();
-        self.next_frame = Instant::now();
+        self.timeline.stop();
+        (self.lagging, self.slice, self.next_frame) = (false, SLICE, Instant::now());
     }
 
     /// Pauses, and gives the keyboard to `focus`.
@@ -178,14 +176,9 @@ impl Viewer {
         self.focus = focus;
     }
 
-    fn halt(&mut self) {
-        self.timeline.stop();
-        (self.lagging, self.slice) = (false, SLICE);
-    }
-
     pub fn change_speed(&mut self, doublings: i32) {
         self.speed = self.speed.times(doublings);
-        // A step that was too large to finish must not outlive its speed.
+        // This drops an unfinished step of the old speed, which might never end.
         if self.playing {
             self.play(true);
         }
@@ -214,14 +207,14 @@ impl Viewer {
         self.timeline.seek(generation);
     }
 
-    /// Zooms in by 2^`levels` about `fixed`, or else about what the arrows move if that is in sight.
+    /// Zooms in by 2^`levels` about `fixed`, or else about the mode's handle if that is in sight.
     pub fn zoom(&mut self, levels: i32, fixed: Option<Cell>) {
         let handle = self.mode.handle().filter(|&handle| self.viewport.shows(cells::only(handle)));
         self.tracking = false;
-        self.viewport.zoom(levels, fixed.or(handle).unwrap_or(self.viewport.centre()));
+        self.viewport.zoom(levels, fixed.or(handle).unwrap_or(self.viewport.centre));
     }
 
-    /// A cursor that cannot be seen must not toggle cells.
+    /// Drops the cursor if it is out of sight, so that it cannot toggle cells unseen.
     pub fn drop_hidden_cursor(&mut self) {
         if let Mode::Draw(cursor) = self.mode
             && !(self.viewport.is_close() && self.viewport.shows(cells::only(cursor)))
@@ -230,7 +223,7 @@ impl Viewer {
         }
     }
 
-    /// Fits what stays, and returns the whole pattern if that leaves spaceships out of sight.
+    /// Fits the view to the default window. If that leaves spaceships out of sight, returns the window that has them.
     pub fn fit(&mut self) -> Option<Rect> {
         let cells = self.subject()?;
         self.viewport.fit(cells);
@@ -240,7 +233,7 @@ impl Viewer {
         Some(hidden)
     }
 
-    /// Fits what stays, or the whole pattern if the view was fitted already.
+    /// Fits the default window, or the whole pattern if the view was fitted already.
     pub fn fit_in_turn(&mut self) {
         let before = self.viewport;
         if let Some(all) = self.fit().filter(|_| self.viewport == before) {
@@ -252,10 +245,9 @@ impl Viewer {
     /// Fits again only once the pattern has left the view or become small in it, so that the view is steady.
     fn track(&mut self) {
         let Some(cells) = self.subject() else { return };
-        let mut roomy = self.viewport;
-        roomy.fit(cells::grown(cells, cells::longer_side(cells) / 4));
-        let span = |viewport: &Viewport| cells::longer_side(viewport.camera().area());
-        if !self.viewport.shows(cells) || span(&roomy) < span(&self.viewport) {
+        let (mut roomy, side) = (self.viewport, |area: Rect| area.width().max(area.height()));
+        roomy.fit(cells.expanded((side(cells) / 4) as u64).unwrap_or(cells));
+        if !self.viewport.shows(cells) || side(roomy.camera().area()) < side(self.viewport.camera().area()) {
             self.viewport.fit(cells);
         }
     }
@@ -269,7 +261,8 @@ impl Viewer {
 
     /// Does `work` unless the user calls it off, and shows its error if it has one.
     pub fn attempt(&mut self, work: impl FnOnce(&mut Self) -> Result<()>) {
-        match Rc::clone(&self.watch).slice(Instant::now() + NEVER, self.is_cancelled, || work(self)) {
+        match Rc::clone(&self.timeline.watch).slice(Instant::now() + NEVER, self.is_cancelled, || work(self))
+        {
             Err(_) if (self.is_cancelled)() => self.message = Some("Cancelled".into()),
             Err(error) => self.complain(&error),
             Ok(()) => {}

@@ -21,7 +21,7 @@ const FURTHEST: i32 = -63;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Viewport {
     /// The cell in the middle. Zooming out and in again comes back to it.
-    centre: Cell,
+    pub centre: Cell,
     /// A cell is 2^`level` dots wide.
     level: i32,
     /// In characters.
@@ -37,10 +37,6 @@ impl Viewport {
         let dots = |characters: u16, axis: usize| characters.max(1).saturating_mul(DOTS[axis]);
         Camera::new(self.centre, -self.level, dots(self.size.width, 0), dots(self.size.height, 1))
             .aligned(DOTS[0], DOTS[1])
-    }
-
-    pub fn centre(&self) -> Cell {
-        self.centre
     }
 
     /// Whether cells are large enough to be edited one by one.
@@ -82,7 +78,7 @@ impl Viewport {
         )
     }
 
-    /// Takes the closest view of all of `area`, short of the very largest cells.
+    /// Takes the closest view that shows all of `area`, but no closer than the editing level.
     pub fn fit(&mut self, area: Rect) {
         self.level = EDITING;
         self.zoom_out_to(area);
@@ -90,7 +86,7 @@ impl Viewport {
 
     /// Looks at the middle of `area`, and zooms out until all of it is in sight.
     pub fn zoom_out_to(&mut self, area: Rect) {
-        self.look_at(cells::centre(area));
+        self.centre = cells::centre(area);
         while self.level > FURTHEST && !self.shows(area) {
             self.level -= 1;
         }
@@ -104,10 +100,10 @@ impl Viewport {
     /// Zooms in by a factor of 2^`levels`, and keeps `fixed` where it is on the screen.
     pub fn zoom(&mut self, levels: i32, fixed: Cell) {
         let level = (self.level + levels).clamp(FURTHEST, CLOSEST);
-        self.look_at(cells::moved(
+        self.centre = cells::moved(
             fixed,
             cells::offset(fixed, self.centre).map(|offset| scaled(offset, self.level - level)),
-        ));
+        );
         self.level = level;
     }
 
@@ -119,17 +115,13 @@ impl Viewport {
     /// Moves the view right and down by so many characters.
     pub fn pan(&mut self, characters: Offset) {
         let by = array::from_fn(|axis| scaled(characters[axis] * i128::from(DOTS[axis]), -self.level));
-        self.look_at(cells::moved(self.centre, by));
+        self.centre = cells::moved(self.centre, by);
     }
 
     /// Moves the view by about an eighth of itself.
     pub fn nudge(&mut self, direction: Offset) {
         let rows = i128::from(self.size.height / 8).max(2);
         self.pan([direction[0] * rows * 4, direction[1] * rows]);
-    }
-
-    pub fn look_at(&mut self, centre: Cell) {
-        self.centre = centre;
     }
 }
 

@@ -1,7 +1,7 @@
 """Conway's Game of Life on a board with no edges.
 
-`step`, `trajectory` and `game_of_life` advance arrays. A `Universe` holds a pattern of any size, and runs it for any
-number of generations:
+`step`, `trajectory`, `populations` and `game_of_life` advance arrays. A `Universe` holds a pattern of any size, and
+runs it for any number of generations:
 
 >>> import sparselife as sl
 >>> gun = sl.Universe("gosper-gun")
@@ -14,7 +14,7 @@ import os
 
 from . import _native
 from ._analyses import analyze
-from ._arrays import game_of_life, step, trajectory
+from ._arrays import game_of_life, populations, step, trajectory
 from ._pictures import Picture
 from ._results import Box, Front, Match, PatternWarning
 from ._soups import SoupCensus, random_soup, search, soup
@@ -34,6 +34,7 @@ __all__ = [
     "game_of_life",
     "load",
     "patterns",
+    "populations",
     "random_soup",
     "search",
     "soup",

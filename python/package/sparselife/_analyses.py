@@ -16,6 +16,7 @@ Pattern = Universe | str | bytes | os.PathLike[str] | ArrayLike
 def analyze(
     patterns: Iterable[Pattern],
     limit: int | None = None,
+    edges: str | None = None,
     *,
     rule: str | None = None,
     threads: int | None = None,
@@ -24,10 +25,10 @@ def analyze(
 ) -> list[Analysis]:
     """The verdict of `Universe.analyze` on each pattern, in order. The work runs on all cores.
 
-    A pattern is a `Universe`, anything that `Universe()` takes, or an m×n board, which lies on the open plane
-    unless `rule` names a grid. `rule` replaces the rule of every pattern, and its grid only if `rule` has one.
-    `patterns` is read as the work goes on, and a universe is copied when it is read. `progress` is told how many
-    more verdicts are in.
+    A pattern is a `Universe`, anything that `Universe()` takes, or an m×n board. `edges` is as for `step`, but by
+    default a board lies on the open plane, unless `rule` names a grid. `rule` replaces the rule of every pattern, and
+    its grid only if `rule` has one. `patterns` is read as the work goes on, and a universe is copied when it is read.
+    `progress` is told how many more verdicts are in.
 
     >>> [verdict.kind for verdict in analyze(["glider", "3o!", [[1, 1], [1, 1]]])]
     ['spaceship', 'oscillator', 'still_life']
@@ -47,7 +48,7 @@ def analyze(
     def universes() -> Iterator[_native.Universe]:
         for index, pattern in enumerate(patterns):
             try:
-                universe = _universe(pattern, rule, memory_limit)
+                universe = _universe(pattern, edges, rule, memory_limit)
             except (ValueError, TypeError, MemoryError) as error:
                 kind = next(kind for kind in (ValueError, TypeError, MemoryError) if isinstance(error, kind))
                 raise kind(f"pattern {index}: {error}") from None
@@ -58,14 +59,17 @@ def analyze(
     return verdicts
 
 
-def _universe(pattern: Pattern, rule: str | None, memory_limit: int | None) -> Universe:
+def _universe(pattern: Pattern, edges: str | None, rule: str | None, memory_limit: int | None) -> Universe:
     if isinstance(pattern, Universe):
+        if edges is not None:
+            raise ValueError("edges is for boards, but a Universe has the grid of its rule")
         if rule is not None:
             pattern = pattern.copy()
             _, colon, grid = pattern.rule.partition(":")
             pattern.rule = rule if ":" in rule else rule + colon + grid
         return pattern
     if isinstance(pattern, str | bytes | os.PathLike):
-        return Universe(pattern, rule=rule, memory_limit=memory_limit)
-    edges = None if rule is not None and _native.has_grid(rule) else "open"
+        return Universe(pattern, rule=rule, edges=edges, memory_limit=memory_limit)
+    if edges is None and (rule is None or not _native.has_grid(rule)):
+        edges = "open"
     return Universe.from_array(pattern, edges, rule=rule, memory_limit=memory_limit)

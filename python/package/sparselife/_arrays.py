@@ -15,11 +15,11 @@ Scalar = TypeVar("Scalar", bound=np.generic)
 
 
 def flat_copy(boards: NDArray[Any]) -> NDArray[Any]:
-    """The cells as a new contiguous vector of native integers. The library checks those that were integers."""
+    """The cells as a new contiguous vector of native integers. Floats are checked here, and integers by the library."""
     if boards.dtype.kind in "iub":
         return np.array(boards, _working_dtype(boards.dtype), order="C").reshape(-1)
     if boards.dtype.kind not in "fO":
-        raise TypeError(f"a board holds the numbers 0 and 1, not {boards.dtype}")
+        raise TypeError(f"a board holds the numbers 0 and 1 as bool, integers or floats, not {boards.dtype}")
     alive = boards == 1
     strays = np.flatnonzero(~alive & (boards != 0))
     if strays.size:
@@ -100,7 +100,7 @@ def step(
     counts = _counts(generations, array.shape[:-2])
     options = _native.Options(rule=rule, edges=edges, threads=threads)
     cells = _view_of_out(out, array.shape, array.dtype)
-    # A board with a stray value is left for the library to refuse in a copy, so that `out` stays as it was.
+    # Boards with a value other than 0 or 1 are not copied to `out`, so that it is unchanged after the error.
     if cells is None or (out is not boards and _has_strays(array)):
         cells = flat_copy(array)
     elif out is not boards:
@@ -131,23 +131,58 @@ def trajectory(
     `boards`, if that is of integers or bool, is filled directly, so a `numpy.memmap` may be larger than memory.
     """
     array = _batch(boards)
-    if _count(every, "every") == 0:
-        raise ValueError("every must be at least 1")
-    shape = (_count(generations) // _count(every) + 1, *array.shape)
+    shape = (_frame_count(generations, every), *array.shape)
     options = _native.Options(rule=rule, edges=edges, threads=threads, memory_limit=memory_limit)
     frames = _view_of_out(out, shape, array.dtype)
     if frames is None:
         working = _working_dtype(array.dtype)
         is_converted = out is None and not _is_workable(array.dtype)
         size = math.prod(shape) * (working.itemsize + is_converted * array.dtype.itemsize)
-        if size > (limit := options.memory_limit()):
-            raise MemoryError(
-                f"a trajectory of the shape {shape} takes {size:,} bytes, which is past the memory limit of {limit:,}"
-            )
+        _check_size("a trajectory", shape, size, options)
         frames = np.empty(math.prod(shape), working)
     width, height = array.shape[-1], array.shape[-2]
     _warn_of_overflow(_native.record_boards(flat_copy(array), width, height, every, frames, options))
     return _result(frames, shape, array.dtype, out)
+
+
+def populations(
+    boards: ArrayLike,
+    generations: int,
+    every: int = 1,
+    edges: str | None = None,
+    *,
+    rule: str | None = None,
+    threads: int | None = None,
+    memory_limit: int | None = None,
+) -> NDArray[np.int64]:
+    """The live cells of each board in each frame of a run, with the shape (generations // every + 1, ...).
+
+    This is `trajectory(...).sum((-1, -2))`, but no frame is ever stored.
+
+    >>> populations([[1, 1, 0], [1, 0, 0], [0, 0, 0]], 2).tolist()
+    [3, 4, 4]
+    """
+    array = _batch(boards)
+    shape = (_frame_count(generations, every), *array.shape[:-2])
+    options = _native.Options(rule=rule, edges=edges, threads=threads, memory_limit=memory_limit)
+    _check_size("a table of populations", shape, 8 * math.prod(shape), options)
+    counts = np.zeros(math.prod(shape), np.uint64)
+    width, height, filled = array.shape[-1], array.shape[-2], counts if array.size else counts[:0]
+    _warn_of_overflow(_native.record_populations(flat_copy(array), width, height, every, filled, options))
+    return counts.view(np.int64).reshape(shape)
+
+
+def _frame_count(generations: int, every: int) -> int:
+    if _count(every, "every") == 0:
+        raise ValueError("every must be at least 1")
+    return _count(generations) // _count(every) + 1
+
+
+def _check_size(what: str, shape: tuple[int, ...], size: int, options: _native.Options) -> None:
+    if size > (limit := options.memory_limit()):
+        raise MemoryError(
+            f"{what} of the shape {shape} takes {size:,} bytes, which is past the memory limit of {limit:,}"
+        )
 
 
 def _batch(boards: ArrayLike) -> NDArray[Any]:
@@ -238,7 +273,8 @@ def game_of_life(board: NDArray[Any] | Sequence[MutableSequence[Any]]) -> None:
     Raises `ValueError` if the rows differ in length or a value is neither 0 nor 1. The board is then as it was.
     """
     if isinstance(board, np.ndarray):
-        board[...] = step(one_board(board)).reshape(board.shape)
+        array = one_board(board)
+        step(array, out=array)
         return
     first_use: dict[int, int] = {}
     for y, row in enumerate(board):

@@ -28,7 +28,7 @@ def writing(file: PathLike | IO[Any]) -> Iterator[Write]:
 
 
 def _writer(file: IO[Any]) -> Write:
-    """No class or attribute marks every text file, so a file gets text once it has refused bytes."""
+    """Writes bytes, or text if `file` refuses them. Not every text file can be recognised by its class."""
     decoder, is_text = codecs.getincrementaldecoder("utf-8")(), isinstance(file, io.TextIOBase)
 
     def write(data: bytes) -> int | None:

@@ -37,8 +37,8 @@ def select(universe: _native.Universe, x: Axis, y: Axis) -> Ends | None:
         return None
     (left, right), (top, bottom) = _widened(*columns), _widened(*rows)
     if (left, right, top, bottom) != (*columns, *rows):
-        # No cut can be made beyond 64 bits. That does not matter if the wider slice has no cell there, and
-        # otherwise this raises.
+        # The library cannot cut beyond 64 bits, so it takes a wider slice. `bounds` raises if that has cells
+        # beyond 64 bits, which might not belong to the slice that was asked for.
         universe.sliced((left, top, right, bottom)).bounds()
         if any((first or 0) > LAST or (last or 0) < FIRST for first, last in (columns, rows)):
             return None

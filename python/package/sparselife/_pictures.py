@@ -49,21 +49,15 @@ class Drawable:
         theme: str = "light",
         grid_lines: bool = True,
         show_all: bool = False,
+        history: "Drawable | None" = None,
     ) -> Picture:
         """A PNG of `window`, which is (x, y, width, height), or else of the pattern, at any scale.
 
         `size` is the width and height in pixels, and `cell_size` the pixels of a cell. `theme` is "light" or "dark".
-        Without a window, spaceships that have flown far away are left out unless `show_all` is given.
+        Without a window, spaceships that have flown far away are left out unless `show_all` is given. `history` is a
+        universe, such as an `envelope`, to draw in a quiet colour under the live cells.
         """
-        picture, warnings = self._draw(
-            window,
-            size=size,
-            cell_size=cell_size,
-            theme=theme,
-            grid_lines=grid_lines,
-            show_all=show_all,
-            animation=None,
-        )
+        picture, warnings = self._draw(window, size, cell_size, theme, grid_lines, show_all, history)
         warn(warnings)
         return picture
 
@@ -80,36 +74,47 @@ class Drawable:
         theme: str = "light",
         grid_lines: bool = True,
         show_all: bool = False,
+        history: "Drawable | None" = None,
     ) -> Picture:
         """A GIF of the generations to come, `step` apart. The universe does not change.
 
         By default it has one loop of a periodic pattern, and otherwise 100 frames. With `follow` the window moves
-        with the pattern. The other choices are those of `picture`.
+        with the pattern. `history` grows as the animation plays, so `u.animate(history=u)` shows where `u` goes.
+        The other choices are those of `picture`.
         """
         animation = {"frames": frames, "step": operator.index(step), "fps": fps, "follow": follow}
         picture, warnings = self._draw(
-            window,
-            size=size,
-            cell_size=cell_size,
-            theme=theme,
-            grid_lines=grid_lines,
-            show_all=show_all,
-            animation=animation,
+            window, size, cell_size, theme, grid_lines, show_all, history, animation
         )
         warn(warnings)
         return picture
 
     def _repr_png_(self) -> bytes:
-        picture, _ = self._draw(
-            None, size=None, cell_size=None, theme="light", grid_lines=True, show_all=False, animation=None
-        )
-        return picture.data
+        return self._draw()[0].data
 
     def _draw(
-        self, window: Window | None, size: tuple[int, int] | None, **choices: object
+        self,
+        window: Window | None = None,
+        size: tuple[int, int] | None = None,
+        cell_size: int | None = None,
+        theme: str = "light",
+        grid_lines: bool = True,
+        show_all: bool = False,
+        history: "Drawable | None" = None,
+        animation: object = None,
     ) -> tuple[Picture, list[str]]:
         """The picture, and the library's warnings about it."""
-        file, corners = io.BytesIO(), None if window is None else corners_of(window)
-        sides = None if size is None else tuple(size)
-        warnings = self._native.draw(file.write, {"window": corners, "size": sides, **choices})
-        return Picture("png" if choices["animation"] is None else "gif", file.getvalue()), warnings
+        if not isinstance(history, Drawable | None):
+            raise TypeError(f"history is a universe, such as an envelope, not {type(history).__name__}")
+        choices = {
+            "window": None if window is None else corners_of(window),
+            "size": None if size is None else tuple(size),
+            "cell_size": cell_size,
+            "theme": theme,
+            "grid_lines": grid_lines,
+            "show_all": show_all,
+            "animation": animation,
+        }
+        file = io.BytesIO()
+        warnings = self._native.draw(file.write, None if history is None else history._native, choices)
+        return Picture("png" if animation is None else "gif", file.getvalue()), warnings

@@ -1,4 +1,4 @@
-"""Telling a callback how long work is getting on."""
+"""Reporting the progress of long work to a callback."""
 
 from collections.abc import Callable
 

@@ -36,7 +36,7 @@ class Universe(Drawable):
     - `a | b`, `a & b`, `a ^ b` and `a - b` combine cells, and take all else from `a`. `a == b` compares cells alone.
     - `u[x, y]` is a cell, and `u[left:right, top:bottom]` a universe of those cells, where they are. Negative
       numbers are coordinates like any other. A slice can be assigned 0, 1, an array or a universe.
-    - A universe can change, so it is no key of a dict. `to_rle` gives one.
+    - A universe can change, so it cannot be the key of a dict. Use `to_rle()` as the key.
     - `copy` and `pickle` work. A pickle keeps the cells, the rule, the generation and the notes.
 
     `rule` replaces the pattern's own, as in "B36/S23" or "B3/S23:T64,64". `edges` is "dead", "wrap" or "open",
@@ -125,6 +125,23 @@ class Universe(Drawable):
         later.advance(generations, progress=progress)
         return later
 
+    def plan_until(self, generation: int) -> None:
+        """Says that many short calls of `advance` will go on as far as `generation`. This changes no result.
+
+        Such a loop can then be far faster on a regular pattern, but one of its calls may pause to try HashLife.
+        """
+        self._native.plan_until(operator.index(generation))
+
+    def envelope(self, generations: int) -> Universe:
+        """Every cell that is alive now or in the next `generations`. This universe does not advance.
+
+        >>> Universe("blinker").envelope(1).to_rle()
+        'bo$3o$bo!'
+        """
+        if operator.index(generations) < 0:
+            raise ValueError("a number of generations cannot be negative")
+        return wrap(self._native.envelope(generations))
+
     # Facts
 
     @property
@@ -158,9 +175,9 @@ class Universe(Drawable):
 
     @property
     def background_is_alive(self) -> bool:
-        """Whether a rule with B0 has brought empty space to life. All but arrays then hold the dead cells.
+        """Whether a rule with B0 has brought empty space to life. The universe then lists the dead cells.
 
-        A number that is assigned to a slice stands for an array of it, and so for the true cells.
+        Arrays still have the true cells, and so does a number that is assigned to a slice.
         """
         return self._native.background_is_alive()
 
@@ -357,10 +374,11 @@ class Universe(Drawable):
     def __deepcopy__(self, memo: object) -> Universe:
         return self.copy()
 
-    def __reduce__(self) -> tuple[type[Universe], tuple[str]]:
-        file = io.BytesIO()
-        self._native.write(file.write, "macrocell" if self._native.engine() == "hashlife" else "rle")
-        return Universe, (file.getvalue().decode(),)
+    def __reduce__(self) -> tuple[type[Universe], tuple[()], str]:
+        return Universe, (), self._native.to_json()
+
+    def __setstate__(self, state: str) -> None:
+        self._native = _native.Universe.from_json(state)
 
     # Files
 

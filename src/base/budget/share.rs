@@ -20,6 +20,8 @@ impl Share {
     pub(crate) const ONE_OF_TWO: Self = Self(2);
     /// Each of the four copies of a board that the searches for a cycle hold.
     pub(crate) const CYCLE_COPY: Self = Self(4);
+    /// Each board that an envelope needs: the run, an earlier copy of it, and the cells gathered as tiles and as a tree.
+    pub(crate) const ENVELOPE: Self = Self(4);
 
     /// The finished jobs that wait for their turn in the queue.
     pub(crate) const WAITING_JOBS: Self = Self(16);

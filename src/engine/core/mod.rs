@@ -6,6 +6,7 @@
 //! compose   move, crop, combine and compare
 //! derive    make one core from another
 //! edit      change many cells at once
+//! envelope  run it, and gather every cell that lives
 //! ```
 
 mod advance;
@@ -13,6 +14,7 @@ mod changes;
 mod compose;
 mod derive;
 mod edit;
+mod envelope;
 #[cfg(test)]
 mod tests;
 

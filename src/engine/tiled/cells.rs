@@ -7,11 +7,11 @@ use fearless_simd::dispatch;
 use super::{
     Change, TileMap, Tiles,
     links::{MISSING, Place},
-    sheet::{CORE, HALO, SIDE},
+    sheet::{CORE, HALO, SIDE, span},
 };
 use crate::{
     base::{Cell, Count, Rect, Refused, Result, in_order},
-    engine::{Cells, hash},
+    engine::{Cells, Visit, hash},
     tree::{Block, Sink, Source},
 };
 
@@ -101,6 +101,23 @@ impl Cells for Tiles {
         }
         let (place, x, y) = self.locate(cell);
         self.map.present[self.map.find(place) as usize].rows()[y] >> (x + HALO) & 1 == 1
+    }
+
+    fn new_blocks(&self, visit: Visit<'_>) -> Result<()> {
+        if self.hop != Some(1) {
+            return self.blocks(Rect::ALL, visit);
+        }
+        self.visits.iter().filter(|seen| seen.change.anywhere != 0).try_for_each(|seen| {
+            let (tile, bands) = (seen.tile as usize, span(seen.change.anywhere));
+            let (layout, (across, down)) = (self.map.layout, self.map.links[tile].place);
+            // A tile that was visited is not at the end of `i64`.
+            let (x, y) = (layout.x.start(across) as i64 - HALO as i64, layout.y.start(down) as i64);
+            visit(Block {
+                x,
+                y: y + 4 * bands.start as i64,
+                rows: self.map.present[tile].0[bands].as_flattened(),
+            })
+        })
     }
 
     fn set(&mut self, cell: Cell, alive: bool) -> Result<()> {

@@ -10,13 +10,7 @@ use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, Mous
 use ratatui::{Terminal, backend::TestBackend, layout::Size};
 use sparselife::{CellSet, Pattern, Universe};
 
-use super::{
-    controls,
-    events::Input,
-    screen::{self, Screen},
-    timeline::Timeline,
-    viewer::Viewer,
-};
+use super::{controls, events::Input, pane::CellPane, screen, timeline::Timeline, viewer::Viewer};
 use crate::watch::{Options, Watch};
 
 const EMPTY: &str = "x = 0, y = 0\n!";
@@ -24,7 +18,7 @@ const GLIDER: &str = "x = 3, y = 3\nbo$2bo$3o!";
 
 struct Driver {
     viewer: Viewer,
-    screen: Screen,
+    pane: Option<CellPane>,
     terminal: Terminal<TestBackend>,
     clock: Instant,
 }
@@ -42,12 +36,7 @@ impl Driver {
         let size = screen::board_size(Size::new(80, 24));
         let viewer = Viewer::new("title".into(), timeline, builder, is_cancelled, size);
         let terminal = Terminal::new(TestBackend::new(80, 24)).unwrap();
-        Self {
-            viewer,
-            screen: Screen::default(),
-            terminal,
-            clock: Instant::now() + Duration::from_secs(3600),
-        }
+        Self { viewer, pane: None, terminal, clock: Instant::now() + Duration::from_secs(3600) }
     }
 
     fn named(name: &str) -> Self {
@@ -108,7 +97,8 @@ impl Driver {
     }
 
     fn lines(&mut self) -> Vec<String> {
-        let frame = self.terminal.draw(|frame| self.screen.draw(&mut self.viewer, frame)).unwrap();
+        let frame =
+            self.terminal.draw(|frame| screen::draw(&mut self.viewer, &mut self.pane, frame)).unwrap();
         let line = |y| (0..frame.area.width).map(|x| frame.buffer[(x, y)].symbol()).collect();
         (0..frame.area.height).map(line).collect()
     }

@@ -3,8 +3,8 @@
 //! Life cannot be run backwards. To go back, the timeline runs forwards again from a checkpoint, and repeats
 //! the edits on the way. The first checkpoint is the pattern as it was loaded; the others only save time.
 //!
-//! Undoing is the same journey, to the moment before an edit. An edit that has been undone, or gone back past,
-//! can be redone until a new one is made.
+//! An undo goes back in the same way, to the moment before an edit. An edit that has been undone, also by
+//! going back in time, can be redone until a new one is made.
 
 use std::{
     cell::OnceCell,
@@ -58,15 +58,16 @@ impl Moment {
 
     /// Whether taking back edits of the present generation leads to `target`.
     fn reverts_to(&self, target: &Target, edits: &[Edit]) -> bool {
-        let first = edits.get(target.edits).filter(|_| target.edits < self.edits);
         let generation = self.universe.generation();
-        first.is_some_and(|edit| edit.generation == generation && target.generation == generation)
+        let is_revertible = |edit: &Edit| edit.generation == generation && edit.change.is_toggle();
+        let to_revert = edits.get(target.edits..self.edits);
+        target.generation == generation && to_revert.is_some_and(|edits| edits.iter().all(is_revertible))
     }
 
     /// Goes to a `target` that it precedes or reverts to. After an error it is still a moment on the way.
     fn go_to(&mut self, target: &Target, edits: &[Edit]) -> Result<()> {
         while self.edits > target.edits {
-            edits[self.edits - 1].change.revert(&mut self.universe)?;
+            edits[self.edits - 1].change.apply(&mut self.universe)?;
             self.edits -= 1;
         }
         for edit in &edits[self.edits..target.edits] {
@@ -78,28 +79,23 @@ impl Moment {
     }
 }
 
-struct Checkpoint {
-    moment: Moment,
-    bytes: usize,
-}
-
 pub struct Timeline {
     now: Moment,
     /// The population of `now`, which is costly to count in a large tree.
     population: OnceCell<Count>,
     /// Changes whenever `now` does.
-    revision: u64,
+    pub revision: u64,
     target: Option<Target>,
     /// The run towards an earlier target, which stays out of sight until it arrives.
     replay: Option<Moment>,
     /// In order of generation. Those that `now` has not had can be redone.
     edits: Vec<Edit>,
     /// Oldest first, and never empty.
-    checkpoints: Vec<Checkpoint>,
+    checkpoints: Vec<Moment>,
     checkpoint_bytes: usize,
     /// The work left to do before the next checkpoint is worth its cost.
     checkpoint_due: Duration,
-    watch: Rc<Watch>,
+    pub watch: Rc<Watch>,
     /// Whether the user has done something, for which work should pause.
     input_waits: fn() -> bool,
 }
@@ -109,7 +105,7 @@ impl Timeline {
     pub fn new(universe: Universe, watch: Watch, input_waits: fn() -> bool, checkpoint_bytes: usize) -> Self {
         let now = Moment { universe, edits: 0 };
         Self {
-            checkpoints: vec![Checkpoint { moment: now.clone(), bytes: 0 }],
+            checkpoints: vec![now.clone()],
             now,
             population: OnceCell::new(),
             revision: 0,
@@ -131,17 +127,9 @@ impl Timeline {
         self.population.get_or_init(|| self.universe().population())
     }
 
-    pub fn watch(&self) -> Rc<Watch> {
-        Rc::clone(&self.watch)
-    }
-
-    pub fn revision(&self) -> u64 {
-        self.revision
-    }
-
     /// The generation that the pattern was loaded at.
     pub fn start(&self) -> Count {
-        self.checkpoints[0].moment.universe.generation()
+        self.checkpoints[0].universe.generation()
     }
 
     /// The generation that [`work`](Self::work) is heading for, if it has not arrived.
@@ -182,7 +170,7 @@ impl Timeline {
 
     fn head_for(&mut self, target: Target) {
         self.stop();
-        self.checkpoints.retain(|checkpoint| checkpoint.moment.precedes(&target, &self.edits));
+        self.checkpoints.retain(|checkpoint| checkpoint.precedes(&target, &self.edits));
         self.target = Some(target);
     }
 
@@ -196,7 +184,7 @@ impl Timeline {
         self.stop();
         change.apply(&mut self.now.universe)?;
         let here = self.now.place();
-        self.checkpoints.retain(|checkpoint| checkpoint.moment.precedes(&here, &self.edits));
+        self.checkpoints.retain(|checkpoint| checkpoint.precedes(&here, &self.edits));
         self.edits.truncate(here.edits);
         self.edits.push(Edit { generation: here.generation, change });
         self.now.edits += 1;
@@ -214,7 +202,7 @@ impl Timeline {
             stroke.append(more);
             self.edits.pop();
             self.now.edits -= 1;
-            self.checkpoints.retain(|checkpoint| checkpoint.moment.edits < self.now.edits);
+            self.checkpoints.retain(|checkpoint| checkpoint.edits < self.now.edits);
         }
         Ok(())
     }
@@ -225,7 +213,7 @@ impl Timeline {
         let before = self.now.place();
         let is_direct = self.now.precedes(&target, &self.edits) || self.now.reverts_to(&target, &self.edits);
         if !is_direct && self.replay.is_none() {
-            self.replay = self.checkpoints.last().map(|checkpoint| checkpoint.moment.clone());
+            self.replay = self.checkpoints.last().cloned();
         }
         let started = Instant::now();
         let moment = self.replay.as_mut().unwrap_or(&mut self.now);
@@ -255,14 +243,16 @@ impl Timeline {
 
     /// Keeps a copy of the universe at work, if there is room for one.
     fn checkpoint(&mut self) {
-        let (moment, bytes) = (self.replay.as_ref().unwrap_or(&self.now), self.watch.memory());
-        let known = self.checkpoints.last().is_some_and(|last| last.moment.place() == moment.place());
+        let moment = self.replay.as_ref().unwrap_or(&self.now);
+        let bytes = moment.universe.memory();
+        let known = self.checkpoints.last().is_some_and(|last| last.place() == moment.place());
         if known || bytes > self.checkpoint_bytes {
             return;
         }
-        // Every other one goes, which leaves the recent past covered most closely.
+        // Dropping every second checkpoint, again and again, leaves the recent ones closest together.
         while self.checkpoints.len() >= MOST_CHECKPOINTS
-            || self.checkpoints.iter().map(|kept| kept.bytes).sum::<usize>() > self.checkpoint_bytes - bytes
+            || self.checkpoints[1..].iter().map(|kept| kept.universe.memory()).sum::<usize>()
+                > self.checkpoint_bytes - bytes
         {
             let mut keep = false;
             self.checkpoints.retain(|_| {
@@ -271,7 +261,7 @@ impl Timeline {
             });
         }
         let started = Instant::now();
-        self.checkpoints.push(Checkpoint { moment: moment.clone(), bytes });
+        self.checkpoints.push(moment.clone());
         self.checkpoint_due = CHECKPOINT_GAP.max(WORK_PER_COPY * started.elapsed());
     }
 }

@@ -27,7 +27,7 @@ fn play(bytes: &[u8]) -> (Vec<Picture>, Vec<u16>) {
     (frames, delays)
 }
 
-fn frames(line: &str) -> Vec<Picture> {
+pub fn frames(line: &str) -> Vec<Picture> {
     play(&render(&format!("{line} --to gif"), "")).0
 }
 

@@ -1,6 +1,7 @@
 //! The pictures that the command draws, decoded and compared with the cells.
 
 mod animations;
+mod history;
 mod library;
 mod refusals;
 mod stills;
