@@ -110,7 +110,7 @@ fn no_files_or_folders_of_a_folder_import_each_other_in_a_circle() {
 
 #[test]
 fn the_folders_of_the_analysis_import_only_from_earlier_ones() {
-    let (root, order) = (source().join("analysis"), ["lists", "report", "proofs", "quick", "schedule"]);
+    let (root, order) = (source().join("analysis"), ["lists", "report", "proofs", "small", "schedule"]);
     assert_eq!(entries(&root).len(), order.len() + 1, "the folders and mod.rs");
     for (layer, folder) in order.into_iter().enumerate() {
         let mut imported = names_after("analysis::", &code(&root.join(folder)));

@@ -9,11 +9,6 @@ use crate::base::{Error, ErrorKind, Result, quoted};
 /// The most digits that a count may have when it is read from text.
 const MAX_DIGITS: u32 = 600;
 
-/// The greatest common divisor.
-pub(crate) fn gcd(a: u64, b: u64) -> u64 {
-    if b == 0 { a } else { gcd(b, a % b) }
-}
-
 /// A generation or a population: a whole number that never overflows.
 ///
 /// It parses from `1000`, `1_000`, `1,000`, `1e9`, `2.5e6` and `2^100`, up to 600 digits.

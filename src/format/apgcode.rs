@@ -1,4 +1,4 @@
-//! Reading an apgcode such as `xq4_153`: a kind, and cells in strips of five rows.
+//! Reading and spelling an apgcode such as `xq4_153`: a kind, and cells in strips of five rows.
 
 use super::{
     Header,
@@ -7,7 +7,12 @@ use super::{
     labelled::{Labelled, apgcode_parts},
     text::Input,
 };
-use crate::base::{Error, ErrorKind, Result, quoted};
+use crate::base::{Cell, Error, ErrorKind, Meter, Rect, Result, quoted};
+
+const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
+
+/// The rows of one strip.
+const STRIP: u64 = 5;
 
 /// Reads one code. As in an address of Catagolue, a slash and a rule may follow it, and so may a label.
 pub(super) fn read(input: &mut Input<'_>, header: &mut Header, drawing: &mut Drawing<'_>) -> Result<()> {
@@ -38,7 +43,7 @@ fn draw(code: &str, line: u64, drawing: &mut Drawing<'_>) -> Result<()> {
     while let Some(symbol) = symbols.next() {
         match (symbol, symbol.to_digit(32)) {
             (_, Some(column)) => {
-                for y in (0..5).filter(|y| column >> y & 1 == 1) {
+                for y in (0..STRIP).filter(|y| column >> y & 1 == 1) {
                     drawing.put((x, top + y), true, line)?;
                     population += 1;
                 }
@@ -51,7 +56,7 @@ fn draw(code: &str, line: u64, drawing: &mut Drawing<'_>) -> Result<()> {
                 x +=
                     4 + u64::from(more.ok_or_else(|| malformed("has a y without a length after it".into()))?);
             }
-            ('z', _) => (x, top) = (0, top + 5),
+            ('z', _) => (x, top) = (0, top + STRIP),
             ('_', _) => {
                 return Err(malformed("has a second layer, which is for rules with more states".into()));
             }
@@ -66,4 +71,48 @@ fn draw(code: &str, line: u64, drawing: &mut Drawing<'_>) -> Result<()> {
         return Err(malformed(format!("draws {population} cells, so it is mistyped or cut short")));
     }
     Ok(())
+}
+
+/// The part of a code after the underscore, for cells in any order.
+pub(crate) fn spell_apgcode(cells: &[Cell], meter: &Meter) -> Result<String> {
+    let Some(area) = Rect::around(cells.iter().copied()) else { return Ok(String::new()) };
+    let place = |&(x, y): &Cell| {
+        let row = y.abs_diff(area.top());
+        ((row / STRIP, x.abs_diff(area.left())), 1 << (row % STRIP))
+    };
+    let mut bits: Vec<((u64, u64), usize)> = cells.iter().map(place).collect();
+    meter.sort(&mut bits)?;
+
+    let mut text = String::new();
+    let (mut strip, mut column) = (0, 0);
+    for bits in bits.chunk_by(|a, b| a.0 == b.0) {
+        let (next_strip, next_column) = bits[0].0;
+        while strip < next_strip {
+            text.push('z');
+            (strip, column) = (strip + 1, 0);
+        }
+        push_gap(&mut text, next_column - column);
+        text.push(DIGITS[bits.iter().map(|&(_, bit)| bit).sum::<usize>()].into());
+        column = next_column + 1;
+    }
+    Ok(text)
+}
+
+fn push_gap(text: &mut String, mut columns: u64) {
+    while columns >= 4 {
+        let more = (columns - 4).min(DIGITS.len() as u64 - 1);
+        text.extend(['y', DIGITS[more as usize].into()]);
+        columns -= 4 + more;
+    }
+    text.push_str(["", "0", "w", "x"][columns as usize]);
+}
+
+#[test]
+fn gaps_of_every_length_have_their_spelling() {
+    for (gap, text) in
+        [(1, "101"), (2, "1w1"), (3, "1x1"), (4, "1y01"), (39, "1yz1"), (40, "1yz01"), (82, "1yzyzy01")]
+    {
+        assert_eq!(spell_apgcode(&[(-5, 3), (gap - 4, 3)], &Meter::default()).unwrap(), text);
+    }
+    assert_eq!(spell_apgcode(&[(0, 0), (1, 16)], &Meter::default()).unwrap(), "1zzz02");
 }

@@ -45,6 +45,7 @@ mod reader;
 mod save;
 mod writer;
 
+pub(crate) use apgcode::spell_apgcode;
 pub use entries::{PatternEntries, PatternEntry};
 pub(crate) use header::Header;
 pub(crate) use losses::Original;

@@ -12,7 +12,7 @@ use std::{
 
 use super::{ranges::SoupId, results::SoupCensus, tally::Tally, worker::Worker};
 use crate::{
-    analysis::Settler,
+    analysis::Analyzer,
     base::{
         Budget, Error, ErrorKind, MemoryLimit, Result, Share, Threads,
         queue::{self, Job, Jobs},
@@ -20,11 +20,14 @@ use crate::{
     engine::Core,
 };
 
-/// How long a batch should take: long beside handing it in, and short beside a person's patience.
+/// How long a batch should take. Handing it in then costs little, and a stop or a progress report is still prompt.
 const BATCH_TIME: Duration = Duration::from_millis(8);
 
-/// The least memory for a thread: its quarter for settling soups must hold a [`Settler`].
-const LEAST_BYTES_PER_THREAD: usize = 4 * Settler::BYTES;
+/// The least memory for a thread: its analyzer, and three times as much for shapes and for large soups.
+const LEAST_BYTES_PER_THREAD: usize = 4 * Analyzer::BYTES;
+
+/// The most memory in which a thread remembers shapes.
+const MOST_REMEMBERED_BYTES: usize = 64 << 20;
 
 /// Some soups in a row, of which those before `next` are in the tally.
 struct Batch {
@@ -64,13 +67,12 @@ pub(super) fn run(
     let mut settings = SoupCensus::new(census.rule.clone(), census.symmetry);
     (settings.limit, settings.tally.records) = (census.limit, census.tally.records.clone());
     let thread = |share: &Budget, batches: Jobs<'_, Batch>| {
-        let for_settler = share.memory.share(Share::SETTLER);
-        let budget = Budget { threads: Threads::ONE, ..share.within(share.memory.less(for_settler.0)) };
+        let for_shapes = share.memory.share(Share::SHAPES).0.min(MOST_REMEMBERED_BYTES);
+        let budget =
+            Budget { threads: Threads::ONE, ..share.within(share.memory.less(Analyzer::BYTES + for_shapes)) };
         let empty = Core::from_cells(settings.rule.clone(), &budget, [])?;
-        let settler = Settler::suits(empty.rule())
-            .then(|| Settler::new(empty.rule(), for_settler.less(Settler::BYTES).0));
-        let mut worker = Worker::new(&settings, (&empty, &budget), settler);
-        // Its own copy of the prefix keeps this thread off the reference count of the others.
+        let mut worker = Worker::new(&settings, (&empty, &budget), for_shapes);
+        // Each thread has its own copy of the prefix, so that threads do not contend for one reference count.
         let mut soup = SoupId { prefix: prefix.into(), number: 0 };
         batches(&mut |batch| {
             let (started, soups) = (Instant::now(), batch.numbers.end - batch.numbers.start);

@@ -80,7 +80,7 @@ impl Ranges {
     }
 }
 
-/// A number of `whole` that is written as `digits` followed by a number of `rest`.
+/// A number in `whole` whose decimal form is `digits` followed by a number in `rest`, if there is one.
 fn common(whole: &Range<u128>, digits: &str, rest: &Range<u128>) -> Option<u64> {
     let first_of =
         |start: u128, end: u128| Some(start.max(whole.start)).filter(|&first| first < end.min(whole.end));

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::{ranges::SoupId, results::SoupCensus, soup::SoupSymmetry, tally::Tally};
 use crate::{
-    analysis::{self, Fate, PatternKind, Settler},
+    analysis::{Analysis, Analyzer, Fate, PatternKind},
     base::{Budget, Cell, Result},
     engine::Core,
 };
@@ -16,8 +16,9 @@ pub(super) struct Worker<'a> {
     symmetry: SoupSymmetry,
     is_hexagonal: bool,
     limit: Option<u64>,
-    /// What is tried before a whole analysis.
-    settler: Option<Settler>,
+    analyzer: Analyzer,
+    /// The most that the analyzer may remember from one soup to the next.
+    remembered_bytes: usize,
     /// The longest lifespans among the earlier soups that this worker knows of.
     records: Tally,
     // The id and the cells of the present soup. Their allocations are reused.
@@ -26,11 +27,11 @@ pub(super) struct Worker<'a> {
 }
 
 impl<'a> Worker<'a> {
-    /// A worker that adds to `census`, and tries `settler` before a whole analysis.
+    /// A worker that adds to `census`.
     pub(super) fn new(
         census: &SoupCensus,
         (empty, budget): (&'a Core, &'a Budget),
-        settler: Option<Settler>,
+        remembered_bytes: usize,
     ) -> Self {
         let mut records = Tally::default();
         records.records.clone_from(&census.tally.records);
@@ -41,7 +42,8 @@ impl<'a> Worker<'a> {
             symmetry,
             is_hexagonal,
             limit,
-            settler,
+            analyzer: Analyzer::new(&census.rule),
+            remembered_bytes,
             records,
             id: String::new(),
             cells: Vec::new(),
@@ -53,22 +55,16 @@ impl<'a> Worker<'a> {
         self.id.clear();
         write!(self.id, "{soup}").expect("a string takes any text");
         self.symmetry.draw(&self.id, self.is_hexagonal, &mut self.cells);
-        let (limit, long_lived) = (self.limit.unwrap_or(u64::MAX), self.records.shortest_record());
-        let fate = match &mut self.settler {
-            Some(settler) => settler.fate((self.empty, self.budget), &self.cells, limit, long_lived)?,
-            None => None,
-        };
-        let lifespan = match fate {
-            Some(Fate::Settles(parts, lifespan)) => {
-                parts.iter().for_each(|part| tally.count(soup, &part.apgcode, 1));
-                lifespan
-            }
-            Some(Fate::Outlives) => {
-                tally.leave_unsettled(soup.clone(), &PatternKind::Undecided.to_string());
-                0
-            }
-            None => self.analyze(soup, tally)?,
-        };
+        self.analyzer.forget_beyond(self.remembered_bytes);
+        let long_lived = self.records.shortest_record();
+        let lifespan =
+            match self.analyzer.fate((self.empty, self.budget), &self.cells, self.limit, long_lived)? {
+                Fate::Settles(objects, lifespan) => {
+                    objects.iter().for_each(|object| tally.count(soup, &object.apgcode, 1));
+                    lifespan
+                }
+                Fate::Other(analysis) => self.add(soup, &analysis, tally)?,
+            };
         if lifespan > 0 {
             tally.record(soup.clone(), lifespan);
             self.records.record(soup.clone(), lifespan);
@@ -77,9 +73,7 @@ impl<'a> Worker<'a> {
     }
 
     /// Adds the objects or the verdict of a whole analysis, and returns the lifespan if there is a census.
-    fn analyze(&self, soup: &SoupId, tally: &mut Tally) -> Result<u64> {
-        let start = Core::from_cells(self.empty.rule().clone(), self.budget, self.cells.iter().copied())?;
-        let analysis = analysis::analyze(&start, self.limit, self.budget)?;
+    fn add(&self, soup: &SoupId, analysis: &Analysis, tally: &mut Tally) -> Result<u64> {
         let Some(census) = analysis.census() else {
             if analysis.lacked_memory {
                 return Err(self.budget.memory.exceeded());

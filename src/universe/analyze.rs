@@ -35,8 +35,8 @@ impl Universe {
 
     /// As [`analyze`](Self::analyze), but gives up after running `generations`.
     ///
-    /// A proof takes some generations more than the lifespan, to see the ash repeat. Long stretches in which
-    /// spaceships provably do nothing but travel are skipped, and do not count.
+    /// A pattern settles only if its lifespan is within the limit. A wait for a collision does not count if it is longer
+    /// than the run before it. The work is bounded too, in proportion to the limit.
     ///
     /// # Errors
     /// As [`analyze`](Self::analyze).

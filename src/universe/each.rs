@@ -11,7 +11,7 @@ use crate::{
     },
 };
 
-/// The least memory that is worth a thread. With less, a soup could not be settled the quick way.
+/// The least memory that is worth a thread. With less, too many patterns would have to be run again alone.
 const LEAST_BYTES_PER_THREAD: usize = 24 << 20;
 
 /// About what a verdict holds, and what it holds for each object of its census beside the cells.

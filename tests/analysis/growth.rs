@@ -259,8 +259,16 @@ fn what_is_not_proven_has_a_trend() {
 }
 
 #[test]
-fn without_a_limit_the_leaps_see_a_spacefiller_out() {
+fn a_spacefiller_is_given_up_at_the_default_limit() {
     let analysis = Universe::from(at(SPACEFILLER, 0, 0)).analyze().unwrap();
     assert_eq!((analysis.kind(), analysis.trend()), (PatternKind::Undecided, Some(Trend::Quadratic)));
-    assert_eq!(analysis.generations(), 1 << 40);
+    assert_eq!(analysis.generations(), Analysis::DEFAULT_LIMIT);
+}
+
+#[test]
+fn a_pattern_that_comes_to_lay_oscillators_in_step_is_not_taken_for_a_replicator() {
+    // Each seed grows both ways at the speed of light, and its population swings by a quarter. The growth is even only
+    // after the inner fronts have met.
+    let rle = "x = 3010, y = 4, rule = B3457/S01235:T0,4\n2bo3004bo$3bo3004bo$obo3002bobo$b3o3002b3o!";
+    assert_eq!(rle.parse::<Universe>().unwrap().analyze().unwrap().kind(), PatternKind::LinearGrowth);
 }

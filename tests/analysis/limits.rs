@@ -1,6 +1,7 @@
 //! The generation limit, the memory limit, the monitor and the ends of `i64`.
 
 use std::{
+    collections::BTreeMap,
     ops::ControlFlow,
     sync::{
         Arc,
@@ -8,9 +9,13 @@ use std::{
     },
 };
 
+use proptest::prelude::*;
 use sparselife::{Analysis, CellSet, Engine, ErrorKind, PatternKind, Symmetry, Universe};
 
-use crate::{BLOCK, GLIDER, GOSPER_GUN, R_PENTOMINO, analyze, at, growth::BLINKER_PUFFER, universe};
+use crate::{
+    BLOCK, GLIDER, GOSPER_GUN, R_PENTOMINO, analyze, at, growth::BLINKER_PUFFER, seeded, soups::soup,
+    universe,
+};
 
 /// This soup makes HighLife's replicators, which go on colliding.
 const REPLICATING_SOUP: &str = "bob5obo2bo2bo$2o5bobo4bo$2o2b2obo2bo3b2o$b3ob2o3b2ob2o$5bob2ob2obobo$2b4o4b3ob2o$\
@@ -26,6 +31,60 @@ fn the_limit_is_stated_and_can_be_raised() {
             assert_eq!((analysis.kind(), analysis.generations()), (PatternKind::Undecided, limit));
         }
         assert_eq!(board.analyze_within(u64::MAX).unwrap().kind(), PatternKind::Settles);
+    }
+}
+
+#[test]
+fn a_pattern_settles_exactly_if_its_lifespan_is_within_the_limit() {
+    // On the bitmap, on the engines, and on a finite board.
+    let wide = at(R_PENTOMINO, 0, 0) | at("3o!", 5000, 0);
+    for board in [
+        Universe::from(at(R_PENTOMINO, 0, 0)),
+        wide.into(),
+        universe("B3/S23:P60,60", &at(R_PENTOMINO, 0, 0)),
+    ] {
+        let lifespan = board.analyze().unwrap().lifespan().unwrap();
+        let within = [lifespan - 1, lifespan].map(|limit| board.analyze_within(limit).unwrap().lifespan());
+        assert_eq!(within, [None, Some(lifespan)], "{}", board.rule());
+    }
+}
+
+/// All that a far block must not change about the verdict on `cells`, with `blocks` taken off the census.
+fn essence(cells: CellSet, blocks: u64, memory: usize, limit: u64) -> impl PartialEq + std::fmt::Debug {
+    let verdict =
+        Universe::builder().memory_limit(memory).build_from(cells).unwrap().analyze_within(limit).unwrap();
+    let others =
+        |(code, count): (&str, u64)| (code.to_owned(), count - if code == "xs4_33" { blocks } else { 0 });
+    let census = verdict
+        .census()
+        .map(|census| census.iter().map(others).filter(|item| item.1 > 0).collect::<BTreeMap<_, _>>());
+    let is_undecided = verdict.kind() == PatternKind::Undecided;
+    (is_undecided.then(|| verdict.generations()), verdict.lifespan().unwrap_or(0), census)
+}
+
+#[test]
+fn a_wait_that_is_longer_than_the_run_so_far_does_not_count() {
+    let collision = |distance| at(GLIDER, 0, 0) | at(BLOCK, distance, distance + 2);
+    let lifespan = |cells: CellSet| Universe::from(cells).analyze_within(100).unwrap().lifespan();
+    assert_eq!([39, 30].map(|distance| lifespan(collision(distance)).is_some()), [true, false]);
+    assert_eq!(lifespan(collision(39) | at(BLOCK, 0, 101)), analyze(collision(39)).lifespan());
+}
+
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    #[test]
+    fn the_verdict_on_a_small_pattern_depends_on_neither_the_memory_nor_a_far_still_life(
+        target in prop_oneof![soup(4), soup(10), Just(at(BLOCK, 0, 0)), Just(at("xp15_4r4z4r4", 0, 0))],
+        (distance, lane) in (20..50i64, -3..4i64),
+        limit in prop_oneof![0..400u64, 0..3000u64],
+        // No glider or other common ship of the pattern comes this way.
+        far in prop::sample::select(vec![(-90, 250), (-300, 700), (1 << 30, -(1 << 32))]),
+    ) {
+        let cells = at(GLIDER, 0, 0) | target.translated(distance + lane, distance).unwrap();
+        let expected = essence(cells.clone(), 0, 1 << 30, limit);
+        prop_assert_eq!(&essence(cells.clone(), 0, 1 << 20, limit), &expected);
+        prop_assert_eq!(&essence(cells | at(BLOCK, far.0, far.1), 1, 2 << 20, limit), &expected);
     }
 }
 
@@ -142,13 +201,6 @@ fn with_polls(rule: &str, cells: &CellSet, limit: u64) -> (Analysis, u64) {
         ControlFlow::Continue(())
     });
     (board.analyze_within(limit).unwrap(), polls.load(Relaxed))
-}
-
-#[test]
-fn growth_that_runs_away_is_given_up_long_before_the_usual_effort() {
-    let analysis = universe("B36/S23", &at(REPLICATING_SOUP, 0, 0)).analyze().unwrap();
-    assert_eq!(analysis.kind(), PatternKind::Undecided);
-    assert!((Analysis::DEFAULT_LIMIT..800_000).contains(&analysis.generations()), "{analysis}");
 }
 
 #[test]

@@ -1,9 +1,9 @@
 //! Random patterns: against brute force, and under every symmetry.
 
 use proptest::prelude::*;
-use sparselife::{CellSet, PatternKind, Symmetry, Universe};
+use sparselife::{CellSet, Object, PatternKind, Symmetry, Universe};
 
-use crate::{analyze, oracle, seeded, universe};
+use crate::{BLOCK, GLIDER, R_PENTOMINO, analyze, at, oracle, seeded, universe};
 
 /// Rules whose soups settle, with all sorts of oscillators and ships.
 const RULES: [&str; 7] =
@@ -77,6 +77,45 @@ proptest! {
             let alone = analyze(apgcode.parse().unwrap());
             prop_assert_eq!(alone.apgcode(), Some(apgcode));
             prop_assert_eq!(alone.census().unwrap().count(apgcode), 1);
+        }
+    }
+}
+
+/// The lifespan and the objects of `cells`, without a far blinker that they are given if they are to be `large`.
+fn fate(rule: &str, cells: &CellSet, large: bool) -> (u64, Option<Vec<Object>>) {
+    let blinker: CellSet = (0..3).map(|x| (x + (1 << 30), 1 << 33)).filter(|_| large).collect();
+    let analysis = universe(rule, &(cells | &blinker)).analyze_within(20_000).unwrap();
+    let is_near = |object: &Object| object.cells().iter().all(|(x, _)| x < 1 << 29);
+    (
+        analysis.lifespan().unwrap_or(0),
+        analysis.objects().map(|all| all.into_iter().filter(is_near).collect()),
+    )
+}
+
+#[test]
+fn a_small_pattern_has_the_same_fate_on_the_bitmap_as_on_the_engines() {
+    for (rule, soups) in [("B3/S23", 100), ("B36/S23", 20), ("B3678/S34678", 20), ("B3/S2-i34q", 20)] {
+        for seed in 0..soups {
+            let cells = Universe::builder().soup(16, 16, 0.5, seed).unwrap().to_cell_set().unwrap();
+            assert_eq!(fate(rule, &cells, false), fate(rule, &cells, true), "{rule} {seed}");
+        }
+    }
+}
+
+#[test]
+fn a_ship_that_has_left_the_bitmap_still_collides() {
+    // An oncoming glider, a block, a pulsar and the R-pentomino. A still life may lie near, far or beyond the bitmap.
+    let pulsar = "xp3_co9nas0san9oczgoldlo0oldlogz1047210127401";
+    let targets =
+        [("3o$o$bo!", 50), (BLOCK, 150), (BLOCK, 300), (BLOCK, 900), (pulsar, 40), (R_PENTOMINO, 50)];
+    for (target, distance) in targets {
+        for lane in -12..12 {
+            let cells = at(GLIDER, 0, 0) | at(target, distance + lane, distance);
+            assert_eq!(
+                fate("B3/S23", &cells, false),
+                fate("B3/S23", &cells, true),
+                "{target} on lane {lane}"
+            );
         }
     }
 }

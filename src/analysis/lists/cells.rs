@@ -3,9 +3,8 @@
 //! The order is that of the tuple, column by column. Coordinates stay near [`REACH`], so that sums and
 //! differences of two of them fit in `i64`.
 
-use super::union_find::UnionFind;
 use crate::{
-    base::{Cell, Meter, Rect, Result},
+    base::{Cell, Meter, Result, UnionFind},
     rule::Grid,
 };
 
@@ -48,11 +47,6 @@ pub(crate) fn distance(a: Cell, b: Cell) -> i64 {
 
 pub(crate) fn dot(a: Cell, b: Cell) -> i128 {
     i128::from(a.0) * i128::from(b.0) + i128::from(a.1) * i128::from(b.1)
-}
-
-/// Whether an input with this box is more likely a soup or a seed than a machine.
-pub(crate) fn is_soup_sized(area: Rect) -> bool {
-    area.longer_side() <= 64
 }
 
 /// The classes of the cells' indices under chains of contact.

@@ -5,6 +5,5 @@ mod board;
 mod cells;
 mod orbit;
 mod stepper;
-mod union_find;
 
-pub(super) use {attempt::*, board::*, cells::*, orbit::*, stepper::*, union_find::*};
+pub(super) use {attempt::*, board::*, cells::*, orbit::*, stepper::*};

@@ -9,11 +9,6 @@ use super::{
 };
 use crate::base::{Cell, Rect, gcd};
 
-/// The least common multiple of `periods`, if it fits.
-pub(crate) fn common_period(periods: impl IntoIterator<Item = u64>) -> Option<u64> {
-    periods.into_iter().try_fold(1, |common, period| (period / gcd(common, period)).checked_mul(common))
-}
-
 /// A shift and the generations that it takes, in lowest terms.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Velocity {

@@ -53,12 +53,6 @@ impl<'a> Stepper<'a> {
         self
     }
 
-    /// Lifts the bound on work, so that a verdict that is already proven can be worked out in full.
-    pub(crate) fn unbounded(&mut self) -> &mut Self {
-        self.deadline = u64::MAX;
-        self
-    }
-
     /// Runs `part` of an attempt on no more than `steps`.
     pub(crate) fn within<T>(&mut self, steps: u64, part: impl FnOnce(&mut Self) -> T) -> T {
         let deadline = self.deadline;

@@ -4,11 +4,11 @@ use std::{cmp::Reverse, iter, ops::RangeInclusive};
 
 use super::{
     groups::periodic_groups,
-    lanes::{Lanes, TrackPlace, in_single_file},
+    lanes::{Lanes, in_single_file},
 };
 use crate::{
-    analysis::lists::{Attempt, CONTACT, Group, Stepper, along_open_axes, common_period, require},
-    base::{Cell, Rect},
+    analysis::lists::{Attempt, CONTACT, Group, Stepper, along_open_axes, require},
+    base::{Cell, Rect, common_period},
     rule::Neighbourhood,
 };
 
@@ -21,6 +21,14 @@ pub(crate) struct Ash {
     pub(crate) groups: Vec<Group>,
 }
 
+/// A board that is `ash` at generation `now`, which is the ash's time 0.
+pub(crate) struct Outlook {
+    pub(crate) ash: Ash,
+    pub(crate) now: u64,
+    /// The generations until its groups collide. If they never do, the board has settled.
+    pub(crate) wait: Option<u64>,
+}
+
 impl Ash {
     pub(crate) fn new(mut groups: Vec<Group>) -> Self {
         groups.sort_by_key(|group| group.orbit.velocity);
@@ -30,8 +38,8 @@ impl Ash {
     /// Cuts `cells` into groups that stay out of contact for `horizon` generations, and recur within them.
     pub(crate) fn separate(stepper: &mut Stepper, cells: &[Cell], horizon: u64) -> Attempt<Self> {
         let ash = Self::new(periodic_groups(stepper, cells, horizon)?);
-        // A group at rest has shown every cell that it will ever use. Ships that fly together have not
-        // until each phase of one has been seen beside each phase of the other.
+        // Groups at rest have shown every cell that they will ever use, so they stay apart. Two ships that fly together
+        // are known to stay apart only once each phase of one has been seen beside each phase of the other.
         let grid = stepper.rule.grid();
         let seen = |period: Option<u64>| period.is_some_and(|period| period <= horizon);
         for fleet in ash.fleets().filter(|fleet| fleet[0].orbit.moves() && !seen(fleet_period(fleet))) {
@@ -59,6 +67,12 @@ impl Ash {
         self.groups.iter().flat_map(move |group| group.cells_at(time))
     }
 
+    /// What becomes of this ash, which is the board at generation `now`.
+    pub(crate) fn outlook(self, stepper: &mut Stepper, now: u64) -> Attempt<Outlook> {
+        let wait = self.next_clash(stepper)?.map(i64::unsigned_abs);
+        Ok(Outlook { ash: self, now, wait })
+    }
+
     /// The first time at which groups interact, or `None` if they never do.
     pub(crate) fn next_clash(&self, stepper: &mut Stepper) -> Attempt<Option<i64>> {
         self.nearest_clash(stepper, 1, i128::MAX)
@@ -81,21 +95,19 @@ impl Ash {
             stepper.spend(self.groups.len() / 4)?;
             let lanes: Vec<Lanes> =
                 others.iter().map(|other| Lanes::new(stepper.rule.grid(), other, velocity)).collect();
-            // The ship before this one, if it met nothing but the crowd.
-            let mut leader: Option<TrackPlace> = None;
-            for (place, ship) in in_single_file(fleet, crowd, sign) {
+            let mut leader_met_only_the_crowd = false;
+            for (ship, lag) in in_single_file(fleet, crowd, sign) {
                 let mut meetings = Vec::new();
                 let mut boxes: usize =
                     lanes[1..].iter().map(|lanes| lanes.meetings(ship, sign, span, &mut meetings)).sum();
-                let place = place.filter(|_| meetings.is_empty());
                 // Once it is where its leader is now, it does what that one did, only later.
-                let lag = place.zip(leader).and_then(|(place, leader)| place.lag_behind(leader));
+                let lag = lag.filter(|_| leader_met_only_the_crowd && meetings.is_empty());
+                leader_met_only_the_crowd = meetings.is_empty();
                 boxes += lanes[0].meetings(ship, sign, lag.map_or(span, |lag| span.min(lag)), &mut meetings);
                 stepper.spend(boxes / 4 + 2 * meetings.len())?;
                 if let Some(away) = first_interaction(stepper, ship, meetings, sign)? {
                     (nearest, span) = (Some(away), away - 1);
                 }
-                leader = place;
             }
         }
         require(nearest.is_none_or(|away| away <= END_OF_TIME.into()))?;

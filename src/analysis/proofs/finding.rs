@@ -2,11 +2,8 @@
 //!
 //! The verdict is filled in piece by piece, the kind first, so that a stop keeps what is known by then.
 
-use std::rc::Rc;
-
 use super::{
     ash::{Ash, END_OF_TIME, fleet_period},
-    lifespan::lifespan_on_the_engines,
     moment::Moment,
     unroll::unrolled,
 };
@@ -15,9 +12,9 @@ use crate::{
         lists::{
             Attempt, Group, Orbit, Stepper, Velocity, is_odd, live_cells, moved, population, proven, require,
         },
-        report::{Analysis, Catalogue, Census, Measures, PatternKind, canonical, name_in_rule},
+        report::{Analysis, Catalogue, Census, PatternKind, canonical, measure, name_in_rule},
     },
-    base::{Cell, MemoryLimit, Result, Share},
+    base::{Budget, Cell, Result},
     engine::Core,
     rule::Grid,
 };
@@ -32,49 +29,48 @@ pub(crate) enum Finding {
     /// The input first comes back after `period` generations, moved by `shift`. The least and the greatest of the
     /// `populations` are known if every generation was seen.
     Return { period: u64, shift: Cell, populations: Option<(u64, u64)> },
-    /// A finite board has entered a cycle of `period` by generation `within`.
-    Cycle { within: u64, period: u64 },
-    /// The board is `ash` for ever from generation `now`. It was not yet at the `earlier` moment, if one is given.
-    Ash { ash: Ash, now: u64, earlier: Option<Rc<Moment>> },
+    /// On a finite grid, `first` is the first board of a cycle of `period`.
+    Cycle { first: Box<Moment>, period: u64 },
+    /// The board is `ash` for ever from its `lifespan` on. Time 0 of the ash is generation `now`.
+    Ash { ash: Ash, now: u64, lifespan: u64 },
     /// The board grows evenly for ever.
     Growth(Box<Analysis>),
 }
 
 impl Finding {
-    /// Works out the `verdict` on `input` within `memory`.
-    pub(crate) fn conclude(self, input: &Moment, memory: MemoryLimit, verdict: &mut Analysis) -> Result<()> {
-        let budget = input.budget.within(memory);
-        let (stepper, catalogue) = (&mut Stepper::new(&input.core, &budget), &mut Catalogue::default());
-        let mut details = Details { stepper, catalogue, verdict };
-        let outcome = match self {
+    /// Works out the `verdict` on `input`.
+    pub(crate) fn conclude(
+        self,
+        input: &Core,
+        budget: &Budget,
+        catalogue: &mut Catalogue,
+        verdict: &mut Analysis,
+    ) -> Result<()> {
+        let mut details = Details { stepper: &mut Stepper::new(input, budget), catalogue, verdict };
+        match self {
             Self::Return { period, shift, populations } => {
                 details.verdict.populations = populations.filter(|_| (period, shift) != (1, (0, 0)));
-                details.of_return(&input.core, period, shift, None)
+                details.of_return(input, period, shift, None)
             }
-            Self::Cycle { within, period } => details.of_cycle(input, within, period),
-            Self::Ash { ash, now, earlier } => {
-                lifespan_on_the_engines(details.stepper, &ash, now, earlier.as_deref().unwrap_or(input))
-                    .and_then(|lifespan| details.of_ash(&input.core, &ash, now, lifespan))
-            }
+            Self::Cycle { first, period } => details.of_cycle(&first, period),
+            Self::Ash { ash, now, lifespan } => details.of_ash(input, &ash, now, lifespan),
             Self::Growth(growth) => {
                 *verdict = *growth;
                 Ok(())
             }
-        };
-        proven(outcome).map(drop)
+        }
     }
 }
 
-/// Fills in a verdict. Where a detail is unproven, because the pattern is too large, the rest is left out.
-pub(crate) struct Details<'a, 'b> {
-    pub(crate) stepper: &'a mut Stepper<'b>,
-    pub(crate) catalogue: &'a mut Catalogue,
-    pub(crate) verdict: &'a mut Analysis,
+/// Fills in a verdict. A detail that is too large to prove, or to fit in the memory, is left out.
+struct Details<'a, 'b> {
+    stepper: &'a mut Stepper<'b>,
+    catalogue: &'a mut Catalogue,
+    verdict: &'a mut Analysis,
 }
 
 impl Details<'_, '_> {
-    /// For an `input` that is `ash` from its `lifespan` on. Time 0 of the ash is generation `now`.
-    pub(crate) fn of_ash(&mut self, input: &Core, ash: &Ash, now: u64, lifespan: u64) -> Attempt<()> {
+    fn of_ash(&mut self, input: &Core, ash: &Ash, now: u64, lifespan: u64) -> Result<()> {
         let time = lifespan as i64 - now as i64;
         let on_plane = input.rule().grid() == Grid::PLANE;
         let velocity = ash.groups.first().map_or(Velocity::new((0, 0), 1), |group| group.orbit.velocity);
@@ -92,14 +88,14 @@ impl Details<'_, '_> {
         if on_plane {
             self.detail(|this| this.count(&ash.groups, time, Grid::PLANE))?;
         }
-        // How far the proof ran depends on how the pattern lay on the board, and the verdict must not.
+        // The generation of the proof depends on how the pattern lay on the board, so one that does not is reported.
         let longest = self.verdict.places.kinds.iter().map(|&(_, _, period, _)| period).max();
         self.verdict.generations = lifespan + longest.or(period).unwrap_or(1);
         Ok(())
     }
 
     /// For an `input` that is periodic. If it is known as ash on the plane, that comes with the input's time.
-    fn of_return(&mut self, input: &Core, period: u64, shift: Cell, ash: Option<(&Ash, i64)>) -> Attempt<()> {
+    fn of_return(&mut self, input: &Core, period: u64, shift: Cell, ash: Option<(&Ash, i64)>) -> Result<()> {
         let kind = match (period, shift) {
             (1, (0, 0)) => PatternKind::StillLife,
             (_, (0, 0)) => PatternKind::Oscillator,
@@ -110,45 +106,31 @@ impl Details<'_, '_> {
         if let Some((ash, time)) = ash {
             self.detail(|this| this.count(&ash.groups, time, Grid::PLANE))?;
         }
-        let has_code = input.bounds()?.is_some_and(|area| area.longer_side() <= WIDEST_CODE);
-        // One still life has no figures, and the census has its apgcode.
-        if let ([(code, ..)], PatternKind::StillLife) = (self.verdict.places.kinds.as_slice(), kind) {
-            self.name(has_code.then(|| code.to_string()));
-            return Ok(());
-        }
         let Some(orbit) = self.detail(|this| this.orbit_of(input, period))? else { return Ok(()) };
         if kind != PatternKind::StillLife {
             let sizes = || orbit.phases.iter().map(|phase| phase.len() as u64);
             self.verdict.populations = sizes().min().zip(sizes().max());
-            let measures =
-                self.detail(|this| Measures::of(this.stepper, &orbit, &mut this.verdict.places))?;
-            self.verdict.measures = measures.map(Box::new);
+            self.detail(|this| measure(this.stepper, &orbit, this.verdict))?;
         }
-        let grid = input.rule().grid();
-        if ash.is_none()
-            && self.detail(|this| this.count_orbit(&orbit, input))?.is_none()
-            && grid != Grid::PLANE
-        {
-            return Ok(());
+        let (grid, mut code) = (input.rule().grid(), None);
+        if !grid.wraps() && input.bounds()?.is_some_and(|area| area.longer_side() <= WIDEST_CODE) {
+            code = self.detail(|this| canonical(this.stepper, &orbit))?.map(|best| best.code);
         }
-        // How several objects lie against each other on the plane would depend on where a torus is cut open.
-        let code = match (self.verdict.places.kinds.as_slice(), grid.wraps()) {
-            ([(code, ..)], true) => Some(code.to_string()),
-            (_, false) if has_code => {
-                self.detail(|this| canonical(this.stepper, &orbit))?.map(|best| best.code)
-            }
-            _ => None,
+        if ash.is_none() {
+            self.detail(|this| this.count_orbit(&orbit, input))?;
+        }
+        self.verdict.apgcode = match self.verdict.places.kinds.as_slice() {
+            // How several objects lie against each other would depend on where a torus is cut open.
+            [(only, ..)] if grid.wraps() => Some(only.to_string()),
+            // Only the census shows that the edges of a grid make no difference.
+            [] if grid != Grid::PLANE => None,
+            _ => code,
         };
-        self.name(code);
+        self.verdict.name = self.verdict.apgcode.as_ref().and_then(|code| name_in_rule(code, input.rule()));
         Ok(())
     }
 
-    fn name(&mut self, apgcode: Option<String>) {
-        self.verdict.name = apgcode.as_ref().and_then(|code| name_in_rule(code, &self.stepper.rule));
-        self.verdict.apgcode = apgcode;
-    }
-
-    /// The result of the `work` on one detail, unless it is too large to be proven or to fit in the memory.
+    /// The result of the `work` on one detail, unless that must be left out.
     fn detail<T>(&mut self, work: impl FnOnce(&mut Self) -> Attempt<T>) -> Result<Option<T>> {
         match proven(work(self)) {
             Err(error) if error.is_at_limit() => {
@@ -159,24 +141,17 @@ impl Details<'_, '_> {
         }
     }
 
-    /// For a finite board that has entered a cycle of `period` by generation `within`.
-    fn of_cycle(&mut self, input: &Moment, within: u64, period: u64) -> Attempt<()> {
-        // The bisection keeps a board, tries a later one, and compares that with a third.
-        let mut moment = input.copy_within(self.stepper.meter.free().share(Share::CYCLE_COPY))?;
-        let lifespan = moment.bisect(within, |moment| {
-            let mut later = moment.clone();
-            later.advance(period)?;
-            later.core.same_cells(&moment.core, &moment.budget)
+    fn of_cycle(&mut self, first: &Moment, period: u64) -> Result<()> {
+        let board = &first.core;
+        self.verdict.settle(first.generation, population(board), Some(period));
+        self.verdict.generations = first.generation + period;
+        self.detail(|this| {
+            if population(board) == 0 {
+                return this.count(&[], 0, Grid::PLANE);
+            }
+            this.stepper.meter.hold(board.memory())?;
+            this.orbit_of(board, period).and_then(|orbit| this.count_orbit(&orbit, board))
         })?;
-        moment.advance(lifespan - moment.generation)?;
-        self.verdict.settle(lifespan, population(&moment.core), Some(period));
-        self.verdict.generations = lifespan + period;
-        if population(&moment.core) == 0 {
-            return self.count(&[], 0, Grid::PLANE);
-        }
-        self.stepper.meter.set_limit(self.stepper.meter.free().less(moment.core.memory()));
-        let board = &moment.core;
-        self.detail(|this| this.orbit_of(board, period).and_then(|orbit| this.count_orbit(&orbit, board)))?;
         Ok(())
     }
 

@@ -7,11 +7,11 @@ use rustc_hash::FxBuildHasher;
 
 use crate::{
     analysis::lists::{
-        Attempt, Group, Halt, Orbit, Stepper, UnionFind, WORK_PER_STEP, along_open_axes, clusters, present,
-        proven, shifted, sorted,
+        Attempt, Group, Halt, Orbit, Stepper, WORK_PER_STEP, along_open_axes, clusters, present, proven,
+        shifted, sorted,
     },
     analysis::report::BYTES_BESIDE_A_LIST,
-    base::{Cell, Rect},
+    base::{Cell, Rect, UnionFind},
 };
 
 /// A ship may trail sparks that die without touching it again, or debris that it will reach only later. It

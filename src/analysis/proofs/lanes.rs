@@ -3,8 +3,8 @@
 use std::ops::RangeInclusive;
 
 use crate::{
-    analysis::lists::{CONTACT, Group, Velocity, along_open_axes, common_period, dot, moved},
-    base::{Cell, Rect},
+    analysis::lists::{CONTACT, Group, Velocity, along_open_axes, dot, moved},
+    base::{Cell, Rect, common_period},
     rule::Grid,
 };
 
@@ -14,8 +14,8 @@ const FEW: usize = 32;
 /// Ships are not sorted into tracks if they and the crowd take longer than this to be in the same phase again.
 const LONGEST_LAP: u64 = 1 << 20;
 
-/// The direction of the lanes for groups that keep their distance. Any would be right, and few fleets line up
-/// along this one.
+/// Groups of the same velocity have no lanes of their own, so they are sorted across this direction. Any direction
+/// would be right. This one is chosen because few fleets line up along it.
 const ANY_DIRECTION: Cell = (5, 8);
 
 /// Groups of one velocity, sorted by the *lanes* on which ships of another velocity pass them.
@@ -100,45 +100,32 @@ impl<'a> Lanes<'a> {
     }
 }
 
-/// Where a ship is on its *track*: the places that it takes, seen from another fleet, whenever both are in the same phase.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct TrackPlace<'a> {
-    /// The ship's shape and phase, and the place of the track that is nearest to the origin.
-    track: (&'a [Cell], i64, Cell),
-    /// The generations until the ship is at that place, which may be negative.
-    time: i128,
-}
-
-impl TrackPlace<'_> {
-    /// The generations until a ship here is where the `leader` is now, if both are on one track.
-    pub(super) fn lag_behind(self, leader: Self) -> Option<i128> {
-        (self.track == leader.track).then_some(self.time - leader.time)
-    }
-}
-
-/// The ships of `fleet`, track by track through `crowd`, and on each the foremost in the direction of time `sign` first.
+/// The ships of `fleet`, sorted into single files as they pass through `crowd` in the direction of time `sign`.
 ///
-/// A small crowd is not worth the sorting. The ships then keep their order, and have no places.
+/// A ship that follows the one before it comes with its *lag*: the generations until it is where that one is now, seen
+/// from the crowd and with all phases the same. A small crowd is not worth the sorting, and then no ship has a lag.
 pub(super) fn in_single_file<'a>(
     fleet: &'a [Group],
     crowd: &[Group],
     sign: i64,
-) -> Vec<(Option<TrackPlace<'a>>, &'a Group)> {
+) -> Vec<(&'a Group, Option<i128>)> {
     let periods = || fleet.iter().chain(crowd).map(|group| group.orbit.period());
     let lap =
         (crowd.len() > FEW).then(|| common_period(periods())).flatten().filter(|&lap| lap <= LONGEST_LAP);
-    let place = |ship: &'a Group| {
-        let lap = lap? as i64;
+    let Some(lap) = lap.map(|lap| lap as i64) else { return fleet.iter().map(|ship| (ship, None)).collect() };
+    // A track is a shape, a phase, and the place nearest to the origin that the ship takes after whole laps.
+    let track_and_time = |ship: &'a Group| {
         let shift =
             |group: &Group| moved((0, 0), group.orbit.shift, sign * lap / group.orbit.period() as i64);
         let step = moved(shift(ship), shift(&crowd[0]), -1);
         let laps = -dot(ship.origin, step).div_euclid(dot(step, step));
         let track = (ship.orbit.phases[0].as_slice(), ship.phase, moved(ship.origin, step, laps as i64));
-        Some(TrackPlace { track, time: laps * i128::from(lap) })
+        (track, laps * i128::from(lap), ship)
     };
-    let mut ships: Vec<_> = fleet.iter().map(|ship| (place(ship), ship)).collect();
-    ships.sort_by_key(|&(place, _)| place);
-    ships
+    let mut ships: Vec<_> = fleet.iter().map(track_and_time).collect();
+    ships.sort_by_key(|&(track, time, _)| (track, time));
+    let lags = ships.windows(2).map(|pair| (pair[0].0 == pair[1].0).then_some(pair[1].1 - pair[0].1));
+    ships.iter().map(|ship| ship.2).zip([None].into_iter().chain(lags)).collect()
 }
 
 /// A box, and the velocity at which it drifts.

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use super::moment::Moment;
 use crate::{
     analysis::lists::{along_open_axes, is_odd, population},
-    base::{Budget, Cell, Rect, Result},
+    base::{Budget, Cell, Rect, Result, prime_factors},
     cell_set::Combine,
     engine::Core,
 };
@@ -18,8 +18,8 @@ pub(crate) struct Snapshot {
     pub(crate) moment: Moment,
     pub(crate) population: u64,
     pub(crate) bounds: Option<Rect>,
-    /// Live cells that later boards were found to lack, the last of use first. They are likely to tell the next
-    /// boards apart too, at far less cost than a whole comparison.
+    /// Live cells that later boards were found to lack, the most recently useful first. The next boards are
+    /// likely to lack them too, which costs far less to check than a whole comparison.
     witnesses: RefCell<Vec<Cell>>,
 }
 
@@ -63,20 +63,20 @@ impl Snapshot {
 
     /// The least period and its shift, if `now`, which has `cells` cells, is this board again.
     ///
-    /// `is_ruled_out` tells the generations after which it is already known not to be.
+    /// `is_first` says that every earlier generation is already known not to be.
     pub(crate) fn least_period(
         &self,
         now: &mut Moment,
         cells: u64,
-        is_ruled_out: impl Fn(u64) -> bool,
+        is_first: bool,
     ) -> Result<Option<(u64, Cell)>> {
         let mut period = now.generation - self.moment.generation;
         let Some(mut shift) = self.shift_in(&now.core, cells)?.filter(|_| period <= LONGEST_PERIOD) else {
             return Ok(None);
         };
-        for prime in prime_factors(period) {
+        for prime in prime_factors(period).into_iter().filter(|_| !is_first) {
             let part = period / prime;
-            if shift.0 % prime as i64 != 0 || shift.1 % prime as i64 != 0 || is_ruled_out(part) {
+            if shift.0 % prime as i64 != 0 || shift.1 % prime as i64 != 0 {
                 continue;
             }
             // The board runs on, to make use of the futures that HashLife remembers.
@@ -91,30 +91,9 @@ impl Snapshot {
     }
 }
 
-/// The prime factors of `number`, each as often as it divides it.
-fn prime_factors(mut number: u64) -> Vec<u64> {
-    let (mut factors, mut prime) = (Vec::new(), 2);
-    while prime * prime <= number {
-        if number.is_multiple_of(prime) {
-            factors.push(prime);
-            number /= prime;
-        } else {
-            prime += 1;
-        }
-    }
-    factors.extend((number > 1).then_some(number));
-    factors
-}
-
 /// A live cell, if there is one, at a cost that does not grow with the population.
 fn some_cell(core: &Core, budget: &Budget) -> Result<Option<Cell>> {
     let Some(area) = core.bounds()? else { return Ok(None) };
     let top_row = core.cropped(Rect::new((area.left(), area.top()), (area.right(), area.top())), budget)?;
     Ok(top_row.bounds()?.map(|row| (row.left(), row.top())))
-}
-
-#[test]
-fn every_prime_factor_is_tried_as_often_as_it_divides() {
-    let factors = [1, 2, 49, 360, 2 * 1_000_003].map(prime_factors);
-    assert_eq!(factors, [vec![], vec![2], vec![7, 7], vec![2, 2, 2, 3, 3, 5], vec![2, 1_000_003]]);
 }

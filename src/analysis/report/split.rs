@@ -7,8 +7,8 @@
 use std::collections::BTreeSet;
 
 use crate::{
-    analysis::lists::{Attempt, Orbit, Stepper, UnionFind},
-    base::Cell,
+    analysis::lists::{Attempt, Orbit, Stepper},
+    base::{Cell, UnionFind},
     rule::{CENTRE, Neighbourhood, Neighbours},
 };
 

@@ -4,7 +4,6 @@ use std::{fmt, ops::RangeInclusive};
 
 use super::{
     census::Census,
-    measures::Measures,
     objects::{Object, Places},
 };
 use crate::{analysis::lists::Velocity, cell_set::CellSet, rule::Rule};
@@ -130,7 +129,9 @@ pub struct Analysis {
     pub(crate) growth: Option<u64>,
     pub(crate) fronts: Vec<Front>,
     pub(crate) populations: Option<(u64, u64)>,
-    pub(crate) measures: Option<Box<Measures>>,
+    /// The births and deaths of one period.
+    pub(crate) changes: Option<u64>,
+    pub(crate) rules: Option<Box<(Rule, Rule)>>,
     pub(crate) trend: Option<Trend>,
     pub(crate) was_stopped: bool,
     /// Whether details were left out that more memory would give.
@@ -149,8 +150,8 @@ impl Analysis {
 
     /// The generation at which the analysis stopped.
     ///
-    /// For an undecided pattern with a limit this is the limit; less if it grew too large to run so far; more if
-    /// quiet stretches were skipped. It does not depend on the engine or on the number of threads.
+    /// For an undecided pattern with a limit this is the limit. It is less if the work ran out first, and more if
+    /// long waits were skipped. It does not depend on the engine or on the number of threads.
     pub fn generations(&self) -> u64 {
         self.generations
     }
@@ -265,13 +266,13 @@ impl Analysis {
     /// It is not worked out for more than ten million cells over all phases, or if those do not fit in the memory
     /// limit. Nor are the volatility, the rotor, the stator and the range of rules.
     pub fn heat(&self) -> Option<f64> {
-        Some(self.measures.as_ref()?.changes as f64 / self.period? as f64)
+        Some(self.changes? as f64 / self.period? as f64)
     }
 
     /// Of the cells of an oscillator that are ever alive, the share that are not always. For a spaceship it is 1.
     pub fn volatility(&self) -> Option<f64> {
         let (rotor, stator) = (self.places.rotor.len() as f64, self.places.stator.len() as f64);
-        self.measures.as_ref().map(|_| if stator == 0.0 { 1.0 } else { rotor / (rotor + stator) })
+        self.changes.map(|_| if stator == 0.0 { 1.0 } else { rotor / (rotor + stator) })
     }
 
     /// The cells of an oscillator that are alive at some times and dead at others. The set is made on each call.
@@ -285,13 +286,13 @@ impl Analysis {
     /// # Ok::<(), sparselife::Error>(())
     /// ```
     pub fn rotor(&self) -> Option<CellSet> {
-        self.measures.as_ref().filter(|_| self.kind == PatternKind::Oscillator)?;
+        self.changes.filter(|_| self.kind == PatternKind::Oscillator)?;
         self.places.placed(&self.places.rotor)
     }
 
     /// The cells of an oscillator that are always alive. The set is made on each call.
     pub fn stator(&self) -> Option<CellSet> {
-        self.measures.as_ref().filter(|_| self.kind == PatternKind::Oscillator)?;
+        self.changes.filter(|_| self.kind == PatternKind::Oscillator)?;
         self.places.placed(&self.places.stator)
     }
 
@@ -299,7 +300,7 @@ impl Analysis {
     ///
     /// It does so in every rule between them too. There is no range if its own rule is not isotropic.
     pub fn rule_range(&self) -> Option<(&Rule, &Rule)> {
-        self.measures.as_ref()?.rules.as_ref().map(|(least, greatest)| (least, greatest))
+        self.rules.as_deref().map(|(least, greatest)| (least, greatest))
     }
 
     /// What the population of an undecided pattern was seen to do. Unlike everything else here, it is not proven.
@@ -331,7 +332,8 @@ impl Analysis {
             growth: None,
             fronts: Vec::new(),
             populations: None,
-            measures: None,
+            changes: None,
+            rules: None,
             trend: Some(Trend::Other),
             was_stopped: false,
             lacked_memory: false,

@@ -2,24 +2,23 @@
 
 use crate::analysis::report::Trend;
 
-/// Chaos seldom repeats this many populations by chance.
+/// A period is believed once this many populations have repeated, which chaos seldom does by chance.
 const CONVINCING: usize = 16;
 
 /// A trend is judged from this fraction of the run onwards.
-const EARLY_PART: u64 = 16;
+pub(super) const EARLY_PART: u64 = 16;
 
-/// Any few points lie near some parabola.
+/// A trend needs this many samples, since any few points lie near some parabola.
 const FEWEST_SAMPLES: usize = 6;
 
 /// How far a population may stray from its curve, as a part of the whole rise, or above its earlier peak.
 const TOLERANCE: f64 = 0.1;
 
-/// A plunge is a loss of this part of the population from one sample to the next. Widespread chaos is smoother.
-const PLUNGE: f64 = 0.125;
+/// A population must have grown this many times over before it is said to run away.
+const RUNAWAY_GROWTH: f64 = 32.0;
 
-/// A population goes in waves if this many of its latest changes are plunges.
-const FEWEST_PLUNGES: usize = 6;
-const LATEST_CHANGES: usize = 48;
+/// The longer the run, the larger the oscillators that are allowed for: one more cell of change in this many generations.
+const SLACK: f64 = 256.0;
 
 /// A generation and its population.
 type PopulationAt = (u64, f64);
@@ -58,7 +57,7 @@ pub(super) fn growing_period(populations: &[u64]) -> Option<u64> {
     (1..=len / 3).find(|&lag| gains_evenly(lag)).map(|lag| lag as u64)
 }
 
-/// The populations at some generations of a run, in order. Skipped generations are not counted.
+/// The populations at some generations of a run, in order.
 #[derive(Clone)]
 pub(super) struct History {
     samples: Vec<PopulationAt>,
@@ -74,7 +73,7 @@ impl History {
     }
 
     pub(super) fn record(&mut self, generation: u64, population: f64) {
-        if self.has(generation) {
+        if generation == self.last().0 {
             return;
         }
         self.samples.push((generation, population));
@@ -82,10 +81,6 @@ impl History {
         if population > (1.0 + TOLERANCE) * self.rises[self.rises.len() - 1].1 {
             self.rises.push((generation, population));
         }
-    }
-
-    pub(super) fn has(&self, generation: u64) -> bool {
-        self.samples.binary_search_by_key(&generation, |sample| sample.0).is_ok()
     }
 
     /// The last population that was recorded at or before `generation`.
@@ -97,22 +92,20 @@ impl History {
         self.samples[self.samples.len() - 1]
     }
 
-    /// Whether the second half of the run has added a quarter to the population, and more than a few objects.
-    pub(super) fn is_growing(&self) -> bool {
+    /// Whether the population has changed by a fifth, and by more than a few objects, in the second half of the run.
+    pub(super) fn is_restless(&self) -> bool {
         let (end, last) = self.last();
-        last > 1.25 * self.at(end / 2) + end as f64 / 64.0
+        let second_half = &self.samples[self.samples.partition_point(|sample| sample.0 <= end / 2) - 1..];
+        second_half.iter().any(|sample| (sample.1 - last).abs() > last / 5.0 + end as f64 / SLACK)
     }
 
-    /// The samples of the early part of the run, and the others.
-    fn early_and_late(&self) -> (&[PopulationAt], &[PopulationAt]) {
-        self.samples.split_at(self.samples.partition_point(|sample| sample.0 < self.last().0 / EARLY_PART))
-    }
-
-    /// Whether the population still rises, but keeps plunging on the way, as that of a replicator does.
-    pub(super) fn rises_in_waves(&self) -> bool {
-        let changes = self.early_and_late().1.windows(2).rev().take(LATEST_CHANGES);
-        self.rises[self.rises.len() - 1].0 > self.last().0 / EARLY_PART
-            && changes.filter(|pair| pair[1].1 < (1.0 - PLUNGE) * pair[0].1).count() >= FEWEST_PLUNGES
+    /// Whether the population has grown many times over and is still growing, but not evenly. That is so for breeders,
+    /// replicators and explosions. `trend` is the present [`trend`](Self::trend).
+    pub(super) fn runs_away(&self, trend: Trend) -> bool {
+        matches!(trend, Trend::Quadratic | Trend::Other)
+            && self.peak >= RUNAWAY_GROWTH * self.at(0)
+            && self.rises[self.rises.len() - 1].0 > self.last().0 / EARLY_PART
+            && self.is_restless()
     }
 
     /// Whether the population has not risen for longer than it ever paused before. Pauses are measured as ratios of
@@ -125,7 +118,8 @@ impl History {
 
     pub(super) fn trend(&self) -> Trend {
         let (end, last) = self.last();
-        let (early, late) = self.early_and_late();
+        let (early, late) =
+            self.samples.split_at(self.samples.partition_point(|sample| sample.0 < end / EARLY_PART));
         if late.len() < FEWEST_SAMPLES {
             return Trend::Other;
         }
@@ -184,21 +178,16 @@ mod tests {
     }
 
     #[test]
-    fn waves_are_seen_without_a_break_and_only_while_they_rise() {
-        // For each sample of a run in cheap leaps, whether the population rises in waves.
-        let waves = |population: fn(u64) -> u64| {
-            let mut history = History::new(population(0));
-            let generations = (10..20).flat_map(|power| (64..128).map(move |leap| leap << (power - 6)));
-            let seen = generations.map(|generation| {
-                history.record(generation, population(generation) as f64);
-                history.rises_in_waves()
-            });
-            seen.skip(64).collect::<Vec<_>>()
+    fn growth_runs_away_only_while_it_is_uneven_and_goes_on() {
+        let runs_away = |population: fn(u64) -> u64| {
+            let mut history = History::new(100);
+            let generations = (6..17).flat_map(|power| (64..128).map(move |leap| leap << (power - 6)));
+            generations.for_each(|generation| history.record(generation, population(generation) as f64));
+            history.runs_away(history.trend())
         };
         // A replicator of period 12 has a copy for each odd number in a row of Pascal's triangle.
-        assert!(!waves(|t| 100 + (22 << (t / 12).count_ones())).contains(&false));
-        assert!(!waves(|t| 100 + t / 6 + 12 * (t % 3)).contains(&true));
-        assert!(!waves(|t| 480 + 120 * (t % 3))[5 * 64..].contains(&true));
+        assert!(runs_away(|t| 100 + (22 << (t / 12).count_ones())) && runs_away(|t| 100 + t * t / 700));
+        assert!(!runs_away(|t| 100 + t / 6 + 12 * (t % 3)) && !runs_away(|t| 100 + t.min(30_000)));
     }
 
     #[test]

@@ -4,16 +4,17 @@
 //! walk, a *stopover*, so that the proofs can be tried there.
 
 use super::{
-    run::{Run, Search, Task},
+    limit::Limit,
+    run::{Event, Run, Task},
     walk::{FREE_WORK, SHORTEST_WALK, Walk},
 };
 use crate::{
     analysis::{
         lists::population,
-        proofs::END_OF_TIME,
         report::{Analysis, Trend},
     },
     base::Result,
+    engine::Core,
 };
 
 /// While leaps are cheap there are this many each time the run doubles. A return is then seen if the period is
@@ -38,114 +39,119 @@ pub(super) struct Leaps {
     /// The length and the work of the last leap.
     last_leap: (u64, u64),
     leap_work: u64,
-    /// The generation from which a stopover is due, and about what one costs for each live cell.
+    /// The age from which a stopover is due.
     next_stopover: u64,
-    stopover_work_per_cell: u64,
     stopover_work: u64,
     pub(super) trend: Trend,
-    /// Whether a proof is unlikely: the population rises with the square of the time, or that of a soup in waves.
-    /// The waves of a machine say little, since it may send out large ships that swell in step.
-    pub(super) is_wild: bool,
-    pub(super) has_ended: bool,
+    /// Whether the population [runs away](super::hints::History::runs_away), so that a proof is unlikely.
+    pub(super) runs_away: bool,
+    /// The last generation of the limit under which the leaps have ended. A skipped wait may still put that off.
+    ended_under: Option<u64>,
 }
 
 impl Leaps {
-    /// Leaps that go on from where `walk` is.
-    pub(super) fn new(task: &Task, walk: &Walk) -> Result<Self> {
-        let run = walk.run.fork()?;
-        Ok(Self {
-            last_leap: (SHORTEST_LEAP, 0),
-            leap_work: 0,
-            next_stopover: 2 * run.counted(),
-            stopover_work_per_cell: SHORTEST_WALK * (1 + walk.work_per_step() / run.history.peak as u64),
-            stopover_work: 0,
-            trend: run.history.trend(),
-            is_wild: false,
-            has_ended: run.counted() >= task.limit.unwrap_or(LAST_GENERATION),
+    pub(super) fn new(run: Run) -> Self {
+        let (trend, next_stopover, last_leap) = (run.history.trend(), 2 * run.age(), (SHORTEST_LEAP, 0));
+        Self {
             run,
-        })
+            last_leap,
+            leap_work: 0,
+            next_stopover,
+            stopover_work: 0,
+            trend,
+            runs_away: false,
+            ended_under: None,
+        }
     }
 
     pub(super) fn work(&self) -> u64 {
         self.leap_work + self.stopover_work
     }
 
-    /// Whether the population is bounded, and the last leap went at twice the average pace or more.
-    pub(super) fn is_speeding_up(&self) -> bool {
-        let (length, work) = self.last_leap;
-        let is_faster = length as f64 * self.leap_work as f64 > 2.0 * self.run.counted() as f64 * work as f64;
-        !self.has_ended && self.trend == Trend::Bounded && is_faster
+    pub(super) fn have_ended(&self, limit: &Limit) -> bool {
+        self.ended_under >= Some(limit.last())
     }
 
-    /// Takes one leap, and a stopover if one is due. Other runs hold `elsewhere` bytes.
-    ///
-    /// If the stopover has skipped a long wait, it is ahead of everything else, and is returned.
-    pub(super) fn leap(&mut self, task: &Task, elsewhere: usize) -> Search<Option<Run>> {
-        let (before, length) = (self.run.counted(), self.next_length());
-        // The last stopover ends where the run does.
-        let end = task.limit.unwrap_or(LAST_GENERATION).min(END_OF_TIME as u64);
-        let last_stopover = end.saturating_sub(SHORTEST_WALK);
-        let mut stop = if before < last_stopover { last_stopover } else { end };
-        if self.is_wild && before < Analysis::DEFAULT_LIMIT {
-            // It may be given up there.
-            stop = stop.min(Analysis::DEFAULT_LIMIT);
+    /// Ends the leaps for good, and frees their memory.
+    pub(super) fn abandon(&mut self) -> Result<()> {
+        let now = &mut self.run.now;
+        (now.core, self.ended_under) =
+            (Core::from_cells(now.core.rule().clone(), &now.budget, [])?, Some(u64::MAX));
+        Ok(())
+    }
+
+    /// The generation at which the leaps end, as things stand.
+    fn end(&self, limit: &Limit) -> u64 {
+        match limit.generations {
+            Some(_) => limit.last(),
+            None if self.runs_away => self.run.start + Analysis::DEFAULT_LIMIT,
+            None => limit.last().min(self.run.start + LAST_GENERATION),
         }
-        let work = WORK_PER_LEAP
-            + self.run.advance((length - self.run.now.generation % length).min(stop - before))?;
+    }
+
+    /// Takes one leap, and a stopover if one is due. `walk` shows what single steps cost. Other runs hold `elsewhere` bytes.
+    pub(super) fn leap(
+        &mut self,
+        task: &Task,
+        limit: &Limit,
+        walk: &Walk,
+        elsewhere: usize,
+    ) -> Result<Option<Event>> {
+        let (length, now) = (self.next_length(), &self.run.now);
+        let generations =
+            (length - now.generation % length).min(self.end(limit).saturating_sub(now.generation));
+        // The engine is chosen for the leaps to come, and not for this one alone.
+        self.run.now.core.planned_end =
+            Some(now.core.generation() + &(generations + 2 * self.run.age()).into());
+        let work = WORK_PER_LEAP + self.run.now.advance(generations)?;
         (self.leap_work, self.last_leap) = (self.leap_work + work, (length, work));
         self.run.record_population();
         self.trend = self.run.history.trend();
-        self.is_wild =
-            self.trend == Trend::Quadratic || task.is_soup_sized && self.run.history.rises_in_waves();
+        self.runs_away = !task.is_finite() && self.run.history.runs_away(self.trend);
 
-        let (counted, cells) = (self.run.counted(), population(&self.run.now.core));
-        self.has_ended = counted == end;
-        self.run.look_for_input(task, cells)?;
-
-        let cost = cells.saturating_mul(self.stopover_work_per_cell);
-        let is_last = counted == last_stopover && cost <= FREE_WORK + self.leap_work;
-        if !is_last && !self.is_stopover_due(cost) {
+        let (generation, cells) = (self.run.now.generation, population(&self.run.now.core));
+        if generation > 0
+            && let Some(event) = self.run.look_for_input(task, cells)?
+        {
+            return Ok(Some(event));
+        }
+        let is_last = generation >= self.end(limit);
+        self.ended_under = is_last.then(|| limit.last());
+        let work_per_step = cells.saturating_mul(1 + walk.work_per_step() / walk.run.history.peak as u64);
+        let cost = work_per_step.saturating_mul(SHORTEST_WALK);
+        let is_due = if is_last { cost <= FREE_WORK + self.leap_work } else { self.is_stopover_due(cost) };
+        if !is_due {
             return Ok(None);
         }
-        self.stop_over(task, self.is_wild && !is_last, elsewhere + self.run.memory())
+        self.next_stopover = if self.runs_away { 4 * self.run.age() } else { 3 * self.run.age() / 2 };
+        let mut stopover = Walk::new(self.run.fork()?, self.leap_work);
+        // A stopover is made longer if they have not yet had their part of the work.
+        let spare = (self.leap_work / if self.runs_away { 10 } else { 4 }).saturating_sub(self.stopover_work);
+        let steps = SHORTEST_WALK.max(spare / work_per_step.max(walk.work_per_step()).max(1));
+        let end = (generation + steps).min(limit.horizon());
+        let event = stopover.go(task, end, u64::MAX, elsewhere + self.run.now.core.memory());
+        self.stopover_work += stopover.work() + stopover.run.now.core.memory() as u64;
+        event
     }
 
-    /// Waves make stopovers rare and brief, but do not end them, since a trail of oscillators in step makes waves too.
     fn is_stopover_due(&self, cost: u64) -> bool {
-        let counted = self.run.counted();
-        let is_time = match (self.trend, self.is_wild) {
-            (Trend::Quadratic, _) => false,
-            (_, true) => counted / 4 >= self.next_stopover || counted == Analysis::DEFAULT_LIMIT,
-            (_, false) => counted >= self.next_stopover,
+        // Only a stopover can decide a soup, so it gets the most of them. The leaps themselves are the best hope for a
+        // machine, and there is little hope once growth runs away.
+        let allowed = match (self.runs_away, self.run.has_decayed()) {
+            (true, _) => self.leap_work / 10,
+            (_, true) => 2 * FREE_WORK + self.leap_work,
+            (_, false) => FREE_WORK + self.leap_work / 5,
         };
-        // Only a stopover can decide a soup, and only the leaps a machine.
-        let allowed =
-            FREE_WORK + if self.run.has_decayed() { FREE_WORK + self.leap_work } else { self.leap_work / 5 };
-        is_time && self.stopover_work.saturating_add(cost) <= allowed
+        self.run.age() >= self.next_stopover && self.stopover_work.saturating_add(cost) <= allowed
     }
 
     fn next_length(&self) -> u64 {
-        let doubling = 1 << self.run.counted().max(1).ilog2();
+        let doubling = 1 << self.run.age().max(1).ilog2();
         let length = match self.last_leap {
             (length, ..CHEAP_LEAP) => length / 2,
             (length, ..FREE_WORK) => length * 2,
             (length, _) => length,
         };
         length.clamp(doubling / LEAPS_PER_DOUBLING, doubling / 2).max(SHORTEST_LEAP)
-    }
-
-    fn stop_over(&mut self, task: &Task, is_brief: bool, elsewhere: usize) -> Search<Option<Run>> {
-        self.next_stopover = self.run.counted() + self.run.counted() / 2;
-        let mut walk = Walk::new(self.run.fork()?, self.leap_work);
-        if is_brief {
-            walk.glance(task, elsewhere)?;
-        }
-        // Stopovers together may take a quarter of the work of the leaps.
-        let share = (self.leap_work / 4).saturating_sub(self.stopover_work);
-        while !walk.has_ended && walk.run.skipped == self.run.skipped {
-            if walk.has_done(share) { walk.end(task, elsewhere)? } else { walk.step(task, elsewhere)? }
-        }
-        self.stopover_work += walk.work() + walk.run.memory() as u64;
-        Ok((walk.run.skipped > self.run.skipped).then_some(walk.run))
     }
 }

@@ -3,21 +3,20 @@
 //! A walk goes in stages that each add a quarter to it. Proofs are tried between them, with an allowance in
 //! proportion to the run so far, so that failed attempts cannot outweigh the run by much.
 
-use std::mem;
-
 use super::{
     hints::{growing_period, steady_period},
-    run::{End, Run, Search, Task},
+    run::{Event, Run, Task},
 };
 use crate::{
     analysis::{
         lists::{
-            Attempt, Halt, Stepper, WORK_PER_STEP, first_proven, is_odd, live_cells, population, require,
+            Attempt, Halt, Stepper, WORK_PER_STEP, first_proven, is_odd, live_cells, population, proven,
+            require,
         },
-        proofs::{Ash, CUTTING_BYTES_PER_CELL, END_OF_TIME, Finding, Snapshot, prove_growth},
+        proofs::{Ash, CUTTING_BYTES_PER_CELL, Finding, Snapshot, prove_growth},
         report::Analysis,
     },
-    base::Share,
+    base::{Result, Share},
     engine::Brent,
 };
 
@@ -30,21 +29,17 @@ pub(super) const SHORTEST_WALK: u64 = 288;
 /// The work of a single step beside what the engine counts: the call, and the comparison with the input.
 const WORK_PER_GENERATION: u64 = 400;
 
-/// Work that is too little to be worth sharing out: a fraction of a second.
+/// Work that is always allowed, however short the run has been: a fraction of a second.
 pub(super) const FREE_WORK: u64 = 300_000_000;
 
-/// Before this generation, ash is looked for only when the population repeats.
+/// A *blind* attempt looks for ash although the population does not repeat. None is made before this generation.
 const FIRST_BLIND_ATTEMPT: u64 = 2048;
 
-/// The most steps of a cell that the generations give to an attempt that the population does not suggest.
+/// However many generations have been run, they earn a blind attempt no more steps of a cell than this.
 const BLIND_STEPS: u64 = 50_000_000;
 
 /// The populations that are kept: enough for a period of a million, but no more than a share of the memory.
 const MOST_POPULATIONS: usize = 1 << 22;
-
-/// A wait for a collision is skipped if it is longer than this. A short one is run, which keeps the populations
-/// whole in case it is part of a longer cycle.
-const SHORT_WAIT: u64 = 25_000;
 
 /// The true period of a growing board may be a multiple of its population's: a phase can be the mirror image of
 /// another, and gliders and blinkers have the same population in all theirs.
@@ -59,28 +54,29 @@ pub(super) struct Walk {
     populations: Vec<u64>,
     /// On a finite board, an earlier generation that may come again.
     mark: Brent<Snapshot>,
-    next_blind: u64,
+    /// The age at which the next blind attempt is due. There is also one at the end of the walk.
+    pub(super) next_blind: u64,
+    /// Ash is not looked for before this generation, because a collision has been foreseen.
+    next_ash: u64,
     /// The work of the steps and of the attempts at proofs, and that of the leaps that led here.
     step_work: u64,
     proof_work: u64,
     earlier_work: u64,
-    pub(super) has_ended: bool,
 }
 
 impl Walk {
-    /// A walk from the end of `run`, whose leaps took `earlier_work` to get there.
+    /// A walk from the end of `run`. If it is a stopover, the leaps took `earlier_work` to get there.
     pub(super) fn new(run: Run, earlier_work: u64) -> Self {
         Self {
             steps: 0,
             stage_end: FIRST_STAGE,
             populations: vec![population(&run.now.core)],
             mark: Brent::default(),
-            // A walk between leaps has its one blind attempt at its end.
-            next_blind: if earlier_work == 0 { FIRST_BLIND_ATTEMPT } else { u64::MAX },
+            next_blind: FIRST_BLIND_ATTEMPT.max(2 * run.age()),
+            next_ash: 0,
             step_work: 0,
             proof_work: 0,
             earlier_work,
-            has_ended: false,
             run,
         }
     }
@@ -93,63 +89,57 @@ impl Walk {
         self.step_work / self.steps.max(1)
     }
 
-    /// Whether it has ended, or may pause after `work`. Proofs start from an even generation.
+    /// Whether it has done `work`, and is long enough to pause.
     pub(super) fn has_done(&self, work: u64) -> bool {
-        self.has_ended || self.steps >= SHORTEST_WALK && self.work() >= work && !is_odd(&self.run.now.core)
+        self.steps >= SHORTEST_WALK && self.work() >= work
     }
 
     /// Whether it has seen every generation so far, and can go on to `generation` for little work.
     pub(super) fn soon_reaches(&self, generation: u64) -> bool {
-        self.run.range.is_some()
-            && !self.has_ended
-            && self.work_per_step().saturating_mul(generation) <= FREE_WORK
+        self.run.range.is_some() && self.work_per_step().saturating_mul(generation) <= FREE_WORK
     }
 
     pub(super) fn memory(&self) -> usize {
         let mark = self.mark.kept.as_ref().map_or(0, |snapshot| snapshot.moment.core.memory());
-        self.run.memory() + mark + self.populations.capacity() * size_of::<u64>()
+        self.run.now.core.memory() + mark + self.populations.capacity() * size_of::<u64>()
     }
 
-    /// Takes one step, and tries the proofs if a stage ends with it. Other runs hold `elsewhere` bytes.
-    pub(super) fn step(&mut self, task: &Task, elsewhere: usize) -> Search {
-        if task.limit.is_some_and(|limit| self.run.counted() >= limit) {
-            return self.end(task, elsewhere);
+    /// Walks until something is proven, it is at generation `last`, or it has done `work`. Other runs hold `elsewhere` bytes.
+    pub(super) fn go(
+        &mut self,
+        task: &Task,
+        last: u64,
+        work: u64,
+        elsewhere: usize,
+    ) -> Result<Option<Event>> {
+        while self.run.now.generation < last && !self.has_done(work) {
+            if let Some(event) = self.step(task)? {
+                return Ok(Some(event));
+            }
+            // If the rule alternates, proofs start from an even generation, which may be the one before the last.
+            let now = &self.run.now;
+            let is_last = now.generation + u64::from(now.core.rule().alternates()) >= last;
+            if !is_last && self.steps < self.stage_end || is_odd(&now.core) {
+                continue;
+            }
+            self.stage_end = self.steps + (self.steps / 4).max(FIRST_STAGE);
+            self.run.record_population();
+            if task.is_finite() || !is_last && self.proof_work > FREE_WORK + self.step_work / 2 {
+                continue;
+            }
+            let is_blind = is_last || self.run.age() >= self.next_blind;
+            if is_blind {
+                self.next_blind = 2 * self.run.age();
+            }
+            if let Some(event) = self.try_proofs(task, is_blind, elsewhere)? {
+                return Ok(Some(event));
+            }
         }
-        self.advance(task)?;
-        if self.steps < self.stage_end || is_odd(&self.run.now.core) {
-            return Ok(());
-        }
-        self.stage_end = self.steps + (self.steps / 4).max(FIRST_STAGE);
-        self.run.record_population();
-        if self.proof_work > FREE_WORK + self.step_work / 2 {
-            return Ok(());
-        }
-        let blind = self.run.counted() >= self.next_blind;
-        if blind {
-            self.next_blind = 2 * self.run.counted();
-        }
-        self.try_proofs(task, blind, elsewhere)
-    }
-
-    /// Ends the walk with one more attempt.
-    pub(super) fn end(&mut self, task: &Task, elsewhere: usize) -> Search {
-        self.has_ended = true;
-        self.run.record_population();
-        self.try_proofs(task, true, elsewhere)
-    }
-
-    /// Takes the shortest walk, with a single attempt at its end, and that only if the population suggests one.
-    pub(super) fn glance(&mut self, task: &Task, elsewhere: usize) -> Search {
-        self.stage_end = u64::MAX;
-        while !self.has_done(0) {
-            self.step(task, elsewhere)?;
-        }
-        // At the limit, the last step has made the attempt.
-        if mem::replace(&mut self.has_ended, true) { Ok(()) } else { self.try_proofs(task, false, elsewhere) }
+        Ok(None)
     }
 
     /// Advances by one generation, and looks whether the board has been seen before.
-    fn advance(&mut self, task: &Task) -> Search {
+    fn step(&mut self, task: &Task) -> Result<Option<Event>> {
         if self.steps == 0 {
             self.run.now.prefer_tiles()?;
         }
@@ -157,69 +147,49 @@ impl Walk {
         self.steps += 1;
         let cells = population(&self.run.now.core);
         self.run.range = self.run.range.map(|(least, most)| (least.min(cells), most.max(cells)));
-        let most = self
-            .run
-            .now
-            .budget
-            .memory
-            .share(Share::POPULATIONS)
-            .room_for(size_of::<u64>())
-            .min(MOST_POPULATIONS);
-        if self.populations.len() >= most {
-            self.populations.drain(..most / 2);
+        let memory = self.run.now.budget.memory.share(Share::POPULATIONS);
+        if self.populations.len() >= memory.room_for(size_of::<u64>()).min(MOST_POPULATIONS) {
+            self.populations.drain(..self.populations.len() / 2);
         }
         self.populations.push(cells);
 
-        self.run.look_for_input(task, cells)?;
-        let now = &self.run.now;
+        let (event, now) = (self.run.look_for_input(task, cells)?, &self.run.now);
+        if event.is_some() || !task.is_finite() {
+            return Ok(event);
+        }
         if let Some(mark) = &self.mark.kept
             && mark.shift_in(&now.core, cells)?.is_some()
         {
             let within = mark.moment.generation;
-            return Err(End::Found(Finding::Cycle { within, period: now.generation - within }));
+            return Ok(Some(Event::Cycle { within, period: now.generation - within }));
         }
-        if task.is_finite() {
-            self.mark.offer(|| Snapshot::new(now.copy()?))?;
-            // One more mark near the limit catches a short cycle that began after the last doubling.
-            if task.limit.is_some_and(|limit| now.generation == limit - limit / 8) {
-                self.mark.kept = None;
-                self.mark.kept = Some(Snapshot::new(now.copy()?)?);
-            }
-        }
-        Ok(())
+        self.mark.offer(|| Snapshot::new(now.copy()?)).map(|()| None)
     }
 
-    /// Tries the proofs that look promising. `blind` also looks for ash that the population does not betray.
-    fn try_proofs(&mut self, task: &Task, blind: bool, elsewhere: usize) -> Search {
-        if task.is_finite() {
-            return Ok(());
-        }
+    /// Tries the proofs that the population suggests. If `is_blind`, ash is looked for even without a suggestion.
+    fn try_proofs(&mut self, task: &Task, is_blind: bool, elsewhere: usize) -> Result<Option<Event>> {
         let budget = task.input.moment.budget.within(task.free(elsewhere + self.memory()));
         let stepper = &mut Stepper::new(&task.input.moment.core, &budget);
-        let outcome = self.try_growth(stepper).or_else(|halt| match halt {
-            Halt::Unproven => self.try_ash(task, stepper, blind),
-            failure => Err(failure),
-        });
+        let outcome = match self.try_growth(stepper) {
+            Err(Halt::Unproven) => self.try_ash(stepper, is_blind),
+            outcome => outcome,
+        };
         self.proof_work += stepper.meter.spent();
-        match outcome {
-            Ok(finding) => Err(End::Found(finding)),
-            Err(Halt::Unproven) => Ok(()),
-            Err(Halt::Failed(error)) => Ok(task.excuse(error)?),
-        }
+        Ok(task.excuse(proven(outcome))?.flatten())
     }
 
     /// The steps of one cell that an attempt may take: a part for the generations so far, and one for the work.
     fn allowance(&self) -> (u64, u64) {
         // Small boards need a few hundred steps a generation to be counted, and large ones some passes over all cells.
         let per_generation = 400 + self.populations[self.populations.len() - 1] / 16;
-        let generations = self.run.counted().min(Analysis::DEFAULT_LIMIT) + FIRST_STAGE;
+        let generations = self.run.age().min(Analysis::DEFAULT_LIMIT) + FIRST_STAGE;
         (generations.saturating_mul(per_generation), (self.step_work + self.earlier_work) / WORK_PER_STEP)
     }
 
-    fn try_growth(&self, stepper: &mut Stepper) -> Attempt<Finding> {
+    fn try_growth(&self, stepper: &mut Stepper) -> Attempt<Event> {
         let period = growing_period(&self.populations).ok_or(Halt::Unproven)?;
         // A trail must be a few periods long to be recognised.
-        let (longest, alternates) = ((self.run.counted() / 3).min(self.steps), stepper.rule.alternates());
+        let (longest, alternates) = ((self.run.age() / 3).min(self.steps), stepper.rule.alternates());
         let periods = MULTIPLES.map(|times| times * period).into_iter();
         let periods = periods.filter(|&period| period <= longest && !(alternates && period % 2 == 1));
         // Half of the memory is for the copies of the board that the proof runs.
@@ -230,12 +200,12 @@ impl Walk {
             .set_limit(memory.share(Share::ONE_OF_TWO));
         let outcome = first_proven(periods.map(|period| prove_growth(stepper, &self.run.now, period)));
         stepper.meter.set_limit(memory);
-        Ok(Finding::Growth(outcome?.into()))
+        Ok(Event::Proven(Finding::Growth(outcome?.into())))
     }
 
-    /// Proves that the board is ash. If it is periodic groups that will collide, a long wait is skipped.
-    fn try_ash(&mut self, task: &Task, stepper: &mut Stepper, blind: bool) -> Attempt<Finding> {
-        let (counted, cells) = (self.run.counted(), population(&self.run.now.core));
+    /// Proves that the board is periodic groups, and looks for their next collision.
+    fn try_ash(&mut self, stepper: &mut Stepper, is_blind: bool) -> Attempt<Event> {
+        let (now, cells) = (self.run.now.generation, population(&self.run.now.core));
         let (for_generations, for_work) = self.allowance();
         // Each try is a horizon and an allowance.
         let mut tries = Vec::new();
@@ -244,28 +214,21 @@ impl Walk {
                 [1, 4].map(|times| (times * period.max(4), for_generations.saturating_add(for_work))),
             );
         }
-        if blind && !self.run.history.is_growing() {
+        if is_blind && !self.run.history.is_restless() {
             // A long horizon covers long periods, but joins ships that fly in one lane. Cutting takes many passes.
             const PASSES: u64 = 40;
             let steps = for_generations.min(BLIND_STEPS) + for_work / 2;
-            let longest = (steps / PASSES / cells.max(1)).clamp(4, 4 + counted / 2);
+            let longest = (steps / PASSES / cells.max(1)).clamp(4, 4 + self.run.age() / 2);
             tries.extend([16, 4, 1].map(|part| (longest / part, steps)));
         }
         tries.retain(|&(horizon, steps)| horizon >= 4 && cells.saturating_mul(horizon) <= steps);
-        require(!tries.is_empty() && !is_odd(&self.run.now.core))?;
+        require(!tries.is_empty() && now >= self.next_ash)?;
         stepper.allow(0).meter.fit(cells as usize * CUTTING_BYTES_PER_CELL)?;
         let cells = live_cells(&self.run.now.core, stepper.budget)?;
         let attempts =
             tries.into_iter().map(|(horizon, steps)| Ash::separate(stepper.allow(steps), &cells, horizon));
-        let (ash, now) = (first_proven(attempts)?, self.run.now.generation);
-        let Some(wait) = ash.next_clash(stepper)? else {
-            return Ok(Finding::Ash { ash, now, earlier: self.run.past_the_skip.clone() });
-        };
-        let short = task.limit.map_or(SHORT_WAIT, |limit| SHORT_WAIT.min(limit / 4));
-        if wait as u64 > short.max(4 * counted) && now + wait as u64 <= END_OF_TIME as u64 {
-            self.run.skip(&ash, wait)?;
-            self.populations = vec![ash.population_at(wait)];
-        }
-        Err(Halt::Unproven)
+        let outlook = first_proven(attempts)?.outlook(stepper, now)?;
+        self.next_ash = now + outlook.wait.unwrap_or(0) + 1;
+        Ok(Event::Groups(outlook))
     }
 }

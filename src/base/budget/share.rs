@@ -32,8 +32,6 @@ impl Share {
     #[cfg(feature = "render")]
     pub(crate) const BAND: Self = Self(16);
 
-    /// The bitmap of an analysis, with the shapes that it remembers in a search.
-    pub(crate) const SETTLER: Self = Self(4);
     /// The shapes that a thread remembers from one analysis to the next.
     pub(crate) const SHAPES: Self = Self(8);
     /// Each board of an analysis: the input, a walk, the leaps, and two for a stopover or a comparison.

@@ -9,7 +9,7 @@ use crate::{
     engine::Core,
 };
 
-/// A model is fitted to this many boards. With two, chance often looks like a trail.
+/// A model is fitted to this many boards. With only two, cells often line up like a trail by chance.
 pub(super) const LAPS: usize = 3;
 
 /// The sorted cells of each board.
@@ -25,10 +25,10 @@ impl Boards {
     pub(super) fn new(stepper: &Stepper, now: &Moment, wait: u64, period: u64) -> Attempt<Self> {
         stepper.afford(population(&now.core) as usize, 2 * LAPS as u64)?;
         let mut boards = vec![now.copy_within(stepper.meter.limit().share(Share::COMPARED_BOARD))?];
-        advance(stepper, &mut boards[0], wait)?;
+        stepper.meter.charge(boards[0].advance(wait)?);
         for lap in 1..LAPS {
             boards.push(boards[lap - 1].clone());
-            advance(stepper, &mut boards[lap], period)?;
+            stepper.meter.charge(boards[lap].advance(period)?);
         }
         Ok(Self(boards))
     }
@@ -43,7 +43,9 @@ impl Boards {
     }
 
     pub(super) fn advance(&mut self, stepper: &Stepper, generations: u64) -> Result<()> {
-        self.0.iter_mut().try_for_each(|board| advance(stepper, board, generations))
+        self.0
+            .iter_mut()
+            .try_for_each(|board| board.advance(generations).map(|work| stepper.meter.charge(work)))
     }
 
     pub(super) fn read(&self, stepper: &Stepper) -> Attempt<Laps> {
@@ -54,11 +56,4 @@ impl Boards {
         let read = |lap: usize| live_cells(&self.0[lap].core, stepper.budget);
         Ok([read(0)?, read(1)?, read(2)?])
     }
-}
-
-fn advance(stepper: &Stepper, board: &mut Moment, generations: u64) -> Result<()> {
-    let before = board.core.work();
-    board.advance(generations)?;
-    stepper.meter.charge(board.core.work() - before);
-    Ok(())
 }

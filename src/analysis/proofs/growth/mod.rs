@@ -39,10 +39,10 @@ use trails::{gains, trails_of};
 use super::moment::Moment;
 use crate::{
     analysis::{
-        lists::{Attempt, CONTACT, Halt, Stepper, common_period, is_odd, population, proven, require},
+        lists::{Attempt, CONTACT, Halt, Stepper, is_odd, population, proven, require},
         report::{Analysis, Front, PatternKind},
     },
-    base::gcd,
+    base::{common_period, gcd},
 };
 
 /// The verdict on a board that grows for ever, with a period that divides `period`.
@@ -60,7 +60,8 @@ pub(crate) fn prove_growth(stepper: &mut Stepper, now: &Moment, period: u64) -> 
     require(!model.tracks.is_empty())?;
     let model = check_one_period(stepper, &mut boards, model, period)?;
 
-    let trails = trails_of(stepper.unbounded(), &model, period)?;
+    // The growth is proven, so its details are worked out in full.
+    let trails = trails_of(stepper.allow(u64::MAX), &model, period)?;
     let makers = makers(stepper, &mut boards, &model, &trails, period)?;
     let mut verdict = Analysis { generations: now.generation, ..Analysis::undecided() };
     let moving = makers.iter().filter(|maker| maker.shift != (0, 0));
@@ -108,7 +109,7 @@ fn check_one_period(stepper: &mut Stepper, boards: &mut Boards, first: Model, pe
 fn safe_hop(stepper: &mut Stepper, model: &Model, most: u64) -> Attempt<u64> {
     let mut layout = Layout::of(stepper.rule.grid(), &[model]);
     let mut hop = most;
-    // Half of the distance is what the proof needs, and half is what two regions may grow towards each other.
+    // The proof needs `CONTACT * hop`, and during the hop two regions may grow towards each other by as much again.
     while hop > 1 && !layout.is_apart(stepper, 2 * CONTACT * hop as i64)? {
         hop /= 2;
     }

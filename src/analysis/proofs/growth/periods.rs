@@ -13,8 +13,8 @@ use crate::{
     base::{Cell, Rect},
 };
 
-/// A region at which trails are made or used up: a front, or at rest a gun. The first ship of a stream only leads
-/// it, and debris only lies at the end of its trail.
+/// A region at which trails are made or used up: a front if it moves, and a gun if it does not. Other regions only
+/// mark the end of a trail, as the first ship of a stream does, or the debris where a puffer started.
 pub(super) struct Maker {
     region: usize,
     /// The ends of the tracks that it makes or uses up, in order.
@@ -41,7 +41,7 @@ pub(super) fn makers(
         let ends = sorted(tracks.flat_map(|track| track.ends).filter(|end| end.1 == region).map(|end| end.0));
         makers.extend((!ends.is_empty()).then_some(Maker { region, ends, period, shift }));
     }
-    // A gun is all that is at rest, with its oscillators. In linear growth those keep their own time.
+    // The period of a gun includes the oscillators beside it. The period of linear growth leaves them out.
     let is_gun = makers.iter().all(|maker| maker.shift == (0, 0));
 
     let mut time = 0;
@@ -86,7 +86,7 @@ fn missing(outline: &[Member], other: &[Member]) -> Vec<Cell> {
 /// The objects about `area` that keep pace with `maker`, and come into contact with nothing in a whole period of
 /// the model. They are oscillators beside a gun, or ships beside a puffer.
 fn bystanders(stepper: &mut Stepper, model: &Model, maker: &Maker, area: Rect) -> Attempt<Vec<Group>> {
-    // Trails are cut off where their ends, as they decay, cannot reach the area in time.
+    // Trails are cut off so far away that the decay of their cut ends cannot reach the area within a period.
     let reach = area.grown(2 * maker.period as i64 + CONTACT);
     let members = model.members.iter().filter(|member| member.1 == maker.region).map(|member| member.0);
     let mut cells = sorted(model.cells().filter(|&cell| reach.contains(cell)).chain(members));

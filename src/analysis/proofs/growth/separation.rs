@@ -37,7 +37,7 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    /// A tube is seen from the side, so that its seam plays no part.
+    /// On a tube only the position along it counts, so that its seam plays no part.
     pub(super) fn of(grid: Grid, models: &[&Model]) -> Self {
         let (mut halves, mut wholes) = (Bundles::new(), Bundles::new());
         let sum = |a: Cell, b: Cell| along_open_axes(grid, moved(a, b, 1));
@@ -56,7 +56,7 @@ impl Layout {
                 let [first, last] = track.ends.map(|end| model.place(end, FIRST_LAP));
                 let [u, v] = [a, b].map(|region| model.shifts[region]);
                 add(&mut wholes, [a, b], [sum(u, u), sum(v, v)], [sum(first, first), sum(last, last)]);
-                // A half reaches half a spacing past the middle, to hold what is its half in the next lap.
+                // Each half reaches half a spacing past the middle, so that it also covers the same half in the next lap.
                 let past_middle = |way| moved(sum(first, last), track.spacing, way);
                 add(&mut halves, [a, b], [sum(u, u), sum(u, v)], [sum(first, first), past_middle(1)]);
                 add(&mut halves, [b, a], [sum(v, v), sum(u, v)], [sum(last, last), past_middle(-1)]);

@@ -36,7 +36,7 @@ pub(super) fn guess_shifts(stepper: &mut Stepper, laps: &Laps, period: u64) -> A
         require(shifts.len() < MOST_SHIFTS)?;
         shifts.push(best_shift(stepper, laps, &unexplained, period as i64)?);
     }
-    // A part of a stream's true shift may have been found first. Left in, it would seem to have trails of its own.
+    // A shift that explains no cell alone is dropped. Otherwise it would seem to be a region with trails of its own.
     let mut needed = u32::MAX;
     for number in 1..shifts.len() {
         let others = needed & !(1 << number);

@@ -25,7 +25,7 @@ const HORIZONS: [u64; 4] = [4, 16, 128, 1024];
 const GUESSING_REACH: i64 = 128;
 
 /// A try at finding the objects may take this many steps of a cell, and this many passes over its cells in each
-/// generation. What is cut from a wick may explode, and would take far more.
+/// generation. The bound is needed because a piece of a wick may explode.
 const STEPS_PER_TRY: u64 = 200_000;
 const PASSES_PER_TRY: u64 = 16;
 
@@ -42,7 +42,8 @@ pub(super) fn trails_of(stepper: &mut Stepper, model: &Model, period: u64) -> At
     let mut trails = Vec::new();
     for tracks in model.tracks.chunk_by(|a, b| ends_of(a) == ends_of(b)) {
         let (ends, spacing) = (ends_of(&tracks[0]), tracks[0].spacing);
-        // A stream of ships ends in whole ships, however dense it is. Debris may begin in a heap.
+        // The cells at either end of the trail are tried first, which suits a stream of ships. A trail of debris may
+        // begin in a heap, so units are cut from its middle too.
         let mut units: Vec<Vec<Cell>> =
             [1, 0].map(|end| tracks.iter().map(|track| track.ends[end].0).collect()).into();
         for horizon in [4, 32] {

@@ -6,9 +6,9 @@ use rustc_hash::FxBuildHasher;
 
 use super::{
     active::ActiveBitmap,
+    aside::{Aside, CLEARANCE},
     bitmap::WIDTH,
     shapes::KnownShapes,
-    ships::{CLEARANCE, Ships},
 };
 use crate::{
     analysis::lists::{Attempt, Group, Orbit, Stepper, require},
@@ -22,7 +22,7 @@ const ISOLATION: i64 = CLEARANCE + 4;
 /// never be seen again, so they are tried only when they turn up in a second place.
 const SMALL: usize = 7;
 
-/// Large ships are rare, and it takes longer to see that chaos is none, so only one look in so many is for them.
+/// Only one look in this many is for large ships. They are rare, and it takes longer to rule out a large shape.
 const LOOKS_FOR_EACH_WIDE_ONE: u32 = 3;
 
 /// The longest periods that are looked for in small ships and in the others.
@@ -58,12 +58,12 @@ impl Departures {
         self.sightings.clear();
     }
 
-    /// Moves ships that have nothing near them from `board` to `ships`.
+    /// Moves ships that have nothing near them from `board` to `aside`.
     pub(super) fn look(
         &mut self,
         stepper: &mut Stepper,
         board: &mut ActiveBitmap,
-        ships: &mut Ships,
+        aside: &mut Aside,
         now: i64,
     ) -> Attempt<()> {
         self.looks += 1;
@@ -82,7 +82,7 @@ impl Departures {
                 self.large_ships.identify(stepper, &self.shape, corner, &mut found)?;
             }
             if let Some(ship) = found.pop()
-                && ships.add(ship, now)?
+                && aside.add_ship(ship, now)?
             {
                 board.remove(area);
             }

@@ -5,13 +5,13 @@
 use hashbrown::HashMap;
 use rustc_hash::FxBuildHasher;
 
-use super::bitmap::ones;
 use crate::{
     analysis::{
         lists::{Attempt, Group, Stepper, proven, sorted},
         report::BYTES_BESIDE_A_LIST,
     },
     base::{Cell, Result},
+    tree::ones,
 };
 
 /// A shape that takes more steps of one cell than this to come back has grown, and is no small object.

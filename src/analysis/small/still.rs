@@ -1,7 +1,7 @@
 //! Cutting up the usual kind of ash, in which nothing on the bitmap has a period above 2.
 //!
-//! The argument is that of [`periodic_groups`], with boxes for groups: those whose cells are out of contact in both phases
-//! run as they would alone. Only a box that has not been seen before is handed to that.
+//! The bitmap is cut into boxes whose cells are out of contact in both phases, so each box runs as it would alone. Only
+//! a box that has not been seen before is handed to [`periodic_groups`].
 
 use super::{
     active::{ActiveBitmap, has_room_for},

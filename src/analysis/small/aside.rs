@@ -1,7 +1,8 @@
-//! Spaceships that have been taken off the bitmap, and fly by formula until something comes near them.
+//! Objects that are set aside from the bitmap, and placed by formula until something comes near them: spaceships, and
+//! the still lifes of the input.
 //!
-//! Before each pass, every such ship is out of contact with the bitmap's cells and with the other ships for the
-//! whole of that pass. Any that might not be is put back, so the bitmap and the ships together are the true board.
+//! Before each pass, every such object is out of contact with the bitmap's cells and with the other objects for the
+//! whole of that pass. Any that might not be is put back, so the bitmap and the objects together are the true board.
 
 use super::active::{ActiveBitmap, PASS};
 use crate::{
@@ -16,30 +17,32 @@ use crate::{
 /// Cells spread by at most one a generation, so those further than this from a ship stay out of contact for a pass.
 pub(super) const CLEARANCE: i64 = PASS + CONTACT;
 
-/// Each new ship is compared with all the others. A pattern that makes more is most likely a gun.
-const MOST_SHIPS: usize = 512;
+/// Each new ship is compared with all the other objects. A pattern that makes more is most likely a gun.
+const MOST_OBJECTS: usize = 512;
 
 #[derive(Clone)]
-struct Ship {
+struct Entry {
     /// Its time is the generation.
     group: Group,
-    /// Holds every cell that the ship will still visit.
+    /// Holds every cell that the object will still visit.
     course: Rect,
-    /// The generation at which it may come into contact with a ship that was taken off before it.
+    /// The generation at which it may come into contact with an object that was set aside before it.
     encounter: i64,
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Ships(Vec<Ship>);
+pub(super) struct Aside(Vec<Entry>);
 
-impl Ships {
-    pub(super) fn clear(&mut self) {
-        self.0.clear();
+impl Aside {
+    /// Takes on a still life that is out of contact with everything else, before any ship is added.
+    pub(super) fn add_still(&mut self, group: Group) -> Attempt<()> {
+        self.0.push(Entry { course: group.hull(), group, encounter: i64::MAX });
+        require(self.0.len() < MOST_OBJECTS)
     }
 
-    /// Takes on `ship`, whose time 0 is `now`, unless it is about to meet another. Returns whether it did.
-    pub(super) fn add(&mut self, ship: Group, now: i64) -> Attempt<bool> {
-        require(self.0.len() < MOST_SHIPS)?;
+    /// Takes on `ship`, whose time 0 is `now`, unless it is about to meet another object. Returns whether it did.
+    pub(super) fn add_ship(&mut self, ship: Group, now: i64) -> Attempt<bool> {
+        require(self.0.len() < MOST_OBJECTS)?;
         let (hull, group) = (ship.hull(), ship.later(-now));
         let meetings = self
             .0
@@ -49,38 +52,41 @@ impl Ships {
         let encounter = to_come.map(|when| *when.start() as i64).min().unwrap_or(i64::MAX);
         let is_free = encounter >= now + PASS;
         if is_free {
-            self.0.push(Ship { course: course(&group, hull), group, encounter });
+            self.0.push(Entry { course: course(&group, hull), group, encounter });
         }
         Ok(is_free)
     }
 
-    /// Puts back each ship that may touch something in the pass from `now`. Returns the extent of the bitmap.
+    /// Puts back each object that may touch something in the pass from `now`. Returns the extent of the bitmap.
+    ///
+    /// It fails if there is no room for an object, which then stays aside.
     pub(super) fn put_back_the_near(&mut self, board: &mut ActiveBitmap, now: i64) -> Attempt<Option<Rect>> {
         loop {
             let extent = board.extent();
             let reach = extent.map(|extent| extent.grown(CLEARANCE));
-            let is_near = |ship: &mut Ship| {
-                if reach.and_then(|reach| reach.intersection(ship.course)).is_none() {
-                    return ship.encounter < now + PASS;
+            let is_near = |entry: &mut Entry| {
+                if reach.and_then(|reach| reach.intersection(entry.course)).is_none() {
+                    return entry.encounter < now + PASS;
                 }
-                let swept = swept(&ship.group, now);
-                ship.course = course(&ship.group, swept);
-                ship.encounter < now + PASS || board.cells.bounds_in(swept.grown(CLEARANCE)).is_some()
+                let swept = swept(&entry.group, now);
+                entry.course = course(&entry.group, swept);
+                entry.encounter < now + PASS || board.cells.bounds_in(swept.grown(CLEARANCE)).is_some()
             };
-            // A ship that is put back may be near another, so all are looked at again.
+            // An object that is put back may be near another, so all are looked at again.
             let Some(index) = self.0.iter_mut().position(is_near) else { return Ok(extent) };
-            let cells: Vec<Cell> = self.0.swap_remove(index).group.cells_at(now).collect();
+            let cells: Vec<Cell> = self.0[index].group.cells_at(now).collect();
             board.insert(cells.iter().copied())?;
+            self.0.swap_remove(index);
         }
     }
 
-    /// The ships, with `now` as their time 0.
+    /// The objects, with `now` as their time 0.
     pub(super) fn groups(&self, now: i64) -> impl Iterator<Item = Group> {
-        self.0.iter().map(move |ship| ship.group.clone().later(now))
+        self.0.iter().map(move |entry| entry.group.clone().later(now))
     }
 
     pub(super) fn cells_at(&self, now: i64) -> impl Iterator<Item = Cell> {
-        self.0.iter().flat_map(move |ship| ship.group.cells_at(now))
+        self.0.iter().flat_map(move |entry| entry.group.cells_at(now))
     }
 }
 

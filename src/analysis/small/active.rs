@@ -164,7 +164,7 @@ impl ActiveBitmap {
         self.cells.used.bounds()
     }
 
-    /// Advances by one pass. After fewer `generations` than that, only single ones may follow.
+    /// Advances by one pass. After fewer `generations` than that, the bitmap must be restored before it goes on.
     pub(super) fn advance(&mut self, generations: i64) {
         if generations < PASS {
             self.changed.clone_from(&self.cells.used);

@@ -3,7 +3,10 @@
 //! A column is 48 cells wide. Each of its rows is one word, with 8 free bits on either side for the halo. A *band*
 //! is 8 rows of a column: one cache line, and the unit in which changes are tracked.
 
-use crate::base::{Cell, Rect};
+use crate::{
+    base::{Cell, Rect},
+    tree::ones,
+};
 
 /// The rows of a band, the width of the halo, and so the most generations that one run of the kernel can make.
 pub(super) const BAND: usize = 8;
@@ -20,6 +23,24 @@ pub(super) const MIDDLE: Cell = ((COLUMNS * WIDTH / 2) as i64, (BANDS * BAND / 2
 
 /// The column, the number and the rows of a band.
 pub(super) type Band = (usize, usize, [u64; BAND]);
+
+/// The live cells of some bands.
+pub(super) fn cells_of(bands: impl Iterator<Item = Band>) -> impl Iterator<Item = Cell> {
+    bands.flat_map(|(column, band, rows)| {
+        let in_row = move |(y, row): (usize, u64)| {
+            ones(row >> BAND).map(move |x| ((column * WIDTH + x) as i64, y as i64))
+        };
+        (band * BAND..).zip(rows).flat_map(in_row)
+    })
+}
+
+/// Whether `cell` is alive in `bands`, which are in order.
+pub(super) fn is_alive_in(bands: &[Band], cell: Cell) -> bool {
+    let (x, y) = (cell.0 as usize, cell.1 as usize);
+    let found = bands.binary_search_by_key(&(x / WIDTH, y / BAND), |band| (band.0, band.1));
+    Bitmap::area().contains(cell)
+        && found.is_ok_and(|at| bands[at].2[y % BAND] >> (x % WIDTH + BAND) & 1 == 1)
+}
 
 /// A set of bands.
 #[derive(Clone, Default, Hash)]
@@ -69,16 +90,6 @@ impl Bands {
             (right - 1, bottom - 1),
         ))
     }
-}
-
-/// The positions of the set bits, lowest first.
-#[inline(always)]
-pub(super) fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let position = (bits != 0).then(|| bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        position
-    })
 }
 
 /// The runs of consecutive bands, as the first of each and the one after its last.
@@ -149,29 +160,13 @@ impl Bitmap {
         }
     }
 
-    /// The bands that have live cells.
+    /// The bands that have live cells, in order.
     pub(super) fn bands(&self) -> impl Iterator<Item = Band> {
         let of_column = move |(column, bands)| {
             let rows: &Column = &self.columns[column];
             runs(bands).flat_map(|(first, end)| first..end).map(move |band| (column, band, rows.0[band]))
         };
         self.used.iter().flat_map(of_column).filter(|band| band.2.iter().fold(0, |all, row| all | row) != 0)
-    }
-
-    /// The live cells, in no particular order.
-    pub(super) fn cells(&self) -> impl Iterator<Item = Cell> {
-        self.bands().flat_map(|(column, band, rows)| {
-            let in_row = move |(y, row): (usize, u64)| {
-                ones(row >> BAND).map(move |x| ((column * WIDTH + x) as i64, y as i64))
-            };
-            (band * BAND..).zip(rows).flat_map(in_row)
-        })
-    }
-
-    pub(super) fn get(&self, cell: Cell) -> bool {
-        let (x, y) = (cell.0 as usize, cell.1 as usize);
-        Self::area().contains(cell)
-            && self.columns[x / WIDTH].0[y / BAND][y % BAND] >> (x % WIDTH + BAND) & 1 == 1
     }
 
     /// The topmost live cell in the bands `first..end` of a column.
