@@ -3,6 +3,8 @@
 //! Each board is cut into columns of 56 cells, each column gets a halo of one cell, and all the columns of several boards
 //! are stacked into one tall bitmap.
 
+use std::cell::Cell;
+
 use fearless_simd::dispatch;
 
 use super::{Kernel, Stack};
@@ -105,17 +107,20 @@ impl Batch {
         let breadth = |column: usize| if column == last { self.width - last * COLUMN } else { COLUMN };
         let seam = u64::from(self.wraps);
         for words in self.words.chunks_mut(per_board).take(count) {
+            // A column can be its own neighbour, so the words are shared. Zipping them spares a check for each.
+            let words = Cell::from_mut(words).as_slice_of_cells();
+            let rows = |column: usize| &words[column * tall + 1..][..height];
             for column in 0..=last {
                 let (west, from_west) = if column == 0 { (last, seam) } else { (column - 1, 1) };
                 let (east, from_east) = if column == last { (0, seam) } else { (column + 1, 1) };
                 let (own, first) = (((1 << breadth(column)) - 1) << 1, column * tall);
-                for y in 1..=height {
-                    words[first + y] = words[first + y] & own
-                        | words[west * tall + y] >> breadth(west) & from_west
-                        | (words[east * tall + y] >> 1 & from_east) << (breadth(column) + 1);
+                for ((word, left), right) in rows(column).iter().zip(rows(west)).zip(rows(east)) {
+                    let halo = left.get() >> breadth(west) & from_west
+                        | (right.get() >> 1 & from_east) << (breadth(column) + 1);
+                    word.set(word.get() & own | halo);
                 }
-                words[first] = words[first + height] * seam;
-                words[first + height + 1] = words[first + 1] * seam;
+                words[first].set(words[first + height].get() * seam);
+                words[first + height + 1].set(words[first + 1].get() * seam);
             }
         }
     }

@@ -62,14 +62,12 @@ impl Theme {
 }
 
 /// Palette indices in rows.
-#[derive(Debug)]
 pub(super) struct Image {
     pub(super) size: [usize; 2],
     pub(super) pixels: Vec<u8>,
 }
 
 /// Paints one picture, or the frames of one animation.
-#[derive(Debug)]
 pub(super) struct Painter {
     pub(super) grid_lines: bool,
     /// The highest density so far, which gets the strongest shade. It never falls, so an animation does not flicker.

@@ -15,9 +15,6 @@ pub(super) struct Region {
 }
 
 impl Region {
-    /// Every cell that has coordinates.
-    pub(super) const ADDRESSED: Self = Self { min: [i64::MIN as i128; 2], max: [i64::MAX as i128; 2] };
-
     pub(super) fn size(self) -> Point {
         array::from_fn(|axis| self.max[axis] - self.min[axis] + 1)
     }
@@ -46,7 +43,7 @@ impl Region {
 
     /// The part that has coordinates, if any has.
     pub(super) fn addressed(self) -> Option<Rect> {
-        self.intersection(Self::ADDRESSED).map(Self::saturated)
+        self.intersection(Rect::ALL.into()).map(Self::saturated)
     }
 
     /// The nearest rectangle that has coordinates.
@@ -76,7 +73,7 @@ pub(super) fn subtract(a: Point, b: Point) -> Point {
 pub(super) fn board(universe: &Universe) -> Option<Region> {
     let mut board = Region::from(universe.rule().area()?);
     for axis in 0..2 {
-        if board.size()[axis] == Region::ADDRESSED.size()[axis] {
+        if board.size()[axis] == Rect::ALL.width() as i128 {
             (board.min[axis], board.max[axis]) = (-1 << 90, 1 << 90);
         }
     }
