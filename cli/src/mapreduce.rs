@@ -7,7 +7,7 @@ use std::{
     process::ExitCode,
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use sparselife::{Count, Format, mapreduce};
 
 use super::{input, output, report};
@@ -76,7 +76,7 @@ struct Round {
     generations: u32,
 }
 
-/// A filter that advances nothing takes these flags like the others, and has no use for them.
+/// `split` and `join` advance nothing, so their help leaves out --engine and --threads, which they accept and ignore.
 fn hide_engine(flag: clap::Arg) -> clap::Arg {
     let is_idle = ["engine", "threads"].contains(&flag.get_id().as_str());
     flag.hide(is_idle)
@@ -84,9 +84,8 @@ fn hide_engine(flag: clap::Arg) -> clap::Arg {
 
 fn positive(text: &str) -> Result<u32> {
     let number = text.parse::<Count>()?.to_u64().and_then(|number| u32::try_from(number).ok());
-    Some(number.context("this is too large for any block")?)
-        .filter(|&number| number > 0)
-        .context("write 1 or more")
+    ensure!(number != Some(0), "write 1 or more");
+    number.context("this is too large for any block")
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {

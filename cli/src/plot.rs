@@ -20,7 +20,7 @@ const CURVE: RGBColor = RGBColor(0x2a, 0x66, 0xb8);
 const RULING: RGBColor = RGBColor(0xe3, 0xe8, 0xee);
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Sample {
+struct DataPoint {
     generation: Count,
     population: Count,
 }
@@ -28,8 +28,8 @@ struct Sample {
 /// A run of samples, of which only the extremes are kept, so that no spike is lost.
 #[derive(Clone, Debug)]
 struct Span {
-    lowest: Sample,
-    highest: Sample,
+    lowest: DataPoint,
+    highest: DataPoint,
     samples: u64,
 }
 
@@ -51,13 +51,13 @@ pub struct Plot {
     /// All but the last hold as many samples as the first.
     spans: Vec<Span>,
     /// The first sample and the last.
-    ends: Option<[Sample; 2]>,
+    ends: Option<[DataPoint; 2]>,
 }
 
 impl Plot {
     /// Adds a sample. Generations must come in order.
     pub fn push(&mut self, generation: &Count, population: &Count) {
-        let sample = Sample { generation: generation.clone(), population: population.clone() };
+        let sample = DataPoint { generation: generation.clone(), population: population.clone() };
         self.ends.get_or_insert_with(|| [sample.clone(), sample.clone()])[1] = sample.clone();
         let span = Span { lowest: sample.clone(), highest: sample, samples: 1 };
         match self.spans.as_mut_slice() {
@@ -77,7 +77,7 @@ impl Plot {
     }
 
     /// The samples that are drawn, in order.
-    fn samples(&self) -> Vec<&Sample> {
+    fn samples(&self) -> Vec<&DataPoint> {
         let extremes = self.spans.iter().flat_map(|span| [&span.lowest, &span.highest]);
         let mut samples: Vec<_> = extremes.chain(self.ends.iter().flatten()).collect();
         samples.sort();
@@ -90,10 +90,8 @@ impl Plot {
         let samples = self.samples();
         let [first, last] = self.ends.clone().map(|ends| ends.map(|end| end.generation)).unwrap_or_default();
         let across = Axis::new(first, &last);
-        let up = Axis::new(
-            Count::default(),
-            samples.iter().map(|sample| &sample.population).max().unwrap_or(&0.into()),
-        );
+        let highest = samples.iter().map(|sample| &sample.population).max().cloned().unwrap_or_default();
+        let up = Axis::new(Count::default(), &highest);
         let points: Vec<_> = samples
             .iter()
             .map(|sample| (across.place(&sample.generation), up.place(&sample.population)))
@@ -256,7 +254,8 @@ mod tests {
         (3..=100_000).for_each(|generation| plot.push(&generation.into(), &population(generation).into()));
         assert!((MOST_SPANS / 2..=MOST_SPANS).contains(&plot.spans.len()));
         for generation in [3, 31_337, 77_777, 100_000] {
-            let sample = Sample { generation: generation.into(), population: population(generation).into() };
+            let sample =
+                DataPoint { generation: generation.into(), population: population(generation).into() };
             assert!(plot.samples().contains(&&sample), "{sample:?}");
         }
     }

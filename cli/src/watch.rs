@@ -38,14 +38,14 @@ pub struct Options {
 /// What the time limit does to a run that has not yet advanced.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum FirstGeneration {
-    /// It stops the run.
+    /// The run stops at the limit.
     #[default]
     NotAwaited,
-    /// It waits for less than a second.
+    /// The run gets less than a second more to reach its first generation.
     AwaitedBriefly,
-    /// It waits briefly for the pattern to be read, and then for as long as one generation takes.
+    /// Reading gets less than a second more. Once the pattern is read, the first generation may take any time.
     AwaitedOnceRead,
-    /// It waits for both. If reading uses up the time, the clock starts again.
+    /// Both reading and the first generation may take any time. If reading uses up the limit, the clock starts again.
     Awaited,
 }
 

@@ -65,10 +65,8 @@ pub(super) fn check_size(rows: u128, cols: u128, row_bytes: u128, limit: MemoryL
 /// The height of an array of this `width`, unless it is malformed.
 pub(crate) fn check_flat<T: CellValue>(cells: &[T], width: usize) -> Result<usize> {
     if !cells.len().is_multiple_of(width) {
-        return Err(Error::invalid(format!(
-            "{} cells are not a whole number of rows of {width}",
-            cells.len()
-        )));
+        let count = cells.len();
+        return Err(Error::invalid(format!("{count} cells are not a whole number of rows of {width}")));
     }
     let height = cells.len().checked_div(width).unwrap_or(0);
     check_boards(cells, width, height)?;

@@ -6,7 +6,7 @@ use std::fmt::Display;
 pub trait CellValue: sealed::TwoStates {}
 
 /// A [`CellValue`] with a bit to spare: any primitive integer. It cannot be implemented elsewhere.
-pub trait CellInteger: CellValue + sealed::SpareBit {}
+pub trait CellInteger: CellValue {}
 
 mod sealed {
     pub trait TwoStates: Copy + PartialEq + super::Display {
@@ -16,9 +16,6 @@ mod sealed {
         fn to_bits(self) -> u8;
         fn from_bits(bits: u8) -> Self;
     }
-
-    /// The type keeps bit 1 of `from_bits` as well as bit 0.
-    pub trait SpareBit {}
 }
 
 impl CellValue for bool {}
@@ -43,8 +40,6 @@ macro_rules! integers {
         impl CellValue for $integer {}
 
         impl CellInteger for $integer {}
-
-        impl sealed::SpareBit for $integer {}
 
         impl sealed::TwoStates for $integer {
             const DEAD: Self = 0;

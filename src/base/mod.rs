@@ -20,5 +20,9 @@ pub(crate) use divisors::{common_period, gcd, prime_factors};
 pub(crate) use error::{by_name, quoted};
 pub(crate) use geometry::moved_too_far;
 pub(crate) use raw::{Grow, HUGE_PAGE, Pages, Refused, Vectors, prefetch, set_aside};
-pub(crate) use threads::{Finally, Threads};
+pub(crate) use threads::{Apart, Finally, Threads, lock};
 pub(crate) use union_find::UnionFind;
+
+/// Hash tables with a fast hash function. Those of `hashbrown` can also tell how much memory they hold.
+pub(crate) type FastMap<K, V> = hashbrown::HashMap<K, V, rustc_hash::FxBuildHasher>;
+pub(crate) type FastSet<K> = hashbrown::HashSet<K, rustc_hash::FxBuildHasher>;

@@ -12,12 +12,12 @@ use std::{
     mem,
     ops::ControlFlow,
     sync::{
-        Arc, Mutex, MutexGuard, PoisonError,
+        Arc, Mutex,
         atomic::{AtomicBool, Ordering::Relaxed},
     },
 };
 
-use crate::base::{Budget, Error, ErrorKind, Monitor, Result, Share, Threads};
+use crate::base::{Budget, Error, ErrorKind, Monitor, Result, Share, Threads, lock};
 
 /// What a thread may take that no limit counts: its stack, short lists, and the blocks that its allocator keeps.
 /// The process has room for that of one thread, and that of the others comes out of the limit.
@@ -119,10 +119,6 @@ fn stopping_together(monitor: Option<Monitor>, stopped: &Arc<AtomicBool>) -> Mon
         }
         ControlFlow::Continue(())
     })
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// The jobs that are done, on their way to being delivered.

@@ -5,7 +5,7 @@
 //! while it grows, and writes every new item from one thread. On Linux a large `Pages` is a mapping of its own,
 //! which grows without a copy and takes memory where it is first written. Elsewhere it is on the heap.
 //!
-//! Its argument: `start` owns `bytes` bytes, aligned for `T`. The first `len` items are valid. The rest is zero
+//! Why it is safe: `start` owns `bytes` bytes, aligned for `T`. The first `len` items are valid. The rest is zero
 //! or holds items that were cut off, so for a [`Zeroed`] type it is valid too. Items need no drop. The memory
 //! moves only through `&mut self`, so no reference into it is alive then. Threads that share a `Pages` have only
 //! `&T`, and change items through atomics.
@@ -93,10 +93,10 @@ pub(crate) fn set_aside(bytes: usize) -> Result<Pages<AtomicU32>, Refused> {
     Ok(held)
 }
 
-/// What is held while a collection of `bytes` grows, and so is still free afterwards.
+/// Address space to hold while a collection of `bytes` grows, so that this much is still free afterwards.
 ///
-/// A buffer or a message that is refused would end the process, and a run that stops must still be saved. This way
-/// it is always the growth of a large collection that is refused, and that is an ordinary error.
+/// If the system refused a small allocation, the process would abort before a stopped run could be saved. With this
+/// reserve, what the system refuses first is the growth of a large collection, and that is an ordinary error.
 fn spare(bytes: usize) -> Result<Pages<AtomicU32>, Refused> {
     set_aside(if bytes < LEAST_MAPPED { 0 } else { HUGE_PAGE + bytes / 4 })
 }

@@ -2,10 +2,13 @@
 //!
 //! The calling thread always takes part, and the others come from a rayon pool: the caller's own if it runs in
 //! one or has set no count, and otherwise one of just the size that was asked for. A pool starts when it is
-//! first of use. If the system refuses its threads, the caller works alone.
+//! first needed. If the system refuses its threads, the caller works alone.
 
 use std::{
-    sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst},
+    sync::{
+        Mutex, MutexGuard, PoisonError,
+        atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst},
+    },
     thread,
     time::Duration,
 };
@@ -33,6 +36,13 @@ impl Threads {
     /// In a busy pool a helper may start late or never, so `lead` must be able to do all the work.
     pub(crate) fn run<T>(self, count: usize, lead: impl FnOnce() -> T, help: impl Fn(usize) + Sync) -> T {
         if count < 2 { lead() } else { pool::run(self.0, count, lead, &help) }
+    }
+
+    /// Does `work` on each of `items`, which `count` threads take in turn.
+    pub(crate) fn for_each<I: Iterator + Send>(self, count: usize, items: I, work: impl Fn(I::Item) + Sync) {
+        let items = Mutex::new(items);
+        let take_part = || std::iter::from_fn(|| lock(&items).next()).for_each(&work);
+        self.run(count, take_part, |_| take_part());
     }
 
     /// Does `work` on each of the parts `0..parts`, which the threads take in order.
@@ -79,6 +89,16 @@ impl Threads {
     }
 }
 
+/// Locks `mutex`, even if a thread has panicked while holding it.
+pub(crate) fn lock<T: ?Sized>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// A value on cache lines of its own, so that writing it does not slow the threads that read its neighbours.
+#[derive(Default)]
+#[repr(align(128))]
+pub(crate) struct Apart<T>(pub(crate) T);
+
 /// Calls a function when it is dropped, so that a thread that panics leaves no other waiting for it.
 pub(crate) struct Finally<F: FnMut()>(pub(crate) F);
 
@@ -91,28 +111,20 @@ impl<F: FnMut()> Drop for Finally<F> {
 #[cfg(feature = "threads")]
 mod pool {
     use std::{
+        collections::BTreeMap,
         error::Error,
         sync::{
-            Arc, Mutex, OnceLock, PoisonError,
+            Arc, Mutex, OnceLock,
             atomic::{AtomicUsize, Ordering::Relaxed},
         },
     };
 
     use rayon_core::{Scope, ThreadPool, ThreadPoolBuilder};
 
-    use super::{Finally, YIELDS_BEFORE_SLEEP};
+    use super::{Finally, YIELDS_BEFORE_SLEEP, lock};
 
     /// For each bound, the threads of its pool that are lent to callers from outside it.
-    static LENT: Mutex<Vec<(usize, usize)>> = Mutex::new(Vec::new());
-
-    fn with_lent<T>(bound: usize, edit: impl FnOnce(&mut usize) -> T) -> T {
-        let mut lent = LENT.lock().unwrap_or_else(PoisonError::into_inner);
-        let position = lent.iter().position(|entry| entry.0 == bound).unwrap_or_else(|| {
-            lent.push((bound, 0));
-            lent.len() - 1
-        });
-        edit(&mut lent[position].1)
-    }
+    static LENT: Mutex<BTreeMap<usize, usize>> = Mutex::new(BTreeMap::new());
 
     fn uses_callers_pool(bound: usize) -> bool {
         bound == 0 || rayon_core::current_thread_index().is_some()
@@ -140,16 +152,12 @@ mod pool {
 
     /// The pool for the helpers under `bound`. Universes with the same bound share it.
     fn own(bound: usize) -> Option<Arc<ThreadPool>> {
-        static POOLS: Mutex<Vec<(usize, Option<Arc<ThreadPool>>)>> = Mutex::new(Vec::new());
-        let mut pools = POOLS.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, pool)) = pools.iter().find(|(known, _)| *known == bound) {
-            return pool.clone();
-        }
-        let helpers = bound.min(std::thread::available_parallelism().map_or(1, usize::from)) - 1;
-        let pool =
-            (helpers > 0).then(|| ThreadPoolBuilder::new().num_threads(helpers).build().ok()).flatten();
-        pools.push((bound, pool.map(Arc::new)));
-        pools.last()?.1.clone()
+        static POOLS: Mutex<BTreeMap<usize, Option<Arc<ThreadPool>>>> = Mutex::new(BTreeMap::new());
+        let start = || {
+            let helpers = bound.min(std::thread::available_parallelism().map_or(1, usize::from)) - 1;
+            (helpers > 0).then(|| ThreadPoolBuilder::new().num_threads(helpers).build().ok().map(Arc::new))?
+        };
+        lock(&POOLS).entry(bound).or_insert_with(start).clone()
     }
 
     pub(super) fn run<T>(
@@ -161,17 +169,14 @@ mod pool {
         // A caller from outside the pool waits at the end until each of its helpers has started. So it takes only
         // threads that are free, or it could wait for the whole of another universe's step.
         let is_outside = rayon_core::current_thread_index().is_none();
-        let all = size(bound) - 1;
-        let helpers = if is_outside {
-            with_lent(bound, |lent| {
-                let helpers = (count - 1).min(all.saturating_sub(*lent));
-                *lent += helpers;
-                helpers
-            })
-        } else {
-            count - 1
-        };
-        let _give_back = is_outside.then(|| Finally(|| with_lent(bound, |lent| *lent -= helpers)));
+        let (all, mut helpers) = (size(bound) - 1, count - 1);
+        if is_outside {
+            let mut pools = lock(&LENT);
+            let lent = pools.entry(bound).or_default();
+            helpers = helpers.min(all.saturating_sub(*lent));
+            *lent += helpers;
+        }
+        let _give_back = is_outside.then(|| Finally(|| *lock(&LENT).entry(bound).or_default() -= helpers));
         let (count, working) = (helpers + 1, AtomicUsize::new(helpers));
         let help = |number| {
             help(number);

@@ -2,16 +2,13 @@
 
 use std::hash::{Hash, Hasher};
 
-use hashbrown::HashMap;
-use rustc_hash::FxBuildHasher;
-
-use crate::base::Cell;
+use crate::base::{Cell, FastMap};
 
 /// 2^64 divided by the golden ratio: the multiplier that spreads neighbouring integers most evenly.
 const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// A hash map from positions.
-pub(crate) type KeyMap<V> = HashMap<Key, V, FxBuildHasher>;
+pub(crate) type KeyMap<V> = FastMap<Key, V>;
 
 /// A position that hashes well at every spacing.
 ///
@@ -45,6 +42,8 @@ impl Hash for Key {
 #[cfg(test)]
 mod tests {
     use std::{collections::HashSet, hash::BuildHasher};
+
+    use rustc_hash::FxBuildHasher;
 
     use super::*;
 

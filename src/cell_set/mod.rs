@@ -12,10 +12,7 @@ pub(crate) use symmetry::Motion;
 pub use symmetry::Symmetry;
 pub use traits::{IntoIter, Iter};
 
-use hashbrown::HashSet;
-use rustc_hash::FxBuildHasher;
-
-use crate::base::{Cell, Rect};
+use crate::base::{Cell, FastSet, Rect};
 
 /// Conway's Life on a board with no edges, stored as the coordinates of its live cells.
 ///
@@ -34,7 +31,7 @@ use crate::base::{Cell, Rect};
 /// or a search does, keep a [`Universe`](crate::Universe): its steps are tens of times as fast.
 #[derive(Default)]
 pub struct CellSet {
-    live: HashSet<Key, FxBuildHasher>,
+    live: FastSet<Key>,
     /// Empty between steps, and kept only so that a step need not allocate.
     tally: KeyMap<u8>,
 }
@@ -109,7 +106,7 @@ impl CellSet {
 
     /// A board with no live cells, and room for `cells` of them.
     pub fn with_capacity(cells: usize) -> Self {
-        Self { live: HashSet::with_capacity_and_hasher(cells, FxBuildHasher), ..Self::new() }
+        Self { live: FastSet::with_capacity_and_hasher(cells, Default::default()), ..Self::new() }
     }
 
     /// Brings `cell` to life, and tells whether it was dead.

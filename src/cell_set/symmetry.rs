@@ -67,6 +67,16 @@ impl Symmetry {
         Motion::from(self).apply(cell)
     }
 
+    /// The symmetry that undoes this one.
+    #[inline]
+    pub(crate) fn inverse(self) -> Self {
+        match self {
+            Self::RotateClockwise => Self::RotateCounterClockwise,
+            Self::RotateCounterClockwise => Self::RotateClockwise,
+            own_inverse => own_inverse,
+        }
+    }
+
     /// Whether rows become columns.
     #[inline]
     pub(crate) fn swaps_axes(self) -> bool {
@@ -138,7 +148,9 @@ impl Motion {
 
     /// The motion that turns `area` by `symmetry`, and puts the top left corner of the result at `corner`.
     pub(crate) fn placing(area: Rect, symmetry: Symmetry, corner: Cell) -> Self {
-        let (left, top) = Self::from(symmetry).top_left_of(area);
+        let turned = |x: i64, y: i64| Self::from(symmetry).apply_wide((x.into(), y.into()));
+        let (one, other) = (turned(area.left(), area.top()), turned(area.right(), area.bottom()));
+        let (left, top) = (one.0.min(other.0), one.1.min(other.1));
         Self { symmetry, shift: (i128::from(corner.0) - left, i128::from(corner.1) - top) }
     }
 
@@ -161,12 +173,5 @@ impl Motion {
     pub(crate) fn apply_to_area(self, area: Rect) -> Result<Rect> {
         let corners = self.apply((area.left(), area.top())).zip(self.apply((area.right(), area.bottom())));
         corners.map(|(corner, opposite)| Rect::new(corner, opposite)).ok_or_else(moved_too_far)
-    }
-
-    /// The top left corner of what `area` becomes.
-    fn top_left_of(self, area: Rect) -> (i128, i128) {
-        let corner = self.apply_wide((area.left().into(), area.top().into()));
-        let opposite = self.apply_wide((area.right().into(), area.bottom().into()));
-        (corner.0.min(opposite.0), corner.1.min(opposite.1))
     }
 }

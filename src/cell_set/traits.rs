@@ -10,8 +10,7 @@ use std::{
 use hashbrown::hash_set;
 
 use super::{CellSet, Key, KeyMap};
-use crate::base::Cell;
-use crate::base::{Grow, Refused};
+use crate::base::{Cell, Grow, Refused};
 
 impl Clone for CellSet {
     fn clone(&self) -> Self {

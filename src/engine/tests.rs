@@ -31,8 +31,9 @@ proptest! {
         (0..generations).for_each(|_| set.step(meter).unwrap());
         for level in levels() {
             let kernel = Kernel::at_level(&rule, level);
-            let mut tiled = Tiles::with_kernel(kernel.clone(), &rule, &Budget::default());
-            let mut hashlife = HashLife::with_kernel(Quadtree::new(limit), kernel, &rule);
+            let mut tiled = Tiles::new(&rule, &Budget::default());
+            let mut hashlife = HashLife::new(Quadtree::new(limit), &rule);
+            (tiled.kernel, hashlife.kernel) = (kernel.clone(), kernel);
             for &cell in &cells {
                 tiled.set(cell, true).unwrap();
                 hashlife.set(cell, true).unwrap();

@@ -19,8 +19,8 @@ use crate::{
     },
 };
 
-/// The work of trying one part of a stencil on a bitmap.
-const WORK_PER_PART: u64 = 150;
+/// The work of trying one section of a stencil on a bitmap.
+const WORK_PER_SECTION: u64 = 150;
 
 type Quad = [Padded; 4];
 
@@ -52,7 +52,7 @@ impl<'a, 'm> Scan<'a, 'm> {
         Ok(total)
     }
 
-    /// Adds the matches within `i64` to `matches`. One beyond is an error, or if it is far beyond, left out.
+    /// Adds the matches within `i64` to `matches`. One just beyond `i64` is an error, and those further out are skipped.
     pub(super) fn list_near_origin(&mut self, matches: &mut Vec<Match>) -> Result<()> {
         self.meter.hold(matches.capacity() * size_of::<Match>())?;
         self.meter.fit(self.counts.memory())?;
@@ -117,9 +117,8 @@ impl<'a, 'm> Scan<'a, 'm> {
         if level == self.base_level {
             return self.search(quad, &mut |shape, (x, y)| {
                 let position = i64::try_from(left + x + 1).ok().zip(i64::try_from(top + y + 1).ok());
-                matches.push(
-                    position.and_then(|position| shape.at(position).ok()).ok_or_else(Error::beyond_i64)?,
-                );
+                let found = position.and_then(|position| shape.at(position).ok());
+                matches.push(found.ok_or_else(Error::beyond_i64)?);
                 Ok(())
             });
         }
@@ -139,13 +138,13 @@ impl<'a, 'm> Scan<'a, 'm> {
         let bitmap = Bitmap::new(quad.map(|leaf| self.tree.store.cells(leaf.id)));
         for shape in &self.shapes.all {
             let mut places = Places::ALL;
-            shape.stencil.parts[0].narrow(&mut places, &bitmap);
+            shape.stencil[0].narrow(&mut places, &bitmap);
             places.iter().try_for_each(|(x, y)| found(shape, (x.into(), y.into())))?;
         }
-        self.meter.spend(WORK_PER_PART * self.shapes.all.len() as u64, self.counts.memory())
+        self.meter.spend(WORK_PER_SECTION * self.shapes.all.len() as u64, self.counts.memory())
     }
 
-    /// Tries the first part of each stencil on every bitmap that has live cells, and then the other parts.
+    /// Tries the first section of each stencil on every bitmap that has live cells, and then the other sections.
     fn search_for_large_needle(&mut self, quad: Quad, found: Found<'_>) -> Result<()> {
         let (store, side) = (&self.tree.store, 1i64 << (self.base_level - LEAF_LEVEL));
         let mut leaves = KeyMap::default();
@@ -153,12 +152,8 @@ impl<'a, 'm> Scan<'a, 'm> {
             self.gather_leaves(square, side, (i % 2 * side, i / 2 * side), &mut leaves)?;
         }
         let two_by_two = |(x, y): Cell| [(x, y), (x + 1, y), (x, y + 1), (x + 1, y + 1)];
-        let bitmap = |place: Cell| {
-            Bitmap::new(
-                two_by_two(place)
-                    .map(|leaf| store.cells(leaves.get(&Key(leaf)).copied().unwrap_or(Id::EMPTY))),
-            )
-        };
+        let cells = |place: Cell| store.cells(leaves.get(&Key(place)).copied().unwrap_or(Id::EMPTY));
+        let bitmap = |place: Cell| Bitmap::new(two_by_two(place).map(cells));
         let mut starts: Vec<Cell> =
             leaves.keys().flat_map(|&Key((x, y))| two_by_two((x - 1, y - 1))).collect();
         starts.sort_unstable();
@@ -166,23 +161,23 @@ impl<'a, 'm> Scan<'a, 'm> {
         for start in starts {
             let first_bitmap = bitmap(start);
             for shape in &self.shapes.all {
-                let (first, others) = (&shape.stencil.parts[0], &shape.stencil.parts[1..]);
+                let (first, others) = (&shape.stencil[0], &shape.stencil[1..]);
                 let (x, y) = (start.0 - first.offset.0, start.1 - first.offset.1);
                 if !(0..side).contains(&x) || !(0..side).contains(&y) {
                     continue;
                 }
                 let (mut places, mut tried) = (Places::ALL, 1);
                 first.narrow(&mut places, &first_bitmap);
-                for part in others {
+                for section in others {
                     if places.is_empty() {
                         break;
                     }
-                    part.narrow(&mut places, &bitmap((x + part.offset.0, y + part.offset.1)));
+                    section.narrow(&mut places, &bitmap((x + section.offset.0, y + section.offset.1)));
                     tried += 1;
                 }
                 let cell = |leaf: i64, within: u32| (i128::from(leaf) << LEAF_LEVEL) + i128::from(within);
                 places.iter().try_for_each(|(column, row)| found(shape, (cell(x, column), cell(y, row))))?;
-                self.meter.spend(WORK_PER_PART * tried, self.counts.memory())?;
+                self.meter.spend(WORK_PER_SECTION * tried, self.counts.memory())?;
             }
         }
         Ok(())
@@ -205,7 +200,7 @@ impl<'a, 'm> Scan<'a, 'm> {
             leaves.insert(Key(corner), square.id);
             let memory = self.counts.memory() + leaves.len() * BYTES_PER_LEAF;
             self.meter.fit(memory)?;
-            return self.meter.spend(WORK_PER_PART, memory);
+            return self.meter.spend(WORK_PER_SECTION, memory);
         }
         let half = side / 2;
         (0..).zip(square.quarters(&self.tree.store)).try_for_each(|(i, quarter)| {

@@ -3,15 +3,12 @@
 //! The scan takes everything off the board for dead. So near a seam it misses some matches and mistakes others,
 //! and there each live cell is tried again as a cell of each shape.
 
-use hashbrown::HashSet;
-use rustc_hash::FxBuildHasher;
-
 use super::{
     Match,
     shapes::{NeedleShapes, Shape},
 };
 use crate::{
-    base::{Budget, Cell, MemoryLimit, Rect, Result},
+    base::{Budget, Cell, FastSet, MemoryLimit, Rect, Result},
     cell_set::CellSet,
     engine::Core,
     rule::Edges,
@@ -24,7 +21,7 @@ const WORK_PER_TRY: u64 = 100;
 #[derive(Default)]
 pub(super) struct Corrections {
     pub(super) missed: Vec<Match>,
-    pub(super) mistaken: HashSet<Match, FxBuildHasher>,
+    pub(super) mistaken: FastSet<Match>,
 }
 
 impl Corrections {
@@ -45,7 +42,7 @@ impl Corrections {
         let most_anchors = if grid.edges() == Edges::Twisted { usize::MAX } else { 1 };
         let anchors =
             |shape: &'a Shape| shape.alive.iter().take(most_anchors).map(move |anchor| (shape, anchor));
-        let mut seen: HashSet<CellSet, FxBuildHasher> = HashSet::default();
+        let mut seen: FastSet<CellSet> = FastSet::default();
         let near_seams = cells_near_seams(core, shapes.longest_side, budget.memory)?;
         let meter = core.meter(budget);
         for (x, y) in near_seams.sorted() {

@@ -1,17 +1,17 @@
 //! The needle in each of its phases and orientations.
 
-use hashbrown::HashSet;
-use rustc_hash::FxBuildHasher;
-
-use super::{Match, stencil::Stencil};
+use super::{
+    Match,
+    stencil::{Section, stencil},
+};
 use crate::{
-    base::{Budget, Cell, Engine, Error, ErrorKind, Rect, Result},
+    base::{Budget, Cell, Engine, Error, ErrorKind, FastSet, Rect, Result},
     cell_set::{CellSet, Symmetry},
     engine::Core,
     tree::SetSink,
 };
 
-// A needle that never comes back is run until one of these three limits ends the wait. They keep that wait to
+// A needle that never comes back is run until it passes one of these three limits. They keep that run to
 // milliseconds in Life, and to about a second where the needle is huge or the rule explodes.
 const LONGEST_PERIOD: usize = 4096;
 const MOST_GROWTH: u128 = 512;
@@ -28,7 +28,7 @@ pub(super) struct Shape {
     pub(super) alive: Vec<Cell>,
     /// The dead cells that touch a live one, by a side or a corner.
     pub(super) border: Vec<Cell>,
-    pub(super) stencil: Stencil,
+    pub(super) stencil: Vec<Section>,
     bounds: Rect,
     symmetry: Symmetry,
     phase: u32,
@@ -39,7 +39,7 @@ impl Shape {
         let around = |(x, y): Cell| (0..9).map(move |i| (x + i % 3 - 1, y + i / 3 - 1));
         let border: CellSet = cells.iter().flat_map(around).filter(|&cell| !cells.contains(cell)).collect();
         let (alive, border) = (cells.sorted(), border.sorted());
-        Self { stencil: Stencil::new(&alive, &border), alive, border, bounds, symmetry, phase }
+        Self { stencil: stencil(&alive, &border), alive, border, bounds, symmetry, phase }
     }
 
     /// The match with this shape at `position`, or an error if it reaches beyond `i64`.
@@ -54,21 +54,19 @@ pub(super) struct NeedleShapes {
     pub(super) all: Vec<Shape>,
     /// The longest side of any shape, without its border.
     pub(super) longest_side: u64,
-    known: HashSet<CellSet, FxBuildHasher>,
+    known: FastSet<CellSet>,
 }
 
 impl NeedleShapes {
     /// The shapes that `needle` has under the rule of `haystack`, within `budget`.
     pub(super) fn of(needle: &CellSet, haystack: &Core, budget: &Budget) -> Result<Self> {
         let bounds = needle.bounds().ok_or_else(|| Error::invalid("the needle has no live cells"))?;
-        if longest_side(bounds) > LONGEST_SIDE {
-            return Err(Error::new(
-                ErrorKind::TooLarge,
-                "the needle is past the limit of 2^62 cells on a side",
-            ));
+        if bounds.longer_side() > LONGEST_SIDE {
+            let message = "the needle is past the limit of 2^62 cells on a side";
+            return Err(Error::new(ErrorKind::TooLarge, message));
         }
         let start = needle.normalized()?;
-        let mut shapes = Self { all: Vec::new(), longest_side: 0, known: HashSet::default() };
+        let mut shapes = Self { all: Vec::new(), longest_side: 0, known: FastSet::default() };
         let budget = &Budget { engine: Engine::Auto, ..budget.clone() };
         let mut needle = haystack.on_the_plane_with(&start, budget)?;
         let period = period(needle.clone(), &start, budget)?.unwrap_or(1);
@@ -96,7 +94,7 @@ impl NeedleShapes {
         let shape = Shape::new(&cells, bounds, symmetry, phase);
         let memory = (shape.alive.len() + shape.border.len()) * SetSink::BYTES_PER_CELL;
         self.all.push(shape);
-        self.longest_side = self.longest_side.max(longest_side(bounds) as u64);
+        self.longest_side = self.longest_side.max(bounds.longer_side() as u64);
         self.known.insert(cells);
         memory
     }
@@ -105,10 +103,6 @@ impl NeedleShapes {
     pub(super) fn include(&self, cells: &CellSet) -> bool {
         cells.normalized().is_ok_and(|cells| self.known.contains(&cells))
     }
-}
-
-fn longest_side(area: Rect) -> u128 {
-    area.width().max(area.height())
 }
 
 /// The generations after which `needle`, whose cells are `start`, has that shape again.

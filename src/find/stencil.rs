@@ -58,7 +58,7 @@ fn ones(mut bits: u32) -> impl Iterator<Item = u32> {
 
 /// The part of a stencil that lies in one square of 32×32 cells.
 #[derive(Default)]
-pub(super) struct Part {
+pub(super) struct Section {
     /// Where the square is in the stencil, counted in leaves.
     pub(super) offset: Cell,
     /// The column and row of each cell that must be alive, and of each that must be dead.
@@ -66,8 +66,8 @@ pub(super) struct Part {
     dead: Vec<(u8, u8)>,
 }
 
-impl Part {
-    /// Drops the `places` at which this part does not match. The bitmap starts at the first place.
+impl Section {
+    /// Drops the `places` at which this section does not match. The bitmap starts at the first place.
     #[inline]
     pub(super) fn narrow(&self, places: &mut Places, bitmap: &Bitmap) {
         let possible =
@@ -86,26 +86,21 @@ impl Part {
     }
 }
 
-/// A shape and its border, cut into parts. The first part has a live cell.
-pub(super) struct Stencil {
-    pub(super) parts: Vec<Part>,
-}
-
-impl Stencil {
-    /// The cells are counted from the corner of the shape's box, so the border starts at -1.
-    pub(super) fn new(alive: &[Cell], border: &[Cell]) -> Self {
-        let mut parts: BTreeMap<Cell, Part> = BTreeMap::new();
-        for (cells, must_live) in [(alive, true), (border, false)] {
-            for (x, y) in cells.iter().map(|&(x, y)| (x + 1, y + 1)) {
-                let offset = (x / 32, y / 32);
-                let part = parts.entry(offset).or_insert_with(|| Part { offset, ..Part::default() });
-                let list = if must_live { &mut part.alive } else { &mut part.dead };
-                list.push(((x % 32) as u8, (y % 32) as u8));
-            }
+/// Cuts a shape and its border into sections, of which the first has a live cell.
+///
+/// The cells are counted from the corner of the shape's box, so the border starts at -1.
+pub(super) fn stencil(alive: &[Cell], border: &[Cell]) -> Vec<Section> {
+    let mut sections: BTreeMap<Cell, Section> = BTreeMap::new();
+    for (cells, must_live) in [(alive, true), (border, false)] {
+        for (x, y) in cells.iter().map(|&(x, y)| (x + 1, y + 1)) {
+            let offset = (x / 32, y / 32);
+            let section = sections.entry(offset).or_insert_with(|| Section { offset, ..Section::default() });
+            let list = if must_live { &mut section.alive } else { &mut section.dead };
+            list.push(((x % 32) as u8, (y % 32) as u8));
         }
-        // The part with the most live cells rules out the most places.
-        let mut parts: Vec<Part> = parts.into_values().collect();
-        parts.sort_by_key(|part| std::cmp::Reverse(part.alive.len()));
-        Self { parts }
     }
+    // The section with the most live cells rules out the most places.
+    let mut sections: Vec<Section> = sections.into_values().collect();
+    sections.sort_by_key(|section| std::cmp::Reverse(section.alive.len()));
+    sections
 }

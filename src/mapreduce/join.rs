@@ -64,7 +64,7 @@ impl<R: Read + Seek> Records<R> {
     fn survey(mut input: R, memory: MemoryLimit) -> Result<Self> {
         let start = input.stream_position()?;
         let (mut population, mut bounds) = (0, None);
-        let job = for_each_block(&mut input, |layout, block| {
+        let job = for_each_record(&mut input, |layout, block| {
             population += block.cells.iter().map(|tile| tile.population()).sum::<u64>();
             let own = block.cells.bounds().map(|own| layout.on_board(block.key, own)).transpose()?;
             bounds = own.into_iter().chain(bounds).reduce(Rect::union);
@@ -102,7 +102,7 @@ impl<R: Read + Seek> Source for Records<R> {
             Ok::<(), Error>(())
         };
         let (mut row, mut bytes) = (Vec::<Record>::new(), 0);
-        for_each_block(&mut *input, |_, block| {
+        for_each_record(&mut *input, |_, block| {
             if row.last().is_some_and(|last| last.key.row != block.key.row) {
                 visit_row(&mut row)?;
                 bytes = 0;
@@ -116,13 +116,12 @@ impl<R: Read + Seek> Source for Records<R> {
 }
 
 /// Visits the blocks in order, and returns their job once they are known to be all of it.
-fn for_each_block(input: impl Read, mut visit: impl FnMut(Layout, Record) -> Result<()>) -> Result<Job> {
+fn for_each_record(input: impl Read, mut visit: impl FnMut(Layout, Record) -> Result<()>) -> Result<Job> {
     let mut reader = Reader::new(input);
-    let mut next = reader.next()?;
-    let job = reader.job().cloned();
-    let job = job.ok_or_else(|| {
-        Error::invalid("the input is empty, where even a pattern without cells has a record")
-    })?;
+    let Some((first, job)) = reader.first()? else {
+        return Err(Error::invalid("the input is empty, where even a pattern without cells has a record"));
+    };
+    let mut next = Some(first);
     while let Some(block) = next {
         if block.role != Role::Block {
             return Err(reader.fault("this record is from `map`: `reduce` comes before `join`"));
@@ -134,7 +133,7 @@ fn for_each_block(input: impl Read, mut visit: impl FnMut(Layout, Record) -> Res
             return Err(reader.fault(format!("duplicate key: the block {key} comes twice")));
         }
     }
-    if reader.shares() != job.id {
+    if reader.shares != job.id {
         return Err(Error::invalid(
             "the records do not add up to one whole job: at this step or an earlier one, some went missing, \
              came twice or were mixed in from another job",

@@ -5,6 +5,7 @@
 
 use crate::{
     base::{Cell, Error, Rect, Result},
+    cell_set::Motion,
     rule::{Grid, Rule},
 };
 
@@ -62,12 +63,7 @@ impl Layout {
     /// Where `area` of a block is on the board.
     pub(super) fn on_board(self, key: Key, area: Rect) -> Result<Rect> {
         let (left, top) = self.corner(key);
-        let add =
-            |start: i128, more: i64| i64::try_from(start + i128::from(more)).map_err(|_| Error::beyond_i64());
-        Ok(Rect::new(
-            (add(left, area.left())?, add(top, area.top())?),
-            (add(left, area.right())?, add(top, area.bottom())?),
-        ))
+        Motion::shift(left, top).apply_to_area(area).map_err(|_| Error::beyond_i64())
     }
 
     /// A block with a halo of `depth` cells, which ends at a dead edge.

@@ -159,7 +159,8 @@ pub(super) struct Reader<R> {
     job: Option<Job>,
     /// The text that `job` was last parsed from.
     job_text: Vec<u8>,
-    shares: u64,
+    /// The sum of the shares so far.
+    pub(super) shares: u64,
 }
 
 impl<R: Read> Reader<R> {
@@ -168,14 +169,9 @@ impl<R: Read> Reader<R> {
         Self { input, line: Vec::new(), cells: 0..0, number: 0, job: None, job_text: Vec::new(), shares: 0 }
     }
 
-    /// The job, once a record has been read.
-    pub(super) fn job(&self) -> Option<&Job> {
-        self.job.as_ref()
-    }
-
-    /// The sum of the shares so far.
-    pub(super) fn shares(&self) -> u64 {
-        self.shares
+    /// The first record and its job, unless the input is empty.
+    pub(super) fn first(&mut self) -> Result<Option<(Record, Job)>> {
+        Ok(self.next()?.zip(self.job.clone()))
     }
 
     /// An error in the record last read.

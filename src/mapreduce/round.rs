@@ -31,8 +31,7 @@ pub fn map(input: impl Read, output: impl Write, generations: u32) -> Result<()>
         if block.role != Role::Block {
             return Err(reader.fault("this record has been through `map` already: sort it, and `reduce` it"));
         }
-        for neighbour in layout.neighbours(block.key, generations)? {
-            let Neighbour { key, direction, offset } = neighbour;
+        for Neighbour { key, direction, offset } in layout.neighbours(block.key, generations)? {
             let role = Role::Piece { depth: generations, direction };
             if direction == (0, 0) {
                 writer.forward(key, role, &reader)?;
@@ -45,7 +44,7 @@ pub fn map(input: impl Read, output: impl Write, generations: u32) -> Result<()>
         }
         next = reader.next()?;
     }
-    writer.finish(reader.shares(), spare)
+    writer.finish(reader.shares, spare)
 }
 
 /// Assembles each block with its halo, advances it by `generations`, and writes it if it has live cells.
@@ -68,9 +67,8 @@ pub fn reduce(input: impl Read, output: impl Write, generations: u32, builder: B
         while let Some(piece) = next.take_if(|piece| piece.key == key) {
             let direction = direction_of(&piece, generations).map_err(|fault| reader.fault(fault))?;
             if directions.contains(&direction) {
-                return Err(
-                    reader.fault(format!("duplicate record: the key {key} has had this piece already"))
-                );
+                let message = format!("duplicate record: the key {key} has had this piece already");
+                return Err(reader.fault(message));
             }
             directions.push(direction);
             pieces.push(piece.cells);
@@ -81,7 +79,7 @@ pub fn reduce(input: impl Read, output: impl Write, generations: u32, builder: B
             writer.write(&Record { key, role: Role::Block, cells })?;
         }
     }
-    writer.finish(reader.shares(), spare)
+    writer.finish(reader.shares, spare)
 }
 
 /// The first record and its job, once a round of `generations` is known to suit them.
@@ -89,7 +87,7 @@ fn start(reader: &mut Reader<impl Read>, generations: u32) -> Result<Option<(Rec
     if generations == 0 {
         return Err(Error::invalid("a round is at least 1 generation"));
     }
-    match reader.next()?.zip(reader.job().cloned()) {
+    match reader.first()? {
         Some((_, Job { block, .. })) if generations > block => Err(Error::invalid(format!(
             "a round of {generations} generations is too large for a block size of {block}: \
              take more rounds of at most {block}, or split into larger blocks"

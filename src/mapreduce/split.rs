@@ -165,6 +165,6 @@ impl<W: Write> Sink for Splitter<W> {
             return Err(Error::new(ErrorKind::TooLarge, message));
         }
         self.is_in_order = true;
-        tree.bounds()?.map_or(Ok(()), |bounds| tree.blocks(bounds, &mut |block| self.block(block)))
+        tree.pour(self)
     }
 }

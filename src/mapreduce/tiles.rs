@@ -1,11 +1,9 @@
 //! The cells of one record, in memory and as text.
 
 use base64::{Engine, engine::general_purpose::STANDARD_NO_PAD};
-use hashbrown::HashMap;
-use rustc_hash::FxBuildHasher;
 
 use crate::{
-    base::{Cell, Rect, Result},
+    base::{Cell, FastMap, Rect, Result},
     tree::{Block, ones},
 };
 
@@ -13,7 +11,7 @@ use crate::{
 ///
 /// A key is the row and the column of a square, and no square is empty.
 #[derive(Default)]
-pub(super) struct Tiles(HashMap<(i64, i64), Box<[u64; 64]>, FxBuildHasher>);
+pub(super) struct Tiles(FastMap<(i64, i64), Box<[u64; 64]>>);
 
 impl Tiles {
     /// A little more than a square takes in memory.
@@ -62,15 +60,11 @@ impl Tiles {
     pub(super) fn moved_into(&self, (dx, dy): Cell, area: Rect) -> Result<Self> {
         let mut moved = Self::default();
         for tile in self.iter() {
-            Block::visit_clipped(
-                ((tile.x + dx).into(), (tile.y + dy).into()),
-                tile.rows,
-                area,
-                &mut |part| {
-                    moved.add((part.x, part.y), part.rows);
-                    Ok(())
-                },
-            )?;
+            let corner = ((tile.x + dx).into(), (tile.y + dy).into());
+            Block::visit_clipped(corner, tile.rows, area, &mut |part| {
+                moved.add((part.x, part.y), part.rows);
+                Ok(())
+            })?;
         }
         Ok(moved)
     }

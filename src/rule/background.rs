@@ -33,8 +33,8 @@ impl Rule {
         self.background == Background::Alternating
     }
 
-    /// A rule whose [`lives`](Self::lives) speaks of the true cells, B0 and all. No board can hold what it does
-    /// to empty space, but a bitmap in the kernel can.
+    /// The rule with [`lives`](Self::lives) applying to the true cells instead of the stored ones. With B0 it fills
+    /// empty space, so it can step a bitmap in the kernel but not a board.
     pub(crate) fn on_true_cells(&self) -> Self {
         Self { table: self.true_table(), background: Background::Dead, ..*self }
     }

@@ -14,12 +14,12 @@ impl Rule {
     /// The conditions of birth and of survival, such as `2-a3` and `12`, and what follows them, such as `H`.
     /// A rule that only `MAP` or a Wolfram number can spell has none.
     pub(crate) fn conditions(&self) -> Option<(String, String, &'static str)> {
-        let table = self.true_table();
+        let rule @ Self { table, .. } = self.on_true_cells();
         let by_counts = |neighbours: Neighbours| {
-            let digits = |centre| -> Option<String> {
-                Some(neighbours.living_counts(&table, centre)?.iter().map(usize::to_string).collect())
-            };
-            Some((digits(0)?, digits(CENTRE)?, neighbours.suffix()))
+            let fates = ('0'..).zip(rule.fates(neighbours)?);
+            let digits =
+                |bit: u8| fates.clone().filter(|(_, fate)| fate & bit != 0).map(|(n, _)| n).collect();
+            Some((digits(1), digits(2), neighbours.suffix()))
         };
         let by_letters = || (hensel_conditions(&table, 0), hensel_conditions(&table, CENTRE), "");
         Neighbours::ALL.into_iter().rev().find_map(by_counts).or_else(|| self.is_isotropic().then(by_letters))

@@ -17,22 +17,30 @@ const NW: Ring = 128;
 /// The letters of 0 to 4 neighbours, in alphabetical order. Those of 5 to 8 name the dead neighbours instead.
 const LETTERS: [&str; 5] = ["", "ce", "aceikn", "aceijknqry", "aceijknqrtwyz"];
 
-/// A shape for each of the [`LETTERS`].
+/// A shape for each of the [`LETTERS`], in their order.
 #[rustfmt::skip]
-const SHAPES: [&[Ring]; 5] = [
-    &[0],
-    &[NE, N],
-    &[N | NE, NE | SE, N | E, N | S, N | SE, NE | SW],
-    &[
-        N | NE | E, NE | SE | SW, N | E | S, NW | N | NE, N | NE | W,
-        N | E | SW, N | NE | SE, N | NE | SW, N | NE | S, N | SE | SW,
-    ],
-    &[
-        N | NE | E | SE, NE | SE | SW | NW, N | E | S | W, N | NE | SE | S, N | NE | S | W,
-        N | NE | SE | W, N | NE | SE | NW, N | NE | E | SW, N | NE | E | S, N | SE | S | SW,
-        N | NE | SW | W, N | NE | SE | SW, N | NE | S | SW,
-    ],
+pub(crate) const SHAPES: [Ring; 31] = [
+    NE, N,
+    N | NE, NE | SE, N | E, N | S, N | SE, NE | SW,
+    N | NE | E, NE | SE | SW, N | E | S, NW | N | NE, N | NE | W,
+    N | E | SW, N | NE | SE, N | NE | SW, N | NE | S, N | SE | SW,
+    N | NE | E | SE, NE | SE | SW | NW, N | E | S | W, N | NE | SE | S, N | NE | S | W,
+    N | NE | SE | W, N | NE | SE | NW, N | NE | E | SW, N | NE | E | S, N | SE | S | SW,
+    N | NE | SW | W, N | NE | SE | SW, N | NE | S | SW,
 ];
+
+/// A ring in one of its eight orientations.
+pub(crate) const fn oriented(ring: Ring, orientation: usize) -> Ring {
+    let mirrored = if orientation < 4 { ring } else { ring.reverse_bits().rotate_left(1) };
+    mirrored.rotate_left(2 * orientation as u32)
+}
+
+/// The cells of `ring` around a dead one.
+pub(crate) fn neighbourhood(ring: Ring) -> Neighbourhood {
+    /// The bit of a [`Neighbourhood`] for each bit of a [`Ring`].
+    const BITS: [u8; 8] = [1, 2, 5, 8, 7, 6, 3, 0];
+    (0..8).map(|i| Neighbourhood::from(ring >> i & 1) << BITS[i]).sum()
+}
 
 /// The letters that may follow a count of neighbours.
 pub(super) fn letters(count: usize) -> &'static str {
@@ -46,14 +54,10 @@ pub(super) fn shapes(count: usize) -> usize {
 
 /// Every turn and mirror image of the `shape`th shape of `count` neighbours, around a dead cell.
 pub(super) fn images(count: usize, shape: usize) -> [Neighbourhood; 8] {
-    /// The bit of a [`Neighbourhood`] for each bit of a [`Ring`].
-    const BITS: [u8; 8] = [1, 2, 5, 8, 7, 6, 3, 0];
-    let ring = if count <= 4 { SHAPES[count][shape] } else { !SHAPES[8 - count][shape] };
-    let mirrored = ring.reverse_bits().rotate_left(1);
-    std::array::from_fn(|image| {
-        let ring = if image % 2 == 0 { ring } else { mirrored }.rotate_left(image as u32 / 2 * 2);
-        (0..8).map(|i| Neighbourhood::from(ring >> i & 1) << BITS[i]).sum()
-    })
+    let first: usize = LETTERS[..count.min(8 - count)].iter().map(|letters| letters.len()).sum();
+    let named = if letters(count).is_empty() { 0 } else { SHAPES[first + shape] };
+    let ring = if count <= 4 { named } else { !named };
+    std::array::from_fn(|orientation| neighbourhood(oriented(ring, orientation)))
 }
 
 /// The letter of 2 to 4 live neighbours among the six of a hexagon: `o` if they are all adjacent, `p` if they

@@ -10,7 +10,7 @@
 mod background;
 mod display;
 mod grid;
-mod hensel;
+pub(crate) mod hensel;
 mod map;
 mod names;
 mod neighbours;
@@ -26,10 +26,10 @@ pub(crate) use grid::Grid;
 pub(crate) use neighbours::Neighbours;
 pub(crate) use seams::Piece;
 pub(crate) use symmetry::Orientation;
-pub(crate) use table::{CENTRE, Neighbourhood};
+pub(crate) use table::Neighbourhood;
 
 use background::Background;
-use table::{FULL, Table};
+use table::{CENTRE, FULL, Table};
 
 use crate::base::{Rect, Result};
 

@@ -1,7 +1,7 @@
 //! The three sets of neighbours that a rule's notation can speak of.
 
 use super::{
-    CENTRE, Neighbourhood,
+    CENTRE, Neighbourhood, Rule,
     table::{FULL, Table},
 };
 
@@ -20,7 +20,7 @@ impl Neighbours {
     /// From the fewest to the most.
     pub(super) const ALL: [Self; 3] = [Self::VonNeumann, Self::Hexagonal, Self::Moore];
 
-    pub(crate) fn mask(self) -> Neighbourhood {
+    fn mask(self) -> Neighbourhood {
         match self {
             Self::VonNeumann => 0b010_101_010,
             Self::Hexagonal => 0b110_101_011,
@@ -38,7 +38,7 @@ impl Neighbours {
     }
 
     /// How many of them are alive in `cells`.
-    pub(crate) fn count(self, cells: Neighbourhood) -> usize {
+    pub(super) fn count(self, cells: Neighbourhood) -> usize {
         (cells & self.mask()).count_ones() as usize
     }
 
@@ -46,15 +46,23 @@ impl Neighbours {
     pub(super) fn suffice_for(self, table: &Table) -> bool {
         (0..=FULL).all(|cells| table.lives(cells) == table.lives(cells & (self.mask() | CENTRE)))
     }
+}
 
-    /// The counts at which a cell whose own bit is `centre` lives, or `None` if the count does not decide that.
-    pub(super) fn living_counts(self, table: &Table, centre: Neighbourhood) -> Option<Vec<usize>> {
-        let mut fates = [None; 9];
-        for cells in (0..=FULL).filter(|cells| cells & CENTRE == centre) {
-            if *fates[self.count(cells)].get_or_insert(table.lives(cells)) != table.lives(cells) {
+impl Rule {
+    /// What becomes of a cell with these `neighbours`: bit 0 if it is dead, and bit 1 if it is alive.
+    pub(crate) fn fate(&self, neighbours: Neighbourhood) -> u8 {
+        u8::from(self.lives(neighbours)) | u8::from(self.lives(neighbours | CENTRE)) << 1
+    }
+
+    /// The [`fate`](Self::fate) for each count of `counted` cells, or `None` if the count does not decide it.
+    pub(crate) fn fates(&self, counted: Neighbours) -> Option<[u8; 9]> {
+        let mut fates: [Option<u8>; 9] = [None; 9];
+        for neighbours in (0..=FULL).filter(|cells| cells & CENTRE == 0) {
+            let fate = self.fate(neighbours);
+            if *fates[counted.count(neighbours)].get_or_insert(fate) != fate {
                 return None;
             }
         }
-        Some((0..9).filter(|&count| fates[count] == Some(true)).collect())
+        Some(fates.map(Option::unwrap_or_default))
     }
 }

@@ -18,13 +18,6 @@ impl FromStr for Rule {
     }
 }
 
-/// Why a text gives no table.
-enum Fault {
-    /// It is a rule that is not run. The reason continues "the rule …".
-    Unsupported(&'static str),
-    Invalid(String),
-}
-
 impl Rule {
     /// The births and survivals, and the grid with its colon. Either may be empty.
     pub(crate) fn split_notation(text: &str) -> (&str, &str) {
@@ -45,17 +38,16 @@ impl Rule {
 
     /// Reads a rule's notation or name, without a grid, as a rule on the plane.
     pub(crate) fn parse_transitions(text: &str) -> Result<Self> {
-        table_of(text).map(Self::from_table).map_err(|fault| match fault {
-            Fault::Invalid(why) => Error::invalid(format!("the rule {} is not valid: {why}", quoted(text))),
-            Fault::Unsupported(why) => {
-                let supported = "only two-state rules on the 3×3 neighbourhood are supported";
-                Error::new(ErrorKind::Unsupported, format!("the rule {} {why}; {supported}", quoted(text)))
-            }
-        })
+        table_of(text).map(Self::from_table)
     }
 }
 
-fn table_of(text: &str) -> Result<Table, Fault> {
+fn table_of(text: &str) -> Result<Table> {
+    let invalid = |why: &str| Error::invalid(format!("the rule {} is not valid: {why}", quoted(text)));
+    let unsupported = |why: &str| {
+        let supported = "only two-state rules on the 3×3 neighbourhood are supported";
+        Error::new(ErrorKind::Unsupported, format!("the rule {} {why}; {supported}", quoted(text)))
+    };
     let lower = squeezed(text);
     if lower.starts_with("map") {
         // Letter case matters in base64, and it has `/`, so nothing else may look at a whole map.
@@ -67,38 +59,36 @@ fn table_of(text: &str) -> Result<Table, Fault> {
             .rsplit_once('/')
             .is_some_and(|(map, states)| is_number(states) && map::decode(map).is_some());
         return Err(match names::foreign_family(&lower) {
-            _ if ends_in_states => Fault::Unsupported(names::GENERATIONS),
-            Some(why) => Fault::Unsupported(why),
-            None => Fault::Invalid("MAP must be followed by 86, 22 or 6 characters of base64".into()),
+            _ if ends_in_states => unsupported(names::GENERATIONS),
+            Some(why) => unsupported(why),
+            None => invalid("MAP must be followed by 86, 22 or 6 characters of base64"),
         });
     }
     if let Some(digits) = lower.strip_prefix('w').filter(|digits| is_number(digits)) {
         return match digits.parse() {
             Ok(number) if number % 2 == 0 => Ok(map::wolfram(number)),
-            Ok(_) => {
-                Err(Fault::Unsupported("is an odd one of Wolfram's rules, which fills whole rows at once"))
-            }
-            Err(_) => Err(Fault::Invalid("Wolfram's rules run from W0 to W254".into())),
+            Ok(_) => Err(unsupported("is an odd one of Wolfram's rules, which fills whole rows at once")),
+            Err(_) => Err(invalid("Wolfram's rules run from W0 to W254")),
         };
     }
     let notation = names::notation_of(&lower).unwrap_or(&lower);
     if let Some(why) = names::foreign_family(notation) {
-        return Err(Fault::Unsupported(why));
+        return Err(unsupported(why));
     }
     let (notation, suffix) = without_suffix(notation);
     let two_states = without_state_count(notation).filter(|_| !ends_in_state_count(text));
     // The suffix may stand on either side of a count of states.
-    let (notation, inner_suffix) = without_suffix(two_states.ok_or(Fault::Unsupported(names::GENERATIONS))?);
+    let (notation, inner_suffix) = without_suffix(two_states.ok_or_else(|| unsupported(names::GENERATIONS))?);
     let Some((births, survivals)) = halves(notation).filter(|_| suffix.and(inner_suffix).is_none()) else {
         let is_name = lower.chars().take(3).filter(char::is_ascii_alphabetic).count() == 3;
         return Err(if is_name {
-            Fault::Unsupported("is not a known name, so write it in a form such as B3/S23")
+            unsupported("is not a known name, so write it in a form such as B3/S23")
         } else {
-            Fault::Invalid("write births and survivals as in B3/S23".into())
+            invalid("write births and survivals as in B3/S23")
         });
     };
     let neighbours = suffix.or(inner_suffix).unwrap_or(Neighbours::Moore);
-    let meeting = |conditions| neighbourhoods_meeting(conditions, neighbours).map_err(Fault::Invalid);
+    let meeting = |conditions| neighbourhoods_meeting(conditions, neighbours).map_err(|why| invalid(&why));
     let (born, survives) = (meeting(births)?, meeting(survivals)?);
     Ok(Table::from_fn(|cells| if cells & CENTRE == 0 { &born } else { &survives }.lives(cells & !CENTRE)))
 }

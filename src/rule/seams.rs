@@ -45,12 +45,7 @@ impl Piece {
     /// The cell of `area` that shows a `cell` of `source`.
     #[inline]
     pub(crate) fn image_of(&self, cell: Cell) -> Cell {
-        let back = match self.turn {
-            Symmetry::RotateClockwise => Symmetry::RotateCounterClockwise,
-            Symmetry::RotateCounterClockwise => Symmetry::RotateClockwise,
-            own_inverse => own_inverse,
-        };
-        carry(cell, self.source, back, self.area)
+        carry(cell, self.source, self.turn.inverse(), self.area)
     }
 }
 
@@ -184,11 +179,7 @@ impl Grid {
 
     /// The strips that surround the board to a depth of `depth` cells.
     pub(crate) fn margin(self, depth: u32) -> impl Iterator<Item = Rect> {
-        let (board, depth) = (self.area(), i128::from(depth));
-        let grown = |x: i64, y: i64, by: i128| (i128::from(x) + by, i128::from(y) + by);
-        let (corner, opposite) =
-            (grown(board.left(), board.top(), -depth), grown(board.right(), board.bottom(), depth));
-        self.off_board(Rect::saturating(corner, opposite))
+        self.off_board(self.area().grown(depth.into()))
     }
 
     /// What the [`margin`](Self::margin) shows of the board: nothing, unless the grid wraps.

@@ -1,4 +1,4 @@
-//! Which turns and mirrors a rule is blind to, and what the others make of it.
+//! The turns and mirrors that leave a rule unchanged, and the rule that each of the others turns it into.
 
 use super::{Neighbourhood, Neighbours, Rule, table::Table};
 use crate::{
@@ -16,8 +16,7 @@ impl Orientation {
     }
 
     pub(crate) fn undo(self, cell: Cell) -> Option<Cell> {
-        // Every symmetry of the square is undone by doing it three times more.
-        (0..3).try_fold(turned_by_sixths(cell, (6 - self.1) % 6), |cell, _| self.0.apply(cell))
+        self.0.inverse().apply(turned_by_sixths(cell, (6 - self.1) % 6))
     }
 }
 
@@ -74,7 +73,7 @@ impl Rule {
         self.symmetries().count() == Symmetry::ALL.len()
     }
 
-    /// Whether the rule is one of a hexagonal grid: it looks at those six neighbours, and is blind to a turn by 60°.
+    /// Whether the rule is one of a hexagonal grid: it looks at those six neighbours, and a turn by 60° leaves it unchanged.
     pub(crate) fn is_hexagonal(&self) -> bool {
         // Where that turn takes each bit. The two corners that are no neighbours stay.
         const MOVES: [u16; 9] = [1, 5, 2, 0, 4, 8, 6, 3, 7];

@@ -27,10 +27,8 @@ fn lattice((x, y): (i128, i128), zoom: u32) -> (i128, i128) {
 impl Raster {
     pub(crate) fn of(source: &dyn Source, area: Rect, zoom: u32, limit: MemoryLimit) -> Result<Self> {
         if zoom > MAX_ZOOM {
-            return Err(Error::new(
-                ErrorKind::TooLarge,
-                format!("zoom {zoom} is past the limit of {MAX_ZOOM}"),
-            ));
+            let message = format!("zoom {zoom} is past the limit of {MAX_ZOOM}");
+            return Err(Error::new(ErrorKind::TooLarge, message));
         }
         let first = lattice((area.left().into(), area.top().into()), zoom);
         let last = lattice((area.right().into(), area.bottom().into()), zoom);
@@ -45,9 +43,9 @@ impl Raster {
         match source.as_tree() {
             Some(tree) => {
                 let mut sums = Sums::of_cells(&tree.store);
-                tree.addressed()
-                    .into_iter()
-                    .for_each(|square| raster.add_square(tree, square, area, &mut sums));
+                for square in tree.addressed() {
+                    raster.add_square(tree, square, area, &mut sums);
+                }
             }
             None => source.blocks(area, &mut |block| {
                 raster.add_rows((block.x.into(), block.y.into()), block.rows.iter().copied());
@@ -82,6 +80,13 @@ impl Raster {
         self.locate((cell.0.into(), cell.1.into()))
     }
 
+    fn locate(&self, cell: (i128, i128)) -> Option<(usize, usize)> {
+        let (x, y) = lattice(cell, self.zoom);
+        let (column, row) =
+            (usize::try_from(x - self.first.0).ok()?, usize::try_from(y - self.first.1).ok()?);
+        (column < self.width && row < self.height).then_some((column, row))
+    }
+
     /// The share of the pixel's cells that are alive: above 0 if any is, and 0 outside the picture.
     pub fn density(&self, column: usize, row: usize) -> f64 {
         if column >= self.width || row >= self.height {
@@ -95,19 +100,6 @@ impl Raster {
         (0..self.height)
             .flat_map(|row| (0..self.width).map(move |column| self.density(column, row)))
             .collect()
-    }
-
-    fn locate(&self, cell: (i128, i128)) -> Option<(usize, usize)> {
-        let (x, y) = lattice(cell, self.zoom);
-        let (column, row) =
-            (usize::try_from(x - self.first.0).ok()?, usize::try_from(y - self.first.1).ok()?);
-        (column < self.width && row < self.height).then_some((column, row))
-    }
-
-    fn add(&mut self, cell: (i128, i128), population: f64) {
-        if let Some((column, row)) = self.locate(cell) {
-            self.populations[row * self.width + column] += population;
-        }
     }
 
     /// Adds rows of bits, a pixel's width at a time.
@@ -141,13 +133,13 @@ impl Raster {
         if !square.meets(area) {
             return;
         }
+        let corner = (square.left, square.top);
         if square.level <= self.zoom {
-            self.add((square.left, square.top), sums.small(square.id) as f64);
+            if let Some((column, row)) = self.locate(corner) {
+                self.populations[row * self.width + column] += sums.small(square.id) as f64;
+            }
         } else if square.level == LEAF_LEVEL {
-            self.add_rows(
-                (square.left, square.top),
-                tree.store.cells(square.id).iter().map(|&row| row.into()),
-            );
+            self.add_rows(corner, tree.store.cells(square.id).iter().map(|&row| row.into()));
         } else {
             tree.split(square).into_iter().for_each(|quarter| self.add_square(tree, quarter, area, sums));
         }

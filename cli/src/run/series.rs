@@ -45,15 +45,13 @@ pub struct Series {
 impl Series {
     pub fn open(every: &Count, args: &Args) -> Result<Self> {
         let plot = args.plot.as_deref().map(File::create).transpose()?.map(|file| (Plot::default(), file));
-        let (form, rows) = match (args.show, args.json) {
-            (true, _) => {
-                (Form::Drawing { window: args.window, has_warned: args.window.is_some() }, Vec::new())
-            }
-            (_, true) => (Form::Json, Vec::new()),
-            _ => (Form::Csv, b"generation,population\n".into()),
+        let (form, heading) = match (args.show, args.json) {
+            (true, _) => (Form::Drawing { window: args.window, has_warned: args.window.is_some() }, ""),
+            (_, true) => (Form::Json, ""),
+            _ => (Form::Csv, "generation,population\n"),
         };
         let saves = plot.is_some() || args.output.is_given();
-        Ok(Self { every: every.clone(), form, rows, plot, saves })
+        Ok(Self { every: every.clone(), form, rows: heading.into(), plot, saves })
     }
 
     /// The window of the drawings, once it is known.

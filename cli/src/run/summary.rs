@@ -17,7 +17,7 @@ struct Summary {
     generation: String,
     population: String,
     rule: String,
-    /// It is there only while it is alive.
+    /// Left out unless the background is alive.
     #[serde(skip_serializing_if = "Option::is_none")]
     background: Option<&'static str>,
     /// It is null if there are no cells, and absent if they lie beyond `i64`.
@@ -61,14 +61,8 @@ pub fn text(universe: &Universe) -> Result<String> {
     let bounds = universe.bounds();
     match bounds {
         Ok(Some(area)) => {
-            writeln!(
-                text,
-                "bounds      {}x{} at ({}, {})",
-                area.width(),
-                area.height(),
-                area.left(),
-                area.top()
-            )?;
+            let (width, height) = (area.width(), area.height());
+            writeln!(text, "bounds      {width}x{height} at ({}, {})", area.left(), area.top())?;
         }
         Ok(None) => {}
         Err(_) => writeln!(text, "bounds      beyond 64-bit coordinates")?,

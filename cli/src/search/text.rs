@@ -18,11 +18,11 @@ pub fn report(found: &SoupCensus) -> String {
     let census = found.census();
     let mut objects: Vec<(&str, u64)> = census.iter().collect();
     let total: u64 = objects.iter().map(|(_, count)| count).sum();
-    let (soups, kinds) = (counted(found.soups(), "soup"), counted(objects.len() as u64, "kind"));
-    let mut lines = vec![
-        format!("{soups} of {} in {}{}", found.rule(), found.symmetry(), ids(found)),
-        format!("{} of {kinds}", counted(total, "object")),
-    ];
+    let soups = counted(found.soups(), "soup");
+    let title = format!("{soups} of {} in {}{}", found.rule(), found.symmetry(), ids(found));
+    let objects_of_kinds =
+        |total, kinds: usize| format!("{} of {}", counted(total, "object"), counted(kinds as u64, "kind"));
+    let mut lines = vec![title, objects_of_kinds(total, objects.len())];
 
     let share = |&(code, count): &(&str, u64)| {
         format!("{} {:.1}%", census.name(code).unwrap_or(code), 100.0 * count as f64 / total as f64)
@@ -31,24 +31,16 @@ pub fn report(found: &SoupCensus) -> String {
     objects.sort_by_key(|&(code, count)| (count, Reverse(interest(code)), code));
     let of_kind =
         |kind: &'static str| objects.iter().copied().filter(move |(code, _)| code.starts_with(kind));
-    for (kind, heading, most) in [
-        (
-            "xq",
-            "Spaceships by period, the rarest first, with the first soups that make them:",
-            SHIPS_OF_A_PERIOD,
-        ),
-        ("xp", "Oscillators by period:", OSCILLATORS_OF_A_PERIOD),
-    ] {
+    let ships = "Spaceships by period, the rarest first, with the first soups that make them:";
+    for (kind, heading, most) in
+        [("xq", ships, SHIPS_OF_A_PERIOD), ("xp", "Oscillators by period:", OSCILLATORS_OF_A_PERIOD)]
+    {
         let mut periods: BTreeMap<_, Vec<_>> = BTreeMap::new();
         of_kind(kind)
             .for_each(|object| periods.entry(interest(object.0).1.unwrap_or(0)).or_default().push(object));
         let period = |(period, objects): (u64, Vec<(&str, u64)>)| {
             let (total, kinds) = (objects.iter().map(|object| object.1).sum(), objects.len());
-            let title = format!(
-                "  period {period}: {} of {}",
-                counted(total, "object"),
-                counted(kinds as u64, "kind")
-            );
+            let title = format!("  period {period}: {}", objects_of_kinds(total, kinds));
             [title].into_iter().chain(rows(found, &census, &objects[..kinds.min(most)]))
         };
         section(&mut lines, heading, periods.into_iter().flat_map(period).collect());
@@ -59,12 +51,8 @@ pub fn report(found: &SoupCensus) -> String {
         lines.extend([String::new(), format!("Commonest: {}", commonest.join(", "))]);
     }
 
-    let records = found.longest_lived().take(LONGEST_LIVED);
-    section(
-        &mut lines,
-        "Longest-lived:",
-        records.map(|(id, lifespan)| format!("{lifespan:>7}  {id}")).collect(),
-    );
+    let record = |(id, lifespan)| format!("{lifespan:>7}  {id}");
+    section(&mut lines, "Longest-lived:", found.longest_lived().take(LONGEST_LIVED).map(record).collect());
 
     let mut unsettled: Vec<String> =
         found.unsettled().take(UNSETTLED).map(|(id, verdict)| format!("  {id}: {verdict}")).collect();

@@ -19,7 +19,7 @@ impl MemoryLimit {
         Error::new(ErrorKind::MemoryLimit, format!("the pattern does not fit in the memory limit of {self}"))
     }
 
-    /// `error`, but naming this limit if it names one: for work that was given a part of it.
+    /// For work that was given a part of this limit: if `error` says that the part is full, it names the whole instead.
     pub(crate) fn restate(self, error: Error) -> Error {
         if error.is_at_limit() { self.exceeded() } else { error }
     }

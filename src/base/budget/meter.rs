@@ -75,7 +75,7 @@ impl<'a> Meter<'a> {
         self.spent.get().total
     }
 
-    /// Records `work` at a moment when stopping would waste it.
+    /// Records `work` without polling, for places where a stop would throw that work away.
     #[inline]
     pub(crate) fn charge(&self, work: u64) {
         self.spent.update(|spent| Work { total: spent.total + work, ..spent });

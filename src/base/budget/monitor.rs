@@ -3,11 +3,11 @@
 use std::{
     fmt,
     ops::ControlFlow,
-    sync::{Arc, Mutex, PoisonError},
+    sync::{Arc, Mutex},
 };
 
 use super::Engine;
-use crate::base::Count;
+use crate::base::{Count, lock};
 
 /// How far a run has come, as the [monitor](crate::Builder::monitor) sees it.
 #[derive(Clone, Copy, Debug)]
@@ -52,7 +52,7 @@ impl Monitor {
     }
 
     pub(crate) fn ask(&self, progress: &Progress<'_>) -> ControlFlow<()> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)(progress)
+        lock(&self.0)(progress)
     }
 }
 

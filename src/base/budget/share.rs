@@ -10,13 +10,13 @@ impl Share {
 
     /// The most that a trial of HashLife may fill while it is losing.
     pub(crate) const TRIAL: Self = Self(16);
-    /// A smaller store is far from being collected. Its futures are worth keeping, and their use needs no record.
+    /// A HashLife store below this size needs no collection soon, so it keeps its futures and does not track their use.
     pub(crate) const ROOMY_STORE: Self = Self(4);
-    /// The new futures after which a store's clock ticks.
+    /// The clock that dates a store's futures ticks each time that new ones have filled this much.
     pub(crate) const TICK: Self = Self(32);
     /// The answers to queries that a tree remembers.
     pub(crate) const ANSWERS: Self = Self(16);
-    /// Cells that are about to get a second form of the same size, or to grow.
+    /// The most that cells may take if there must be room to copy them, or for them to double.
     pub(crate) const ONE_OF_TWO: Self = Self(2);
     /// Each of the four copies of a board that the searches for a cycle hold.
     pub(crate) const CYCLE_COPY: Self = Self(4);

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     base::{Budget, Count, Engine, Error, ErrorKind, MemoryLimit, Result, Share, Stopwatch},
-    tree::{Quadtree, Sample, Sink, Source},
+    tree::{LeafSample, Quadtree, Sink, Source},
 };
 
 /// Making tiles costs about this many generations of the set, and this much work besides.
@@ -211,12 +211,12 @@ impl Chooser {
     }
 
     /// The time of a generation on tiles, from a few generations of a sample of the cells.
-    fn probe(&mut self, tree: &Quadtree, sample: Sample, stint: &mut Stint<'_>) -> Result<f64> {
+    fn probe(&mut self, tree: &Quadtree, sample: LeafSample, stint: &mut Stint<'_>) -> Result<f64> {
         let (taken, remaining) = (tree.store.memory(), stint.remaining.to_f64());
         let room = stint.budget.memory.with_headroom().less(taken);
         // Tiles cannot hold a pattern that has no bounds within 64 bits.
         tree.bounds()?;
-        let (mut tiles, Sample { areas, share, .. }) =
+        let (mut tiles, LeafSample { areas, share, .. }) =
             (Tiles::new(stint.rule, &stint.budget.within(room)), sample);
         for area in areas {
             tree.blocks(area, &mut |block| {

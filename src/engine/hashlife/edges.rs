@@ -7,8 +7,8 @@
 
 use super::{FIRST_STEP, Halt};
 use crate::{
-    base::{Error, Meter, Rect, Result},
-    cell_set::Symmetry,
+    base::{Error, Meter, Result},
+    cell_set::{Motion, Symmetry},
     rule::{Grid, Piece, Rule},
     tree::{Block, Patches, Quadtree, Source},
 };
@@ -86,17 +86,8 @@ fn collect(
 fn add_image(patches: &mut Patches, block: Block<'_>, piece: &Piece) -> Result<()> {
     if piece.turn == Symmetry::Identity {
         let (x, y) = piece.image_of((block.x, block.y));
-        patches.add(Block { x, y, ..block })?;
-    } else if let Some(live) = block.bounds() {
-        let image = Rect::new(
-            piece.image_of((live.left(), live.top())),
-            piece.image_of((live.right(), live.bottom())),
-        );
-        let mut rows = [0; 64];
-        for (x, y) in block.cells().map(|cell| piece.image_of(cell)) {
-            rows[(y - image.top()) as usize] |= 1 << (x - image.left());
-        }
-        patches.add(Block { x: image.left(), y: image.top(), rows: &rows[..image.height() as usize] })?;
+        return patches.add(Block { x, y, ..block });
     }
-    Ok(())
+    let motion = Motion::placing(piece.source, piece.turn.inverse(), (piece.area.left(), piece.area.top()));
+    block.visit_moved(motion, &mut |image| patches.add(image))
 }

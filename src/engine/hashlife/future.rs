@@ -57,9 +57,9 @@ impl Step {
         };
         let result = threads.run(count, lead, |thread| {
             let _end = Finally(|| team.into_iter().for_each(Team::end));
-            let mut space = Workspace::new();
+            let mut space = Workspace::default();
             let role = Role::Helper { thread, unreported: 0 };
-            // Only the end of the team's work ends this, so the error says nothing new.
+            // A helper always leaves with an error, when the team's work ends. The lead reports the real outcome.
             _ = Recursion::new(self, kernel, store, &mut space, team, role).help_until(u32::MAX, |_| false);
             left_by_helpers.lock().into_iter().for_each(|mut left| left.extend(space.unfinished()));
         });
@@ -145,7 +145,7 @@ impl<'a, 'm> Recursion<'a, 'm> {
         if self.team.is_some_and(Team::has_ended) { Err(Halt::Full) } else { Ok(()) }
     }
 
-    /// Sees to it that the memo of each of `squares` is its future after `leg`. Tickets may take their place.
+    /// Makes the memo of each of `squares` its future after `leg`. If the leg needs tickets, they replace the squares.
     fn learn(&mut self, squares: &mut [Id], leg: Leg, level: u32) -> Result<(), Halt> {
         if let Some(label) = self.step.label(leg, level) {
             self.store.issue_tickets(squares, label)?;

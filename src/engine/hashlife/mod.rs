@@ -67,7 +67,7 @@ const MEMORY_PER_THREAD: usize = 2 << 20;
 #[derive(Clone)]
 pub(crate) struct HashLife {
     tree: Quadtree,
-    kernel: Kernel,
+    pub(super) kernel: Kernel,
     space: Workspace,
     threads: Threads,
     rule: Rule,
@@ -78,21 +78,17 @@ pub(crate) struct HashLife {
 impl HashLife {
     /// Takes over `tree`, whose memos must be of this rule.
     pub(crate) fn new(tree: Quadtree, rule: &Rule) -> Self {
-        Self::with_kernel(tree, Kernel::new(rule), rule)
-    }
-
-    pub(crate) fn with_kernel(tree: Quadtree, kernel: Kernel, rule: &Rule) -> Self {
         Self {
             tree,
-            kernel,
-            space: Workspace::new(),
+            kernel: Kernel::new(rule),
+            space: Workspace::default(),
             threads: Threads::ONE,
             rule: rule.clone(),
             longest: FIRST_STEP,
         }
     }
 
-    /// The work that is counted depends on the threads, so there is only one where that must be repeatable.
+    /// Adopts `budget`. Racing threads count different work from run to run, so a repeatable budget gets one thread.
     pub(crate) fn keep_to(&mut self, budget: &Budget) -> &mut Self {
         self.tree.store.limit = budget.memory;
         self.threads = if budget.is_repeatable { Threads::ONE } else { budget.threads };
@@ -128,7 +124,7 @@ impl HashLife {
         allowance: impl Fn(u32) -> u64,
         meter: &mut Meter<'_>,
     ) -> Result<Count> {
-        /// A step that needs more collections than this is forgetting what it learns.
+        /// After this many collections in one step, they are dropping futures as fast as the step works them out.
         const PATIENCE: u32 = 32;
         let start = meter.spent();
         let (mut collections, mut shortened) = (0, false);
@@ -217,19 +213,15 @@ impl HashLife {
         let alone_until = (meter.spent() + WORK_BEFORE_HELP).max(WORK_BEFORE_THREADS);
         loop {
             self.prepare_store(meter)?;
-            let (count, deadline) = match meter.spent() {
-                _ if self.threads.0 == 1 => (1, step.deadline),
-                spent if spent <= alone_until => (1, step.deadline.min(alone_until)),
-                _ => {
-                    (self.threads.available(self.tree.store.limit.room_for(MEMORY_PER_THREAD)), step.deadline)
-                }
+            let (count, deadline) = if self.threads.0 != 1 && meter.spent() <= alone_until {
+                (1, step.deadline.min(alone_until))
+            } else {
+                (self.threads.available(self.tree.store.limit.room_for(MEMORY_PER_THREAD)), step.deadline)
             };
             let Self { tree, kernel, space, threads, .. } = self;
             let step_now = Step { deadline, ..step };
-            match tree
-                .store
-                .share(|store| step_now.run(store, kernel, (*threads, count), space, meter, in_hand))
-            {
+            let run = |store: &_| step_now.run(store, kernel, (*threads, count), space, meter, in_hand);
+            match tree.store.share(run) {
                 Err(Halt::Overdue) if meter.spent() <= step.deadline => {}
                 Err(Halt::Full) if tree.store.grow() => {}
                 result => return result,

@@ -9,18 +9,16 @@
 
 use std::{
     sync::{
-        Condvar, Mutex, MutexGuard, PoisonError,
+        Condvar, Mutex,
         atomic::{AtomicBool, AtomicU32, AtomicU64, AtomicUsize, Ordering::Relaxed},
     },
     time::Duration,
 };
 
-use crate::tree::Id;
-
-/// A value on cache lines of its own, so that writing it disturbs no reader of another.
-#[derive(Default)]
-#[repr(align(128))]
-struct Apart<T>(T);
+use crate::{
+    base::{Apart, lock},
+    tree::Id,
+};
 
 /// The squares that one thread offers.
 #[derive(Default)]
@@ -40,10 +38,7 @@ impl Offers {
     }
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
+#[derive(Default)]
 pub(super) struct Team {
     /// Indexed by thread.
     offers: Vec<Apart<Offers>>,
@@ -59,13 +54,7 @@ pub(super) struct Team {
 
 impl Team {
     pub(super) fn new(threads: usize) -> Self {
-        Self {
-            offers: (0..threads).map(|_| Apart::default()).collect(),
-            idle: Apart::default(),
-            unmetered: Apart::default(),
-            ended: Apart::default(),
-            end: Default::default(),
-        }
+        Self { offers: (0..threads).map(|_| Apart::default()).collect(), ..Self::default() }
     }
 
     pub(super) fn has_ended(&self) -> bool {

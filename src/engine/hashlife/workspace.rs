@@ -18,13 +18,13 @@ pub(super) struct Frame {
 }
 
 /// The buffers of one thread, which the calling thread keeps from step to step.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Workspace {
     pub(super) store: Buffers,
     pub(super) scratch: Scratch,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Scratch {
     /// Indexed by the depth of the recursion.
     pub(super) frames: Vec<Frame>,
@@ -34,12 +34,6 @@ pub(super) struct Scratch {
 }
 
 impl Workspace {
-    pub(super) fn new() -> Self {
-        let scratch =
-            Scratch { frames: Vec::new(), squares: Vec::new(), results: Vec::new(), pad: Pad::new() };
-        Self { store: Buffers::default(), scratch }
-    }
-
     /// The squares that a halted recursion was working on.
     pub(super) fn unfinished(&self) -> impl Iterator<Item = Id> {
         self.scratch.frames.iter().rev().flat_map(|frame| frame.parts.iter().chain(&frame.batch)).copied()

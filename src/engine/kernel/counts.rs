@@ -1,7 +1,7 @@
 //! Circuits for rules that only count their neighbours: adders, and then a test of the sum.
 
 use super::{Circuit, Rows};
-use crate::rule::{CENTRE, Neighbourhood, Neighbours, Rule};
+use crate::rule::{Neighbours, Rule};
 
 /// A number from 0 to 3 for each cell.
 #[derive(Clone, Copy)]
@@ -123,11 +123,6 @@ impl<V: Rows> Choices<V> {
     }
 }
 
-/// What becomes of a cell with these `neighbours`: bit 0 if it is dead, and bit 1 if it is alive.
-pub(super) fn fate(rule: &Rule, neighbours: Neighbourhood) -> u8 {
-    u8::from(rule.lives(neighbours)) | u8::from(rule.lives(neighbours | CENTRE)) << 1
-}
-
 /// The *totals* of the middle two of four rows, lowest bit first. A total counts the cell itself with its neighbours,
 /// so that both can start from the sum of those two rows.
 #[inline(always)]
@@ -144,25 +139,13 @@ pub(super) fn totals<V: Rows>([above, upper, lower, below]: [&Row<V>; 4]) -> [[V
     totals
 }
 
-/// The [`fate`] for each count of `counted` cells, unless the rule tells apart two neighbourhoods with the same count.
-fn fates(rule: &Rule, counted: Neighbours) -> Option<[u8; 9]> {
-    let mut fates: [Option<u8>; 9] = [None; 9];
-    for neighbours in (0..512).filter(|cells: &Neighbourhood| cells & CENTRE == 0) {
-        let fate = fate(rule, neighbours);
-        if *fates[counted.count(neighbours)].get_or_insert(fate) != fate {
-            return None;
-        }
-    }
-    Some(fates.map(Option::unwrap_or_default))
-}
-
 impl Counts {
     /// `None` unless `rule` is a B/S rule.
     pub(super) fn new(rule: &Rule) -> Option<Self> {
-        fates(rule, Neighbours::Moore).map(Self::of_totals)
+        rule.fates(Neighbours::Moore).map(Self::of_totals)
     }
 
-    /// The polynomial in [`totals`] that has this [`fate`] for each number of neighbours.
+    /// The polynomial in [`totals`] that has this [fate](Rule::fate) for each number of neighbours.
     pub(super) fn of_totals(fates: [u8; 9]) -> Self {
         // A live cell's total is one more than its neighbours, and so never 0. The polynomial takes a total of 9 for
         // one of 1 and adds its last term, so that unused fate is chosen to make the same term right for 8.
@@ -238,7 +221,7 @@ impl FewerCounts {
     /// `None` if the rule counts neither of the two.
     pub(super) fn new(rule: &Rule) -> Option<Self> {
         let with =
-            |counted, diagonals| Some(Self { counts: Counts::with_values(fates(rule, counted)?), diagonals });
+            |counted, diagonals| Some(Self { counts: Counts::with_values(rule.fates(counted)?), diagonals });
         with(Neighbours::VonNeumann, 0).or_else(|| with(Neighbours::Hexagonal, u64::MAX))
     }
 

@@ -7,41 +7,13 @@ use super::{
     Circuit, Rows,
     counts::{self, Choices, Coefficient, Counts, Row},
 };
-use crate::rule::{Neighbourhood, Rule};
+use crate::rule::{
+    Rule,
+    hensel::{self, SHAPES, oriented},
+};
 
 /// With more exceptions than this, table look-ups are faster.
 const MOST_EXCEPTIONS: usize = 3;
-
-/// The neighbours clockwise from the north, as bits of a [`Neighbourhood`]. A *ring* has a bit for each.
-const RING: [usize; 8] = [1, 2, 5, 8, 7, 6, 3, 0];
-
-/// A ring in one of its eight orientations.
-const fn oriented(ring: u8, orientation: usize) -> u8 {
-    let mirrored = if orientation < 4 { ring } else { ring.reverse_bits().rotate_left(1) };
-    mirrored.rotate_left(2 * orientation as u32)
-}
-
-/// Whether a ring is the least of its orientations, and so stands for them all.
-const fn is_canonical(ring: u8) -> bool {
-    let mut orientation = 0;
-    while orientation < 8 && oriented(ring, orientation) >= ring {
-        orientation += 1;
-    }
-    orientation == 8
-}
-
-/// The canonical rings of one to four cells.
-const SHAPES: [u8; 31] = {
-    let (mut shapes, mut found, mut ring) = ([0; 31], 0, 1u8);
-    while found < shapes.len() {
-        if ring.count_ones() <= 4 && is_canonical(ring) {
-            shapes[found] = ring;
-            found += 1;
-        }
-        ring += 1;
-    }
-    shapes
-};
 
 #[derive(Clone, Copy)]
 struct Exception {
@@ -66,10 +38,7 @@ impl Letters {
         if !rule.is_isotropic() {
             return None;
         }
-        let fate = |ring: u8| {
-            let cells = (0..8).map(|i| Neighbourhood::from(ring >> i & 1) << RING[i]).sum();
-            counts::fate(rule, cells)
-        };
+        let fate = |ring: u8| rule.fate(hensel::neighbourhood(ring));
         let mut usual = [fate(0), 0, 0, 0, 0, 0, 0, 0, fate(u8::MAX)];
         let mut found: Vec<Exception> = Vec::new();
         for count in 1..8u32 {
@@ -80,13 +49,12 @@ impl Letters {
             let commonest =
                 (0..4).max_by_key(|&one| rings.clone().filter(|&(_, ring)| fate(ring) == one).count())?;
             usual[count as usize] = commonest;
+            // The total is `count` for a dead cell, and one more for a live one.
+            let is_zero = |bit: u32| (!count >> bit & 1 | (!(count + 1) >> bit & 1) << 1) as u8;
             found.extend(rings.filter(|&(_, ring)| fate(ring) != commonest).map(|(shape, ring)| Exception {
                 shape,
                 inverted: u64::from_ne_bytes([inverted; 8]),
-                zeros:
-                    [0, 1, 2].map(|bit| {
-                        Coefficient::new((!count >> bit & 1 | (!(count + 1) >> bit & 1) << 1) as u8)
-                    }),
+                zeros: [0, 1, 2].map(is_zero).map(Coefficient::new),
                 applies: Coefficient::new(fate(ring) ^ commonest),
             }));
         }

@@ -48,18 +48,20 @@ pub(crate) struct Pad {
 
 const MOST_LANES: usize = 8;
 
+impl Default for Pad {
+    fn default() -> Self {
+        Self { rows: [0; _], strips: [0; _] }
+    }
+}
+
 impl Pad {
     pub(crate) const HEIGHT: usize = 64 * MOST_LANES;
-
-    pub(crate) fn new() -> Box<Self> {
-        Box::new(Self { rows: [0; _], strips: [0; _] })
-    }
 
     /// Lends `work` this thread's pad, which is several times the size of a small board.
     #[inline]
     pub(crate) fn with(work: impl FnOnce(&mut Self)) {
         thread_local!(static SPARE: Cell<Option<Box<Pad>>> = const { Cell::new(None) });
-        let mut pad = SPARE.try_with(Cell::take).ok().flatten().unwrap_or_else(Self::new);
+        let mut pad = SPARE.try_with(Cell::take).ok().flatten().unwrap_or_default();
         work(&mut pad);
         // A thread that is ending has no more use for it.
         let _ = SPARE.try_with(|spare| spare.set(Some(pad)));
@@ -199,11 +201,8 @@ impl Kernel {
     /// fastest with one for each of the [`lanes`](Self::lanes).
     #[inline]
     pub(crate) fn advance_stack(&self, pad: &mut Pad, count: usize, height: usize, generations: u32) {
-        self.run(
-            pad,
-            Sweep { height: count * height, generations, separate_strips: count == self.lanes() },
-            self.inverted,
-        );
+        let separate_strips = count == self.lanes();
+        self.run(pad, Sweep { height: count * height, generations, separate_strips }, self.inverted);
     }
 
     /// Advances by one generation a ring of true cells that is cut into strips already, and followed by the spare pair.

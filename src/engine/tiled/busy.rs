@@ -75,7 +75,7 @@ impl Tiles {
         meter: &Meter<'_>,
         done: &mut u64,
     ) -> Option<Result<()>> {
-        // Once the invariant is broken, even a short burst is cheaper than a restart.
+        // After a burst the tiles need a restart (`hop` is `None`), which costs more than even a short burst.
         if self.lease.left == 0 || generations < SHORTEST_BURST && self.hop.is_some() {
             return None;
         }

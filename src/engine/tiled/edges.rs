@@ -14,7 +14,7 @@ use crate::{
 const TILE: i64 = SIDE as i64;
 
 /// One direction of the grid. Tile 0 starts at the grid's first cell, so only the last tile is ever partial.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub(super) struct Axis {
     origin: i64,
     /// 0 if unbounded.
@@ -116,7 +116,7 @@ pub(super) struct AcrossSeam {
 }
 
 /// The grid, in terms of tiles.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub(super) struct Layout {
     pub(super) x: Axis,
     pub(super) y: Axis,

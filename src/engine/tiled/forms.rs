@@ -81,7 +81,7 @@ impl Tiled {
             *self = Self::Tiles(tiles);
         }
         let Self::Tiles(tiles) = self else { unreachable!("the tiles were just made") };
-        tiles.keep_to(budget);
+        (tiles.map.limit, tiles.threads) = (budget.memory, budget.threads);
         Ok(tiles)
     }
 }

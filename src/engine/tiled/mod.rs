@@ -39,7 +39,6 @@ pub(crate) use small::{Pile, Small};
 
 use busy::Lease;
 use cells::QueryWork;
-use edges::Layout;
 use sheet::{Bands, Change, Sheet};
 use tile_map::TileMap;
 use visit::{Share, Visit, Wave};
@@ -61,7 +60,7 @@ fn longest_hop(rule: &Rule) -> u32 {
 #[derive(Clone)]
 pub(crate) struct Tiles {
     map: TileMap,
-    kernel: Kernel,
+    pub(super) kernel: Kernel,
     threads: Threads,
     /// The longest hop that the rule allows.
     longest_hop: u32,
@@ -77,13 +76,9 @@ pub(crate) struct Tiles {
 
 impl Tiles {
     pub(crate) fn new(rule: &Rule, budget: &Budget) -> Self {
-        Self::with_kernel(Kernel::new(rule), rule, budget)
-    }
-
-    pub(crate) fn with_kernel(kernel: Kernel, rule: &Rule, budget: &Budget) -> Self {
         Self {
             map: TileMap::new(rule.grid(), budget.memory),
-            kernel,
+            kernel: Kernel::new(rule),
             threads: budget.threads,
             longest_hop: longest_hop(rule),
             hop: None,
@@ -97,15 +92,11 @@ impl Tiles {
 
     /// Changes the rule, unless it has another grid, on which the tiles would lie differently.
     pub(crate) fn try_set_rule(&mut self, rule: &Rule) -> bool {
-        let same_grid = self.map.layout == Layout::new(rule.grid());
+        let same_grid = self.map.layout.grid == rule.grid();
         if same_grid {
             (self.kernel, self.longest_hop, self.hop) = (Kernel::new(rule), longest_hop(rule), None);
         }
         same_grid
-    }
-
-    fn keep_to(&mut self, budget: &Budget) {
-        (self.map.limit, self.threads) = (budget.memory, budget.threads);
     }
 
     pub(crate) fn tiles(&self) -> usize {
@@ -127,16 +118,11 @@ impl Tiles {
         done: &mut u64,
     ) -> Result<()> {
         let before = *done;
-        match self.waves(generations, until, meter, done) {
-            Err(error) if error.kind() != ErrorKind::Cancelled && self.shrink() => {
-                if *done > before {
-                    Ok(())
-                } else {
-                    self.waves(generations, until, meter, done)
-                }
-            }
-            result => result,
+        let result = self.waves(generations, until, meter, done);
+        if result.as_ref().is_err_and(|error| error.kind() != ErrorKind::Cancelled) && self.shrink() {
+            return if *done > before { Ok(()) } else { self.waves(generations, until, meter, done) };
         }
+        result
     }
 
     /// Gives back all memory but that of the present cells, and tells whether that freed any tiles.

@@ -13,10 +13,7 @@
 //!
 //! A slab takes no memory of its own: it lies in the other sheets, and so breaks the invariant of the tiles.
 
-use std::{
-    ops::Range,
-    sync::{Mutex, PoisonError},
-};
+use std::ops::Range;
 
 use fearless_simd::dispatch;
 
@@ -56,12 +53,10 @@ impl Slab {
         let fits =
             tiles <= MOST_TILES.min(map.limit.share(Share::ONE_OF_TWO).room_for(TileMap::BYTES_PER_TILE));
         let is_twisted = layout.grid.edges() == Edges::Twisted && (across.wraps || down.wraps);
-        (fits && !is_twisted && across.len() > 1).then(|| Self {
-            ring: (down.cells + 2).next_multiple_of(2 * lanes),
-            across,
-            down,
-            lanes,
-        })
+        if !fits || is_twisted || across.len() < 2 {
+            return None;
+        }
+        Some(Self { ring: (down.cells + 2).next_multiple_of(2 * lanes), across, down, lanes })
     }
 
     /// The work of a generation. Like the memory, it is the same for every width of vector.
@@ -172,15 +167,10 @@ impl Slab {
         let rims: [[usize; 4]; FULL_HOP as usize] = std::array::from_fn(|i| {
             [self.ring - 1, 0, height - 1, height].map(|y| self.position(y, generations.start + i as u64))
         });
-        let shares =
-            Mutex::new(words.chunks_mut(per_share * self.column_words()).zip((0..).step_by(per_share)));
-        let next = || shares.lock().unwrap_or_else(PoisonError::into_inner).next();
-        let work = || {
-            while let Some((words, first)) = next() {
-                dispatch!(kernel.level(), _ => self.advance_share(words, first, &generations, &rims, kernel));
-            }
-        };
-        threads.run(count, work, |_| work());
+        let shares = words.chunks_mut(per_share * self.column_words()).zip((0..).step_by(per_share));
+        threads.for_each(count, shares, |(words, first)| {
+            dispatch!(kernel.level(), _ => self.advance_share(words, first, &generations, &rims, kernel));
+        });
     }
 
     /// Advances the columns from `first` on, whose outermost halos are there already. For each generation, `rims` has the

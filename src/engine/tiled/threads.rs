@@ -1,12 +1,12 @@
 //! A wave's visits, shared among threads.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use super::{
     awake::AwakeBands,
     visit::{Share, Wave},
 };
-use crate::base::Threads;
+use crate::base::{Threads, lock};
 
 /// How many of `threads` are worth waking for `work`.
 pub(super) fn worthwhile(work: u64, threads: Threads) -> usize {
@@ -19,18 +19,14 @@ pub(super) fn worthwhile(work: u64, threads: Threads) -> usize {
 pub(super) fn visit(wave: &Wave<'_>, all: Share<'_>, awake: &mut AwakeBands, threads: Threads, count: usize) {
     const VISITS_PER_SHARE: usize = 96;
     let Share { visits, mut sheets, mut first_tile } = all;
-    let shares = Mutex::new(visits.chunks_mut(VISITS_PER_SHARE).filter_map(move |visits| {
+    let shares = visits.chunks_mut(VISITS_PER_SHARE).filter_map(move |visits| {
         let end = visits.last()?.tile as usize + 1;
         let sheets = sheets.split_off_mut(..end - first_tile)?;
         Some(Share { visits, sheets, first_tile: std::mem::replace(&mut first_tile, end) })
-    }));
+    });
     let awake = Mutex::new(awake);
-    let next = || shares.lock().unwrap_or_else(PoisonError::into_inner).next();
-    let work = || {
-        while let Some(mut share) = next() {
-            wave.visit(&mut share);
-            wave.wake_neighbours(share.visits, &mut awake.lock().unwrap_or_else(PoisonError::into_inner));
-        }
-    };
-    threads.run(count, work, |_| work());
+    threads.for_each(count, shares, |mut share| {
+        wave.visit(&mut share);
+        wave.wake_neighbours(share.visits, &mut lock(&awake));
+    });
 }

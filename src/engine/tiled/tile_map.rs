@@ -53,12 +53,8 @@ impl TileMap {
     pub(super) const BYTES_PER_TILE: usize = 2 * size_of::<Sheet>() + size_of::<Links>() + 96;
 
     pub(super) fn new(grid: Grid, limit: MemoryLimit) -> Self {
-        Self::with_layout(Layout::new(grid), limit)
-    }
-
-    fn with_layout(layout: Layout, limit: MemoryLimit) -> Self {
         Self {
-            layout,
+            layout: Layout::new(grid),
             index: KeyMap::default(),
             links: vec![Links::default()],
             present: Pages::of([Sheet::EMPTY]),
@@ -183,7 +179,7 @@ impl TileMap {
     }
 
     fn packed(&self) -> Result<Self> {
-        let mut packed = Self::with_layout(self.layout, self.limit);
+        let mut packed = Self::new(self.layout.grid, self.limit);
         packed.other = Pages::of(self.other.first().cloned());
         for (old, links) in
             self.links.iter().enumerate().skip(1).filter(|(_, links)| links.around[4] != MISSING)
@@ -254,9 +250,8 @@ impl TileMap {
             if is_edge && layout.grid.wraps() {
                 // Being near is mutual: the cells that the changed bands see across a seam also see them.
                 let mut result = Ok(());
-                layout.across_seams(place, span(change.anywhere), &mut |part| match self
-                    .find_or_add(part.tile)
-                {
+                let bands = span(change.anywhere);
+                layout.across_seams(place, bands, &mut |part| match self.find_or_add(part.tile) {
                     Ok(neighbour) => self.awake.wake(neighbour, bands_of(part.rows)),
                     Err(error) => result = Err(error),
                 });

@@ -283,30 +283,27 @@ impl Wave<'_> {
     fn gather_across_seams(&self, links: &Links, visit: &Visit, pad: &mut Pad) {
         let (left, top) = self.layout.corner(links.place);
         let (left, top) = (left - HALO as i64, top + 4 * i64::from(visit.first) - HALO as i64);
-        self.layout.across_seams(
-            links.place,
-            visit.bands(),
-            &mut |AcrossSeam { tile, columns, rows, piece }| {
-                let sheet = &self.present[self.index.get(&Key(tile)).copied().unwrap_or(MISSING) as usize];
-                let (x, y) = self.layout.corner(tile);
-                let (x, y) = (x + columns.start as i64, y + rows.start as i64);
-                let mask = bits(0..columns.len());
-                let cells = sheet.rows()[rows].iter().map(|row| row >> (HALO + columns.start) & mask);
-                let in_pad = |cell| {
-                    let (x, y) = piece.image_of(cell);
-                    ((x - left) as usize, (y - top) as usize)
-                };
-                if piece.turn == Symmetry::Identity {
-                    let (x, y) = in_pad((x, y));
-                    pad.rows[y..].iter_mut().zip(cells).for_each(|(row, cells)| *row |= cells << x);
-                } else {
-                    for (y, cells) in (y..).zip(cells) {
-                        for (x, y) in (Block { x, y, rows: &[cells] }).cells().map(in_pad) {
-                            pad.rows[y] |= 1 << x;
-                        }
+        let mut gather = |AcrossSeam { tile, columns, rows, piece }| {
+            let sheet = &self.present[self.index.get(&Key(tile)).copied().unwrap_or(MISSING) as usize];
+            let (x, y) = self.layout.corner(tile);
+            let (x, y) = (x + columns.start as i64, y + rows.start as i64);
+            let mask = bits(0..columns.len());
+            let cells = sheet.rows()[rows].iter().map(|row| row >> (HALO + columns.start) & mask);
+            let in_pad = |cell| {
+                let (x, y) = piece.image_of(cell);
+                ((x - left) as usize, (y - top) as usize)
+            };
+            if piece.turn == Symmetry::Identity {
+                let (x, y) = in_pad((x, y));
+                pad.rows[y..].iter_mut().zip(cells).for_each(|(row, cells)| *row |= cells << x);
+            } else {
+                for (y, cells) in (y..).zip(cells) {
+                    for (x, y) in (Block { x, y, rows: &[cells] }).cells().map(in_pad) {
+                        pad.rows[y] |= 1 << x;
                     }
                 }
-            },
-        );
+            }
+        };
+        self.layout.across_seams(links.place, visit.bands(), &mut gather);
     }
 }

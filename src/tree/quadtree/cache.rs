@@ -3,14 +3,12 @@
 //! A short step changes few squares. With the answers for the others at hand, the population and the bounds
 //! cost what changed. The answers are keyed by id, so a collection must drop them.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
-use hashbrown::HashMap;
 use num_bigint::BigUint;
-use rustc_hash::FxBuildHasher;
 
 use super::Id;
-use crate::base::{MemoryLimit, Share};
+use crate::base::{FastMap, MemoryLimit, Share, lock};
 
 /// A sum for each square that has been added up.
 #[derive(Default)]
@@ -18,8 +16,8 @@ pub(super) struct KnownSums {
     /// A map would outweigh the tree itself. So once many nodes have been seen, the sums that fit go here, by
     /// position, with 0 for unknown.
     pub(super) dense: Vec<u32>,
-    pub(super) small: HashMap<Id, u128, FxBuildHasher>,
-    pub(super) large: HashMap<Id, BigUint, FxBuildHasher>,
+    pub(super) small: FastMap<Id, u128>,
+    pub(super) large: FastMap<Id, BigUint>,
 }
 
 /// A side of a square.
@@ -32,15 +30,15 @@ pub(super) enum Side {
 }
 
 /// The empty columns or rows between a side of a square and its live cells.
-pub(super) type KnownMargins = HashMap<(Id, Side), u64, FxBuildHasher>;
+pub(super) type KnownMargins = FastMap<(Id, Side), u64>;
 
 #[derive(Default)]
-pub(super) struct Answers {
+pub(super) struct KnownAnswers {
     pub(super) populations: KnownSums,
     pub(super) margins: KnownMargins,
 }
 
-impl Answers {
+impl KnownAnswers {
     fn memory(&self) -> usize {
         /// The digits of a large sum, in a tree of middling depth.
         const BYTES_PER_LARGE_SUM: usize = 256;
@@ -54,15 +52,15 @@ impl Answers {
 }
 
 #[derive(Default)]
-pub(super) struct QueryCache(Mutex<Answers>);
+pub(super) struct QueryCache(Mutex<KnownAnswers>);
 
 impl QueryCache {
     /// Runs `query` with the answers so far. They are kept unless they have outgrown a sixteenth of `limit`.
-    pub(super) fn with<T>(&self, limit: MemoryLimit, query: impl FnOnce(&mut Answers) -> T) -> T {
-        let mut answers = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+    pub(super) fn with<T>(&self, limit: MemoryLimit, query: impl FnOnce(&mut KnownAnswers) -> T) -> T {
+        let mut answers = lock(&self.0);
         let result = query(&mut answers);
         if answers.memory() > limit.share(Share::ANSWERS).0 {
-            *answers = Answers::default();
+            *answers = KnownAnswers::default();
         }
         result
     }

@@ -11,7 +11,7 @@ use super::{
     mark::Marks,
     memo::State,
     store::node_key,
-    table::{GROUP, positions},
+    table::{GROUP, all_positions, positions},
 };
 use crate::base::Threads;
 
@@ -26,10 +26,6 @@ fn ranks(marks: &[AtomicU64]) -> Vec<usize> {
         total
     });
     [0].into_iter().chain(before).collect()
-}
-
-fn marked(marks: &[AtomicU64]) -> impl Iterator<Item = usize> {
-    marks.iter().enumerate().flat_map(|(group, bits)| positions(group, bits.load(Relaxed)))
 }
 
 impl Quadtree {
@@ -54,7 +50,8 @@ impl Quadtree {
         marks.add_recent(store, memory / 4 * 3, threads, poll)?;
         self.forget_unmarked_memos(&marks, threads, poll)?;
         // A sweep leaves each table its share of the memory. A table that would stay nearly full needs the other's.
-        let crowded = |marks: &[AtomicU64], groups: usize| marked(marks).count() > groups * GROUP / 8 * 7;
+        let crowded =
+            |marks: &[AtomicU64], groups: usize| all_positions(marks).count() > groups * GROUP / 8 * 7;
         let must_move = store.memory() > store.limit.0
             || store.exhausted[0] && crowded(&marks.nodes, store.nodes.groups())
             || store.exhausted[1] && crowded(&marks.leaves, store.leaves.groups());
@@ -103,7 +100,7 @@ impl Quadtree {
         threads.share(marks.nodes.len().div_ceil(GROUPS_PER_PART), work, poll).1
     }
 
-    /// Drops the unmarked squares, and tells whether memory was given back if that is `wanted`.
+    /// Drops the unmarked squares. Returns false if a compaction is `wanted`, but would take too long.
     fn keep_only(&mut self, marks: Marks, wanted: bool) -> bool {
         self.cache = Default::default();
         let compacts = wanted && marks.bytes() <= QUICK_TO_COMPACT;
@@ -128,10 +125,10 @@ impl Quadtree {
             Id::new(ranks[group] + earlier.count_ones() as usize, id.is_leaf())
         };
         let store = &mut self.store;
-        for (new, old) in marked(&marks.leaves).enumerate() {
+        for (new, old) in all_positions(&marks.leaves).enumerate() {
             store.leaves.view().write(new, &store.leaves.view().key(old), []);
         }
-        for (new, old) in marked(&marks.nodes).map(|old| Id::new(old, false)).enumerate() {
+        for (new, old) in all_positions(&marks.nodes).map(|old| Id::new(old, false)).enumerate() {
             let (memo, state) = (moved(store.memo(old).square()), store.memo(old).state());
             store.nodes.view().write(new, &node_key(store.quarters(old).map(moved)), [0; 2]);
             store.memo(Id::new(new, false)).set(memo, state);

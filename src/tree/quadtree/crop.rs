@@ -12,8 +12,8 @@ type Sides = [i128; 4];
 /// The part of a square that is kept: its first column and row and its last ones, counted within the square.
 type Kept = [u64; 4];
 
-/// No cut lies beyond `i64`, so a larger square is cut as one of this level would be. Of such squares only the two rows
-/// and columns at the origin are cut at all, and those further out count as the next ones.
+/// Every cut lies within `i64`, so a square above this level is treated as one of this level. A cut can cross only the
+/// two rows and columns of them that touch the origin, so the places of all others are clamped to one step further out.
 const HIGHEST_CUT: u32 = ADDRESSED_LEVEL - 1;
 
 impl Quadtree {

@@ -111,7 +111,7 @@ impl<'a, const KEY: usize, const NOTES: usize> Inserter<'a, KEY, NOTES> {
             && page(self.groups.start) != page(self.groups.end)
             && let Some(entry) = self.view.entries.get((page(self.groups.end) + 1) * HUGE_PAGE / size + 1)
         {
-            // This is a write to the system, and changes nothing.
+            // The value stays the same, but the system sees a write and so provides the page.
             _ = entry.0[0].compare_exchange(0, 0, Relaxed, Relaxed);
         }
     }

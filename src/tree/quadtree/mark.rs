@@ -41,7 +41,7 @@ impl Marks {
         word.load(Relaxed) & bit != 0
     }
 
-    /// Marks `squares` and all that they are made of, and likewise their memos if those are `wanted`.
+    /// Marks `squares` and all that they are made of, and if `with_memos` their memos too.
     pub(super) fn add<E>(
         &self,
         store: &Store,
@@ -75,6 +75,7 @@ impl Marks {
         const AGES: [Tick; 9] = [2, 4, 6, 9, 13, 18, 24, 48, Tick::MAX];
         let (now, mut youngest) = (store.tick(), 0);
         for oldest in AGES.into_iter().take_while(|_| self.bytes() < bytes) {
+            let is_of_age = |tick: Tick| (youngest..=oldest).contains(&now.wrapping_sub(tick));
             self.in_parts(
                 store,
                 self.nodes.len().div_ceil(GROUPS_PER_PART),
@@ -83,15 +84,10 @@ impl Marks {
                 |part, found| {
                     let groups = (part * GROUPS_PER_PART..self.nodes.len()).take(GROUPS_PER_PART);
                     for group in groups.take_while(|_| self.bytes() < bytes) {
-                        for node in positions(group, store.nodes.used[group].load(Relaxed))
-                            .map(|node| Id::new(node, false))
-                        {
+                        for position in positions(group, store.nodes.used[group].load(Relaxed)) {
+                            let node = Id::new(position, false);
                             let memo = store.memo(node);
-                            if memo
-                                .state()
-                                .last_use()
-                                .is_some_and(|tick| (youngest..=oldest).contains(&now.wrapping_sub(tick)))
-                            {
+                            if memo.state().last_use().is_some_and(is_of_age) {
                                 found.extend([node, memo.square()]);
                             }
                         }

@@ -29,8 +29,8 @@ const CLAIMED: u32 = 1 << 31;
 #[derive(Clone, Copy)]
 pub(super) struct Memo<'a>(pub(super) &'a [AtomicU32; 2]);
 
-/// What a node knew at one moment.
-#[derive(Clone, Copy)]
+/// The state of a node's memo, as read at one moment.
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct State(u32);
 
 impl State {
@@ -51,11 +51,6 @@ impl State {
     #[inline(always)]
     pub(super) fn knows(self, topic: Topic) -> bool {
         self.0 >> Tick::BITS == topic
-    }
-
-    #[inline(always)]
-    pub(super) fn is(self, other: Self) -> bool {
-        self.0 == other.0
     }
 
     /// When the memo was last of use, if there is one.

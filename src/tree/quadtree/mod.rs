@@ -29,7 +29,7 @@ mod writer;
 
 pub(crate) use edit::{Patch, locate};
 pub(crate) use memo::Topic;
-pub(crate) use query::{Sample, Sums};
+pub(crate) use query::{LeafSample, Sums};
 pub(crate) use store::{Id, LEAF_LEVEL, Leaf, Quarters, Store};
 pub(crate) use table::Full;
 pub(crate) use writer::{Buffers, PackedLeaf, Reader, Writer};

@@ -100,8 +100,8 @@ impl<'a> Sums<'a> {
     }
 }
 
-/// Part of a pattern that stands for the whole.
-pub(crate) struct Sample {
+/// Some of a pattern's leaves, from which the cost of the whole is estimated.
+pub(crate) struct LeafSample {
     pub(crate) areas: Vec<Rect>,
     /// The share of the pattern's occupied leaves that lie in those areas.
     pub(crate) share: f64,
@@ -135,7 +135,7 @@ impl Quadtree {
 
     /// Some evenly spaced `runs` of `length` occupied leaves, or all leaves if there are no more. Leaves are ranked
     /// quarter by quarter, so a run lies close together. Those beyond `i64` do not count.
-    pub(crate) fn sample(&self, runs: u128, length: u128) -> Sample {
+    pub(crate) fn sample(&self, runs: u128, length: u128) -> LeafSample {
         let mut sums = Sums::new(&self.store, |_| 1);
         let total: u128 = self.addressed().iter().map(|square| sums.small(square.id)).sum();
         let spacing = total.div_ceil(runs).max(length);
@@ -152,7 +152,7 @@ impl Quadtree {
                 open.extend(self.split(square));
             }
         }
-        Sample { areas, share: taken.max(1) as f64 / total.max(1) as f64, all_leaves: total as f64 }
+        LeafSample { areas, share: taken.max(1) as f64 / total.max(1) as f64, all_leaves: total as f64 }
     }
 
     /// The population of the leaves that lie wholly in `area`, counted only as far as `enough`.

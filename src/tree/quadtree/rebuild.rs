@@ -5,11 +5,8 @@
 
 use std::hash::Hash;
 
-use hashbrown::HashMap;
-use rustc_hash::FxBuildHasher;
-
 use super::{Full, Id, LEAF_LEVEL, Leaf, Quadtree, Quarters, Store};
-use crate::base::{Grow, MemoryLimit, Meter, Result};
+use crate::base::{FastMap, Grow, MemoryLimit, Meter, Result};
 
 /// The work of a square whose answer is not known yet: a few misses of the cache.
 const WORK_PER_SQUARE: u64 = 150;
@@ -58,13 +55,13 @@ impl Padded {
 
 /// The answers that a recursion has found, within a memory limit.
 pub(crate) struct Answers<K, V> {
-    known: HashMap<K, V, FxBuildHasher>,
+    known: FastMap<K, V>,
     limit: MemoryLimit,
 }
 
 impl<K: Hash + Eq, V> Answers<K, V> {
     pub(crate) fn new(limit: MemoryLimit) -> Self {
-        Self { known: HashMap::default(), limit }
+        Self { known: FastMap::default(), limit }
     }
 
     pub(crate) fn get(&self, key: &K) -> Option<&V> {

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::{
     memo::{Memo, State, Tick},
-    table::{Full, GROUP, MOST_GROUPS, Table, positions},
+    table::{Full, GROUP, MOST_GROUPS, Table, all_positions},
 };
 use crate::base::{Error, MemoryLimit, Refused, Share, Threads};
 
@@ -215,8 +215,8 @@ impl Store {
             self.nodes.memory_with(self.nodes.groups()) + self.leaves.memory_with(self.leaves.groups());
     }
 
-    /// Does the upkeep that the next square to be added would do at once: it may take seconds, in which a run
-    /// must use its threads and be stoppable. `poll` is called about every tenth of a millisecond.
+    /// Grows the tables and fills their indexes ahead of a run. Adding a square would do that too, but on one thread
+    /// and with no way to stop, and it may take seconds. `poll` is called about every tenth of a millisecond.
     pub(crate) fn prepare<E: From<Full>>(
         &mut self,
         threads: Threads,
@@ -248,10 +248,8 @@ impl Store {
     }
 
     pub(crate) fn forget_memos(&mut self) {
-        for (group, bits) in self.nodes.used.iter().enumerate() {
-            positions(group, bits.load(Relaxed))
-                .for_each(|node| self.memo(Id::new(node, false)).set_state(State::NOTHING));
-        }
+        all_positions(&self.nodes.used)
+            .for_each(|node| self.memo(Id::new(node, false)).set_state(State::NOTHING));
     }
 
     /// The present time for memos. It ticks some tens of times while the memory fills once.

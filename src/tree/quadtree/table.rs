@@ -8,7 +8,7 @@
 use std::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use super::view::{Entry, View};
-use crate::base::{Pages, Threads};
+use crate::base::{Apart, Pages, Threads};
 
 /// Positions are handed out in groups of this many: a word of a [`Table::used`].
 pub(super) const GROUP: usize = 64;
@@ -32,16 +32,17 @@ pub(super) fn positions(group: usize, mut bits: u64) -> impl Iterator<Item = usi
     })
 }
 
-/// A number that threads write often, on a cache line of its own.
-#[repr(align(64))]
-pub(super) struct Counter(pub(super) AtomicUsize);
+/// The positions of all the bits that are set in `words`, which has one word for each group.
+pub(super) fn all_positions(words: &[AtomicU64]) -> impl Iterator<Item = usize> {
+    words.iter().enumerate().flat_map(|(group, bits)| positions(group, bits.load(Relaxed)))
+}
 
 pub(super) struct Table<const KEY: usize, const NOTES: usize> {
     entries: Pages<Entry<KEY, NOTES>>,
     /// A bit for each entry that holds a key.
     pub(super) used: Vec<AtomicU64>,
     /// The first group that may have a vacancy which no thread has taken.
-    pub(super) next_group: Box<Counter>,
+    pub(super) next_group: Box<Apart<AtomicUsize>>,
     /// The first group that a thread has given back with vacancies.
     pub(super) first_returned: AtomicUsize,
     /// The groups that have been handed out, and so take memory.
@@ -70,7 +71,7 @@ impl<const KEY: usize, const NOTES: usize> Table<KEY, NOTES> {
 
     fn with_entries(entries: Pages<Entry<KEY, NOTES>>, used: Vec<AtomicU64>) -> Self {
         Self {
-            next_group: Box::new(Counter(0.into())),
+            next_group: Box::default(),
             first_returned: usize::MAX.into(),
             extent: used.len(),
             slots: Pages::new(),
@@ -84,7 +85,7 @@ impl<const KEY: usize, const NOTES: usize> Table<KEY, NOTES> {
 
     #[inline(always)]
     pub(super) fn view(&self) -> View<'_, KEY, NOTES> {
-        View::new(&self.entries, &self.slots, self.mask)
+        View { entries: &self.entries, slots: &self.slots, mask: self.mask }
     }
 
     /// The groups that there is room for.
@@ -165,7 +166,7 @@ impl<const KEY: usize, const NOTES: usize> Table<KEY, NOTES> {
     pub(super) fn retain(&mut self, mut kept: Vec<AtomicU64>) {
         kept.resize_with(self.groups(), AtomicU64::default);
         (self.used, *self.next_group.0.get_mut()) = (kept, 0);
-        // If no new index can be had, filling it will say so.
+        // If the system refuses the new index, `fill_index` tries again and reports it.
         _ = self.begin_index(self.groups());
     }
 

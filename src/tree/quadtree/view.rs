@@ -48,17 +48,12 @@ pub(super) struct Home {
 #[derive(Clone, Copy)]
 pub(super) struct View<'a, const KEY: usize, const NOTES: usize> {
     pub(super) entries: &'a [Entry<KEY, NOTES>],
-    slots: &'a [AtomicU32],
-    mask: u32,
+    pub(super) slots: &'a [AtomicU32],
+    /// The bits of a slot that are a position.
+    pub(super) mask: u32,
 }
 
 impl<'a, const KEY: usize, const NOTES: usize> View<'a, KEY, NOTES> {
-    /// `mask` has the bits of a slot that are a position.
-    #[inline(always)]
-    pub(super) fn new(entries: &'a [Entry<KEY, NOTES>], slots: &'a [AtomicU32], mask: u32) -> Self {
-        Self { entries, slots, mask }
-    }
-
     #[inline(always)]
     pub(super) fn key(&self, position: usize) -> [u64; KEY] {
         let words = &self.entries[position].0;

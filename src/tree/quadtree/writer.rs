@@ -27,7 +27,12 @@ pub(crate) struct Buffers {
 #[derive(Clone, Copy)]
 pub(crate) struct Reader<'a>(View<'a, 2, 2>);
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
+    #[inline(always)]
+    fn memo(self, id: Id) -> Memo<'a> {
+        Memo(&self.0.entries[id.0 as usize].1)
+    }
+
     #[inline(always)]
     pub(crate) fn quarters(self, id: Id) -> Quarters {
         node_quarters(self.0.key(id.0 as usize))
@@ -49,7 +54,7 @@ impl Reader<'_> {
     /// The square that the node `id` has been seen to remember. The empty square remembers itself.
     #[inline(always)]
     pub(crate) fn remembered(self, id: Id) -> Id {
-        Memo(&self.0.entries[id.0 as usize].1).square()
+        self.memo(id).square()
     }
 }
 
@@ -162,15 +167,10 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
-    #[inline(always)]
-    fn memo(&self, id: Id) -> Memo<'a> {
-        Memo(&self.nodes.view.entries[id.0 as usize].1)
-    }
-
     /// Whether the node `id`, which is not empty, has a memo on `topic`.
     #[inline(always)]
     pub(crate) fn knows(&self, id: Id, topic: Topic) -> bool {
-        self.memo(id).state().knows(topic)
+        self.reader().memo(id).state().knows(topic)
     }
 
     /// Fills `unknown` with those of `squares` that have no memo on `topic`.
@@ -185,7 +185,7 @@ impl<'a> Writer<'a> {
             let state = memo.state();
             list[found] = square;
             found += usize::from(!state.knows(topic) & !square.is_empty());
-            if notes_use && state.knows(topic) & !state.is(fresh) {
+            if notes_use && state.knows(topic) & (state != fresh) {
                 memo.set_state(fresh);
             }
         }
@@ -199,9 +199,9 @@ impl<'a> Writer<'a> {
         while batch.len() < most
             && let Some(&square) = squares.split_off_first()
         {
-            let memo = self.memo(square);
+            let memo = self.reader().memo(square);
             let state = memo.state();
-            if !state.knows(topic) && !state.is(self.claim) {
+            if !state.knows(topic) && state != self.claim {
                 memo.set_state(self.claim);
                 batch.push(square);
             }
@@ -214,7 +214,7 @@ impl<'a> Writer<'a> {
         /// Threads share the clock, so they advance it seldom.
         const MEMOS_PER_COUNT: usize = 1024;
         let state = State::knowing(topic, self.now);
-        nodes.iter().zip(memos).for_each(|(&node, &memo)| self.memo(node).set(memo, state));
+        nodes.iter().zip(memos).for_each(|(&node, &memo)| self.reader().memo(node).set(memo, state));
         self.uncounted += nodes.len();
         if self.uncounted >= MEMOS_PER_COUNT {
             self.store.clock.fetch_add(std::mem::take(&mut self.uncounted), Relaxed);

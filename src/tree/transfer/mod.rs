@@ -35,12 +35,14 @@ pub(crate) trait Source {
         None
     }
 
+    /// Visits the [`blocks`](Self::blocks) of the whole pattern.
+    fn for_each_block(&self, visit: &mut dyn FnMut(Block<'_>) -> Result<()>) -> Result<()> {
+        self.bounds()?.map_or(Ok(()), |bounds| self.blocks(bounds, visit))
+    }
+
     /// Adds every live cell to `sink`.
     fn pour(&self, sink: &mut dyn Sink) -> Result<()> {
-        match self.bounds()? {
-            Some(bounds) => self.blocks(bounds, &mut |block| sink.block(block)),
-            None => Ok(()),
-        }
+        self.for_each_block(&mut |block| sink.block(block))
     }
 }
 
@@ -82,9 +84,6 @@ pub(crate) trait Sink {
     /// Takes a whole pattern, as the only thing that this sink is given. It may reach beyond `i64`.
     fn tree(&mut self, tree: Quadtree) -> Result<()> {
         self.expect_tree(&tree)?;
-        match tree.bounds()? {
-            Some(bounds) => tree.blocks(bounds, &mut |block| self.block(block)),
-            None => Ok(()),
-        }
+        tree.for_each_block(&mut |block| self.block(block))
     }
 }

@@ -54,12 +54,8 @@ impl Patches {
         for &(place, _) in self.patches.iter().chain(only_in_other) {
             let start = |place: i64, origin: i64| (i128::from(place) << LEAF_LEVEL) + i128::from(origin);
             let rows = how.rows(self.leaf(place), other.leaf(place)).map(u64::from);
-            Block::visit_clipped(
-                (start(place.0, ORIGIN.0), start(place.1, ORIGIN.1)),
-                &rows,
-                Rect::ALL,
-                visit,
-            )?;
+            let corner = (start(place.0, ORIGIN.0), start(place.1, ORIGIN.1));
+            Block::visit_clipped(corner, &rows, Rect::ALL, visit)?;
         }
         Ok(())
     }

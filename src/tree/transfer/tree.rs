@@ -41,12 +41,8 @@ fn visit_band(
 ) -> Result<()> {
     if band.first().is_none_or(|square| square.level == LEAF_LEVEL) {
         return band.iter().try_for_each(|leaf| {
-            Block::visit_clipped(
-                (leaf.left, leaf.top),
-                &tree.store.cells(leaf.id).map(u64::from),
-                area,
-                visit,
-            )
+            let rows = tree.store.cells(leaf.id).map(u64::from);
+            Block::visit_clipped((leaf.left, leaf.top), &rows, area, visit)
         });
     }
     for half in [0, 2] {

@@ -34,10 +34,10 @@ use crate::{
 const WORK_PER_LAYOUT: u64 = 40;
 const WORK_PER_ROW: u64 = 1;
 
-/// About the least work of a call on tiles. A call that takes less here is a gain.
+/// About the least work of a call on tiles. The bitmap is the faster form while its calls take less.
 const WORK_PER_CALL: u64 = 600;
 
-/// Once calls have taken this much beyond that, making tiles is cheap by comparison.
+/// The cells move to tiles once calls have exceeded that by this much in all, which is more than making tiles costs.
 const MOST_EXCESS_WORK: u64 = 100_000;
 
 #[derive(Clone)]

@@ -24,7 +24,7 @@ pub(super) struct Slot {
     pub(super) y: i64,
     pub(super) first: usize,
     pub(super) height: usize,
-    /// The columns for which this slot answers. The others are copied from its neighbours, and go wrong as it runs.
+    /// The columns whose cells are read from this slot. The others are copies from its neighbours, and go stale as it runs.
     pub(super) owned: u64,
 }
 
