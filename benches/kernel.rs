@@ -32,7 +32,7 @@ fn bare_kernel(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("bare-kernel");
     group.throughput(Throughput::Elements(64 * 64 * u64::from(GENERATIONS)));
     for (name, rule) in RULES {
-        let (kernel, mut pad) = (Kernel::new(&rule.parse().expect("a rule")), Pad::new());
+        let (kernel, mut pad) = (Kernel::new(&rule.parse().expect("a rule")), Box::<Pad>::default());
         group.bench_function(name, |bencher| {
             bencher.iter(|| kernel.advance(black_box(&mut pad), 64, GENERATIONS))
         });

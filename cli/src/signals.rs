@@ -8,7 +8,7 @@
 
 use std::{
     sync::{
-        Mutex, Once, OnceLock, PoisonError,
+        Mutex, OnceLock, PoisonError,
         atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed},
     },
     time::{Duration, Instant},
@@ -28,11 +28,10 @@ static FROM_KEYBOARD: AtomicBool = AtomicBool::new(false);
 static FIRST: OnceLock<Instant> = OnceLock::new();
 static CLEAN_UPS: Mutex<Vec<Box<dyn FnOnce() + Send>>> = Mutex::new(Vec::new());
 
-/// Starts to catch signals, unless that has been done. One that the process was started to ignore stays ignored.
+/// Starts to catch signals. One that the process was started to ignore stays ignored.
 pub fn catch() {
-    static CAUGHT: Once = Once::new();
     // If this fails, signals keep their usual effect.
-    CAUGHT.call_once(|| drop(platform::listen()));
+    let _ = platform::listen();
 }
 
 /// From now on, the first signal only makes [`interrupted`] true.

@@ -5,6 +5,9 @@ use crate::base::{Error, ErrorKind, Result};
 /// The position `(x, y)` of a cell: x grows to the right and y downwards.
 pub type Cell = (i64, i64);
 
+/// A position that may lie beyond `i64`.
+pub(crate) type Point = (i128, i128);
+
 /// A rectangle of one or more cells.
 ///
 /// ```
@@ -158,7 +161,7 @@ impl Rect {
     }
 
     /// The rectangle between two corners that may lie beyond `i64`, cut off there.
-    pub(crate) fn saturating(corner: (i128, i128), opposite: (i128, i128)) -> Self {
+    pub(crate) fn saturating(corner: Point, opposite: Point) -> Self {
         let cut = |value: i128| value.clamp(i64::MIN.into(), i64::MAX.into()) as i64;
         Self::new((cut(corner.0), cut(corner.1)), (cut(opposite.0), cut(opposite.1)))
     }

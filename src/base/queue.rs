@@ -17,7 +17,7 @@ use std::{
     },
 };
 
-use crate::base::{Budget, Error, ErrorKind, Monitor, Result, Share, Threads, lock};
+use crate::base::{Budget, Error, ErrorKind, GoOn, Monitor, Result, Share, Threads, lock};
 
 /// What a thread may take that no limit counts: its stack, short lists, and the blocks that its allocator keeps.
 /// The process has room for that of one thread, and that of the others comes out of the limit.
@@ -77,7 +77,7 @@ pub(crate) fn run<J: Job>(
             stopped.store(true, Relaxed);
         }
     };
-    let take_part = |_, go_on: &mut dyn FnMut() -> bool| {
+    let take_part = |_, go_on: GoOn<'_>| {
         if !is_open() {
             return;
         }

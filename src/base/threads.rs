@@ -17,6 +17,9 @@ use std::{
 /// last pieces of a job take.
 const YIELDS_BEFORE_SLEEP: usize = 200;
 
+/// Tells a long part of some shared work whether to go on.
+pub(crate) type GoOn<'a> = &'a mut dyn FnMut() -> bool;
+
 /// A bound on threads, the calling one included. 0 stands for all cores.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Threads(pub(crate) usize);
@@ -48,12 +51,12 @@ impl Threads {
     /// Does `work` on each of the parts `0..parts`, which the threads take in order.
     ///
     /// This thread calls `poll` after each of its parts and while it waits for the others. An error lets no other
-    /// part begin, and a long one learns of it from the function that `work` is given, which returns whether to
-    /// go on. The result says how many parts were begun, which are always the first ones.
+    /// part begin, and a long one learns of it from its [`GoOn`]. The result says how many parts were begun, which are
+    /// always the first ones.
     pub(crate) fn share<E>(
         self,
         parts: usize,
-        work: impl Fn(usize, &mut dyn FnMut() -> bool) + Sync,
+        work: impl Fn(usize, GoOn<'_>) + Sync,
         poll: &mut impl FnMut() -> Result<(), E>,
     ) -> (usize, Result<(), E>) {
         let (next, helping, stopped) = (AtomicUsize::new(0), AtomicUsize::new(0), AtomicBool::new(false));

@@ -1,6 +1,6 @@
 //! The eight symmetries of the square, and motions: a symmetry followed by a shift.
 
-use crate::base::{Cell, Rect, Result, by_name, moved_too_far};
+use crate::base::{Cell, Point, Rect, Result, by_name, moved_too_far};
 
 /// One of the eight ways to turn or mirror the plane about the cell `(0, 0)`.
 ///
@@ -156,7 +156,7 @@ impl Motion {
 
     /// Where a position goes, within `i64` or beyond.
     #[inline]
-    pub(crate) fn apply_wide(self, (x, y): (i128, i128)) -> (i128, i128) {
+    pub(crate) fn apply_wide(self, (x, y): Point) -> Point {
         let (x, y) = if self.symmetry.swaps_axes() { (y, x) } else { (x, y) };
         let (reverses_x, reverses_y) = self.symmetry.reverses();
         (self.shift.0 + if reverses_x { -x } else { x }, self.shift.1 + if reverses_y { -y } else { y })

@@ -24,7 +24,7 @@ mod tiled;
 
 pub use self::core::Changes;
 
-pub(crate) use self::core::{Core, Visit};
+pub(crate) use self::core::Core;
 pub(crate) use batch::Batch;
 pub(crate) use cycle::Brent;
 pub(crate) use kernel::*;
@@ -39,7 +39,7 @@ use rustc_hash::FxBuildHasher;
 
 use crate::{
     base::{Cell, Rect, Result},
-    tree::Source,
+    tree::{Source, Visitor},
 };
 
 /// What every engine offers apart from time, which each takes in steps of its own kind.
@@ -59,7 +59,7 @@ pub(crate) trait Cells {
 
     /// After a step of one generation, visits at least those live cells that were dead two generations ago.
     /// The blocks come in any order, and may be empty.
-    fn new_blocks(&self, visit: Visit<'_>) -> Result<()> {
+    fn new_blocks(&self, visit: Visitor<'_>) -> Result<()> {
         self.source().blocks(Rect::ALL, visit)
     }
 

@@ -61,7 +61,7 @@ impl Sparse {
     }
 
     /// Advances one generation, or on an error none.
-    pub(crate) fn step(&mut self, meter: &mut Meter<'_>) -> Result<()> {
+    pub(crate) fn step(&mut self, meter: &Meter<'_>) -> Result<()> {
         self.limit.check(self.len().saturating_mul(STEP_BYTES_PER_CELL))?;
         if self.cells.touches_rim() {
             return Err(Error::beyond_i64());
@@ -79,7 +79,7 @@ impl Sparse {
         Ok(())
     }
 
-    fn next_by_table(&self, meter: &mut Meter<'_>) -> Result<CellSet> {
+    fn next_by_table(&self, meter: &Meter<'_>) -> Result<CellSet> {
         let (rule, grid) = (self.rule.phase(self.odd), self.rule.grid());
         let mut seen: KeyMap<Neighbourhood> = KeyMap::default();
         seen.make_room(4 * self.len())?;

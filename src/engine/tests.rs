@@ -11,9 +11,7 @@ use crate::{
 };
 
 fn cells_of(engine: &dyn Cells) -> CellSet {
-    let mut sink = SetSink::new(MemoryLimit::default());
-    engine.source().pour(&mut sink).unwrap();
-    sink.cells
+    SetSink::collect(engine.source(), MemoryLimit::default()).unwrap()
 }
 
 proptest! {
@@ -26,7 +24,7 @@ proptest! {
         generations in 1..40u64,
     ) {
         let (rule, limit): (Rule, _) = (rule.parse().unwrap(), MemoryLimit::default());
-        let meter = &mut Meter::default();
+        let meter = &Meter::default();
         let mut set = Sparse::new(cells.iter().copied().collect(), &rule, limit);
         (0..generations).for_each(|_| set.step(meter).unwrap());
         for level in levels() {
@@ -55,7 +53,7 @@ proptest! {
 fn run_on_tiles(cells: &CellSet, settle: u64, measured: u64, at_a_time: u64) -> (Tiles, u64) {
     let mut tiled = Tiles::new(&Rule::LIFE, &Budget::default());
     cells.pour(&mut tiled).unwrap();
-    let meter = &mut Meter::default();
+    let meter = &Meter::default();
     let (mut done, mut start) = (0, 0);
     while done < settle + measured {
         if done <= settle {

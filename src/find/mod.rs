@@ -89,11 +89,11 @@ fn scan<T>(
     haystack: &Core,
     budget: &Budget,
     shapes: &NeedleShapes,
-    work: impl FnOnce(&mut Scan<'_, '_>) -> Result<T>,
+    work: impl FnOnce(&mut Scan<'_>) -> Result<T>,
 ) -> Result<T> {
     let (tree, mut meter) = (haystack.tree(budget)?, haystack.meter(budget));
     meter.set_limit(budget.memory.beside(haystack.memory()));
     let held = meter.hold(if haystack.is_tree() { 0 } else { tree.store.memory() });
-    held.and_then(|()| work(&mut Scan::new(&tree, shapes, &mut meter)))
+    held.and_then(|()| work(&mut Scan::new(&tree, shapes, &meter)))
         .map_err(|error| budget.memory.restate(error))
 }

@@ -11,7 +11,7 @@ use super::{
     stencil::{Bitmap, Places},
 };
 use crate::{
-    base::{Cell, Count, Error, Meter, Result},
+    base::{Cell, Count, Error, Meter, Point, Result},
     cell_set::{Key, KeyMap},
     tree::{
         ADDRESSED_LEVEL, Id, LEAF_LEVEL, ORIGIN, Quadtree,
@@ -25,21 +25,21 @@ const WORK_PER_SECTION: u64 = 150;
 type Quad = [Padded; 4];
 
 /// Takes a shape, and the column and row within the quad at which its border starts.
-type Found<'a> = &'a mut dyn FnMut(&Shape, (i128, i128)) -> Result<()>;
+type Found<'a> = &'a mut dyn FnMut(&Shape, Point) -> Result<()>;
 
-pub(super) struct Scan<'a, 'm> {
+pub(super) struct Scan<'a> {
     tree: &'a Quadtree,
     shapes: &'a NeedleShapes,
     /// The level of the smallest quads whose squares are as large as any shape with its border.
     base_level: u32,
-    counts: Answers<Quad, Count>,
-    meter: &'a mut Meter<'m>,
+    counts: Answers<'a, Quad, Count>,
+    meter: &'a Meter<'a>,
 }
 
-impl<'a, 'm> Scan<'a, 'm> {
-    pub(super) fn new(tree: &'a Quadtree, shapes: &'a NeedleShapes, meter: &'a mut Meter<'m>) -> Self {
+impl<'a> Scan<'a> {
+    pub(super) fn new(tree: &'a Quadtree, shapes: &'a NeedleShapes, meter: &'a Meter<'a>) -> Self {
         let base_level = (shapes.longest_side + 2).next_power_of_two().ilog2().max(LEAF_LEVEL);
-        Self { tree, shapes, base_level, counts: Answers::new(meter.free()), meter }
+        Self { tree, shapes, base_level, counts: Answers::new(meter), meter }
     }
 
     /// The number of matches.
@@ -100,20 +100,15 @@ impl<'a, 'm> Scan<'a, 'm> {
                 count.0 += self.count_in(*part, level - 1)?.0;
             }
         }
-        self.counts.insert(quad, count.clone(), 0, self.meter)?;
+        self.counts.insert(quad, count.clone(), 0)?;
         Ok(count)
     }
 
-    fn list_in(
-        &mut self,
-        quad: Quad,
-        level: u32,
-        (left, top): (i128, i128),
-        matches: &mut Vec<Match>,
-    ) -> Result<()> {
+    fn list_in(&mut self, quad: Quad, level: u32, corner: Point, matches: &mut Vec<Match>) -> Result<()> {
         if self.count_in(quad, level)? == 0 {
             return Ok(());
         }
+        let (left, top) = corner;
         if level == self.base_level {
             return self.search(quad, &mut |shape, (x, y)| {
                 let position = i64::try_from(left + x + 1).ok().zip(i64::try_from(top + y + 1).ok());

@@ -8,7 +8,7 @@ use super::{
     shapes::{NeedleShapes, Shape},
 };
 use crate::{
-    base::{Budget, Cell, FastSet, MemoryLimit, Rect, Result},
+    base::{Budget, Cell, FastSet, MemoryLimit, Point, Rect, Result},
     cell_set::CellSet,
     engine::Core,
     rule::Edges,
@@ -32,7 +32,7 @@ impl Corrections {
             return Ok(corrections);
         }
         let board = grid.area();
-        let on_plane = |(x, y): (i128, i128)| Some((x.try_into().ok()?, y.try_into().ok()?));
+        let on_plane = |(x, y): Point| Some((x.try_into().ok()?, y.try_into().ok()?));
         let on_grid = |point| grid.fold_wide(point);
         let is_clear_of_seams = |bounds: Rect| {
             let across = grid.width() == 0 || bounds.left() > board.left() && bounds.right() < board.right();
@@ -92,7 +92,7 @@ fn matched_cells(
     core: &Core,
     shape: &Shape,
     position: Cell,
-    locate: impl Fn((i128, i128)) -> Option<Cell>,
+    locate: impl Fn(Point) -> Option<Cell>,
 ) -> Option<CellSet> {
     let live_cell = |&(x, y): &Cell| {
         let point = (i128::from(position.0) + i128::from(x), i128::from(position.1) + i128::from(y));

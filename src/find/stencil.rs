@@ -5,7 +5,10 @@
 
 use std::collections::BTreeMap;
 
-use crate::{base::Cell, tree::Leaf};
+use crate::{
+    base::{Cell, set_bits},
+    tree::Leaf,
+};
 
 /// The cells of two by two leaves.
 pub(super) struct Bitmap {
@@ -43,17 +46,9 @@ impl Places {
 
     /// The column and row of each place.
     pub(super) fn iter(&self) -> impl Iterator<Item = (u32, u32)> {
-        ones(self.open).flat_map(|y| ones(self.rows[y as usize]).map(move |x| (x, y)))
+        set_bits(self.open.into())
+            .flat_map(|y| set_bits(self.rows[y].into()).map(move |x| (x as u32, y as u32)))
     }
-}
-
-/// The positions of the set bits.
-fn ones(mut bits: u32) -> impl Iterator<Item = u32> {
-    std::iter::from_fn(move || {
-        let first = (bits != 0).then(|| bits.trailing_zeros())?;
-        bits &= bits - 1;
-        Some(first)
-    })
 }
 
 /// The part of a stencil that lies in one square of 32×32 cells.
@@ -73,13 +68,13 @@ impl Section {
         let possible =
             self.alive.iter().fold(places.open, |rows, &(_, y)| rows & (bitmap.occupied >> y) as u32);
         places.open = 0;
-        for top in ones(possible) {
-            let cell = |&(x, y): &(u8, u8)| (bitmap.rows[(top as usize + usize::from(y)) % 64] >> x) as u32;
+        for top in set_bits(possible.into()) {
+            let cell = |&(x, y): &(u8, u8)| (bitmap.rows[(top + usize::from(y)) % 64] >> x) as u32;
             let mut tests = self.alive.iter().map(cell).chain(self.dead.iter().map(|dead| !cell(dead)));
-            let passed = tests
-                .try_fold(places.rows[top as usize], |row, test| Some(row & test).filter(|&row| row != 0));
+            let passed =
+                tests.try_fold(places.rows[top], |row, test| Some(row & test).filter(|&row| row != 0));
             if let Some(row) = passed {
-                places.rows[top as usize] = row;
+                places.rows[top] = row;
                 places.open |= 1 << top;
             }
         }

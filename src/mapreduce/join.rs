@@ -13,7 +13,7 @@ use super::{
 use crate::{
     base::{Count, Error, MemoryLimit, Rect, Result},
     format::{Contents, Format, Notes, RleWriter},
-    tree::{Block, Source, for_each_row},
+    tree::{Block, Source, Visitor, for_each_row},
     universe::Builder,
 };
 
@@ -83,7 +83,7 @@ impl<R: Read + Seek> Source for Records<R> {
         Ok(self.bounds)
     }
 
-    fn blocks(&self, area: Rect, visit: &mut dyn FnMut(Block<'_>) -> Result<()>) -> Result<()> {
+    fn blocks(&self, area: Rect, visit: Visitor<'_>) -> Result<()> {
         let mut input = self.input.borrow_mut();
         input.seek(SeekFrom::Start(self.start))?;
         let layout = self.job.layout();

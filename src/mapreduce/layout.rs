@@ -4,7 +4,7 @@
 //! unbounded axis. Within a record, cells count from the top-left of the block that its key names.
 
 use crate::{
-    base::{Cell, Error, Rect, Result},
+    base::{Cell, Error, Point, Rect, Result},
     cell_set::Motion,
     rule::{Grid, Rule},
 };
@@ -56,7 +56,7 @@ impl Layout {
     }
 
     /// The top-left cell of a block, which may lie just beyond `i64`.
-    pub(super) fn corner(self, key: Key) -> (i128, i128) {
+    pub(super) fn corner(self, key: Key) -> Point {
         (self.x.start(key.column), self.y.start(key.row))
     }
 

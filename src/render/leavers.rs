@@ -2,13 +2,10 @@
 //!
 //! This only frames a picture, so unlike a verdict of the analysis it proves nothing.
 
-use hashbrown::HashMap;
-use rustc_hash::FxBuildHasher;
-
 use super::region::{Region, subtract};
 use crate::{
     analysis::{self, PatternKind},
-    base::{Cell, Rect, Result},
+    base::{Cell, FastMap, Rect, Result},
     cell_set::CellSet,
     universe::Universe,
 };
@@ -38,7 +35,7 @@ pub(super) fn without_leavers(universe: &Universe, all: Rect) -> Result<Rect> {
         return Ok(all);
     }
     let (mut stays, mut ships) = (None::<Rect>, Vec::new());
-    let mut courses: HashMap<CellSet, Option<Cell>, FxBuildHasher> = HashMap::default();
+    let mut courses: FastMap<CellSet, Option<Cell>> = FastMap::default();
     for object in universe.cells_in(Rect::ALL)?.components(OBJECT_GAP) {
         let Some(area) = object.bounds().filter(|&area| stays.is_none_or(|stays| !stays.covers(area))) else {
             continue;

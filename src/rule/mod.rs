@@ -26,10 +26,10 @@ pub(crate) use grid::Grid;
 pub(crate) use neighbours::Neighbours;
 pub(crate) use seams::Piece;
 pub(crate) use symmetry::Orientation;
-pub(crate) use table::Neighbourhood;
+pub(crate) use table::{CENTRE, Neighbourhood};
 
 use background::Background;
-use table::{CENTRE, FULL, Table};
+use table::{FULL, Table};
 
 use crate::base::{Rect, Result};
 

@@ -20,7 +20,7 @@ impl Neighbours {
     /// From the fewest to the most.
     pub(super) const ALL: [Self; 3] = [Self::VonNeumann, Self::Hexagonal, Self::Moore];
 
-    fn mask(self) -> Neighbourhood {
+    pub(crate) fn mask(self) -> Neighbourhood {
         match self {
             Self::VonNeumann => 0b010_101_010,
             Self::Hexagonal => 0b110_101_011,

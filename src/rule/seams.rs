@@ -15,12 +15,9 @@
 
 use super::grid::{Grid, Pair, Surface};
 use crate::{
-    base::{Cell, Rect},
+    base::{Cell, Point, Rect},
     cell_set::Symmetry,
 };
-
-/// A position on the paved plane, which reaches beyond `i64`.
-type Point = (i128, i128);
 
 /// One copy of the board.
 #[derive(Clone, Copy)]

@@ -1,7 +1,7 @@
 //! The board at a distance: how many cells live under each pixel.
 
 use crate::{
-    base::{Cell, Error, ErrorKind, MemoryLimit, Rect, Result},
+    base::{Cell, Error, ErrorKind, MemoryLimit, Point, Rect, Result},
     tree::{LEAF_LEVEL, ORIGIN, Quadtree, Source, Square, Sums, ones},
 };
 
@@ -12,7 +12,7 @@ const MAX_ZOOM: u32 = Sums::SMALL_LEVEL;
 pub struct Raster {
     zoom: u32,
     /// The top-left pixel, counted in pixels from the quadtree's origin.
-    first: (i128, i128),
+    first: Point,
     width: usize,
     height: usize,
     /// Exact up to 2^53 cells a pixel, which no engine but HashLife can pass.
@@ -20,7 +20,7 @@ pub struct Raster {
 }
 
 /// The pixel that holds a cell.
-fn lattice((x, y): (i128, i128), zoom: u32) -> (i128, i128) {
+fn lattice((x, y): Point, zoom: u32) -> Point {
     ((x - i128::from(ORIGIN.0)) >> zoom, (y - i128::from(ORIGIN.1)) >> zoom)
 }
 
@@ -80,7 +80,7 @@ impl Raster {
         self.locate((cell.0.into(), cell.1.into()))
     }
 
-    fn locate(&self, cell: (i128, i128)) -> Option<(usize, usize)> {
+    fn locate(&self, cell: Point) -> Option<(usize, usize)> {
         let (x, y) = lattice(cell, self.zoom);
         let (column, row) =
             (usize::try_from(x - self.first.0).ok()?, usize::try_from(y - self.first.1).ok()?);
@@ -103,7 +103,7 @@ impl Raster {
     }
 
     /// Adds rows of bits, a pixel's width at a time.
-    fn add_rows(&mut self, (left, top): (i128, i128), rows: impl Iterator<Item = u64>) {
+    fn add_rows(&mut self, (left, top): Point, rows: impl Iterator<Item = u64>) {
         let (zoom, mask) = (self.zoom, (1u64 << self.zoom) - 1);
         // A leaf may begin to the left of the picture, and end to its right.
         let first = (lattice((left, top), zoom).0 - self.first.0) as isize;

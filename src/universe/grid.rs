@@ -4,9 +4,9 @@ use super::Universe;
 use crate::{
     array::{CellValue, blank_grid, live_cells, pack},
     base::{Cell, Error, ErrorKind, Result},
-    engine::{Core, Visit},
+    engine::Core,
     rule::{Edges, Rule},
-    tree::Block,
+    tree::{Block, Visitor},
 };
 
 /// Visits the live cells of a flat array whose first cell is at `(left, top)`, or the dead ones if it `is_inverted`.
@@ -15,7 +15,7 @@ pub(super) fn pour<T: CellValue>(
     width: usize,
     (left, top): Cell,
     is_inverted: bool,
-    visit: Visit<'_>,
+    visit: Visitor<'_>,
 ) -> Result<()> {
     let mut rows = Vec::with_capacity(64);
     for (y, band) in (top..).step_by(64).zip(cells.chunks(width.max(1).saturating_mul(64))) {
@@ -83,7 +83,7 @@ impl Universe {
             return Err(Error::new(ErrorKind::Unsupported, message));
         }
         let (cells, corner) = (self.to_flat::<bool>(area)?, (area.left(), area.top()));
-        let supply = |visit: Visit<'_>| pour(&cells, size.0 as usize, corner, is_inverted, visit);
+        let supply = |visit: Visitor<'_>| pour(&cells, size.0 as usize, corner, is_inverted, visit);
         self.core.with_blocks(rule, &self.budget, supply).map(Some)
     }
 

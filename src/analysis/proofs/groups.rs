@@ -2,16 +2,13 @@
 
 use std::rc::Rc;
 
-use hashbrown::HashMap;
-use rustc_hash::FxBuildHasher;
-
 use crate::{
     analysis::lists::{
         Attempt, Group, Halt, Orbit, Stepper, WORK_PER_STEP, along_open_axes, clusters, present, proven,
         shifted, sorted,
     },
     analysis::report::BYTES_BESIDE_A_LIST,
-    base::{Cell, Rect, UnionFind},
+    base::{Cell, FastMap, Rect, UnionFind},
 };
 
 /// A ship may trail sparks that die without touching it again, or debris that it will reach only later. It
@@ -29,7 +26,7 @@ const BYTES_PER_ENVELOPE_CELL: usize = 3 * size_of::<Cell>();
 pub(crate) fn periodic_groups(stepper: &mut Stepper, cells: &[Cell], horizon: u64) -> Attempt<Vec<Group>> {
     stepper.afford(cells.len(), horizon)?;
     stepper.meter.hold(cells.len() * CUTTING_BYTES_PER_CELL)?;
-    let mut known: HashMap<Vec<Cell>, Option<Rc<Orbit>>, FxBuildHasher> = HashMap::default();
+    let mut known: FastMap<Vec<Cell>, Option<Rc<Orbit>>> = FastMap::default();
     let mut periodic: Vec<Group> = Vec::new();
     let mut groups = by_envelope(stepper, cells, horizon)?;
     let mut retries = RETRIES.into_iter();

@@ -3,13 +3,10 @@
 //! Apgcodes describe objects of the plane. So the cycle is cut into pieces that lie apart, each piece is joined up across
 //! the seams, and it is run alone on the plane. The pieces have a census if together they do just what the board does.
 
-use hashbrown::HashMap;
-use rustc_hash::FxBuildHasher;
-
 use super::groups::periodic_groups;
 use crate::{
     analysis::lists::{Attempt, CONTACT, Group, Orbit, Stepper, first_proven, require, shifted, sorted},
-    base::Cell,
+    base::{Cell, FastMap},
     rule::Grid,
 };
 
@@ -40,7 +37,7 @@ pub(super) fn unrolled(stepper: &mut Stepper, grid: Grid, orbit: &Orbit) -> Atte
 /// apart belong to one piece. It fails if a piece reaches round the board and meets itself.
 fn pieces(stepper: &Stepper, grid: Grid, orbit: &Orbit, reach: i64) -> Attempt<Vec<Vec<Cell>>> {
     // For each cell of the board that is ever alive, its place on the plane once it has been reached.
-    let mut places: HashMap<Cell, Option<Cell>, FxBuildHasher> = HashMap::default();
+    let mut places: FastMap<Cell, Option<Cell>> = FastMap::default();
     for phase in &orbit.phases {
         stepper.meter.fit((places.len() + phase.len()) * BYTES_PER_CELL)?;
         places.extend(phase.iter().map(|&cell| (cell, None)));

@@ -2,16 +2,13 @@
 
 use std::{rc::Rc, sync::Arc};
 
-use hashbrown::HashMap;
-use rustc_hash::FxBuildHasher;
-
 use super::{
     apgcode::{Canonical, canonical},
     split::finest_partition,
 };
 use crate::{
     analysis::lists::{Attempt, Group, Orbit, Stepper, shifted, sorted},
-    base::Cell,
+    base::{Cell, FastMap},
 };
 
 /// What a remembered list costs beyond its items: the allocator's header, and its share of a table that has grown.
@@ -27,7 +24,7 @@ pub(crate) struct PlacedObject {
 #[derive(Default)]
 pub(crate) struct Catalogue {
     /// The parts of each orbit that has been asked about, by the cells of its first phase.
-    known: HashMap<Vec<Cell>, Vec<PlacedObject>, FxBuildHasher>,
+    known: FastMap<Vec<Cell>, Vec<PlacedObject>>,
     /// About how much memory that takes.
     pub(crate) bytes: usize,
 }

@@ -61,7 +61,7 @@ impl Stack {
                         self.kernel.advance(&mut self.pads[pad], filled * BAND, generations as u32);
                         (pad, filled) = (pad + 1, 0);
                         if pad == self.pads.len() {
-                            self.pads.push(Pad::new());
+                            self.pads.push(Box::default());
                         }
                     }
                     let bottom = end.min(top + BANDS_IN_PAD - filled);
@@ -112,7 +112,7 @@ impl ActiveBitmap {
     pub(super) const BYTES: usize = Bitmap::BYTES + COLUMNS * 3 * size_of::<Pad>();
 
     pub(super) fn new(rule: &Rule) -> Self {
-        let pads = vec![Pad::new()];
+        let pads = vec![Box::default()];
         let stack = Stack { kernel: Kernel::new(rule), pads, strips: Vec::new(), generations: 0 };
         Self { cells: Bitmap::new(), changed: Bands::default(), stack }
     }

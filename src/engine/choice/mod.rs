@@ -233,12 +233,12 @@ impl Chooser {
             remaining.min(FULL_WAVE) as u64
         };
         for _ in 0..UNTIMED_WAVES {
-            tiles.advance(most, 0, &mut stint.meter, &mut 0)?;
+            tiles.advance(most, 0, &stint.meter, &mut 0)?;
         }
         let mut generations = 0;
         stint.meter.start_timing(self.tiles_stopwatch);
         while generations < TIMED_GENERATIONS.min(4 * most) {
-            tiles.advance(most, 0, &mut stint.meter, &mut generations)?;
+            tiles.advance(most, 0, &stint.meter, &mut generations)?;
         }
         let time = stint.meter.stop_timing(&mut self.tiles_stopwatch);
         let slowdown = if whole_memory > CACHE { SLOWDOWN_PAST_CACHE } else { 1.0 };

@@ -32,7 +32,7 @@ impl Core {
             && self.chooser.as_ref().is_none_or(|chooser| chooser.idle_memory() == 0)
         {
             let (meter, mut done) =
-                (&mut Meter::for_run(budget, &self.generation, Engine::Tiled, &mut self.work), 0);
+                (&Meter::for_run(budget, &self.generation, Engine::Tiled, &mut self.work), 0);
             let outcome = tiled.advance(most, (&self.rule, now % 2 == 1), budget, meter, &mut done);
             self.generation.0 += done;
             self.cycle_finder = None;

@@ -66,7 +66,7 @@ impl Core {
         let [left, top] = [columns.start_bound(), rows.start_bound()].map(|bound| side(bound, 1));
         let [right, bottom] = [columns.end_bound(), rows.end_bound()].map(|bound| side(bound, -1));
         if let Some(tree) = self.source().as_tree() {
-            let cropped = tree.cropped([left, top, right, bottom], budget.memory, &mut self.meter(budget))?;
+            let cropped = tree.cropped([left, top, right, bottom], &self.meter(budget))?;
             return self.with_tree(&self.rule, budget, cropped);
         }
         let is_empty = |first: i128, last: i128| first.max(i64::MIN.into()) > last.min(i64::MAX.into());
@@ -86,7 +86,7 @@ impl Core {
         }
         if self.is_tree() || other.is_tree() {
             let (first, second) = (self.tree(budget)?, other.tree(budget)?);
-            let combined = first.combined(&second, how, budget.memory, &mut self.meter(budget))?;
+            let combined = first.combined(&second, how, &self.meter(budget))?;
             return self.with_tree(&self.rule, budget, combined);
         }
         let (first, second) = self.patches_with(other, budget)?;
@@ -102,7 +102,7 @@ impl Core {
         {
             Ok(false)
         } else if self.is_tree() || other.is_tree() {
-            self.tree(budget)?.same_cells(&*other.tree(budget)?, budget.memory, &mut self.meter(budget))
+            self.tree(budget)?.same_cells(&*other.tree(budget)?, &self.meter(budget))
         } else {
             self.patches_with(other, budget).map(|(first, second)| first.same_cells(&second))
         }
@@ -115,9 +115,7 @@ impl Core {
             rule.grid().check(motion.apply_to_area(bounds)?)?;
         }
         match self.source().as_tree() {
-            Some(tree) => {
-                self.with_tree(rule, budget, tree.moved(motion, budget.memory, &mut self.meter(budget))?)
-            }
+            Some(tree) => self.with_tree(rule, budget, tree.moved(motion, &self.meter(budget))?),
             None => self.with_blocks(rule, budget, |visit| {
                 self.source().blocks(Rect::ALL, &mut |block| block.visit_moved(motion, visit))
             }),

@@ -8,24 +8,21 @@ use crate::{
     cell_set::{CellSet, Motion},
     engine::loader::WORK_PER_BLOCK,
     rule::{Grid, Rule},
-    tree::{Block, Patches, Quadtree, SetSink, Sink, TreeSink},
+    tree::{Patches, Quadtree, SetSink, Sink, TreeSink, Visitor},
 };
-
-/// What takes blocks of cells.
-pub(crate) type Visit<'a> = &'a mut dyn FnMut(Block<'_>) -> Result<()>;
 
 impl Core {
     /// Visits the blocks of `area` while polling the monitor.
-    pub(crate) fn blocks(&self, area: Rect, budget: &Budget, visit: Visit<'_>) -> Result<()> {
+    pub(crate) fn blocks(&self, area: Rect, budget: &Budget, visit: Visitor<'_>) -> Result<()> {
         self.watch(|visit| self.source().blocks(area, visit), budget, visit)
     }
 
     /// Hands the blocks that `supply` gives on to `visit`, while polling the monitor.
     fn watch(
         &self,
-        supply: impl FnOnce(Visit<'_>) -> Result<()>,
+        supply: impl FnOnce(Visitor<'_>) -> Result<()>,
         budget: &Budget,
-        visit: Visit<'_>,
+        visit: Visitor<'_>,
     ) -> Result<()> {
         let (meter, memory) = (self.meter(budget), self.cells().memory());
         supply(&mut |block| {
@@ -45,7 +42,7 @@ impl Core {
 
     pub(crate) fn copy_as_tree(&self, budget: &Budget) -> Result<Self> {
         let tree = match self.source().as_tree() {
-            Some(tree) => tree.moved(Motion::default(), budget.memory, &mut self.meter(budget))?,
+            Some(tree) => tree.moved(Motion::default(), &self.meter(budget))?,
             None => self.to_tree(budget)?,
         };
         self.with_tree(&self.rule, budget, tree)
@@ -63,7 +60,7 @@ impl Core {
         &self,
         rule: &Rule,
         budget: &Budget,
-        supply: impl FnOnce(Visit<'_>) -> Result<()>,
+        supply: impl FnOnce(Visitor<'_>) -> Result<()>,
     ) -> Result<Self> {
         let fill = |sink: &mut dyn Sink| self.watch(supply, budget, &mut |block| sink.block(block));
         if self.engine() != Engine::Sparse || budget.engine != Engine::Auto {

@@ -23,9 +23,7 @@ impl Core {
             let (mut run, mut earlier) = (self.copy(&Budget { engine, ..part.clone() })?, None);
             for done in 0..=generations {
                 match (run.source().as_tree(), &mut trees) {
-                    (Some(tree), Some(all)) => {
-                        *all = all.combined(tree, Combine::Or, part.memory, &mut run.meter(&part))?
-                    }
+                    (Some(tree), Some(all)) => *all = all.combined(tree, Combine::Or, &run.meter(&part))?,
                     (Some(tree), None) => trees = Some(tree.clone()),
                     _ if done == 0 => run.blocks(Rect::ALL, &part, &mut |block| sink.block(block))?,
                     _ => run.cells().new_blocks(&mut |block| sink.block(block))?,

@@ -19,7 +19,6 @@ mod envelope;
 mod tests;
 
 pub use changes::Changes;
-pub(crate) use derive::Visit;
 
 use std::borrow::Cow;
 

@@ -47,14 +47,14 @@ pub(super) fn plan(tree: &Quadtree, rule: &Rule, most: u32) -> Result<Plan> {
 
 impl Plan {
     /// Surrounds the grid with what lies across its seams, as deep as the step is long.
-    pub(super) fn prepare(self, tree: &mut Quadtree, meter: &mut Meter<'_>) -> Result<(), Halt> {
+    pub(super) fn prepare(self, tree: &mut Quadtree, meter: &Meter<'_>) -> Result<(), Halt> {
         let Some(grid) = self.edges.filter(|grid| grid.wraps()) else { return Ok(()) };
         let mut images = collect(tree, grid.seams(1 << self.exponent), meter)?;
         Ok(images.apply(tree, |old, image| old | image)?)
     }
 
     /// Removes whatever is outside the grid after the step, which may have doubled the margin's depth.
-    pub(super) fn finish(self, tree: &mut Quadtree, meter: &mut Meter<'_>) -> Result<(), Halt> {
+    pub(super) fn finish(self, tree: &mut Quadtree, meter: &Meter<'_>) -> Result<(), Halt> {
         let Some(grid) = self.edges else { return Ok(()) };
         let in_place = |area| Piece { area, source: area, turn: Symmetry::Identity };
         let mut strays = collect(tree, grid.margin(2 << self.exponent).map(in_place), meter)?;
@@ -63,11 +63,7 @@ impl Plan {
 }
 
 /// The live cells of each piece's source, as they are seen in its area.
-fn collect(
-    tree: &Quadtree,
-    pieces: impl IntoIterator<Item = Piece>,
-    meter: &mut Meter<'_>,
-) -> Result<Patches> {
+fn collect(tree: &Quadtree, pieces: impl IntoIterator<Item = Piece>, meter: &Meter<'_>) -> Result<Patches> {
     const WORK_PER_PATCH: u64 = 1000;
     /// The patches may take this share of the memory limit, since applying them stores a leaf and a path for each.
     const SHARE_OF_MEMORY: usize = 8;

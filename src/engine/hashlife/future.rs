@@ -41,7 +41,7 @@ impl Step {
         kernel: &Kernel,
         (threads, count): (Threads, usize),
         space: &mut Workspace,
-        meter: &mut Meter<'_>,
+        meter: &Meter<'_>,
         unfinished: &mut Vec<Id>,
     ) -> Result<Id, Halt> {
         let team = (count > 1).then(|| Team::new(count));
@@ -72,16 +72,16 @@ impl Step {
     }
 }
 
-enum Role<'a, 'm> {
+enum Role<'a> {
     /// The calling thread, which alone polls the monitor.
-    Lead(&'a mut Meter<'m>),
+    Lead(&'a Meter<'a>),
     Helper {
         thread: usize,
         unreported: u64,
     },
 }
 
-struct Recursion<'a, 'm> {
+struct Recursion<'a> {
     step: Step,
     kernel: &'a Kernel,
     whole_store: &'a Store,
@@ -89,19 +89,19 @@ struct Recursion<'a, 'm> {
     scratch: &'a mut Scratch,
     depth: usize,
     team: Option<&'a Team>,
-    role: Role<'a, 'm>,
+    role: Role<'a>,
     /// Work that has not been passed on yet.
     work: u64,
 }
 
-impl<'a, 'm> Recursion<'a, 'm> {
+impl<'a> Recursion<'a> {
     fn new(
         step: Step,
         kernel: &'a Kernel,
         store: &'a Store,
         space: &'a mut Workspace,
         team: Option<&'a Team>,
-        role: Role<'a, 'm>,
+        role: Role<'a>,
     ) -> Self {
         let Workspace { store: buffers, scratch } = space;
         for frame in &mut scratch.frames {

@@ -49,7 +49,7 @@ use crate::{
     base::{Budget, Cell, Count, Error, ErrorKind, Meter, Result, Threads},
     engine::Kernel,
     rule::Rule,
-    tree::{Full, Id, LEAF_LEVEL, MAX_LEVEL, Quadtree, Source},
+    tree::{Full, Id, LEAF_LEVEL, MAX_LEVEL, Quadtree, Source, Upkeep},
 };
 
 /// The exponent of the first step: as far as the kernel goes at once.
@@ -122,7 +122,7 @@ impl HashLife {
         most: &Count,
         longest: u32,
         allowance: impl Fn(u32) -> u64,
-        meter: &mut Meter<'_>,
+        meter: &Meter<'_>,
     ) -> Result<Count> {
         /// After this many collections in one step, they are dropping futures as fast as the step works them out.
         const PATIENCE: u32 = 32;
@@ -149,15 +149,15 @@ impl HashLife {
                 Halt::Full if in_hand.is_empty() => collections += PATIENCE / 2,
                 Halt::Full => collections += 1,
             }
-            let (threads, mut poll) = (self.threads, upkeep_poll(self.memory(), meter));
-            if collections <= PATIENCE && self.tree.collect(&in_hand, threads, &mut poll)? {
+            let upkeep = self.upkeep(meter);
+            if collections <= PATIENCE && self.tree.collect(&in_hand, upkeep)? {
                 continue;
             }
             // Collecting is not enough: start afresh with a quarter of the step, down to one generation.
             if shortened && plan.exponent == 0 {
                 return Err(self.tree.store.out_of_room());
             }
-            self.tree.shed_with(threads, &mut poll)?;
+            self.tree.shed_with(upkeep)?;
             (self.longest, collections, shortened) = (plan.exponent.saturating_sub(2), 0, true);
         }
     }
@@ -181,7 +181,7 @@ impl HashLife {
         uneven: Option<u64>,
         deadline: u64,
         in_hand: &mut Vec<Id>,
-        meter: &mut Meter<'_>,
+        meter: &Meter<'_>,
     ) -> Result<(), Halt> {
         self.prepare_store(meter)?;
         plan.prepare(&mut self.tree, meter)?;
@@ -203,13 +203,18 @@ impl HashLife {
         plan.finish(&mut self.tree, meter)
     }
 
-    fn prepare_store(&mut self, meter: &mut Meter<'_>) -> Result<(), Halt> {
-        let mut poll = upkeep_poll(self.memory(), meter);
-        self.tree.store.prepare(self.threads, &mut || Ok(poll()?))
+    fn prepare_store(&mut self, meter: &Meter<'_>) -> Result<(), Halt> {
+        let upkeep = self.upkeep(meter);
+        self.tree.store.make_room()?;
+        Ok(self.tree.store.fill_indexes(upkeep)?)
+    }
+
+    fn upkeep<'a>(&self, meter: &'a Meter<'a>) -> Upkeep<'a> {
+        Upkeep { threads: self.threads, meter: Some(meter), memory: self.memory() }
     }
 
     /// Does `step`, and begins it again whenever the store must grow or it is time for more threads.
-    fn future(&mut self, step: Step, in_hand: &mut Vec<Id>, meter: &mut Meter<'_>) -> Result<Id, Halt> {
+    fn future(&mut self, step: Step, in_hand: &mut Vec<Id>, meter: &Meter<'_>) -> Result<Id, Halt> {
         let alone_until = (meter.spent() + WORK_BEFORE_HELP).max(WORK_BEFORE_THREADS);
         loop {
             self.prepare_store(meter)?;
@@ -228,12 +233,6 @@ impl HashLife {
             }
         }
     }
-}
-
-/// The poll for indexing or collecting a store of this `memory`. A part of that work takes about a tenth of a
-/// millisecond, unless the whole store is smaller than a part.
-fn upkeep_poll(memory: usize, meter: &mut Meter<'_>) -> impl FnMut() -> Result<()> {
-    move || meter.spend((memory as u64 / 16).min(100_000), memory)
 }
 
 impl Cells for HashLife {

@@ -21,8 +21,7 @@ fn emulated<V: Rows<Array = [u64; LANES]>, const LANES: usize>(
     rows: &Bitmap,
     sweep: Sweep,
 ) -> Bitmap {
-    let mut pad = Pad::default();
-    pad.rows = *rows;
+    let mut pad = Pad { rows: *rows, ..Pad::default() };
     let (rows, strips) = (Some(&mut pad.rows), &mut pad.strips);
     match &Kernel::new(rule).circuit {
         AnyCircuit::Life => advance::<V, _, LANES>(simd, &counts::Life, rows, strips, sweep),
@@ -42,8 +41,7 @@ fn every_way(rule: &Rule, rows: &Bitmap, sweep: Sweep) -> Vec<(String, Bitmap)> 
         ("8 lanes".into(), emulated::<u64x8<_>, 8>(baseline(), rule, rows, sweep)),
     ];
     for level in levels() {
-        let mut pad = Pad::default();
-        pad.rows = *rows;
+        let mut pad = Pad { rows: *rows, ..Pad::default() };
         Kernel::at_level(rule, level).run(&mut pad, sweep, false);
         results.push((format!("{level:?}"), pad.rows));
     }

@@ -11,8 +11,8 @@ use super::{
 };
 use crate::{
     base::{Cell, Count, Rect, Refused, Result, in_order},
-    engine::{Cells, Visit, hash},
-    tree::{Block, Sink, Source},
+    engine::{Cells, hash},
+    tree::{Block, Sink, Source, Visitor},
 };
 
 /// The work for each tile, awake or not, of finding the population and of finding the bounds.
@@ -78,12 +78,7 @@ impl Tiles {
     }
 
     /// Visits the cells of a tile that lie in `area`, if there are any.
-    fn visit_tile(
-        &self,
-        tile: u32,
-        area: Rect,
-        visit: &mut dyn FnMut(Block<'_>) -> Result<()>,
-    ) -> Result<()> {
+    fn visit_tile(&self, tile: u32, area: Rect, visit: Visitor<'_>) -> Result<()> {
         let (layout, (across, down)) = (self.map.layout, self.map.links[tile as usize].place);
         let corner = (layout.x.start(across) - HALO as i128, layout.y.start(down));
         Block::visit_clipped(corner, self.map.present[tile as usize].rows(), area, visit)
@@ -103,7 +98,7 @@ impl Cells for Tiles {
         self.map.present[self.map.find(place) as usize].rows()[y] >> (x + HALO) & 1 == 1
     }
 
-    fn new_blocks(&self, visit: Visit<'_>) -> Result<()> {
+    fn new_blocks(&self, visit: Visitor<'_>) -> Result<()> {
         if self.hop != Some(1) {
             return self.blocks(Rect::ALL, visit);
         }
@@ -162,7 +157,7 @@ impl Source for Tiles {
         Ok(self.live_bounds())
     }
 
-    fn blocks(&self, area: Rect, visit: &mut dyn FnMut(Block<'_>) -> Result<()>) -> Result<()> {
+    fn blocks(&self, area: Rect, visit: Visitor<'_>) -> Result<()> {
         let Some(area) = area.intersection(self.map.layout.grid.area()) else { return Ok(()) };
         let places =
             Rect::new(self.locate((area.left(), area.top())).0, self.locate((area.right(), area.bottom())).0);

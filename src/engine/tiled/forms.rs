@@ -32,7 +32,7 @@ impl Tiled {
         most: u64,
         (rule, odd): (&Rule, bool),
         budget: &Budget,
-        meter: &mut Meter<'_>,
+        meter: &Meter<'_>,
         done: &mut u64,
     ) -> Result<()> {
         if let Self::Small(small) = self {

@@ -114,7 +114,7 @@ impl Tiles {
         &mut self,
         generations: u64,
         until: u64,
-        meter: &mut Meter<'_>,
+        meter: &Meter<'_>,
         done: &mut u64,
     ) -> Result<()> {
         let before = *done;
@@ -134,7 +134,7 @@ impl Tiles {
         self.tiles() < tiles
     }
 
-    fn waves(&mut self, generations: u64, until: u64, meter: &mut Meter<'_>, done: &mut u64) -> Result<()> {
+    fn waves(&mut self, generations: u64, until: u64, meter: &Meter<'_>, done: &mut u64) -> Result<()> {
         /// What a wave costs with no tile awake: a little for itself, and a scan of the tiles, 16 to a unit.
         const WORK_PER_WAVE: u64 = 30;
         if let Some(result) = self.try_burst(generations, meter, done) {
@@ -183,7 +183,7 @@ impl Tiles {
         }
     }
 
-    fn wave(&mut self, hop: u32, meter: &mut Meter<'_>) -> Result<()> {
+    fn wave(&mut self, hop: u32, meter: &Meter<'_>) -> Result<()> {
         /// Some tens of milliseconds of visits, between which a huge wave can be cancelled.
         const BATCH: usize = 1 << 18;
         self.visits.clear();

@@ -197,7 +197,7 @@ impl TileMap {
     }
 
     /// Establishes the invariant from the present sheets alone, as if the board had been empty until now.
-    pub(super) fn restart(&mut self, meter: &mut Meter<'_>) -> Result<()> {
+    pub(super) fn restart(&mut self, meter: &Meter<'_>) -> Result<()> {
         const WORK_PER_TILE: u64 = 60;
         if self.other.is_empty() {
             self.other.reserve(self.links.len(), self.most_tiles())?;

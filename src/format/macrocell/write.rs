@@ -4,12 +4,9 @@
 
 use std::{hash::Hash, io::Write};
 
-use hashbrown::HashMap;
-use rustc_hash::FxBuildHasher;
-
 use super::{EIGHT_LEVEL, Eight};
 use crate::{
-    base::{Error, ErrorKind, Grow, Result},
+    base::{Error, ErrorKind, FastMap, Grow, Result},
     format::{Contents, notes::Marks},
     tree::{Id, LEAF_LEVEL, Leaf, Quadtree, Quarters, Store, TreeSink},
 };
@@ -19,7 +16,7 @@ use crate::{
 /// This many fill tables of 2^17 slots, which take 5 MiB together.
 const REMEMBERED: usize = 114_000;
 
-type Numbers<K> = HashMap<K, u32, FxBuildHasher>;
+type Numbers<K> = FastMap<K, u32>;
 
 pub(in crate::format) fn write(output: &mut impl Write, contents: &Contents<'_>) -> Result<()> {
     let notes = contents.notes.lines(&Marks::HASH)?;

@@ -7,13 +7,13 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::{
-    Full, Id, Quadtree,
+    Id, Quadtree, Upkeep,
     mark::Marks,
     memo::State,
     store::node_key,
     table::{GROUP, all_positions, positions},
 };
-use crate::base::Threads;
+use crate::base::{GoOn, Result};
 
 /// Compacting squares that take this much memory lasts about a tenth of a second.
 const QUICK_TO_COMPACT: usize = 256 << 20;
@@ -32,23 +32,18 @@ impl Quadtree {
     /// Frees part of the store, and tells whether that leaves room to work. It keeps the pattern, the squares that
     /// are `in_hand` with their memos, and the memos that were of use most lately. No other id may be used again.
     ///
-    /// `poll` is called about every tenth of a millisecond. After an error from it, nothing has been freed.
-    pub(crate) fn collect<E>(
-        &mut self,
-        in_hand: &[Id],
-        threads: Threads,
-        poll: &mut impl FnMut() -> Result<(), E>,
-    ) -> Result<bool, E> {
+    /// If the meter stops it, nothing has been freed.
+    pub(crate) fn collect(&mut self, in_hand: &[Id], upkeep: Upkeep<'_>) -> Result<bool> {
         let (store, marks) = (&self.store, Marks::new(&self.store));
         let memory = store.memory().min(store.limit.0);
-        marks.add(store, in_hand, true, threads, poll)?;
-        marks.add(store, &self.root, false, threads, poll)?;
+        marks.add(store, in_hand, true, upkeep)?;
+        marks.add(store, &self.root, false, upkeep)?;
         if marks.bytes() > memory / 8 * 7 {
             return Ok(false);
         }
         // Keeping more would mean more collections, and keeping less more futures to work out again.
-        marks.add_recent(store, memory / 4 * 3, threads, poll)?;
-        self.forget_unmarked_memos(&marks, threads, poll)?;
+        marks.add_recent(store, memory / 4 * 3, upkeep)?;
+        self.forget_unmarked_memos(&marks, upkeep)?;
         // A sweep leaves each table its share of the memory. A table that would stay nearly full needs the other's.
         let crowded =
             |marks: &[AtomicU64], groups: usize| all_positions(marks).count() > groups * GROUP / 8 * 7;
@@ -61,31 +56,22 @@ impl Quadtree {
 
     /// Drops all but the pattern itself, and gives the memory back.
     pub(crate) fn shed(&mut self) {
-        _ = self.shed_with(Threads::ONE, &mut || Ok::<(), Full>(()));
+        _ = self.shed_with(Upkeep::ALONE);
     }
 
-    /// As [`shed`](Self::shed), with `poll` as for [`collect`](Self::collect).
-    pub(crate) fn shed_with<E>(
-        &mut self,
-        threads: Threads,
-        poll: &mut impl FnMut() -> Result<(), E>,
-    ) -> Result<(), E> {
+    /// As [`shed`](Self::shed), on several threads and with a meter that can stop it.
+    pub(crate) fn shed_with(&mut self, upkeep: Upkeep<'_>) -> Result<()> {
         self.trim();
         let marks = Marks::new(&self.store);
-        marks.add(&self.store, &self.root, false, threads, poll)?;
-        self.forget_unmarked_memos(&marks, threads, poll)?;
+        marks.add(&self.store, &self.root, false, upkeep)?;
+        self.forget_unmarked_memos(&marks, upkeep)?;
         self.keep_only(marks, true);
         Ok(())
     }
 
-    fn forget_unmarked_memos<E>(
-        &self,
-        marks: &Marks,
-        threads: Threads,
-        poll: &mut impl FnMut() -> Result<(), E>,
-    ) -> Result<(), E> {
+    fn forget_unmarked_memos(&self, marks: &Marks, upkeep: Upkeep<'_>) -> Result<()> {
         const GROUPS_PER_PART: usize = 512;
-        let work = |part: usize, _: &mut dyn FnMut() -> bool| {
+        let work = |part: usize, _: GoOn<'_>| {
             for (group, bits) in
                 marks.nodes.iter().enumerate().skip(part * GROUPS_PER_PART).take(GROUPS_PER_PART)
             {
@@ -97,7 +83,7 @@ impl Quadtree {
                 }
             }
         };
-        threads.share(marks.nodes.len().div_ceil(GROUPS_PER_PART), work, poll).1
+        upkeep.share(marks.nodes.len().div_ceil(GROUPS_PER_PART), work).1
     }
 
     /// Drops the unmarked squares. Returns false if a compaction is `wanted`, but would take too long.

@@ -5,7 +5,7 @@ use super::{
     rebuild::{Answers, NewTree, Padded, each_quarter},
 };
 use crate::{
-    base::{MemoryLimit, Meter, Result},
+    base::{Meter, Result},
     cell_set::Combine,
 };
 
@@ -14,24 +14,18 @@ type Pair = (Padded, Padded);
 
 impl Quadtree {
     /// The cells of both trees, combined in a new store.
-    pub(crate) fn combined(
-        &self,
-        other: &Self,
-        how: Combine,
-        limit: MemoryLimit,
-        meter: &mut Meter<'_>,
-    ) -> Result<Self> {
-        let (trees, mut new) = (TwoTrees(self, other), NewTree::new(limit, meter));
+    pub(crate) fn combined(&self, other: &Self, how: Combine, meter: &Meter<'_>) -> Result<Self> {
+        let (trees, mut new) = (TwoTrees(self, other), NewTree::new(meter));
         let (roots, level) = trees.roots();
         let root = each_quarter(|i| trees.combine(roots[i], level, how, &mut new))?;
         Ok(new.finish(root, level + 1))
     }
 
     /// Whether both trees have the same live cells.
-    pub(crate) fn same_cells(&self, other: &Self, limit: MemoryLimit, meter: &mut Meter<'_>) -> Result<bool> {
+    pub(crate) fn same_cells(&self, other: &Self, meter: &Meter<'_>) -> Result<bool> {
         let trees = TwoTrees(self, other);
         let (roots, level) = trees.roots();
-        trees.all_same(roots, level, &mut Answers::new(limit), meter)
+        trees.all_same(roots, level, &mut Answers::new(meter))
     }
 }
 
@@ -48,7 +42,7 @@ impl TwoTrees<'_> {
         zip(first.quarters(&self.0.store), second.quarters(&self.1.store))
     }
 
-    fn combine(&self, pair: Pair, level: u32, how: Combine, new: &mut NewTree<'_, '_, Pair>) -> Result<Id> {
+    fn combine(&self, pair: Pair, level: u32, how: Combine, new: &mut NewTree<'_, Pair>) -> Result<Id> {
         let is_empty = match how {
             Combine::Or | Combine::Xor => pair.0.is_empty() && pair.1.is_empty(),
             Combine::And => pair.0.is_empty() || pair.1.is_empty(),
@@ -68,13 +62,7 @@ impl TwoTrees<'_> {
     }
 
     /// Whether the squares of each pair are equal. `equal` holds the pairs that have proved so.
-    fn all_same(
-        &self,
-        pairs: [Pair; 4],
-        level: u32,
-        equal: &mut Answers<Pair, ()>,
-        meter: &mut Meter<'_>,
-    ) -> Result<bool> {
+    fn all_same(&self, pairs: [Pair; 4], level: u32, equal: &mut Answers<'_, Pair, ()>) -> Result<bool> {
         for pair in pairs {
             let same = if pair.0.is_empty() || pair.1.is_empty() {
                 pair.0 == pair.1
@@ -82,8 +70,8 @@ impl TwoTrees<'_> {
                 self.0.store.cells(pair.0.id) == self.1.store.cells(pair.1.id)
             } else if equal.get(&pair).is_some() {
                 true
-            } else if self.all_same(self.quarters(pair), level - 1, equal, meter)? {
-                equal.insert(pair, (), 0, meter)?;
+            } else if self.all_same(self.quarters(pair), level - 1, equal)? {
+                equal.insert(pair, (), 0)?;
                 true
             } else {
                 false

@@ -4,7 +4,7 @@ use super::{
     ADDRESSED_LEVEL, Id, LEAF_LEVEL, ORIGIN, Quadtree,
     rebuild::{NewTree, each_quarter},
 };
-use crate::base::{MemoryLimit, Meter, Result};
+use crate::base::{Meter, Result};
 
 /// The left, top, right and bottom of what is kept, all included.
 type Sides = [i128; 4];
@@ -21,8 +21,8 @@ impl Quadtree {
     pub(crate) const OPEN_END: i128 = 4 << HIGHEST_CUT;
 
     /// The cells within `sides`, in a new store.
-    pub(crate) fn cropped(&self, sides: Sides, limit: MemoryLimit, meter: &mut Meter<'_>) -> Result<Self> {
-        let (level, mut new) = (self.level - 1, NewTree::new(limit, meter));
+    pub(crate) fn cropped(&self, sides: Sides, meter: &Meter<'_>) -> Result<Self> {
+        let (level, mut new) = (self.level - 1, NewTree::new(meter));
         let sides = std::array::from_fn(|i| sides[i] - i128::from([ORIGIN.0, ORIGIN.1][i % 2]));
         let place = |i: usize| [i % 2, i / 2].map(|at| at as i128 - 1);
         let root = each_quarter(|i| self.crop(self.root[i], level, place(i), &sides, &mut new))?;
@@ -37,7 +37,7 @@ impl Quadtree {
         level: u32,
         place: [i128; 2],
         sides: &Sides,
-        new: &mut NewTree<'_, '_, (Id, Kept)>,
+        new: &mut NewTree<'_, (Id, Kept)>,
     ) -> Result<Id> {
         let size = 1 << level.min(HIGHEST_CUT);
         let place = place.map(|at| if level < HIGHEST_CUT { at } else { at.clamp(-2, 1) });

@@ -3,12 +3,12 @@
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use super::{
-    Id, Store,
+    Id, Store, Upkeep,
     memo::Tick,
     store::{Leaves, Nodes},
     table::{GROUP, positions},
 };
-use crate::base::{Threads, prefetch};
+use crate::base::{GoOn, Result, prefetch};
 
 /// The squares that are kept: a bit for each position of the two tables.
 pub(super) struct Marks {
@@ -41,18 +41,11 @@ impl Marks {
         word.load(Relaxed) & bit != 0
     }
 
-    /// Marks `squares` and all that they are made of, and if `with_memos` their memos too.
-    pub(super) fn add<E>(
-        &self,
-        store: &Store,
-        squares: &[Id],
-        with_memos: bool,
-        threads: Threads,
-        poll: &mut impl FnMut() -> Result<(), E>,
-    ) -> Result<(), E> {
+    /// Marks the squares `ids` and all that they are made of, and if `with_memos` their memos too.
+    pub(super) fn add(&self, store: &Store, ids: &[Id], with_memos: bool, upkeep: Upkeep<'_>) -> Result<()> {
         const SQUARES_PER_PART: usize = 1024;
-        let parts: Vec<&[Id]> = squares.chunks(SQUARES_PER_PART).collect();
-        self.in_parts(store, parts.len(), threads, poll, |part, found| {
+        let parts: Vec<&[Id]> = ids.chunks(SQUARES_PER_PART).collect();
+        self.in_parts(store, parts.len(), upkeep, |part, found| {
             found.extend(parts[part]);
             if with_memos {
                 let nodes = parts[part].iter().filter(|id| !id.is_leaf()).map(|&id| store.memo(id));
@@ -63,62 +56,50 @@ impl Marks {
     }
 
     /// Marks nodes with their memos, those of use most lately first, until the marked squares take `bytes`.
-    pub(super) fn add_recent<E>(
-        &self,
-        store: &Store,
-        bytes: usize,
-        threads: Threads,
-        poll: &mut impl FnMut() -> Result<(), E>,
-    ) -> Result<(), E> {
+    pub(super) fn add_recent(&self, store: &Store, bytes: usize, upkeep: Upkeep<'_>) -> Result<()> {
         const GROUPS_PER_PART: usize = 64;
         /// Each pass takes the memos up to one of these ages, in ticks.
         const AGES: [Tick; 9] = [2, 4, 6, 9, 13, 18, 24, 48, Tick::MAX];
+        let parts = self.nodes.len().div_ceil(GROUPS_PER_PART);
         let (now, mut youngest) = (store.tick(), 0);
         for oldest in AGES.into_iter().take_while(|_| self.bytes() < bytes) {
             let is_of_age = |tick: Tick| (youngest..=oldest).contains(&now.wrapping_sub(tick));
-            self.in_parts(
-                store,
-                self.nodes.len().div_ceil(GROUPS_PER_PART),
-                threads,
-                poll,
-                |part, found| {
-                    let groups = (part * GROUPS_PER_PART..self.nodes.len()).take(GROUPS_PER_PART);
-                    for group in groups.take_while(|_| self.bytes() < bytes) {
-                        for position in positions(group, store.nodes.used[group].load(Relaxed)) {
-                            let node = Id::new(position, false);
-                            let memo = store.memo(node);
-                            if memo.state().last_use().is_some_and(is_of_age) {
-                                found.extend([node, memo.square()]);
-                            }
+            self.in_parts(store, parts, upkeep, |part, found| {
+                let groups = (part * GROUPS_PER_PART..self.nodes.len()).take(GROUPS_PER_PART);
+                for group in groups.take_while(|_| self.bytes() < bytes) {
+                    for position in positions(group, store.nodes.used[group].load(Relaxed)) {
+                        let node = Id::new(position, false);
+                        let memo = store.memo(node);
+                        if memo.state().last_use().is_some_and(is_of_age) {
+                            found.extend([node, memo.square()]);
                         }
                     }
-                },
-            )?;
+                }
+            })?;
             youngest = oldest.saturating_add(1);
         }
         Ok(())
     }
 
     /// Marks the squares that `find` lists for each of `parts`, and all that they are made of.
-    fn in_parts<E>(
+    fn in_parts(
         &self,
         store: &Store,
         parts: usize,
-        threads: Threads,
-        poll: &mut impl FnMut() -> Result<(), E>,
+        upkeep: Upkeep<'_>,
         find: impl Fn(usize, &mut Vec<Id>) + Sync,
-    ) -> Result<(), E> {
-        let racing = threads.available(parts) > 1;
-        let work = |part: usize, go_on: &mut dyn FnMut() -> bool| {
+    ) -> Result<()> {
+        let racing = upkeep.threads.available(parts) > 1;
+        let work = |part: usize, go_on: GoOn<'_>| {
             let mut found = Vec::new();
             find(part, &mut found);
             self.mark_all(store, found, racing, go_on);
         };
-        threads.share(parts, work, poll).1
+        upkeep.share(parts, work).1
     }
 
     /// Squares are opened some at a time, so that their cache misses overlap.
-    fn mark_all(&self, store: &Store, mut open: Vec<Id>, racing: bool, go_on: &mut dyn FnMut() -> bool) {
+    fn mark_all(&self, store: &Store, mut open: Vec<Id>, racing: bool, go_on: GoOn<'_>) {
         const AT_A_TIME: usize = 64;
         const BATCHES_PER_POLL: usize = 256;
         let (mut new, mut bytes) = (Vec::with_capacity(AT_A_TIME), 0);

@@ -6,7 +6,7 @@
 //! ```text
 //! store, table, view               the squares, each stored once, and how they are found
 //! writer, inserter, memo           adding squares and futures from many threads
-//! collect, mark                    garbage collection
+//! collect, mark, upkeep            garbage collection, and the threads that do it
 //! query, cache, edit               reading and changing cells
 //! motion, crop, combine, rebuild   making a new tree from old ones
 //! ```
@@ -24,6 +24,7 @@ mod query;
 pub(crate) mod rebuild;
 mod store;
 mod table;
+mod upkeep;
 mod view;
 mod writer;
 
@@ -32,6 +33,7 @@ pub(crate) use memo::Topic;
 pub(crate) use query::{LeafSample, Sums};
 pub(crate) use store::{Id, LEAF_LEVEL, Leaf, Quarters, Store};
 pub(crate) use table::Full;
+pub(crate) use upkeep::Upkeep;
 pub(crate) use writer::{Buffers, PackedLeaf, Reader, Writer};
 
 use cache::QueryCache;

@@ -17,13 +17,13 @@ use super::{
     rebuild::{NewTree, Padded, each_quarter, two_by_two},
 };
 use crate::{
-    base::{Error, ErrorKind, MemoryLimit, Meter, Result},
+    base::{Error, ErrorKind, Meter, Result},
     cell_set::{Motion, Symmetry},
 };
 
 impl Quadtree {
     /// The same cells after `motion`, in a new store.
-    pub(crate) fn moved(&self, motion: Motion, limit: MemoryLimit, meter: &mut Meter<'_>) -> Result<Self> {
+    pub(crate) fn moved(&self, motion: Motion, meter: &Meter<'_>) -> Result<Self> {
         let old = Turned::new(&self.store, motion.symmetry);
         // A turn about the centre of the root leaves the cell at the origin in one of the four around the centre.
         let origin = (i128::from(ORIGIN.0), i128::from(ORIGIN.1));
@@ -35,7 +35,7 @@ impl Quadtree {
         let distance = offset.0.unsigned_abs().max(offset.1.unsigned_abs());
         let level = self.level.max(u128::BITS - distance.leading_zeros() + 1) + 1;
         let around_origin = old.reorder(Padded::roots(self, level));
-        let mut shift = Shift { old, offset, root_level: level, new: NewTree::new(limit, meter) };
+        let mut shift = Shift { old, offset, root_level: level, new: NewTree::new(meter) };
         let quarters = shift.quarters(around_origin, level);
         let root = each_quarter(|i| shift.square(quarters[i], level - 1))?;
         let tree = shift.new.finish(root, level);
@@ -87,15 +87,15 @@ impl<'a> Turned<'a> {
     }
 }
 
-struct Shift<'a, 'w, 'm> {
+struct Shift<'a> {
     old: Turned<'a>,
     /// From a new cell to the old one that it shows.
     offset: (i128, i128),
     root_level: u32,
-    new: NewTree<'w, 'm, [Padded; 4]>,
+    new: NewTree<'a, [Padded; 4]>,
 }
 
-impl Shift<'_, '_, '_> {
+impl Shift<'_> {
     /// The new square of `level` that lies across the old squares `under`.
     fn square(&mut self, mut under: [Padded; 4], level: u32) -> Result<Id> {
         // Where new and old squares line up, the second column or row plays no part.

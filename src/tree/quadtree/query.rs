@@ -7,7 +7,7 @@ use super::{
     cache::{KnownMargins, KnownSums, Side},
     table::GROUP,
 };
-use crate::base::{Cell, Count, Error, Rect, Result};
+use crate::base::{Cell, Count, Error, Point, Rect, Result};
 
 impl Square {
     /// Whether the square has a live cell and shares any cell with `area`.
@@ -177,7 +177,7 @@ impl Quadtree {
     }
 
     /// As [`get`](Self::get), for a cell that may lie a little beyond `i64`.
-    pub(crate) fn get_wide(&self, (x, y): (i128, i128)) -> bool {
+    pub(crate) fn get_wide(&self, (x, y): Point) -> bool {
         let holds = |square: &Square| {
             !square.id.is_empty() && ((x - square.left) | (y - square.top)) >> square.level == 0
         };

@@ -53,15 +53,16 @@ impl Padded {
     }
 }
 
-/// The answers that a recursion has found, within a memory limit.
-pub(crate) struct Answers<K, V> {
+/// The answers that a recursion has found, within the memory that a meter has free.
+pub(crate) struct Answers<'a, K, V> {
     known: FastMap<K, V>,
     limit: MemoryLimit,
+    meter: &'a Meter<'a>,
 }
 
-impl<K: Hash + Eq, V> Answers<K, V> {
-    pub(crate) fn new(limit: MemoryLimit) -> Self {
-        Self { known: FastMap::default(), limit }
+impl<'a, K: Hash + Eq, V> Answers<'a, K, V> {
+    pub(crate) fn new(meter: &'a Meter<'a>) -> Self {
+        Self { known: FastMap::default(), limit: meter.free(), meter }
     }
 
     pub(crate) fn get(&self, key: &K) -> Option<&V> {
@@ -73,32 +74,25 @@ impl<K: Hash + Eq, V> Answers<K, V> {
     }
 
     /// Records an answer and the work of finding it. The caller holds `other_memory` bytes besides.
-    pub(crate) fn insert(
-        &mut self,
-        key: K,
-        answer: V,
-        other_memory: usize,
-        meter: &mut Meter<'_>,
-    ) -> Result<()> {
+    pub(crate) fn insert(&mut self, key: K, answer: V, other_memory: usize) -> Result<()> {
         // A full table moves to one of twice its size, and both exist for a moment.
         let tables = if self.known.len() == self.known.capacity() { 3 } else { 1 };
         self.limit.check(tables * self.memory() + other_memory)?;
         self.known.make_room(1)?;
         self.known.insert(key, answer);
-        meter.spend(WORK_PER_SQUARE, self.memory() + other_memory)
+        self.meter.spend(WORK_PER_SQUARE, self.memory() + other_memory)
     }
 }
 
 /// A tree in the making. `K` is what a new square depends on.
-pub(super) struct NewTree<'a, 'm, K> {
+pub(super) struct NewTree<'a, K> {
     tree: Quadtree,
-    made: Answers<K, Id>,
-    meter: &'a mut Meter<'m>,
+    made: Answers<'a, K, Id>,
 }
 
-impl<'a, 'm, K: Hash + Eq> NewTree<'a, 'm, K> {
-    pub(super) fn new(limit: MemoryLimit, meter: &'a mut Meter<'m>) -> Self {
-        Self { tree: Quadtree::new(limit), made: Answers::new(limit), meter }
+impl<'a, K: Hash + Eq> NewTree<'a, K> {
+    pub(super) fn new(meter: &'a Meter<'a>) -> Self {
+        Self { tree: Quadtree::new(meter.free()), made: Answers::new(meter) }
     }
 
     /// The square that was made for `key`, if one was.
@@ -121,7 +115,7 @@ impl<'a, 'm, K: Hash + Eq> NewTree<'a, 'm, K> {
 
     fn record(&mut self, key: K, id: Result<Id, Full>) -> Result<Id> {
         let id = id.map_err(|Full| self.tree.store.out_of_room())?;
-        self.made.insert(key, id, self.tree.store.memory(), self.meter)?;
+        self.made.insert(key, id, self.tree.store.memory())?;
         Ok(id)
     }
 

@@ -3,10 +3,11 @@
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::{
+    Upkeep,
     memo::{Memo, State, Tick},
     table::{Full, GROUP, MOST_GROUPS, Table, all_positions},
 };
-use crate::base::{Error, MemoryLimit, Refused, Share, Threads};
+use crate::base::{Error, MemoryLimit, Refused, Result, Share};
 
 /// The level of a leaf: it is 2^5 cells on a side.
 pub(crate) const LEAF_LEVEL: u32 = 5;
@@ -215,25 +216,27 @@ impl Store {
             self.nodes.memory_with(self.nodes.groups()) + self.leaves.memory_with(self.leaves.groups());
     }
 
-    /// Grows the tables and fills their indexes ahead of a run. Adding a square would do that too, but on one thread
-    /// and with no way to stop, and it may take seconds. `poll` is called about every tenth of a millisecond.
-    pub(crate) fn prepare<E: From<Full>>(
-        &mut self,
-        threads: Threads,
-        poll: &mut impl FnMut() -> Result<(), E>,
-    ) -> Result<(), E> {
+    /// Gives the tables the room that a run will need.
+    pub(crate) fn make_room(&mut self) -> Result<(), Full> {
         self.keep_within_limit()?;
         // Where memory allows, a table grows now rather than while single squares are added.
         let nearly_full = [self.nodes.is_nearly_full(), self.leaves.is_nearly_full()];
         if nearly_full != [false; 2] {
             _ = self.divide_memory(nearly_full);
         }
-        self.nodes.fill_index(threads, poll)?;
-        self.leaves.fill_index(threads, poll)
+        self.nodes.allocate_index()?;
+        self.leaves.allocate_index()
     }
 
-    /// Lets `work` add squares from any number of threads, each with a [`Writer`](super::Writer). The store must
-    /// have been [prepared](Self::prepare).
+    /// Completes the indexes after [`make_room`](Self::make_room). Adding a square would do that too, but on one thread
+    /// and with no way to stop, and it may take seconds.
+    pub(crate) fn fill_indexes(&mut self, upkeep: Upkeep<'_>) -> Result<()> {
+        self.nodes.fill_index(upkeep)?;
+        self.leaves.fill_index(upkeep)
+    }
+
+    /// Lets `work` add squares from any number of threads, each with a [`Writer`](super::Writer). The indexes
+    /// must be [complete](Self::fill_indexes).
     pub(crate) fn share<T>(&mut self, work: impl FnOnce(&Self) -> T) -> T {
         self.run = (self.run + 1) % State::RUNS;
         if self.run == 0 {

@@ -7,8 +7,11 @@
 
 use std::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize, Ordering::Relaxed};
 
-use super::view::{Entry, View};
-use crate::base::{Apart, Pages, Threads};
+use super::{
+    Upkeep,
+    view::{Entry, View},
+};
+use crate::base::{Apart, GoOn, Pages, Result, Threads, set_bits};
 
 /// Positions are handed out in groups of this many: a word of a [`Table::used`].
 pub(super) const GROUP: usize = 64;
@@ -24,12 +27,8 @@ pub(super) const MOST_GROUPS: usize = (1 << 31) / GROUP;
 pub(crate) struct Full;
 
 /// The positions of the bits that are set in the word of `group`.
-pub(super) fn positions(group: usize, mut bits: u64) -> impl Iterator<Item = usize> + Clone {
-    std::iter::from_fn(move || {
-        let bit = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
-        bits &= bits - 1;
-        Some(group * GROUP + bit)
-    })
+pub(super) fn positions(group: usize, bits: u64) -> impl Iterator<Item = usize> + Clone {
+    set_bits(bits).map(move |bit| group * GROUP + bit)
 }
 
 /// The positions of all the bits that are set in `words`, which has one word for each group.
@@ -144,7 +143,8 @@ impl<const KEY: usize, const NOTES: usize> Table<KEY, NOTES> {
     #[inline]
     pub(super) fn intern(&mut self, key: &[u64; KEY]) -> Option<usize> {
         if self.unfinished_index.is_some() {
-            self.fill_index(Threads::ONE, &mut || Ok::<(), Full>(())).ok()?;
+            self.allocate_index().ok()?;
+            self.fill_index(Upkeep::ALONE).ok()?;
         }
         let home = self.view().home(key);
         let slot = match self.view().find(key, home) {
@@ -166,7 +166,7 @@ impl<const KEY: usize, const NOTES: usize> Table<KEY, NOTES> {
     pub(super) fn retain(&mut self, mut kept: Vec<AtomicU64>) {
         kept.resize_with(self.groups(), AtomicU64::default);
         (self.used, *self.next_group.0.get_mut()) = (kept, 0);
-        // If the system refuses the new index, `fill_index` tries again and reports it.
+        // If the system refuses the new index, `allocate_index` tries again and reports it.
         _ = self.begin_index(self.groups());
     }
 
@@ -194,25 +194,23 @@ impl<const KEY: usize, const NOTES: usize> Table<KEY, NOTES> {
         Full
     }
 
-    /// Completes a new index, if there is one. After an error from `poll` the next call goes on from there.
-    pub(super) fn fill_index<E: From<Full>>(
-        &mut self,
-        threads: Threads,
-        poll: &mut impl FnMut() -> Result<(), E>,
-    ) -> Result<(), E> {
+    /// A copy has no index yet, and neither has a table that was refused one.
+    pub(super) fn allocate_index(&mut self) -> Result<(), Full> {
+        if self.slots.is_empty() { self.begin_index(self.groups()) } else { Ok(()) }
+    }
+
+    /// Completes a new index, which must be allocated. If the meter stops it, the next call goes on from there.
+    pub(super) fn fill_index(&mut self, upkeep: Upkeep<'_>) -> Result<()> {
         /// A part of the work takes about a tenth of a millisecond.
         const GROUPS_PER_PART: usize = 256;
         const SLOTS_PER_PART: usize = 1 << 19;
         const SLOTS_PER_PAGE: usize = 1024;
         let Some(done) = self.unfinished_index else { return Ok(()) };
-        if self.slots.is_empty() {
-            self.begin_index(self.groups())?;
-        }
         // The index gets its pages first. Otherwise the first part would wait for nearly all of them.
         let (paging, filling) = (self.slots.len() / SLOTS_PER_PART, self.extent.div_ceil(GROUPS_PER_PART));
-        let threads = if filling > 2 { threads } else { Threads::ONE };
+        let threads = if filling > 2 { upkeep.threads } else { Threads::ONE };
         let racing = threads.available(2) > 1;
-        let work = |part: usize, _: &mut dyn FnMut() -> bool| match (done + part).checked_sub(paging) {
+        let work = |part: usize, _: GoOn<'_>| match (done + part).checked_sub(paging) {
             None => self.slots[(done + part) * SLOTS_PER_PART..][..SLOTS_PER_PART]
                 .iter()
                 .step_by(SLOTS_PER_PAGE)
@@ -221,7 +219,7 @@ impl<const KEY: usize, const NOTES: usize> Table<KEY, NOTES> {
                 self.view().index(positions(group, self.used[group].load(Relaxed)), racing)
             }),
         };
-        let (more, result) = threads.share(paging + filling - done, work, poll);
+        let (more, result) = Upkeep { threads, ..upkeep }.share(paging + filling - done, work);
         self.unfinished_index = Some(done + more).filter(|&done| done < paging + filling);
         result
     }

@@ -1,7 +1,7 @@
 //! A small bitmap with its place on the board.
 
 use crate::{
-    base::{Cell, Rect, Result},
+    base::{Cell, Point, Rect, Result},
     cell_set::{Motion, Symmetry},
 };
 
@@ -13,14 +13,13 @@ pub(crate) struct Block<'a> {
     pub(crate) rows: &'a [u64],
 }
 
+/// What is called on each block. An error ends the walk.
+pub(crate) type Visitor<'a> = &'a mut dyn FnMut(Block<'_>) -> Result<()>;
+
 impl Block<'_> {
     /// Visits the part of a bitmap that lies in `area`, unless that part is empty.
-    pub(crate) fn visit_clipped(
-        (left, top): (i128, i128),
-        rows: &[u64],
-        area: Rect,
-        visit: &mut dyn FnMut(Block<'_>) -> Result<()>,
-    ) -> Result<()> {
+    pub(crate) fn visit_clipped(corner: Point, rows: &[u64], area: Rect, visit: Visitor<'_>) -> Result<()> {
+        let (left, top) = corner;
         let (x, y) = (left.max(area.left().into()), top.max(area.top().into()));
         let width = (left + 64).min(i128::from(area.right()) + 1) - x;
         let height = (top + rows.len() as i128).min(i128::from(area.bottom()) + 1) - y;
@@ -39,11 +38,7 @@ impl Block<'_> {
     }
 
     /// Visits the block as it is after `motion`, which must keep its live cells within `i64`.
-    pub(crate) fn visit_moved(
-        self,
-        motion: Motion,
-        visit: &mut dyn FnMut(Block<'_>) -> Result<()>,
-    ) -> Result<()> {
+    pub(crate) fn visit_moved(self, motion: Motion, visit: Visitor<'_>) -> Result<()> {
         let corner = (i128::from(self.x), i128::from(self.y));
         if motion.symmetry == Symmetry::Identity {
             return Self::visit_clipped(motion.apply_wide(corner), self.rows, Rect::ALL, visit);

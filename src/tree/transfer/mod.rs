@@ -6,7 +6,7 @@ mod rows;
 mod set;
 mod tree;
 
-pub(crate) use block::{Block, ones};
+pub(crate) use block::{Block, Visitor, ones};
 pub(crate) use patches::Patches;
 pub(crate) use rows::{Word, for_each_row, for_each_row_within};
 pub(crate) use set::SetSink;
@@ -28,7 +28,7 @@ pub(crate) trait Source {
     ///
     /// The blocks of a band have the same `y` and the same height. No block is empty, and no two share a
     /// live cell. How the cells are cut into blocks differs from source to source.
-    fn blocks(&self, area: Rect, visit: &mut dyn FnMut(Block<'_>) -> Result<()>) -> Result<()>;
+    fn blocks(&self, area: Rect, visit: Visitor<'_>) -> Result<()>;
 
     /// The cells as a tree, if that is how they are held.
     fn as_tree(&self) -> Option<&Quadtree> {
@@ -36,7 +36,7 @@ pub(crate) trait Source {
     }
 
     /// Visits the [`blocks`](Self::blocks) of the whole pattern.
-    fn for_each_block(&self, visit: &mut dyn FnMut(Block<'_>) -> Result<()>) -> Result<()> {
+    fn for_each_block(&self, visit: Visitor<'_>) -> Result<()> {
         self.bounds()?.map_or(Ok(()), |bounds| self.blocks(bounds, visit))
     }
 

@@ -1,6 +1,6 @@
 //! Cells gathered into leaves that belong to no tree yet.
 
-use super::Block;
+use super::{Block, Visitor};
 use crate::{
     base::{Cell, Grow, Rect, Result},
     cell_set::{Combine, Key, KeyMap},
@@ -43,12 +43,7 @@ impl Patches {
     }
 
     /// Visits the cells of both, combined, in no particular order.
-    pub(crate) fn combine(
-        &self,
-        other: &Self,
-        how: Combine,
-        visit: &mut dyn FnMut(Block<'_>) -> Result<()>,
-    ) -> Result<()> {
+    pub(crate) fn combine(&self, other: &Self, how: Combine, visit: Visitor<'_>) -> Result<()> {
         let only_in_other =
             other.patches.iter().filter(|(place, _)| !self.positions.contains_key(&Key(*place)));
         for &(place, _) in self.patches.iter().chain(only_in_other) {

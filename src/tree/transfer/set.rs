@@ -1,6 +1,6 @@
 //! The hash set as a source and as a sink.
 
-use super::{Block, Sink, Source};
+use super::{Block, Sink, Source, Visitor};
 use crate::{
     base::{Count, Grow, MemoryLimit, Rect, Result, in_order},
     cell_set::CellSet,
@@ -15,7 +15,7 @@ impl Source for CellSet {
         Ok(CellSet::bounds(self))
     }
 
-    fn blocks(&self, area: Rect, visit: &mut dyn FnMut(Block<'_>) -> Result<()>) -> Result<()> {
+    fn blocks(&self, area: Rect, visit: Visitor<'_>) -> Result<()> {
         let (mut cells, size) = (Vec::new(), area.width().saturating_mul(area.height()));
         cells.make_room(size.min(self.len() as u128) as usize)?;
         if size < self.len() as u128 {

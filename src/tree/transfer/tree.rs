@@ -1,6 +1,6 @@
 //! The quadtree as a source and as a sink.
 
-use super::{Block, Patches, Sink, Source};
+use super::{Block, Patches, Sink, Source, Visitor};
 use crate::{
     base::{Count, Grow, MemoryLimit, Rect, Result},
     tree::{Full, LEAF_LEVEL, Patch, Quadtree, Square},
@@ -19,7 +19,7 @@ impl Source for Quadtree {
         Quadtree::bounds(self)
     }
 
-    fn blocks(&self, area: Rect, visit: &mut dyn FnMut(Block<'_>) -> Result<()>) -> Result<()> {
+    fn blocks(&self, area: Rect, visit: Visitor<'_>) -> Result<()> {
         for half in self.addressed().chunks(2) {
             let band: Vec<Square> = half.iter().copied().filter(|square| square.meets(area)).collect();
             visit_band(self, &band, area, visit)?;
@@ -33,12 +33,7 @@ impl Source for Quadtree {
 }
 
 /// Visits a row of squares of one level: all their northern halves, and then all their southern ones.
-fn visit_band(
-    tree: &Quadtree,
-    band: &[Square],
-    area: Rect,
-    visit: &mut dyn FnMut(Block<'_>) -> Result<()>,
-) -> Result<()> {
+fn visit_band(tree: &Quadtree, band: &[Square], area: Rect, visit: Visitor<'_>) -> Result<()> {
     if band.first().is_none_or(|square| square.level == LEAF_LEVEL) {
         return band.iter().try_for_each(|leaf| {
             let rows = tree.store.cells(leaf.id).map(u64::from);

@@ -27,7 +27,7 @@ use crate::{
     base::{Cell, Count, Meter, Rect, Result},
     engine::{Cells, Kernel, Stack, hash},
     rule::Rule,
-    tree::{Block, Sink, Source},
+    tree::{Block, Sink, Source, Visitor},
 };
 
 /// The work of laying the cells out, and of each row in that.
@@ -224,7 +224,7 @@ impl Source for Small {
         }))
     }
 
-    fn blocks(&self, area: Rect, visit: &mut dyn FnMut(Block<'_>) -> Result<()>) -> Result<()> {
+    fn blocks(&self, area: Rect, visit: Visitor<'_>) -> Result<()> {
         let band_from = |y: i64| {
             let unfinished = self.slots.iter().filter(|slot| slot.y + slot.height as i64 > y);
             unfinished.map(|slot| slot.y.max(y)).min().filter(|&top| top <= area.bottom())
