@@ -481,6 +481,9 @@ fn saving() -> Result<()> {
     let (path, other) = (folder.path().join("a.mc.gz"), folder.path().join("b"));
     glider.save(&path)?;
     assert_eq!(Universe::open(&path)?.format(), Format::from_path(&path)?);
+    let mut read = Universe::read(std::fs::File::open(&path)?)?;
+    read.set_original(&path);
+    read.check_save(&path, Format::Macrocell)?;
     drop(OutputFile::discard_all());
     let mut file: OutputFile = OutputFile::create(&other)?;
     glider.write(&mut file, Format::Rle)?;

@@ -36,6 +36,9 @@ const SHARE_OF_REST_IN_CHAOS: f64 = 0.05;
 /// The share of one call that HashLife may lose, if nothing is known of the calls after it.
 const SHARE_OF_CALL: f64 = 0.5;
 
+/// Any call may lose this much, which nobody notices. It is enough to learn a gun while its stream is short.
+const UNNOTICED_PAUSE: f64 = 1e6;
+
 /// Calls that have gone on for some time are expected to go on for this many times as long.
 const FUTURE_CALLS: f64 = 2.0;
 
@@ -124,7 +127,7 @@ impl EnginePolicy {
             if self.trend.is_cooling { (USEFUL_WHILE_COOLING, REST_WHILE_COOLING) } else { (1.0, 1.0) };
         let limit =
             (of_useful * CREDIT_PER_USEFUL * self.useful()).min(of_rest * share * self.rest(remaining));
-        let in_this_call = SHARE_OF_CALL * self.tiles.get().unwrap_or(0.0) * self.call;
+        let in_this_call = UNNOTICED_PAUSE.max(SHARE_OF_CALL * self.tiles.get().unwrap_or(0.0) * self.call);
         (if self.planned.is_some() { limit } else { limit.min(self.earlier_debt + in_this_call) }) - self.debt
     }
 

@@ -50,19 +50,23 @@ fn assert_keeps_up(
 }
 
 #[test]
-fn a_gun_run_in_short_calls_ends_up_in_hashlife_if_they_are_planned_or_long_enough() {
-    for (calls, is_planned) in [((200, "1000"), false), ((1000, "100"), true), ((2000, "37"), true)] {
-        let gun = |builder: Builder| {
-            let mut gun = builder.build_from(named("gosper-gun"))?;
-            gun.core.planned_end = is_planned.then(|| (calls.0 * calls.1.parse::<u64>().unwrap()).into());
-            Ok(gun)
-        };
-        assert_eq!(assert_keeps_up(gun, calls, Engine::HashLife, 1.5).engine(), Engine::HashLife);
+fn a_gun_run_in_short_calls_ends_up_in_hashlife_and_sooner_with_a_plan() {
+    let gun = |builder: Builder| builder.build_from(named("gosper-gun"));
+    let planned = |builder| {
+        let mut gun = gun(builder)?;
+        gun.plan_until(&200_000.into());
+        Ok(gun)
+    };
+    for calls in [(200, "1000"), (1000, "100"), (2000, "37")] {
+        assert_eq!(assert_keeps_up(planned, calls, Engine::HashLife, 1.5).engine(), Engine::HashLife);
+    }
+    for (calls, factor) in [((200, "1000"), 1.5), ((1000, "100"), 4.0)] {
+        assert_eq!(assert_keeps_up(gun, calls, Engine::HashLife, factor).engine(), Engine::HashLife);
     }
 }
 
 #[test]
-fn no_call_without_a_plan_takes_twice_the_longest_on_tiles() {
+fn no_call_without_a_plan_takes_a_millisecond_more_than_twice_the_longest_on_tiles() {
     let soup = Universe::builder().soup(500, 500, 0.4, 3).unwrap().to_cell_set().unwrap();
     for cells in [fleet(70), soup] {
         for (calls, generations) in [(1500, 1), (300, 8), (40, 100), (8, 700)] {
@@ -75,7 +79,10 @@ fn no_call_without_a_plan_takes_twice_the_longest_on_tiles() {
                 };
                 (0..calls).map(work_of_call).max().unwrap()
             });
-            assert!(automatic < 2 * pinned, "calls of {generations}: {automatic} against {pinned}");
+            assert!(
+                automatic < 2 * pinned + 1_000_000,
+                "calls of {generations}: {automatic} against {pinned}"
+            );
         }
     }
 }
