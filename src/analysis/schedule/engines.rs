@@ -49,6 +49,8 @@ impl Engines {
     /// Lets the leaps go on from `run`, if there was the memory to make it.
     pub(super) fn leap_from(&mut self, run: Result<Run>) -> Result<()> {
         self.leaps = self.task.excuse(run)?.map(Leaps::new);
+        // The bitmap has looked for ash all the way there.
+        self.walk.next_blind = self.walk.next_blind.max(self.furthest().age());
         Ok(())
     }
 
