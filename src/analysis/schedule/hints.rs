@@ -133,9 +133,14 @@ impl History {
             late.iter().map(|sample| off(sample).abs()).fold(0.0, f64::max)
         };
         let peak = |samples: &[PopulationAt]| samples.iter().map(|sample| sample.1).fold(0.0, f64::max);
+        // An explosion whose density swings fits no curve, but its population stays in step with the square of the time.
+        let densities = || late.iter().map(|sample| sample.1 / (sample.0 as f64).powi(2));
+        let fills_a_square = densities().fold(0.0, f64::max) < 2.0 * densities().fold(f64::MAX, f64::min);
         match (error(1), error(2), TOLERANCE * (last - first)) {
             (linear, quadratic, allowed) if linear < allowed && linear <= quadratic => Trend::Linear,
-            (_, quadratic, allowed) if quadratic < allowed => Trend::Quadratic,
+            (_, quadratic, allowed) if quadratic < allowed || fills_a_square && start <= end / 4 => {
+                Trend::Quadratic
+            }
             _ if peak(late) <= (1.0 + TOLERANCE) * peak(early) && self.has_stopped_rising() => Trend::Bounded,
             _ => Trend::Other,
         }
@@ -158,6 +163,7 @@ mod tests {
         assert_eq!(trend(|t| 100.0 + 1e4 / t), Trend::Bounded);
         assert_eq!(trend(|t| 1e6 + t / 100.0 + 5.0 * t.sin()), Trend::Linear);
         assert_eq!(trend(|t| 4000.0 + t + t * t / 700.0), Trend::Quadratic);
+        assert_eq!(trend(|t| t * t * (1.5 + t.sin() / 4.0)), Trend::Quadratic);
         assert_eq!(trend(f64::sqrt), Trend::Other);
         assert_eq!(trend(|t| t * t.ln().sin().abs()), Trend::Other);
         assert_eq!(History::new(5).trend(), Trend::Other);
