@@ -58,26 +58,15 @@ pub struct Resources {
     pub memory: Option<usize>,
 }
 
-/// Parses a flag's value by a table of names, which the help and the completions then list.
-pub fn one_of<T: Copy + Send + Sync + 'static>(
-    table: &[(&'static str, T)],
-) -> impl TypedValueParser<Value = T> + use<T> {
-    let table = table.to_vec();
-    PossibleValuesParser::new(table.iter().map(|entry| entry.0)).try_map(move |name| {
-        table
-            .iter()
-            .find(|entry| entry.0.eq_ignore_ascii_case(&name))
-            .map(|entry| entry.1)
-            .ok_or("unknown name")
-    })
-}
-
-/// As [`one_of`], for `values` that the library has names for.
+/// Parses a flag's value as one of `values`, whose names the help and the completions then list.
 pub fn named<T: Copy + Send + Sync + 'static>(
     values: &[T],
     name: fn(T) -> &'static str,
 ) -> impl TypedValueParser<Value = T> + use<T> {
-    one_of(&values.iter().map(|&value| (name(value), value)).collect::<Vec<_>>())
+    let values = values.to_vec();
+    PossibleValuesParser::new(values.iter().copied().map(name)).try_map(move |text| {
+        values.iter().copied().find(|&value| name(value).eq_ignore_ascii_case(&text)).ok_or("unknown name")
+    })
 }
 
 /// Refuses `patterns` if more than one of them is `-`.
@@ -96,12 +85,8 @@ impl Resources {
 
     /// A builder with these choices.
     pub fn builder(&self) -> Builder {
-        let builder =
-            Universe::builder().engine(self.engine.unwrap_or_default()).threads(self.threads.unwrap_or(0));
-        match self.memory {
-            Some(bytes) => builder.memory_limit(bytes),
-            None => builder,
-        }
+        let builder = Universe::builder().engine(self.engine.unwrap_or_default());
+        builder.threads(self.threads.unwrap_or(0)).memory_limit(self.memory_limit())
     }
 }
 

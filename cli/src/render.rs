@@ -8,6 +8,7 @@ use std::{
 };
 
 use anyhow::{Context, Result};
+use clap::builder::TypedValueParser;
 use sparselife::{
     Count, ErrorKind, Rect, Universe,
     render::{Drawing, Picture, Theme},
@@ -29,7 +30,9 @@ Examples:
   sparselife render r-pentomino --frames 200 --step 5 --theme dark -o r.gif
   sparselife render big.mc --window -500,-500,1000,1000 --size 2000 -o part.png";
 
-const THEMES: [(&str, Theme); 2] = [("light", Theme::Light), ("dark", Theme::Dark)];
+fn themes() -> impl TypedValueParser<Value = Theme> {
+    input::named(&[Theme::Light, Theme::Dark], |theme| if theme == Theme::Dark { "dark" } else { "light" })
+}
 
 /// Draw a pattern as a PNG picture or a GIF animation
 #[derive(clap::Args)]
@@ -71,7 +74,7 @@ pub struct Args {
     cell_size: Option<u32>,
 
     /// Dark cells on white, or bright cells on near black
-    #[arg(long, ignore_case = true, default_value = "light", value_parser = input::one_of(&THEMES))]
+    #[arg(long, ignore_case = true, default_value = "light", value_parser = themes())]
     theme: Theme,
 
     /// Also draw the cells that have been alive, in a quiet colour under the live ones

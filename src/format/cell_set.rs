@@ -34,7 +34,7 @@ impl CellSet {
 
     /// Whether cells with these `bounds` are displayed as a picture.
     pub(crate) fn is_drawn_within(bounds: Option<Rect>) -> bool {
-        bounds.is_none_or(|area| area.width().max(area.height()) <= PICTURE_SIDE)
+        bounds.is_none_or(|area| area.longer_side() <= PICTURE_SIDE)
     }
 }
 
@@ -56,11 +56,11 @@ impl FromStr for CellSet {
 
     fn from_str(text: &str) -> Result<Self> {
         let mut reader = Reader::open(text.as_bytes(), &Options::default())?;
-        if reader.header().is_board {
+        if reader.header.is_board {
             reader =
                 Reader::open(text.as_bytes(), &Options { edges: Some(Edges::Open), ..Options::default() })?;
         }
-        let rule = &reader.header().rule;
+        let rule = &reader.header.rule;
         if *rule != Rule::LIFE {
             let message =
                 format!("the pattern has the rule {rule}, but a CellSet runs B3/S23: read it as a Universe");

@@ -2,9 +2,8 @@
 
 use super::{
     Header,
-    drawing::Drawing,
+    drawing::{Drawing, Runs},
     header::second_pattern,
-    runs::Runs,
     text::{Input, after},
 };
 use crate::base::{Error, Result};

@@ -6,9 +6,10 @@ use super::{
     header,
     labelled::{Labelled, is_rle_body},
     limits::{self, GLANCE, TITLES},
-    macrocell, mcell, pairs, picture, rle,
+    macrocell, mcell, picture, rle,
     settings::assignments,
     text::{Input, Opening, after},
+    tokens,
 };
 use crate::base::{Error, Result, quoted};
 
@@ -167,7 +168,7 @@ impl Preamble {
             doubt.map(advice).map(Finding::Unknown).or(found(self.picture()))
         } else if is_rle_body(line) || line.trim_matches(is_in_rle).is_empty() && is_rle_body(next) {
             found(Format::Rle)
-        } else if self.is_xlife && pairs::is_pair(line) {
+        } else if self.is_xlife && tokens::is_pair(line) {
             found(Format::Life106)
         } else if let Some(sides) = stated_size(line, next).filter(|_| may_have_size) {
             self.size = Some(StatedSize { sides, line: self.line });
@@ -213,16 +214,16 @@ fn foreign(line: &str, next: &str) -> Option<&'static str> {
 /// Whether `line` is a small number above a `row` of another kind.
 fn is_lone_number(line: &str, row: &str) -> bool {
     let is_like_row = line.len() == row.len() && row.bytes().all(|byte| byte.is_ascii_digit());
-    let may_count = pairs::is_pair(row) || is_rle_body(row);
+    let may_count = tokens::is_pair(row) || is_rle_body(row);
     line.parse::<u16>().is_ok_and(|n| n > 1) && line.len() < 4 && !is_like_row && !may_count && row.len() > 1
 }
 
 /// The size that `line` may be: two positive numbers above a `row`, or the count of the pairs below it.
 fn stated_size(line: &str, row: &str) -> Option<(u64, u64)> {
-    if let Some(count) = line.parse().ok().filter(|_| !line.starts_with('0') && pairs::is_pair(row)) {
+    if let Some(count) = line.parse().ok().filter(|_| !line.starts_with('0') && tokens::is_pair(row)) {
         return Some((count, 0));
     }
-    let (a, b) = pairs::coordinates(line).ok().filter(|&(a, b)| a > 0 && b > 0)?;
+    let (a, b) = tokens::coordinates(line).ok().filter(|&(a, b)| a > 0 && b > 0)?;
     let is_row =
         !row.is_empty() && (picture::is_row(row) || board::is_table_row(row) || row.starts_with(['[', '{']));
     // `1 1` is a row of a board itself, unless a single cell follows.

@@ -4,10 +4,9 @@
 
 use super::{
     Format, Notes, Original, limits,
-    pairs::{coordinates, is_pair},
     settings::{Meaning, SEPARATORS, assignments, is_rule, is_surely_rule, setting},
     text::after,
-    tokens::number,
+    tokens::{coordinates, is_pair, number},
 };
 use crate::{
     base::{Cell, Count, Error, ErrorKind, Result, quoted},

@@ -7,9 +7,9 @@ use super::{
     canvas::Canvas,
     header::{life_version, second_pattern},
     notes::Marks,
-    pairs::{coordinates, is_pair, is_y_first},
     picture::{self, RowReader},
     text::{Input, after},
+    tokens::{coordinates, is_pair, is_y_first},
 };
 use crate::{
     base::{Error, Rect, Result},

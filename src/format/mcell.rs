@@ -2,10 +2,9 @@
 
 use super::{
     Header,
-    drawing::Drawing,
+    drawing::{Drawing, Runs},
     header::{Spelling, second_pattern},
     options::Size,
-    runs::Runs,
     states::States,
     text::{Input, after},
 };

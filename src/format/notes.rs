@@ -9,9 +9,9 @@ const WRITTEN_LINE: usize = 4000;
 /// Each text is one line without control characters.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Notes {
-    name: Option<String>,
-    author: Option<String>,
-    comments: Vec<String>,
+    pub(crate) name: Option<String>,
+    pub(crate) author: Option<String>,
+    pub(crate) comments: Vec<String>,
 }
 
 /// What a format puts in front of each kind of note.
@@ -28,18 +28,6 @@ impl Marks {
 }
 
 impl Notes {
-    pub(crate) fn name(&self) -> Option<&str> {
-        self.name.as_deref()
-    }
-
-    pub(crate) fn author(&self) -> Option<&str> {
-        self.author.as_deref()
-    }
-
-    pub(crate) fn comments(&self) -> &[String] {
-        &self.comments
-    }
-
     pub(super) fn is_empty(&self) -> bool {
         self.name.is_none() && self.author.is_none() && self.comments.is_empty()
     }
@@ -50,10 +38,6 @@ impl Notes {
 
     pub(crate) fn set_author(&mut self, author: &str) {
         self.author = title(author);
-    }
-
-    pub(crate) fn clear_comments(&mut self) {
-        self.comments.clear();
     }
 
     /// Adds a comment for each line of `text`.
@@ -92,7 +76,7 @@ impl Notes {
 
     /// The notes as lines of a file, or an error if they are too long to be read back.
     pub(super) fn lines(&self, marks: &Marks) -> Result<String> {
-        let titles = [(marks.name, self.name()), (marks.author, self.author())];
+        let titles = [(marks.name, self.name.as_deref()), (marks.author, self.author.as_deref())];
         let titles = titles.into_iter().filter_map(|(mark, text)| Some((mark, text?)));
         let (mut lines, mut count) = (String::new(), 0);
         for (mut mark, mut rest) in

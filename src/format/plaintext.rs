@@ -11,9 +11,9 @@ use super::{
     header::second_pattern,
     notes::Marks,
     picture::{self, RowReader},
-    raster,
     settings::setting,
     text::Input,
+    writer::{PICTURE, write_raster},
 };
 use crate::base::{Error, Rect, Result};
 
@@ -50,7 +50,7 @@ pub(super) fn read(input: &mut Input<'_>, header: &mut Header, drawing: &mut Dra
     drawing.check_size()?;
     let (width, height) = drawing.size;
     // A program that prints generations draws every dead cell, so its empty lines are not dead rows.
-    let may_be_generations = cells == width * drawn_rows && rows.has_dead() && header.notes.name().is_none();
+    let may_be_generations = cells == width * drawn_rows && rows.has_dead() && header.notes.name.is_none();
     match drawing.stated_size {
         Some(size) if cells != width * height => {
             Err(Error::invalid("some rows are shorter than this size says").at(size.line, None))
@@ -100,5 +100,5 @@ pub(super) fn write(output: &mut impl Write, contents: &Contents<'_>, area: Opti
     let comment = |text: &str| if setting(text).is_some() { "!Comment: " } else { "! " };
     let marks = Marks { name: "!Name: ", author: "!Author: ", comment };
     output.write_all(contents.notes.lines(&marks)?.as_bytes())?;
-    raster::write(output, contents, area, &raster::PICTURE)
+    write_raster(output, contents, area, &PICTURE)
 }

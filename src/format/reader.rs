@@ -20,7 +20,8 @@ use crate::{
 /// A file whose header has been read.
 pub(crate) struct Reader<'a> {
     input: Input<'a>,
-    header: Header,
+    /// All but the comments and warnings that come with or after the cells.
+    pub(crate) header: Header,
     kind: Kind,
     /// The cells, if their place or the rule may depend on the whole file, so that they have been read already.
     board: Board<'a>,
@@ -61,11 +62,6 @@ impl<'a> Reader<'a> {
             header.rule.check_board(board.drawing.size)?;
         }
         Ok(Self { input, header, kind, board, states, options: options.clone() })
-    }
-
-    /// All but the comments and warnings that come with or after the cells.
-    pub(crate) fn header(&self) -> &Header {
-        &self.header
     }
 
     /// Whether [`pour`](Self::pour) gives rows from the top, each from the left, through `Sink::row` and `run`.

@@ -2,7 +2,7 @@
 
 use std::io::{BufWriter, Write};
 
-use super::{Format, Notes, RleWriter, life, limits, macrocell, plaintext, raster};
+use super::{Format, Notes, RleWriter, life, limits, macrocell, plaintext};
 use crate::{
     base::{Cell, Count, Error, ErrorKind, MemoryLimit, Rect, Result, Share},
     rule::Rule,
@@ -30,9 +30,10 @@ impl Contents<'_> {
             Format::Life105 => life::write_blocks(output, self, listed(limits::LISTED_CELLS)?),
             Format::Life106 => life::write_list(output, self, listed(limits::LISTED_CELLS)?),
             Format::Json | Format::Csv => {
-                let style = if format == Format::Json { raster::JSON } else { raster::CSV };
-                let style = style.inverted(self.rule.board_is_inverted(self.is_odd())?);
-                raster::write(output, self, self.drawn_area(format)?, &style)
+                let mut style = if format == Format::Json { JSON } else { CSV };
+                // The source may hold the dead cells.
+                style.symbols.rotate_left(self.rule.board_is_inverted(self.is_odd())?.into());
+                write_raster(output, self, self.drawn_area(format)?, &style)
             }
         }?;
         Ok(output.flush()?)
@@ -98,4 +99,53 @@ impl Contents<'_> {
 fn too_large(what: String, format: Format) -> Error {
     let better = if format == Format::Rle { "macrocell (.mc)" } else { "macrocell (.mc) or RLE" };
     Error::new(ErrorKind::TooLarge, format!("{what}: save the pattern as {better}"))
+}
+
+/// The punctuation of a format that draws every cell.
+pub(super) struct Style {
+    /// A dead cell and a live one.
+    symbols: [u8; 2],
+    between: Option<u8>,
+    /// What comes before the first row, between two rows, and after the last.
+    joints: [&'static str; 3],
+    /// The whole, if there is no rectangle.
+    empty: &'static str,
+}
+
+pub(super) const PICTURE: Style =
+    Style { symbols: *b".O", between: None, joints: ["", "\n", "\n"], empty: ".\n" };
+const CSV: Style = Style { symbols: *b"01", between: Some(b','), empty: "0\n", ..PICTURE };
+const JSON: Style = Style { joints: ["[[", "],\n [", "]]\n"], empty: "[]\n", ..CSV };
+
+/// Writes every cell of `area`, dead or alive, as plaintext and boards do. It is within the limits of a drawing.
+pub(super) fn write_raster(
+    output: &mut impl Write,
+    contents: &Contents<'_>,
+    area: Option<Rect>,
+    style: &Style,
+) -> Result<()> {
+    let Some(area) = area else { return Ok(output.write_all(style.empty.as_bytes())?) };
+    let mut cell = vec![style.symbols[0]];
+    cell.extend(style.between);
+    let mut blank = cell.repeat(area.width() as usize);
+    blank.truncate(blank.len() + 1 - cell.len());
+    let (mut row, mut done) = (blank.clone(), 0);
+    // Writes the dead rows above `y`, and then the row `y` unless it is past the last.
+    let mut write_through = |y: u64, words: &[Word]| -> Result<()> {
+        for word in words {
+            for (x, _) in (Block { x: word.x, y: 0, rows: &[word.bits] }).cells() {
+                row[x.abs_diff(area.left()) as usize * cell.len()] = style.symbols[1];
+            }
+        }
+        for next in done..(y + 1).min(area.height() as u64) {
+            output.write_all(style.joints[usize::from(next > 0)].as_bytes())?;
+            output.write_all(if next == y { &row } else { &blank })?;
+        }
+        row.copy_from_slice(&blank);
+        done = y + 1;
+        Ok(())
+    };
+    contents.rows(Some(area), |y, words| write_through(y.abs_diff(area.top()), words))?;
+    write_through(area.height() as u64, &[])?;
+    Ok(output.write_all(style.joints[2].as_bytes())?)
 }

@@ -37,7 +37,7 @@ pub fn split(input: impl Read, output: impl Write, block: u32, builder: Builder)
     }
     let options = builder.options();
     let reader = Reader::open(input, &options)?;
-    let (rule, generation) = (reader.header().rule.clone(), reader.header().generation.clone());
+    let (rule, generation) = (reader.header.rule.clone(), reader.header.generation.clone());
     let job = Job::new(0, rule, generation, block)?;
     let mut splitter = Splitter {
         layout: job.layout(),

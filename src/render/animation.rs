@@ -4,15 +4,13 @@ use std::array;
 
 use super::{
     camera::Camera,
-    framing::Framing,
-    gun,
+    framing::{self, Framing, Live},
     region::{Point, Region, add, subtract},
     scale::Scale,
-    subject::{self, Live},
 };
 use crate::{
     analysis::{Analysis, PatternKind},
-    base::{Count, ErrorKind, MemoryLimit, Result, Share, gcd},
+    base::{Count, ErrorKind, MemoryLimit, Rect, Result, Share, gcd},
     cell_set::Combine,
     universe::Universe,
 };
@@ -162,7 +160,7 @@ impl Animation {
             Ok(())
         })?;
         if let Some((body, period)) = whole.cells.zip(self.gun_period) {
-            whole.cells = Some(gun::with_streams(body, universe, period)?);
+            whole.cells = Some(with_streams(body, universe, period)?);
         }
         Ok(whole)
     }
@@ -181,9 +179,8 @@ impl Animation {
     ) -> Result<[Count; 2]> {
         // The search for the start of a gun's loop runs two copies.
         let (half, span) = (memory.share(Share::ONE_OF_TWO), Count(&self.step.0 * self.frames));
-        let wait = self
-            .gun_period
-            .map_or(Ok(0), |period| gun::warm_up(copy(universe, half)?, period, &span, &camera))?;
+        let wait =
+            self.gun_period.map_or(Ok(0), |period| warm_up(copy(universe, half)?, period, &span, &camera))?;
         let mut scene = Scene::new(universe, history, memory)?;
         scene.advance(&wait.into())?;
         let first = scene.universe.generation();
@@ -208,7 +205,7 @@ impl Animation {
 
 /// The middle of the box of the live cells.
 fn centre(universe: &Universe) -> Result<Option<Point>> {
-    Ok(subject::live_cells(universe)?.cells.map(|cells| Region::from(cells).centre()))
+    Ok(framing::live_cells(universe)?.cells.map(|cells| Region::from(cells).centre()))
 }
 
 /// A copy of `universe` that keeps within `memory`. HashLife's remembered futures are copied too, if there is room.
@@ -238,9 +235,49 @@ fn cycle(universe: &Universe, step: &Count) -> Result<Option<Repetition>> {
         Err(_) => return Ok(None),
     };
     let (Some(period), kind) = (analysis.period(), analysis.kind()) else { return Ok(None) };
-    let is_gun = kind == PatternKind::Gun && gun::is_at_work(universe, period)?;
+    let is_gun = kind == PatternKind::Gun && is_at_work(universe, period)?;
     let is_periodic =
         matches!(kind, PatternKind::StillLife | PatternKind::Oscillator | PatternKind::Spaceship);
     let (dx, dy) = analysis.displacement().filter(|_| is_periodic).unwrap_or_default();
     Ok((is_gun || is_periodic).then_some(Repetition { period, shift: [dx.into(), dy.into()], is_gun }))
+}
+
+/// The least length of stream to show, which is enough for two gliders of the densest streams.
+const SHORTEST_STREAM: u64 = 12;
+/// The generations in which a glider moves by one cell.
+const GLIDER_PACE: u64 = 4;
+/// The wait for the stream to leave the window doubles at most this often.
+const MOST_DOUBLINGS: u32 = 12;
+
+/// Whether the pattern is already a gun of this `period`: most of its cells are alive again a period later.
+///
+/// One that only turns into a gun is not drawn as a loop, which would skip how it does so.
+fn is_at_work(universe: &Universe, period: u64) -> Result<bool> {
+    let mut later = universe.clone();
+    later.advance(period)?;
+    let cells = universe.to_cell_set()?;
+    Ok(2 * cells.iter().filter(|&cell| later.get(cell)).count() > cells.len())
+}
+
+/// `body`, which holds the gun in every phase, with room on the sides where its streams leave.
+fn with_streams(body: Rect, universe: &Universe, period: u64) -> Result<Rect> {
+    let (length, mut later) = (SHORTEST_STREAM.max((body.longer_side() / 3) as u64), universe.clone());
+    later.advance(GLIDER_PACE.saturating_mul(length).saturating_add(period))?;
+    let streams =
+        framing::live_cells(&later)?.cells.and_then(|all| all.intersection(body.grown(length as i64)));
+    Ok(streams.map_or(body, |streams| streams.union(body)))
+}
+
+/// A gun as a whole never repeats, but a fixed window does once the head of the stream has left it. Returns
+/// the generations to wait until `camera` sees the same again `span` generations later, or 0 if no wait is found.
+fn warm_up(mut start: Universe, period: u64, span: &Count, camera: &Camera) -> Result<u64> {
+    for doublings in 0..=MOST_DOUBLINGS {
+        let mut end = start.clone();
+        end.advance_to(&(&start.generation() + span))?;
+        if camera.expose(&start)? == camera.expose(&end)? {
+            return Ok((period << doublings) - period);
+        }
+        start.advance(period << doublings)?;
+    }
+    Ok(0)
 }

@@ -17,28 +17,17 @@
 //!
 //! A program that draws on a screen of its own uses a [`Camera`], as the pictures and the terminal viewer do.
 
-// A module imports only from those above it.
-mod region;
-
-mod scale;
-
+mod animation;
 mod camera;
-
-mod leavers;
-
-mod paint;
-mod subject;
-
 mod encode;
 mod framing;
-
-mod gun;
-
-mod animation;
-
+mod leavers;
+mod paint;
 mod picture;
+mod region;
+mod scale;
 
 pub use camera::{Camera, Exposure};
+pub use framing::{default_window, whole_window};
 pub use paint::Theme;
 pub use picture::{Drawing, Picture};
-pub use subject::{default_window, whole_window};

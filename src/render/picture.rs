@@ -6,10 +6,9 @@ use super::{
     animation::{self, Animation, Scene},
     camera::Camera,
     encode::{self, Gif},
-    framing::{self, Framing, Size},
+    framing::{self, Framing, Live, Size},
     paint::{Painter, Theme},
     region,
-    subject::{self, Live},
 };
 use crate::{
     base::{Count, Error, Rect, Result},
@@ -181,7 +180,7 @@ impl Picture {
         let (history, mut painter) =
             (self.history.as_ref(), Painter { grid_lines: self.grid_lines, peak: 0.0 });
         let live = self.framing.subject(universe, history)?;
-        let camera = self.framing.camera(subject::framed(live.cells, region::board(universe)), PNG_SIDE)?;
+        let camera = self.framing.camera(framing::framed(live.cells, region::board(universe)), PNG_SIDE)?;
         camera.memory_left(universe, history.map_or(0, Universe::memory), PNG_IMAGES)?;
         output.write_all(&encode::png(&painter.paint(universe, history, &camera)?, self.theme)?)?;
         output.flush()?;
@@ -204,7 +203,7 @@ impl Picture {
             None => animation.subject(universe, history, self.framing).map_err(restate)?,
         };
         let board = region::board(universe).filter(|_| animation.is_still());
-        let camera = self.framing.camera(subject::framed(live.cells, board), GIF_SIDE)?;
+        let camera = self.framing.camera(framing::framed(live.cells, board), GIF_SIDE)?;
         let memory = camera.memory_left(universe, history.map_or(0, Universe::memory), GIF_IMAGES)?;
         let mut gif = Gif::new(camera.size, self.theme, self.frames_per_second, output)?;
         let draw = |scene: &Scene, camera: &Camera| {

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, fmt, io, str::FromStr};
 
-use serde::{Deserialize, Serialize, Serializer, de::IgnoredAny};
+use serde::{Deserialize, Serialize, Serializer, ser::SerializeMap};
 
 use super::{
     ranges::SoupId,
@@ -17,36 +17,23 @@ const VERSION: u64 = 1;
 /// The version for a hexagonal rule. In a file of version 1, such a rule has other soups and apgcodes.
 const HEXAGONAL_VERSION: u64 = 2;
 
-/// The fields that `docs/search.md` describes. The long ones are read into collections, but written from iterators,
-/// since a copy of them would take several times the memory of the census.
-#[derive(Serialize, Deserialize)]
-struct Saved<Ranges, Counts, Names, Samples, Lifespans, Unsettled, Verdicts> {
-    format: String,
+/// The fields of `docs/search.md` that are read back.
+#[derive(Deserialize)]
+struct Saved {
     version: u64,
     rule: String,
     symmetry: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
     limit: Option<u64>,
     soups: u64,
-    ranges: Ranges,
-    census: Counts,
-    names: Names,
-    samples: Samples,
-    lifespans: Lifespans,
-    unsettled: Unsettled,
-    verdicts: Verdicts,
+    ranges: Vec<SavedRange>,
+    census: Map<u64>,
+    samples: Map<Vec<String>>,
+    lifespans: Map<u64>,
+    unsettled: Vec<String>,
+    verdicts: Map<String>,
 }
 
 type Map<V> = BTreeMap<String, V>;
-type Parsed = Saved<
-    Vec<SavedRange>,
-    Map<u64>,
-    Option<IgnoredAny>,
-    Map<Vec<String>>,
-    Map<u64>,
-    Vec<String>,
-    Map<String>,
->;
 
 #[derive(Serialize, Deserialize)]
 struct SavedRange {
@@ -101,29 +88,7 @@ impl io::Write for Escaping<'_, '_> {
 impl fmt::Display for SoupCensus {
     /// Writes one line of JSON. The fields are in `docs/search.md`.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let census = self.census();
-        let range = |(prefix, numbers): (&str, std::ops::Range<u64>)| SavedRange {
-            prefix: prefix.into(),
-            first: numbers.start,
-            soups: numbers.end - numbers.start,
-        };
-        let is_hexagonal = self.rule.is_hexagonal() && !self.is_old_hexagonal;
-        let saved = Saved {
-            format: FORMAT.into(),
-            version: if is_hexagonal { HEXAGONAL_VERSION } else { VERSION },
-            rule: self.rule.to_string(),
-            symmetry: self.symmetry.to_string(),
-            limit: self.limit,
-            soups: self.soups(),
-            ranges: Array(|| self.ranges().map(range)),
-            census: Object(|| census.iter()),
-            names: Object(|| census.iter().filter_map(|(code, _)| Some((code, census.name(code)?)))),
-            samples: Object(|| census.iter().map(|(code, _)| (code, Array(move || self.samples(code))))),
-            lifespans: Object(|| self.longest_lived()),
-            unsettled: Array(|| self.unsettled().map(|(id, _)| id)),
-            verdicts: Object(|| self.unsettled()),
-        };
-        serde_json::to_writer(Escaping(f), &saved).map_err(|_| fmt::Error)
+        self.write_json(&mut serde_json::Serializer::new(Escaping(f))).map_err(|_| fmt::Error)
     }
 }
 
@@ -148,7 +113,7 @@ impl FromStr for SoupCensus {
             _ => return Err(Error::invalid("this is JSON, but no census of soups")),
         }
         // The error may quote a string of any length.
-        let saved: Parsed = serde_json::from_str(text)
+        let saved: Saved = serde_json::from_str(text)
             .map_err(|error| Error::invalid(format!("the census is damaged: {:.200}", error.to_string())))?;
         let mut census =
             Self { limit: saved.limit, ..Self::new(saved.rule.parse()?, saved.symmetry.parse()?) };
@@ -182,6 +147,33 @@ impl FromStr for SoupCensus {
 }
 
 impl SoupCensus {
+    /// The long fields are written from iterators, since a copy would take several times the memory of the census.
+    fn write_json<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (census, mut map) = (self.census(), serializer.serialize_map(None)?);
+        let range = |(prefix, numbers): (&str, std::ops::Range<u64>)| SavedRange {
+            prefix: prefix.into(),
+            first: numbers.start,
+            soups: numbers.end - numbers.start,
+        };
+        let is_hexagonal = self.rule.is_hexagonal() && !self.is_old_hexagonal;
+        map.serialize_entry("format", FORMAT)?;
+        map.serialize_entry("version", if is_hexagonal { &HEXAGONAL_VERSION } else { &VERSION })?;
+        map.serialize_entry("rule", &self.rule.to_string())?;
+        map.serialize_entry("symmetry", &self.symmetry.to_string())?;
+        self.limit.map_or(Ok(()), |limit| map.serialize_entry("limit", &limit))?;
+        map.serialize_entry("soups", &self.soups())?;
+        map.serialize_entry("ranges", &Array(|| self.ranges().map(range)))?;
+        map.serialize_entry("census", &Object(|| census.iter()))?;
+        let names = || census.iter().filter_map(|(code, _)| Some((code, census.name(code)?)));
+        map.serialize_entry("names", &Object(names))?;
+        let samples = || census.iter().map(|(code, _)| (code, Array(move || self.samples(code))));
+        map.serialize_entry("samples", &Object(samples))?;
+        map.serialize_entry("lifespans", &Object(|| self.longest_lived()))?;
+        map.serialize_entry("unsettled", &Array(|| self.unsettled().map(|(id, _)| id)))?;
+        map.serialize_entry("verdicts", &Object(|| self.unsettled()))?;
+        map.end()
+    }
+
     fn add_objects(&mut self, counts: Map<u64>, mut samples: Map<Vec<String>>) -> Result<()> {
         let mut total: u64 = 0;
         for (apgcode, count) in counts {

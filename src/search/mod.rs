@@ -2,13 +2,6 @@
 //!
 //! Each soup goes through the same analysis as any other pattern. A search is faster than separate analyses in two ways:
 //! it remembers more shapes from one soup to the next, and it works out only the lifespans that may be records.
-//!
-//! ```text
-//! batches, worker   run the soups on the queue of work; analyze one
-//! results, json     the census of a search; its saved form
-//! tally, ranges     the counts, sample soups and records; which soups have been run
-//! soup              the cells for an id
-//! ```
 
 mod batches;
 mod json;
@@ -16,7 +9,6 @@ mod ranges;
 mod results;
 mod soup;
 mod tally;
-mod worker;
 
 pub use results::SoupCensus;
 pub use soup::SoupSymmetry;

@@ -2,11 +2,12 @@
 
 use std::ops::ControlFlow;
 
-use super::{Universe, io::Reading};
+use super::Universe;
 use crate::{
     base::{Budget, Cell, Engine, MemoryLimit, Monitor, Progress, Result, Threads},
     engine::Core,
-    rule::Rule,
+    format::Format,
+    rule::{Edges, Rule},
     tree::Sink,
 };
 
@@ -28,7 +29,8 @@ use crate::{
 #[must_use]
 pub struct Builder {
     pub(super) rule: Option<Rule>,
-    pub(super) reading: Reading,
+    pub(super) format: Option<Format>,
+    pub(super) edges: Option<Edges>,
     pub(crate) budget: Budget,
 }
 

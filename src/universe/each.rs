@@ -92,12 +92,8 @@ impl Builder {
         queue::run(self.budget.clone(), LEAST_BYTES_PER_THREAD, jobs, thread, |job, outcome| {
             let verdict =
                 job.analysis.ok_or_else(|| outcome.expect_err("a job without a verdict has failed"));
-            match report(job.input, verdict) {
-                ControlFlow::Continue(()) => Ok(()),
-                ControlFlow::Break(()) => {
-                    Err(Error::new(ErrorKind::Cancelled, "the report stopped the analyses"))
-                }
-            }
+            let stopped = || Error::new(ErrorKind::Cancelled, "the report stopped the analyses");
+            report(job.input, verdict).continue_value().ok_or_else(stopped)
         })
     }
 }

@@ -13,7 +13,7 @@ use crate::{
 /// What a universe keeps from its file apart from the cells, the rule and the generation.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Provenance {
-    text: format::Notes,
+    notes: format::Notes,
     format: Option<Format>,
     warnings: Vec<String>,
     original: format::Original,
@@ -21,17 +21,10 @@ pub(super) struct Provenance {
     pub(super) is_board: bool,
 }
 
-/// The choices of a [`Builder`] that concern reading alone.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Reading {
-    format: Option<Format>,
-    edges: Option<Edges>,
-}
-
 impl Builder {
     /// Has [`read`](Self::read) take its input as this format, instead of telling the format from the content.
     pub fn format(mut self, format: Format) -> Self {
-        self.reading.format = Some(format);
+        self.format = Some(format);
         self
     }
 
@@ -42,7 +35,7 @@ impl Builder {
     /// [`build`](Self::build) and [`build_from`](Self::build_from) stay on the plane. Without this call a board
     /// has dead edges.
     pub fn edges(mut self, edges: Edges) -> Self {
-        self.reading.edges = Some(edges);
+        self.edges = Some(edges);
         self
     }
 
@@ -79,23 +72,23 @@ impl Builder {
     }
 
     fn load(&self, reader: Reader<'_>) -> Result<Universe> {
-        let rule = reader.header().rule.clone();
+        let rule = reader.header.rule.clone();
         let (mut core, header) = Core::load(rule, &self.budget, |sink| reader.pour(sink))?;
         core.set_generation(header.generation.clone())?;
-        let format::Header { notes: text, format, warnings, original, is_board, .. } = header;
-        let provenance = Provenance { text, format, warnings, original, is_board };
+        let format::Header { notes, format, warnings, original, is_board, .. } = header;
+        let provenance = Provenance { notes, format, warnings, original, is_board };
         Ok(Universe { core, budget: self.budget.clone(), provenance })
     }
 
     pub(crate) fn options(&self) -> Options<'_> {
-        let Reading { format, edges } = self.reading;
+        let Self { format, edges, .. } = *self;
         let flattens_trees = matches!(self.budget.engine, Engine::Sparse | Engine::Tiled);
         Options { format, edges, rule: self.rule.clone(), meter: self.budget.meter(), flattens_trees }
     }
 
     /// Gives the [`edges`](Self::edges) to the rule's grid, or if it has none to one of `size`.
     pub(super) fn with_edges_applied(mut self, size: Option<(u64, u64)>) -> Result<Self> {
-        let Some(edges) = self.reading.edges else { return Ok(self) };
+        let Some(edges) = self.edges else { return Ok(self) };
         let rule: Rule = self.rule.take().unwrap_or_default();
         self.rule = Some(match size {
             _ if rule.grid() != Grid::PLANE => rule.on(rule.grid().with_edges(edges)?),
@@ -181,7 +174,7 @@ impl Universe {
     }
 
     fn contents(&self) -> Contents<'_> {
-        let (rule, generation, notes) = (self.rule(), self.core.generation(), &self.provenance.text);
+        let (rule, generation, notes) = (self.rule(), self.core.generation(), &self.provenance.notes);
         Contents { source: self.core.source(), rule, generation, notes, memory: self.budget.memory }
     }
 
@@ -197,33 +190,33 @@ impl Universe {
 
     /// The pattern's name. Like the author and the comments it has no control characters, and is safe to print.
     pub fn name(&self) -> Option<&str> {
-        self.provenance.text.name()
+        self.provenance.notes.name.as_deref()
     }
 
     /// Names the pattern. An empty name removes it.
     pub fn set_name(&mut self, name: &str) {
-        self.provenance.text.set_name(name);
+        self.provenance.notes.set_name(name);
     }
 
     /// Who found or made the pattern.
     pub fn author(&self) -> Option<&str> {
-        self.provenance.text.author()
+        self.provenance.notes.author.as_deref()
     }
 
     /// Credits the pattern. An empty author removes the credit.
     pub fn set_author(&mut self, author: &str) {
-        self.provenance.text.set_author(author);
+        self.provenance.notes.set_author(author);
     }
 
     /// The lines of comment.
     pub fn comments(&self) -> &[String] {
-        self.provenance.text.comments()
+        &self.provenance.notes.comments
     }
 
     /// Replaces the comments. One with line breaks becomes several.
     pub fn set_comments(&mut self, comments: impl IntoIterator<Item = impl AsRef<str>>) {
-        self.provenance.text.clear_comments();
-        comments.into_iter().for_each(|comment| self.provenance.text.add_comment(comment.as_ref()));
+        self.provenance.notes.comments.clear();
+        comments.into_iter().for_each(|comment| self.provenance.notes.add_comment(comment.as_ref()));
     }
 }
 

@@ -1,13 +1,4 @@
 //! The public face of the core. A [`Universe`] adds a budget and notes to it, and its calls hand their work on.
-//!
-//! ```text
-//! builder, soup        set one up, or fill it at random
-//! cells, compose       read and edit its cells; move, crop and combine it
-//! io, text, serialize  files and their notes
-//! grid, flat, boards   m×n arrays
-//! analyze, each        what it is, and where a small pattern occurs in it
-//! cell_set             the calls of a set that need a core
-//! ```
 
 mod analyze;
 mod boards;
@@ -16,7 +7,6 @@ mod cell_set;
 mod cells;
 mod compose;
 mod each;
-mod flat;
 mod grid;
 mod io;
 #[cfg(feature = "serde")]

@@ -145,7 +145,7 @@ impl Printer<'_> {
             let names_walls = edges.is_some() || rule.as_ref().is_some_and(|rule| rule.area().is_some());
             let board = subject.board.filter(|_| !names_walls);
             let text = match self.args.json {
-                true => json::line(&Fields::new(&subject, analysis, objects.as_deref())),
+                true => json::line(&Fields(&subject, analysis, objects.as_deref())),
                 false => text::report(&subject.name(), analysis, board, objects.as_deref()),
             };
             if let Err(error) = output::print(text) {

@@ -244,11 +244,7 @@ impl Args {
                 written.unwrap_or_else(|error| report::warning(report::describe(&error)));
                 saved = Instant::now();
             }
-            if watch.check(&Count::default()).is_ok() {
-                ControlFlow::Continue(())
-            } else {
-                ControlFlow::Break(())
-            }
+            watch.check(&Count::default()).map_or(ControlFlow::Break(()), |_| ControlFlow::Continue(()))
         };
         let builder = watch.attach(self.resources.builder());
         let outcome = gaps

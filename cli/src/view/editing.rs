@@ -7,8 +7,8 @@ use sparselife::{Cell, Combine, Edges, Format, Pattern, Rect, Rule, Symmetry, Un
 
 use super::{
     cells,
-    change::Change,
     mode::{Floating, Mode},
+    timeline::Change,
     viewer::Viewer,
 };
 
@@ -199,8 +199,7 @@ impl Viewer {
         };
         let is_one_object =
             |census: &&sparselife::Census| analysis.apgcode().is_some_and(|code| census.count(code) == 1);
-        let census =
-            analysis.census().filter(|census| !is_one_object(census) && census.iter().next().is_some());
+        let census = analysis.census().filter(|census| !is_one_object(census) && !census.is_empty());
         let parts = census.map_or(String::new(), |census| format!("; {census}"));
         self.message = Some(format!("{subject}: {analysis}{parts}"));
         Ok(())

@@ -1,35 +1,20 @@
 //! `sparselife view`: a pattern playing in the terminal.
-//!
-//! ```text
-//! terminal, events, controls      read the terminal
-//! keys, mouse                     say what each input does
-//! viewer, mode, viewport, speed   the state that they change
-//! editing, change, timeline       edit the universe, undo, and go back in time
-//! screen, pane                    draw
-//! ```
 
-// A module imports only from those above it.
 mod cells;
-mod change;
+mod controls;
+mod editing;
 mod events;
+mod keys;
+mod mode;
+mod mouse;
+mod pane;
 mod saving;
+mod screen;
 mod speed;
 mod terminal;
-
-mod mode;
 mod timeline;
-mod viewport;
-
 mod viewer;
-
-mod editing;
-mod pane;
-
-mod keys;
-mod mouse;
-
-mod controls;
-mod screen;
+mod viewport;
 
 #[cfg(test)]
 mod tests;

@@ -3,9 +3,8 @@
 use std::{fmt, rc::Rc};
 
 use super::{
-    attempt::{Attempt, Halt, require},
     cells::{along_open_axes, moved, shifted},
-    stepper::Stepper,
+    stepper::{Attempt, Halt, Stepper, require},
 };
 use crate::base::{Cell, Rect, gcd};
 

@@ -10,13 +10,15 @@ use super::{
 use crate::{
     analysis::{
         lists::{
-            Attempt, Group, Orbit, Stepper, Velocity, is_odd, live_cells, moved, population, proven, require,
+            Attempt, Group, Orbit, Stepper, Velocity, is_odd, live_cells, moved, population, present, proven,
+            require, shifted,
         },
-        report::{Analysis, Catalogue, Census, PatternKind, canonical, measure, name_in_rule},
+        report::{Analysis, Catalogue, Census, PatternKind, canonical, name_in_rule},
     },
     base::{Budget, Cell, Result},
     engine::Core,
     rule::Grid,
+    tree::SetSink,
 };
 
 /// An apgcode spells out the empty space, so there is none for a pattern that is wider or taller than this.
@@ -186,4 +188,39 @@ impl Details<'_, '_> {
         self.verdict.places.record(objects, time, grid);
         Ok(())
     }
+}
+
+/// Gives the `verdict` the heat and the range of rules of `orbit`, and its rotor and stator if it stays in place.
+fn measure(stepper: &mut Stepper, orbit: &Orbit, verdict: &mut Analysis) -> Attempt<()> {
+    stepper.meter.fit(orbit.bytes())?;
+    let (mut changes, mut used) = (0, [[false; 512]; 2]);
+    for (time, phase) in orbit.phases.iter().enumerate() {
+        stepper.spend(2 * phase.len())?;
+        let odd = usize::from(stepper.parity(time as i64) != 0);
+        stepper.for_each_neighbourhood(phase, |_, around| used[odd][usize::from(around)] = true)?;
+        let (next, shift) =
+            orbit.phases.get(time + 1).map_or((&orbit.phases[0], orbit.shift), |next| (next, (0, 0)));
+        let mut was_alive = present(phase);
+        changes +=
+            phase.len() + next.len() - 2 * shifted(next, shift).filter(|&cell| was_alive(cell)).count();
+    }
+    if !orbit.moves() {
+        // Among the cells of all phases, one of the stator comes once for each phase.
+        let mut all = orbit.phases.concat();
+        stepper.meter.sort(&mut all)?;
+        let cells = |in_stator: bool| {
+            let runs =
+                all.chunk_by(Cell::eq).filter(move |run| (run.len() == orbit.phases.len()) == in_stator);
+            runs.map(|run| run[0])
+        };
+        // The caller will want them as sets.
+        let for_sets = all.chunk_by(Cell::eq).count() * SetSink::BYTES_PER_CELL;
+        stepper.meter.fit(for_sets.max(3 * size_of_val(all.as_slice())))?;
+        let places = &mut verdict.places;
+        (places.rotor, places.stator) = (cells(false).collect(), cells(true).collect());
+        stepper.meter.hold((places.rotor.capacity() + places.stator.capacity()) * size_of::<Cell>())?;
+    }
+    let rules = stepper.rule.isotropic_range(|around, odd| used[usize::from(odd)][usize::from(around)]);
+    (verdict.changes, verdict.rules) = (Some(changes as u64), rules.map(Box::new));
+    Ok(())
 }

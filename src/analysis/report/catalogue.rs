@@ -3,7 +3,7 @@
 use std::{rc::Rc, sync::Arc};
 
 use super::{
-    apgcode::{Canonical, canonical},
+    names::{Canonical, canonical},
     split::finest_partition,
 };
 use crate::{

@@ -1,14 +1,51 @@
-//! The usual names of objects, in Life and in rules where they behave as in Life.
+//! What an object is called: its canonical apgcode, and its usual name in rules where it behaves as in Life.
 
-use super::apgcode::canonical;
 use crate::{
     analysis::lists::{Attempt, Halt, Orbit, Stepper, require, sorted},
-    base::Budget,
+    base::{Budget, Cell},
     cell_set::CellSet,
     engine::Core,
+    format::spell_apgcode,
     patterns::Pattern,
-    rule::Rule,
+    rule::{Orientation, Rule},
 };
+
+/// What spelling takes for each cell of a phase: two turned copies, and the cell's place in its strip.
+const BYTES_PER_CELL: usize = 4 * size_of::<Cell>();
+
+pub(crate) struct Canonical {
+    pub(crate) code: String,
+    /// The cells that the code spells: the phase of `time`, laid in `orientation`.
+    pub(crate) cells: Vec<Cell>,
+    pub(crate) time: i64,
+    pub(crate) orientation: Orientation,
+}
+
+/// The shortest code over all phases and the orientations of the rule, and of those the first in ASCII order.
+pub(crate) fn canonical(stepper: &mut Stepper, orbit: &Orbit) -> Attempt<Canonical> {
+    let mut best: Option<Canonical> = None;
+    let orientations = stepper.rule.orientations();
+    // A code is read as an even generation.
+    for (time, phase) in (0..).zip(&orbit.phases).step_by(1 + usize::from(stepper.rule.alternates())) {
+        stepper.meter.fit(phase.len() * BYTES_PER_CELL)?;
+        for &orientation in &orientations {
+            stepper.spend(phase.len())?;
+            let cells: Vec<Cell> = phase.iter().filter_map(|&cell| orientation.apply(cell)).collect();
+            let code = spell_apgcode(&cells, &stepper.meter)?;
+            if best.as_ref().is_none_or(|best| (code.len(), &code) < (best.code.len(), &best.code)) {
+                best = Some(Canonical { code, cells, time, orientation });
+            }
+        }
+    }
+    let mut best = best.ok_or(Halt::Unproven)?;
+    stepper.meter.sort(&mut best.cells)?;
+    best.code = match orbit.period() {
+        period if orbit.moves() => format!("xq{period}_{}", best.code),
+        1 => format!("xs{}_{}", best.cells.len(), best.code),
+        period => format!("xp{period}_{}", best.code),
+    };
+    Ok(best)
+}
 
 /// No built-in object has a longer period, or a longer apgcode in any phase and orientation.
 const LONGEST_PERIOD: u64 = 30;

@@ -55,8 +55,8 @@ pub(crate) struct Places {
     /// The apgcode, the population, the period and the displacement of each object, and the cells of all in that order.
     pub(crate) kinds: Vec<(Arc<str>, usize, u64, Cell)>,
     cells: Vec<Cell>,
-    pub(super) rotor: Vec<Cell>,
-    pub(super) stator: Vec<Cell>,
+    pub(crate) rotor: Vec<Cell>,
+    pub(crate) stator: Vec<Cell>,
     /// The shift that takes the cells to the coordinates of the input.
     pub(crate) offset: Cell,
 }

@@ -2,13 +2,6 @@
 //!
 //! A small pattern starts on the bitmap. If it outgrows that, the engines take it on from there. Any other pattern starts
 //! on the engines. Either way, the loop sees the same [`Event`]s and holds them to the same [`Limit`].
-//!
-//! ```text
-//! limit        when to give up, and which waits are skipped
-//! engines      the two runs on the engines, and whose turn it is
-//! walk, leap   single steps, with the proofs between them; long leaps, with short walks between them
-//! run, hints   a board on its way; what its population suggests
-//! ```
 
 mod engines;
 mod hints;

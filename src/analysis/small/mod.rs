@@ -3,13 +3,6 @@
 //! The bitmap has a fixed size, so there is nothing to allocate or look up. Spaceships are taken off it as they leave,
 //! so it falls asleep once the ash is still. The ash is then cut into groups, and nearly every group is a shape that
 //! has been seen before.
-//!
-//! ```text
-//! run                 run a pattern until it repeats, and keep boards to go back to
-//! departures, aside   recognise spaceships; hold them and still lifes off the bitmap
-//! still, shapes       cut up the ash; remember what a shape is
-//! active, bitmap      step eight generations at a time; hold the cells
-//! ```
 
 mod active;
 mod aside;
@@ -17,6 +10,5 @@ mod bitmap;
 mod departures;
 mod run;
 mod shapes;
-mod still;
 
 pub(super) use run::{Kept, SmallRun};

@@ -5,7 +5,7 @@ use super::{
     aside::Aside,
     bitmap::{Band, Bitmap, MIDDLE, cells_of, is_alive_in},
     departures::Departures,
-    still::StillAsh,
+    shapes::StillAsh,
 };
 use crate::{
     analysis::{

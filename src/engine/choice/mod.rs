@@ -2,7 +2,6 @@
 //!
 //! Whether an engine can hold the cells is answered by trying: a move that fails leaves them where they were.
 
-mod pace;
 mod policy;
 
 use policy::{EnginePolicy, FULL_STEP, SAMPLE};

@@ -16,7 +16,60 @@
 //!
 //! This module only keeps the account. All its times are in nanoseconds.
 
-use super::pace::{Pace, Trend};
+/// The time of a generation, averaged over the recent past.
+#[derive(Clone, Copy, Debug, Default)]
+struct Pace {
+    time: f64,
+    generations: f64,
+}
+
+impl Pace {
+    /// Adds a stretch of the run. Earlier ones fade out as about `horizon` of time passes.
+    fn add(&mut self, time: f64, generations: f64, horizon: f64) {
+        let kept = (1.0 - time / horizon).max(0.0);
+        *self = Self { time: kept * self.time + time, generations: kept * self.generations + generations };
+    }
+
+    /// The time of a generation, if any has been seen.
+    fn get(self) -> Option<f64> {
+        (self.generations > 0.0).then(|| self.time / self.generations)
+    }
+
+    fn of(time: f64) -> Self {
+        Self { time, generations: 1.0 }
+    }
+}
+
+/// A soup loses a tenth or more of its cells each time its age doubles, and the phases of a large regular
+/// pattern differ by less than this.
+const COOLING: f64 = 0.95;
+
+/// A puffer or an explosion gains far more than this in that time, and chaos that has filled its board gains nothing.
+const GROWING: f64 = 1.25;
+
+/// Compares the population each time the generations have doubled.
+#[derive(Clone, Debug, Default)]
+struct Trend {
+    generations: f64,
+    /// The generations and the population at the last count.
+    counted: Option<(f64, f64)>,
+    /// Whether the population fell between the last two counts, and whether it rose.
+    is_cooling: bool,
+    is_growing: bool,
+}
+
+impl Trend {
+    fn add(&mut self, generations: f64, population: impl FnOnce() -> f64) {
+        self.generations += generations;
+        if self.counted.is_none_or(|(then, _)| self.generations >= 2.0 * then) {
+            let now = population();
+            // Until a second count says otherwise, the pattern may be a young soup.
+            let before = self.counted.map_or(f64::INFINITY, |(_, before)| before);
+            (self.is_cooling, self.is_growing) = (now < COOLING * before, now > GROWING * before);
+            self.counted = Some((self.generations, now));
+        }
+    }
+}
 
 /// How many times the useful time so far HashLife may lose. A fleet of ships is ten times slower there until it
 /// is learned, and with less it would wait on tiles for longer than HashLife takes.

@@ -1,20 +1,10 @@
 //! The core: cells in some engine, a rule and a generation. A `Universe` is a core with a budget and notes.
-//!
-//! ```text
-//! advance   run it
-//! changes   run it, and compare a view with what it was
-//! compose   move, crop, combine and compare
-//! derive    make one core from another
-//! edit      change many cells at once
-//! envelope  run it, and gather every cell that lives
-//! ```
 
 mod advance;
 mod changes;
 mod compose;
 mod derive;
 mod edit;
-mod envelope;
 #[cfg(test)]
 mod tests;
 

@@ -7,10 +7,9 @@ use crate::{
         Header,
         header::second_pattern,
         limits::{self, GLANCE, NESTING},
-        pairs::is_y,
         settings::{Meaning, SEPARATORS},
         text::Input,
-        tokens::{Token, number, token, tokens},
+        tokens::{Token, is_y, number, token, tokens},
     },
 };
 

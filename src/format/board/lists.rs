@@ -10,9 +10,8 @@ use crate::{
         Header,
         header::second_pattern,
         limits::{GLANCE, NESTING},
-        pairs::{is_y, not_a_pair},
         text::Input,
-        tokens::{Token, token},
+        tokens::{Token, is_y, not_a_pair, token},
     },
 };
 

@@ -15,8 +15,7 @@ use super::{
     Format, Header, Options,
     canvas::Canvas,
     drawing::{Drawing, Stack, StatedSize},
-    pairs::{coordinate, is_y_first, not_a_pair},
-    tokens::number,
+    tokens::{coordinate, is_y_first, not_a_pair, number},
 };
 use crate::base::{Cell, Error, Grow, Result, quoted};
 

@@ -5,9 +5,8 @@ use crate::{
     base::{Error, Result, quoted},
     format::{
         Header,
-        pairs::{is_y, is_y_first},
         text::Input,
-        tokens::number,
+        tokens::{is_y, is_y_first, number},
     },
 };
 

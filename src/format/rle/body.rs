@@ -153,11 +153,11 @@ impl Parser<'_, '_> {
     #[inline]
     fn run(&mut self, alive: bool) -> Result<()> {
         let count = self.take_count();
-        if count <= LONGEST_IN_ROW && self.row.len() + count as usize <= self.room {
+        if count <= LONGEST_IN_ROW && self.row.length + count as usize <= self.room {
             self.row.push_run(alive, count as usize);
             return Ok(());
         }
-        let (x, y) = (self.start.0 + self.row.len() as i128, self.start.1);
+        let (x, y) = (self.start.0 + self.row.length as i128, self.start.1);
         self.move_to((x + i128::from(count), y))?;
         self.reach((x + i128::from(count), y));
         if alive { self.canvas.run((x, y), count) } else { Ok(()) }
@@ -173,8 +173,8 @@ impl Parser<'_, '_> {
         if !words.is_empty() {
             self.canvas.sink.row((self.start.0 as i64, self.start.1 as i64), words)?;
         }
-        if self.row.len() > 0 {
-            self.reach((self.start.0 + self.row.len() as i128, self.start.1));
+        if self.row.length > 0 {
+            self.reach((self.start.0 + self.row.length as i128, self.start.1));
         }
         self.row.clear();
         (self.start, self.room) = (place, self.canvas.room(place).min(row::CAPACITY as u128) as usize);

@@ -56,16 +56,12 @@ const fn count_of(class: Class) -> u8 {
 pub(super) struct Row {
     /// The word that holds the end is 0 past the end. Later words are stale.
     words: [u64; CAPACITY / 64 + 2],
-    length: usize,
+    pub(super) length: usize,
 }
 
 impl Row {
     pub(super) fn new() -> Self {
         Self { words: [0; _], length: 0 }
-    }
-
-    pub(super) fn len(&self) -> usize {
-        self.length
     }
 
     pub(super) fn clear(&mut self) {

@@ -12,15 +12,6 @@
 //! A [`Model`] describes such a board for all periods to come. It is fitted to the real board at some moments
 //! of one period, and is right for ever if no region comes near anything but its own trails. `docs/proofs.md`
 //! gives the argument.
-//!
-//! ```text
-//! boards       run the board in three copies, a period apart
-//! shifts       guess how far each region moves in a period
-//! model        fit a model to the board
-//! separation   check that the regions of a model stay apart
-//! trails       say what objects the trails are made of
-//! periods      find the fronts and guns, and their least periods
-//! ```
 
 mod boards;
 mod model;

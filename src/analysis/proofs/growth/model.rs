@@ -4,6 +4,7 @@ use super::boards::Laps;
 use crate::{
     analysis::lists::{Attempt, Halt, Stepper, distance, holds, moved, present, require},
     base::Cell,
+    tree::ones,
 };
 
 /// Fewer evenly spaced cells than this are often there by chance.
@@ -55,8 +56,8 @@ impl Model {
         }
 
         let (mut tracks, mut in_track) = (Vec::new(), vec![false; cells.len()]);
-        let all = options.iter().fold(0, |all, bits| all | bits);
-        for pair in regions(all).flat_map(|a| regions(all).filter(move |&b| a < b).map(move |b| [a, b])) {
+        let all = u64::from(options.iter().fold(0, |all, bits| all | bits));
+        for pair in ones(all).flat_map(|a| ones(all).filter(move |&b| a < b).map(move |b| [a, b])) {
             stepper.spend(cells.len() / 32)?;
             let both = 1 << pair[0] | 1 << pair[1];
             for start in (0..cells.len()).filter(|&index| options[index] & both == both) {
@@ -124,11 +125,6 @@ impl Model {
         outline.sort_unstable();
         outline
     }
-}
-
-/// The regions whose bits are set.
-fn regions(bits: u32) -> impl Iterator<Item = usize> {
-    (0..u32::BITS as usize).filter(move |region| bits >> region & 1 == 1)
 }
 
 /// The track between a `pair` of regions that begins with the cell at `start`, and the indices of its cells.
