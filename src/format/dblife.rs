@@ -25,7 +25,7 @@ fn state(symbol: char) -> Option<bool> {
 /// Whether `text`, which starts at the first line that is no comment, is dblife.
 ///
 /// Without a cursor line, only counts tell it from plaintext, and only the lack of `b`, `$` and a final `!` from
-/// RLE. A 0 or a 1 is no count, but a slip in a picture or a number in a table.
+/// RLE. A 0 or a 1 is no count, but a mistake in a picture or a number in a table.
 pub(super) fn is_start(text: &str, after_comments: bool) -> bool {
     // The text may be cut off in the middle of a count.
     let text = text.trim_end_matches(|c: char| c.is_ascii_digit());

@@ -5,8 +5,9 @@ use std::{fmt, io::Read, iter::FusedIterator};
 use super::{
     Options, Reader, board, header,
     labelled::{Labelled, is_rle_body},
-    limits, macrocell, mcell, notes, picture, rle,
+    limits, macrocell, mcell, picture, rle,
     text::{Decoder, Input, Opening, after},
+    title,
 };
 use crate::base::{Result, Share};
 
@@ -184,7 +185,7 @@ impl<R: Read> PatternEntries<R> {
                 continue;
             }
             if part == Part::Nothing {
-                label = after(line, "#N ").or(after(line, "!Name:")).and_then(notes::title).or(label);
+                label = after(line, "#N ").or(after(line, "!Name:")).and_then(title).or(label);
             }
             if !line.is_empty() && !is_comment || announces_format(line) {
                 let labelled =

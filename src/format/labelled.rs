@@ -1,6 +1,6 @@
 //! A line that has a whole pattern on it, as RLE or as an apgcode, perhaps beside a label.
 
-use super::{Header, notes, settings::SEPARATORS, tokens::number};
+use super::{Header, settings::SEPARATORS, title, tokens::number};
 use crate::{base::Result, rule::Rule};
 
 pub(super) struct Labelled<'a> {
@@ -17,7 +17,7 @@ impl<'a> Labelled<'a> {
     pub(super) fn find(line: &'a str) -> Option<Self> {
         let place = |at: &mut usize, word: &'a str| Some((std::mem::replace(at, *at + word.len() + 1), word));
         let words = || line.split(SEPARATORS).scan(0, place);
-        // A slip in the cells must still be found, so that the error can point to it.
+        // Cells with a typing mistake must still be found, so that the error can point to it.
         let is_rle = |&(at, word): &(usize, &str)| {
             let (is_closed, has_count) = (word.contains('!'), word.contains(|c: char| c.is_ascii_digit()));
             word.find('$').is_some_and(|at| at > 0) && word.contains(['b', 'o']) && (is_closed || has_count)
@@ -47,7 +47,7 @@ impl<'a> Labelled<'a> {
     pub(super) fn label(&self) -> Option<String> {
         let [before, after] =
             [&self.line[..self.start], &self.line[self.end..]].map(|text| text.trim_matches(SEPARATORS));
-        notes::title(&[before, after.trim_start_matches(['#', ' '])].join(" "))
+        title(&[before, after.trim_start_matches(['#', ' '])].join(" "))
     }
 
     /// Takes the label as the pattern's name, and any rule that it gives.

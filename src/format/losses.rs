@@ -73,7 +73,7 @@ impl Contents<'_> {
     }
 }
 
-/// The parts of a file that no universe holds, and that are missed even when the file itself is kept.
+/// The parts of a file that no universe holds. Every save warns of them, even one under another name.
 pub(super) const MARKS: &str = "the marks of the History or Super rule";
 pub(super) const TIMELINE: &str = "the other frames of the timeline";
 

@@ -46,7 +46,7 @@ pub(crate) use apgcode::spell_apgcode;
 pub use entries::{PatternEntries, PatternEntry};
 pub(crate) use header::Header;
 pub(crate) use losses::Original;
-pub(crate) use notes::Notes;
+pub(crate) use notes::{Notes, title};
 pub(crate) use options::Options;
 pub(crate) use reader::Reader;
 pub(crate) use rle::RleWriter;

@@ -32,14 +32,6 @@ impl Notes {
         self.name.is_none() && self.author.is_none() && self.comments.is_empty()
     }
 
-    pub(crate) fn set_name(&mut self, name: &str) {
-        self.name = title(name);
-    }
-
-    pub(crate) fn set_author(&mut self, author: &str) {
-        self.author = title(author);
-    }
-
     /// Adds a comment for each line of `text`.
     pub(crate) fn add_comment(&mut self, text: &str) {
         self.comments
@@ -48,12 +40,12 @@ impl Notes {
 
     /// Takes a name from a file. A second one is a comment.
     pub(super) fn add_name(&mut self, text: &str) {
-        if self.name.is_none() { self.set_name(text) } else { self.add_comment(text) }
+        if self.name.is_none() { self.name = title(text) } else { self.add_comment(text) }
     }
 
     /// Takes an author from a file. A second one is a comment.
     pub(super) fn add_author(&mut self, text: &str) {
-        if self.author.is_none() { self.set_author(text) } else { self.add_comment(text) }
+        if self.author.is_none() { self.author = title(text) } else { self.add_comment(text) }
     }
 
     /// Takes a comment, or a name or author under the label `Name:` or `Author:`.
@@ -101,7 +93,7 @@ impl Notes {
 }
 
 /// `text` as a name, unless it is blank.
-pub(super) fn title(text: &str) -> Option<String> {
+pub(crate) fn title(text: &str) -> Option<String> {
     Some(clean(text.trim())).filter(|text| !text.is_empty())
 }
 

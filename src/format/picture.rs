@@ -29,7 +29,7 @@ pub(super) fn is_mixed_row(line: &str) -> bool {
     is_row(line) && [true, false].iter().all(|&alive| line.chars().any(|symbol| state(symbol) == Some(alive)))
 }
 
-/// Whether `text` starts with a row. One with a slip or a note counts, so that it is not skipped as a title.
+/// Whether `text` starts with a row. One with a typing mistake or a note counts, so that it is not skipped as a title.
 pub(super) fn is_start(text: &str) -> bool {
     let mut lines = text.lines().map(str::trim);
     let (line, next) = (lines.next().unwrap_or_default(), lines.next().unwrap_or_default());
@@ -56,7 +56,7 @@ pub(super) fn is_surely_picture(text: &str) -> bool {
     is_alike || rows.is_empty() || rows.into_iter().any(is_mixed_row)
 }
 
-/// Reads the rows of one picture, and refuses it if its habits leave doubt about which cells are alive.
+/// Reads the rows of one picture, and refuses it if its symbols or spaces leave doubt about which cells are alive.
 #[derive(Default)]
 pub(super) struct RowReader {
     /// For dead cells and for live ones: the first symbol, and the first line with another.

@@ -1,6 +1,6 @@
 //! Reading a universe from a file, and writing it to one.
 
-use std::{io, path::Path, str::FromStr};
+use std::{fs::File, io, path::Path, str::FromStr};
 
 use super::{Builder, Universe};
 use crate::{
@@ -58,6 +58,18 @@ impl Builder {
     pub fn read(self, input: impl io::Read) -> Result<Universe> {
         let reader = Reader::open(input, &self.options())?;
         self.load(reader)
+    }
+
+    /// [Reads](Self::read) the file at `path`.
+    ///
+    /// # Errors
+    /// As [`read`](Self::read), and if the file cannot be opened.
+    pub fn open(self, path: impl AsRef<Path>) -> Result<Universe> {
+        let path = path.as_ref();
+        let named = |error: io::Error| io::Error::new(error.kind(), format!("{}: {error}", path.display()));
+        let mut universe = self.read(File::open(path).map_err(named)?)?;
+        universe.set_original(path);
+        Ok(universe)
     }
 
     /// [Reads](Self::read) one pattern of a file that holds many. Its label becomes its [name](Universe::name).
@@ -120,6 +132,39 @@ impl Universe {
     /// outside its grid, or is past a limit. The error has the [line](Error::line) where there is one.
     pub fn read(input: impl io::Read) -> Result<Self> {
         Self::builder().read(input)
+    }
+
+    /// [Reads](Self::read) the file at `path`. Its content decides the format, and its name plays no part.
+    ///
+    /// # Errors
+    /// As [`read`](Self::read), and if the file cannot be opened.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        Self::builder().open(path)
+    }
+
+    /// Writes the pattern to an [`OutputFile`](crate::OutputFile), in the [format that its name stands for](Format::from_path).
+    ///
+    /// ```
+    /// use sparselife::Universe;
+    ///
+    /// # let folder = tempfile::tempdir()?;
+    /// let path = folder.path().join("glider.mc.gz");
+    /// "bo$2bo$3o!".parse::<Universe>()?.save(&path)?;
+    /// assert_eq!(Universe::read(std::fs::File::open(&path)?)?.population(), 5);
+    /// # Ok::<(), sparselife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`write`](Self::write), [`check_save`](Self::check_save) and [`Format::from_path`]. A file that was there is then as it was.
+    #[cfg(feature = "save")]
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        let path = path.as_ref();
+        let format = Format::from_path(path)?.unwrap_or(Format::Rle);
+        self.check_save(path, format)?;
+        let named = |error: io::Error| io::Error::new(error.kind(), format!("{}: {error}", path.display()));
+        let mut file = crate::format::OutputFile::open(path).map_err(named)?;
+        self.write(&mut file, format)?;
+        file.commit()
     }
 
     /// Writes the pattern and flushes the output, which needs no buffer.
@@ -195,7 +240,7 @@ impl Universe {
 
     /// Names the pattern. An empty name removes it.
     pub fn set_name(&mut self, name: &str) {
-        self.provenance.notes.set_name(name);
+        self.provenance.notes.name = format::title(name);
     }
 
     /// Who found or made the pattern.
@@ -205,7 +250,7 @@ impl Universe {
 
     /// Credits the pattern. An empty author removes the credit.
     pub fn set_author(&mut self, author: &str) {
-        self.provenance.notes.set_author(author);
+        self.provenance.notes.author = format::title(author);
     }
 
     /// The lines of comment.

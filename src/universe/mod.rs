@@ -6,7 +6,6 @@ mod builder;
 mod cell_set;
 mod cells;
 mod compose;
-mod each;
 mod grid;
 mod io;
 #[cfg(feature = "serde")]

@@ -231,12 +231,14 @@ impl Args {
             Watch::new(watch::Options { time_limit: self.time_limit, quiet: true, ..Default::default() });
         watch.start(&Count::default(), &Count::default());
         let (gaps, before) = (plan.gaps(census), census.soups());
-        let (wanted, started) = (gaps.iter().map(|gap| gap.end - gap.start).sum(), Instant::now());
+        let (wanted, started): (u64, _) = (gaps.iter().map(|gap| gap.end - gap.start).sum(), Instant::now());
         let (mut drawn, mut saved) = (started, started);
         let mut observer = |census: &SoupCensus| {
             if drawn.elapsed() >= watch::REDRAW {
                 drawn = Instant::now();
-                self.show_bar(census.soups() - before, wanted, started.elapsed());
+                let (done, elapsed) = (census.soups() - before, started.elapsed());
+                let of_time = self.time_limit.map_or(0.0, |limit| elapsed.div_duration_f64(limit));
+                bar::show(Some(of_time.max(done as f64 / wanted as f64)), &speed(done, elapsed));
             }
             if let Some(path) = self.output.as_ref().filter(|_| is_kept && saved.elapsed() >= BETWEEN_SAVES) {
                 // The disk may have room again by the next time, so the search goes on.
@@ -260,11 +262,6 @@ impl Args {
             }
             _ => watch.explain(error),
         })
-    }
-
-    fn show_bar(&self, done: u64, wanted: u64, elapsed: Duration) {
-        let of_time = self.time_limit.map_or(0.0, |limit| elapsed.div_duration_f64(limit));
-        bar::show(Some(of_time.max(done as f64 / wanted as f64)), &speed(done, elapsed));
     }
 
     /// Prints the census, and saves it in `output`. If saving fails it is printed in full.

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
-use sparselife::{Cell, Combine, Edges, Format, Pattern, Rect, Rule, Symmetry, Universe, render};
+use sparselife::{Cell, Combine, Edges, Format, Pattern, Rule, Symmetry, Universe, render};
 
 use super::{
     cells,
@@ -20,19 +20,16 @@ const MOST_CELLS_TO_COPY: u64 = 4_000_000;
 const QUICK_UNDO: Duration = Duration::from_millis(20);
 
 impl Viewer {
-    /// Shows a cursor in the middle of the view, close enough for single cells.
-    pub fn start_drawing(&mut self) {
+    /// Pauses, holds the view still, and goes over to `mode`.
+    pub fn enter(&mut self, mode: Mode) {
         self.play(false);
-        self.tracking = false;
-        self.viewport.come_close();
-        self.mode = Mode::Draw(self.viewport.centre);
+        (self.tracking, self.mode) = (false, mode);
     }
 
-    /// Starts a selection with both corners at `corner`.
-    pub fn start_selection(&mut self, corner: Rect) {
-        self.play(false);
-        self.tracking = false;
-        self.mode = Mode::Select(corner, corner);
+    /// Shows a cursor in the middle of the view, close enough for single cells.
+    pub fn start_drawing(&mut self) {
+        self.viewport.come_close();
+        self.enter(Mode::Draw(self.viewport.centre));
     }
 
     pub fn select_all(&mut self) -> Result<()> {
@@ -41,8 +38,7 @@ impl Viewer {
         let whole = universe.bounds().or_else(|_| render::whole_window(universe).map(Some))?;
         let [anchor, head] =
             cells::corners(whole.context("there is no live cell to select")?).map(cells::only);
-        self.start_selection(anchor);
-        self.mode = Mode::Select(anchor, head);
+        self.enter(Mode::Select(anchor, head));
         Ok(())
     }
 
@@ -130,12 +126,10 @@ impl Viewer {
     }
 
     fn float(&mut self, floating: Floating) {
-        self.play(false);
-        self.tracking = false;
         if !self.viewport.shows(floating.area()) {
             self.viewport.zoom_out_to(floating.area());
         }
-        self.mode = Mode::Float(Box::new(floating));
+        self.enter(Mode::Float(Box::new(floating)));
     }
 
     pub fn turn_floating(&mut self, symmetry: Symmetry) -> Result<()> {

@@ -144,12 +144,13 @@ fn command(viewer: &mut Viewer, key: KeyEvent) -> Result<()> {
 
 fn edit(viewer: &mut Viewer, code: KeyCode) -> Result<()> {
     use KeyCode::{Backspace, Char, Delete, Enter, Esc};
+    let here = cells::only(viewer.cursor_or_centre());
     match (code, &viewer.mode) {
         (Esc, _) | (Char('e'), Mode::Draw(_)) | (Char('v'), Mode::Select(..)) => viewer.mode = Mode::Look,
         (Enter | Char('x'), &Mode::Draw(cursor)) => viewer.toggle(cursor)?,
         (Enter, Mode::Float(_)) => viewer.place()?,
         (Char('e'), _) | (Enter | Char('x'), Mode::Look) => viewer.start_drawing(),
-        (Char('v'), _) => viewer.start_selection(cells::only(viewer.cursor_or_centre())),
+        (Char('v'), _) => viewer.enter(Mode::Select(here, here)),
         (Char('A'), _) => viewer.select_all()?,
         (Char('c'), _) => viewer.copy()?,
         (Char('x'), Mode::Select(..)) => viewer.copy().and_then(|()| viewer.delete())?,

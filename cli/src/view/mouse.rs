@@ -51,7 +51,7 @@ fn press(viewer: &mut Viewer, button: MouseButton, position: Position) -> Result
         }
         (MouseButton::Left, Mode::Select(..))
         | (MouseButton::Right, Mode::Look | Mode::Draw(_) | Mode::Select(..)) => {
-            viewer.start_selection(under);
+            viewer.enter(Mode::Select(under, under));
             Drag::Select
         }
         _ => Drag::Pan { from: position, viewport: viewer.viewport, has_moved: button != MouseButton::Left },

@@ -4,8 +4,8 @@
 
 use super::{
     ash::{Ash, END_OF_TIME, fleet_period},
+    groups::unrolled,
     moment::Moment,
-    unroll::unrolled,
 };
 use crate::{
     analysis::{
@@ -90,7 +90,7 @@ impl Details<'_, '_> {
         if on_plane {
             self.detail(|this| this.count(&ash.groups, time, Grid::PLANE))?;
         }
-        // The generation of the proof depends on how the pattern lay on the board, so one that does not is reported.
+        // When the proof succeeded depends on where the pattern lay, so the lifespan plus a period is reported instead.
         let longest = self.verdict.places.kinds.iter().map(|&(_, _, period, _)| period).max();
         self.verdict.generations = lifespan + longest.or(period).unwrap_or(1);
         Ok(())

@@ -7,7 +7,5 @@ mod growth;
 mod lanes;
 mod lifespan;
 mod moment;
-mod snapshot;
-mod unroll;
 
-pub(super) use {ash::*, finding::*, groups::*, growth::*, lanes::*, lifespan::*, moment::*, snapshot::*};
+pub(super) use {ash::*, finding::*, groups::*, growth::*, lanes::*, lifespan::*, moment::*};

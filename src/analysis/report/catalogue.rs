@@ -45,12 +45,10 @@ impl Catalogue {
                 }
             };
             stepper.meter.fit(self.bytes - known_bytes + 2 * size_of_val(parts.as_slice()))?;
-            let placed = |part: &PlacedObject| part.group.clone().later(whole.phase).moved(whole.origin);
-            parts.extend(
-                known
-                    .iter()
-                    .map(|part| PlacedObject { apgcode: Arc::clone(&part.apgcode), group: placed(part) }),
-            );
+            parts.extend(known.iter().cloned().map(|part| PlacedObject {
+                group: part.group.later(whole.phase).moved(whole.origin),
+                ..part
+            }));
         }
         Ok(parts)
     }

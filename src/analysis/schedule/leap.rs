@@ -135,8 +135,8 @@ impl Leaps {
     }
 
     fn is_stopover_due(&self, cost: u64) -> bool {
-        // Only a stopover can decide a soup, so it gets the most of them. The leaps themselves are the best hope for a
-        // machine, and there is little hope once growth runs away.
+        // Soups are decided only by stopovers, so they get the most work for them. Large machines are more often decided
+        // by the leaps, and a pattern whose growth runs away is seldom decided at all.
         let allowed = match (self.runs_away, self.run.has_decayed()) {
             (true, _) => self.leap_work / 10,
             (_, true) => 2 * FREE_WORK + self.leap_work,

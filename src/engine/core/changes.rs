@@ -91,7 +91,7 @@ impl Core {
                     _ if done == 0 => run.blocks(Rect::ALL, &part, &mut |block| sink.block(block))?,
                     _ => run.cells().new_blocks(&mut |block| sink.block(block))?,
                 }
-                // A board that repeats reaches no new cell. The one to compare with is renewed ever more seldom.
+                // A board that repeats reaches no new cell. The board to compare with is renewed at powers of two.
                 if done > 0 && done.is_multiple_of(BETWEEN_CHECKS) {
                     if run.same_cells(earlier.as_ref().unwrap_or(self), &part)? {
                         break;

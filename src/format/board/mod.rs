@@ -33,7 +33,7 @@ pub(super) struct Board<'a> {
     y: u64,
     /// The length of the first row, once that has ended.
     width: u64,
-    /// Why the numbers are no board. It waits while they can be pairs.
+    /// Why the numbers are not a board. It is reported only once they cannot be pairs either.
     fault: Option<Error>,
     /// The same numbers as cells, each with its line, and the first half of the next.
     pairs: Vec<(Cell, u64)>,
@@ -134,7 +134,7 @@ impl<'a> Board<'a> {
         if goes_on { Ok(()) } else { self.fault.take().map_or(Ok(()), Err) }
     }
 
-    /// What can be a board is one, unless the text says otherwise.
+    /// Decides between a board and a list of cells. Numbers that fit both are a board, unless the text says otherwise.
     fn finish(&mut self, header: &mut Header) -> Result<()> {
         let is_declared = self.is_list == Some(true) || self.is_y_first.is_some();
         let fault = self.fault.take().or(self.drawing.check_size().err());

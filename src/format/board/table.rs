@@ -55,7 +55,7 @@ impl<'a> Fields<'a> {
         self.text.starts_with(['!', '#', '/']) && !self.iter().next().is_some_and(is_lost)
     }
 
-    /// A row with a slip in it must still count as a row, or it would be skipped as a title.
+    /// A row with a typing mistake in it must still count as a row, or it would be skipped as a title.
     fn is_row(&self) -> bool {
         let (all, numbers) = (self.iter().count(), self.iter().filter_map(number).count());
         let starts_with_number = self.iter().next().and_then(number).is_some();

@@ -1,7 +1,6 @@
 //! From bytes to clean text with line numbers: the one place where input is decoded, for every format.
 
 mod decode;
-mod gzip;
 mod input;
 mod paste;
 

@@ -35,11 +35,6 @@ impl Change {
             Self::Rule(rule) => universe.set_rule(Rule::clone(rule)),
         }
     }
-
-    /// Whether applying it again takes it back.
-    pub fn is_toggle(&self) -> bool {
-        !matches!(self, Self::Rule(_))
-    }
 }
 
 fn toggle(universe: &mut Universe, cells: &[Cell]) -> Result<()> {
@@ -95,7 +90,9 @@ impl Moment {
     /// Whether taking back edits of the present generation leads to `target`.
     fn reverts_to(&self, target: &Target, edits: &[Edit]) -> bool {
         let generation = self.universe.generation();
-        let is_revertible = |edit: &Edit| edit.generation == generation && edit.change.is_toggle();
+        // A toggle is taken back by applying it again.
+        let is_revertible =
+            |edit: &Edit| edit.generation == generation && !matches!(edit.change, Change::Rule(_));
         let to_revert = edits.get(target.edits..self.edits);
         target.generation == generation && to_revert.is_some_and(|edits| edits.iter().all(is_revertible))
     }

@@ -13,15 +13,13 @@
 //! of one period, and is right for ever if no region comes near anything but its own trails. `docs/proofs.md`
 //! gives the argument.
 
-mod boards;
 mod model;
 mod periods;
 mod separation;
 mod shifts;
 mod trails;
 
-use boards::{Boards, LAPS};
-use model::Model;
+use model::{Boards, LAPS, Model};
 use periods::makers;
 use separation::Layout;
 use shifts::guess_shifts;

@@ -1,8 +1,7 @@
 //! The least period of each front and gun, which divides that of the model.
 
 use super::{
-    boards::Boards,
-    model::{Member, Model},
+    model::{Boards, Member, Model},
     trails::Trail,
 };
 use crate::{

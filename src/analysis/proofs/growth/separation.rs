@@ -7,7 +7,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{boards::LAPS, model::Model};
+use super::model::{LAPS, Model};
 use crate::{
     analysis::lists::{Attempt, Stepper, Velocity, along_open_axes, dot, moved},
     base::Cell,

@@ -1,6 +1,6 @@
 //! Guessing how far the regions of a board move in one period. A wrong guess only makes the proof fail.
 
-use super::boards::Laps;
+use super::model::Laps;
 use crate::{
     analysis::lists::{
         Attempt, CONTACT, Halt, Stepper, along_open_axes, distance, holds, moved, present, require,
