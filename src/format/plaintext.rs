@@ -1,21 +1,17 @@
 //! Plaintext: comments after `!`, and a picture in which an empty line is a dead row.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    io::Write,
-};
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
-    Contents, Header,
+    Header,
     drawing::{Drawing, Stack},
     header::second_pattern,
     notes::Marks,
     picture::{self, RowReader},
     settings::setting,
     text::Input,
-    writer::{PICTURE, write_raster},
 };
-use crate::base::{Error, Rect, Result};
+use crate::base::{Error, Result};
 
 pub(super) fn read(input: &mut Input<'_>, header: &mut Header, drawing: &mut Drawing<'_>) -> Result<()> {
     let (mut rows, mut stack, mut bars) = (RowReader::default(), Stack::default(), Bars::default());
@@ -95,10 +91,10 @@ impl Bars {
     }
 }
 
-pub(super) fn write(output: &mut impl Write, contents: &Contents<'_>, area: Option<Rect>) -> Result<()> {
+/// What stands in front of the notes of a file that is written.
+pub(super) const NOTE_MARKS: Marks = Marks {
+    name: "!Name: ",
+    author: "!Author: ",
     // After a plain `! `, a comment such as `Rule: B36/S23` would be read back as the rule.
-    let comment = |text: &str| if setting(text).is_some() { "!Comment: " } else { "! " };
-    let marks = Marks { name: "!Name: ", author: "!Author: ", comment };
-    output.write_all(contents.notes.lines(&marks)?.as_bytes())?;
-    write_raster(output, contents, area, &PICTURE)
-}
+    comment: |text| if setting(text).is_some() { "!Comment: " } else { "! " },
+};

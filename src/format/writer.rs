@@ -26,7 +26,11 @@ impl Contents<'_> {
         match format {
             Format::Rle => self.write_rle(output, listed(limits::RLE_CELLS)?),
             Format::Macrocell => macrocell::write(output, self),
-            Format::Plaintext => plaintext::write(output, self, self.drawn_area(format)?),
+            Format::Plaintext => {
+                let area = self.drawn_area(format)?;
+                output.write_all(self.notes.lines(&plaintext::NOTE_MARKS)?.as_bytes())?;
+                write_raster(output, self, area, &PICTURE)
+            }
             Format::Life105 => life::write_blocks(output, self, listed(limits::LISTED_CELLS)?),
             Format::Life106 => life::write_list(output, self, listed(limits::LISTED_CELLS)?),
             Format::Json | Format::Csv => {
@@ -102,7 +106,7 @@ fn too_large(what: String, format: Format) -> Error {
 }
 
 /// The punctuation of a format that draws every cell.
-pub(super) struct Style {
+struct Style {
     /// A dead cell and a live one.
     symbols: [u8; 2],
     between: Option<u8>,
@@ -112,13 +116,12 @@ pub(super) struct Style {
     empty: &'static str,
 }
 
-pub(super) const PICTURE: Style =
-    Style { symbols: *b".O", between: None, joints: ["", "\n", "\n"], empty: ".\n" };
+const PICTURE: Style = Style { symbols: *b".O", between: None, joints: ["", "\n", "\n"], empty: ".\n" };
 const CSV: Style = Style { symbols: *b"01", between: Some(b','), empty: "0\n", ..PICTURE };
 const JSON: Style = Style { joints: ["[[", "],\n [", "]]\n"], empty: "[]\n", ..CSV };
 
 /// Writes every cell of `area`, dead or alive, as plaintext and boards do. It is within the limits of a drawing.
-pub(super) fn write_raster(
+fn write_raster(
     output: &mut impl Write,
     contents: &Contents<'_>,
     area: Option<Rect>,
