@@ -441,6 +441,7 @@ fn grids_and_frames() -> Result<()> {
     value::<sparselife::Changes>();
     let (mut array, mut nested, mut flat) = ([[0, 1, 0]; 3], vec![vec![false; 3]; 2], [0u8; 6]);
     sparselife::advance_grid(&mut array, Edges::Dead, 1)?;
+    assert_eq!(array, [[0; 3], [1; 3], [0; 3]]);
     sparselife::advance_grid(&mut nested, Edges::Wrap, 1)?;
     sparselife::advance_grid(flat.chunks_mut(3), Edges::Open, 1)?;
     let changes = Universe::from(CellSet::from(GLIDER)).advance_with_changes(1, Rect::new((0, 0), (9, 9)))?;

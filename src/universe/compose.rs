@@ -48,7 +48,7 @@ impl Universe {
     /// The same pattern, turned or mirrored about `(0, 0)` as [`CellSet::transformed`](crate::CellSet::transformed)
     /// does it. A grid stays as it is; to turn a whole board, see [`reoriented`](Self::reoriented).
     ///
-    /// A rule that [lacks the symmetry](Rule::has_symmetry) is turned too, so that the pattern behaves as before.
+    /// A rule that [lacks the symmetry](crate::Rule::has_symmetry) is turned too, so that the pattern behaves as before.
     ///
     /// # Errors
     /// As [`translated`](Self::translated).

@@ -243,7 +243,7 @@ fn a_block_in_the_lane_of_a_convoy_is_hit_by_the_ship_behind_it() {
     // The glider and the block destroy each other, wherever in the convoy that is.
     for gap in [-1, 0, 17, 38] {
         let mut cells = convoy(40, 6);
-        cells = cells - at(GLIDER, -12 * gap, -12 * gap) | at(BLOCK, -12 * gap, -12 * gap);
+        cells = (cells - at(GLIDER, -12 * gap, -12 * gap)) | at(BLOCK, -12 * gap, -12 * gap);
         let analysis = analyze(cells);
         assert_eq!(analysis.lifespan(), Some(4 * 12 - 10), "{gap}");
     }

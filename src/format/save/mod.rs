@@ -18,7 +18,7 @@ use crate::{
 
 impl Format {
     /// The format that the [extension](Self::from_extension) of `path` names, before any `.gz`, or `None` if it has
-    /// no such extension. [`Universe::save`] then writes RLE.
+    /// no such extension. [`Universe::save`](crate::Universe::save) then writes RLE.
     ///
     /// # Errors
     /// If the extension names no format.
