@@ -440,6 +440,7 @@ fn grids_and_frames() -> Result<()> {
     const fn value<T: Send + Sync + Clone + Eq + Default + std::fmt::Debug>() {}
     value::<sparselife::Changes>();
     let (mut array, mut nested, mut flat) = ([[0, 1, 0]; 3], vec![vec![false; 3]; 2], [0u8; 6]);
+    #[allow(clippy::needless_borrows_for_generic_args, reason = "without the borrow a copy is passed")]
     sparselife::advance_grid(&mut array, Edges::Dead, 1)?;
     assert_eq!(array, [[0; 3], [1; 3], [0; 3]]);
     sparselife::advance_grid(&mut nested, Edges::Wrap, 1)?;

@@ -164,6 +164,12 @@ fn a_board_steps_in_place_in_any_integer_type() {
 }
 
 #[test]
+fn an_array_that_is_not_borrowed_is_an_error_since_its_result_would_be_lost() {
+    let error = advance_grid([[0, 1, 0]; 3], Edges::Dead, 1).unwrap_err();
+    assert!(error.to_string().contains("&mut"), "{error}");
+}
+
+#[test]
 fn empty_boards_are_left_alone() {
     for start in [vec![], vec![vec![]], vec![vec![], vec![]]] {
         let mut board: Board = start.clone();

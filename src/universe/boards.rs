@@ -36,7 +36,7 @@ const LONG_RUN: u64 = 100;
 /// ```
 ///
 /// # Errors
-/// If the rows differ in length, a cell is neither 0 nor 1, the edges are [twisted](Edges::Twisted), memory runs out, or a
+/// If the array is a copy, the rows differ in length, a cell is neither 0 nor 1, the edges are [twisted](Edges::Twisted), memory runs out, or a
 /// live cell ends outside open edges. The array is then as it was.
 pub fn advance_grid<T: CellValue>(
     rows: impl IntoIterator<Item = impl AsMut<[T]>>,
@@ -45,6 +45,12 @@ pub fn advance_grid<T: CellValue>(
 ) -> Result<()> {
     let mut rows: Vec<_> = rows.into_iter().collect();
     let (width, height) = (rows.first_mut().map_or(0, |row| row.as_mut().len()), rows.len());
+    // An array of arrays is copied if the caller forgets to borrow it, and the result would be lost with the copy.
+    if width > 0 && std::ptr::addr_eq(rows[0].as_mut(), &rows[0]) {
+        return Err(Error::invalid(
+            "the array was passed by value, so it could not change: pass `&mut` of it",
+        ));
+    }
     let mut cells: Vec<u8> = Vec::new();
     for (y, row) in rows.iter_mut().enumerate() {
         check_row(row.as_mut(), y, width)?;
