@@ -36,8 +36,8 @@ const LONG_RUN: u64 = 100;
 /// ```
 ///
 /// # Errors
-/// If the array is a copy, the rows differ in length, a cell is neither 0 nor 1, the edges are [twisted](Edges::Twisted), memory runs out, or a
-/// live cell ends outside open edges. The array is then as it was.
+/// If the array is a copy, the rows differ in length, a cell is neither 0 nor 1, the edges are
+/// [twisted](Edges::Twisted), memory runs out, or a live cell ends outside open edges. The array is then as it was.
 pub fn advance_grid<T: CellValue>(
     rows: impl IntoIterator<Item = impl AsMut<[T]>>,
     edges: Edges,
