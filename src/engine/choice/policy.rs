@@ -221,8 +221,10 @@ impl EnginePolicy {
 
     /// Whether a pattern on this many `tiles` should go to HashLife.
     pub(super) fn is_trial_due(&self, tiles: usize, remaining: f64) -> bool {
-        let there_and_back = 2.0 * TIME_PER_MOVE + TIME_PER_LEAF * LEAVES_PER_TILE * tiles as f64;
-        self.spent >= self.next_trial.max(FIRST_TRIAL) && self.credit(remaining) >= there_and_back
+        // A trial shows nothing before it has covered a full step. In short calls that takes several steps.
+        let steps = (FULL_STEP as f64 / self.call).max(1.0);
+        let least_cost = 2.0 * TIME_PER_MOVE + steps * TIME_PER_LEAF * LEAVES_PER_TILE * tiles as f64;
+        self.spent >= self.next_trial.max(FIRST_TRIAL) && self.credit(remaining) >= least_cost
     }
 
     /// Notes that the cells, on this many `tiles`, are about to move to HashLife.
@@ -309,5 +311,20 @@ impl EnginePolicy {
         let rise = self.tiles.get().map_or(0.0, |old| (pace - old).max(0.0));
         self.debt = (self.debt - rise / 2.0 * self.unchecked).max(0.0);
         (self.tiles, self.unchecked) = (Pace::of(pace), 0.0);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_trial_that_one_call_can_afford_is_too_dear_for_as_many_single_steps() {
+        let mut policy = EnginePolicy::default();
+        (0..20).for_each(|_| policy.record_tiles(5e6, 0.0, 1.0, || 100_000.0));
+        policy.begin_call(180.0, Some(0.0));
+        assert!(policy.is_trial_due(20_000, 180.0));
+        policy.begin_call(1.0, Some(179.0));
+        assert!(!policy.is_trial_due(20_000, 1.0));
     }
 }
