@@ -46,6 +46,8 @@ fn analyze(board: &Universe, copies: usize, flags: &str) -> Outcome {
     let (mut peak_bytes, mut most_threads) = (0, 0);
     let status = loop {
         let text = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+        // Until a new process has taken the program's name, Linux may show its parent's memory for it.
+        let text = text.strip_prefix("Name:\tsparselife").unwrap_or_default();
         let field =
             |name| text.split_once(name).and_then(|(_, rest)| rest.split_whitespace().next()?.parse().ok());
         peak_bytes = peak_bytes.max(field("VmHWM:").unwrap_or(0) * 1024);

@@ -19,6 +19,8 @@ struct Peaks {
 impl Peaks {
     fn update(&mut self, process: &Child) {
         let text = fs::read_to_string(format!("/proc/{}/status", process.id())).unwrap();
+        // Until a new process has taken the program's name, Linux may show its parent's memory for it.
+        let text = text.strip_prefix("Name:\tsparselife").unwrap_or_default();
         let field =
             |name| text.split_once(name).and_then(|(_, rest)| rest.split_whitespace().next()?.parse().ok());
         self.resident = self.resident.max(field("VmHWM:").unwrap_or(0) / 1024);
