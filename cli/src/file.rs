@@ -1,6 +1,7 @@
 //! The command's outputs: a file or standard output, which errors call by name.
 
 use std::{
+    fs,
     io::{self, Write},
     path::{Path, PathBuf},
 };
@@ -57,6 +58,12 @@ pub fn is_standard_output(path: &Path) -> bool {
 /// Whether `path` ends in `.gz`.
 pub fn is_compressed(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
+}
+
+/// Opens a file for reading, through gzip if its name says so.
+pub fn open(path: &Path) -> io::Result<Box<dyn io::Read>> {
+    let file = fs::File::open(path)?;
+    Ok(if is_compressed(path) { Box::new(flate2::read::MultiGzDecoder::new(file)) } else { Box::new(file) })
 }
 
 /// `x.rle` for both `x.rle` and `x.rle.gz`.

@@ -10,7 +10,7 @@ use sparselife::{Format, Universe};
 
 pub use super::file::File;
 use super::{
-    file::cannot_write,
+    file::{self, cannot_write},
     input::named,
     report::{self, Status},
 };
@@ -98,11 +98,11 @@ pub fn warnings(universe: &Universe, format: Format) -> impl Iterator<Item = Str
     loss_warning(format, &losses).into_iter().chain(universe.write_warnings(format))
 }
 
-/// Whether the file at `path` starts as `search` saves a census.
+/// Whether the file at `path` starts as a census does, with any spacing.
 fn is_census(path: &Path) -> bool {
-    const START: &[u8] = br#"{"format":"sparselife census""#;
-    let mut start = [0; START.len()];
-    std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == START
+    let mut start = String::new();
+    let _ = file::open(path).and_then(|file| file.take(64).read_to_string(&mut start));
+    String::from_iter(start.split_whitespace()).contains(r#"{"format":"sparselifecensus""#)
 }
 
 /// One sentence on the `losses` of `format`, if there are any.

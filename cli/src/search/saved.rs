@@ -1,13 +1,11 @@
 //! Censuses in files.
 
 use std::{
-    fs,
     io::{self, BufRead, BufReader, Read, Write},
     path::Path,
 };
 
 use anyhow::{Context, Result};
-use flate2::read::MultiGzDecoder;
 use serde::{Deserialize, de::IgnoredAny};
 use sparselife::SoupCensus;
 
@@ -54,11 +52,7 @@ struct Sum {
 
 impl Sum {
     fn add_file(&mut self, path: &Path) -> Result<()> {
-        let mut source: Box<dyn Read> =
-            if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(fs::File::open(path)?) };
-        if file::is_compressed(path) {
-            source = Box::new(MultiGzDecoder::new(source));
-        }
+        let source = if path == Path::new("-") { Box::new(io::stdin()) } else { file::open(path)? };
         let mut source = BufReader::new(source);
         if source.fill_buf()?.starts_with("\u{feff}".as_bytes()) {
             source.consume('\u{feff}'.len_utf8());

@@ -161,7 +161,12 @@ fn a_census_is_replaced_only_by_one_with_all_its_soups() {
     ] {
         assert!(run(&folder, &format!("search {flags}"), "", 1).1.contains("--overwrite"), "{flags}");
     }
-    assert!(run(&folder, "run glider -o all.json", "", 1).1.contains("census"));
+    run(&folder, "search --merge p.json -o p.json.gz", "", 0);
+    let spaced = fs::read_to_string(folder.path().join("p.json")).unwrap().replacen("{", "{\n  ", 1);
+    fs::write(folder.path().join("spaced.json"), spaced).unwrap();
+    for census in ["all.json", "p.json.gz", "spaced.json"] {
+        assert!(run(&folder, &format!("run glider -o {census}"), "", 1).1.contains("census"), "{census}");
+    }
     assert_eq!(saved(&folder, "all.json"), searched("k", 5..15));
 
     run(&folder, "search --merge p.json all.json -o all.json", "", 0);
