@@ -256,6 +256,8 @@ fn what_is_not_proven_has_a_trend() {
     assert_eq!(trend(at(BLINKER_PUFFER, 0, 0) | at(BLOCK, -100_000, 8), 2000), Some(Trend::Linear));
     assert_eq!(trend(at(GLIDER, 0, 0) | at(BLOCK, 1 << 61, 1 << 61), 2000), Some(Trend::Bounded));
     assert_eq!(trend(at(BLINKER_PUFFER, 0, 0), 2000), None);
+    let strip = Universe::read(&b"x = 5, y = 4, rule = B3/S23:T0,6\nb4o$bob2o$4o$5o!"[..]).unwrap();
+    assert_eq!(strip.analyze_within(200).unwrap().trend(), Some(Trend::Other));
 }
 
 #[test]

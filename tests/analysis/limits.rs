@@ -35,6 +35,16 @@ fn the_limit_is_stated_and_can_be_raised() {
 }
 
 #[test]
+fn oscillators_whose_population_swings_settle_long_before_their_common_period() {
+    let oscillators = "2bo4bo$2ob4ob2o$2bo4bo28$3ob3o$o5bo$2bobo$b2ob2o$o5bo26$\
+                       bobo2bo$b3obob2o$o6bo$bo5b2o2$2o5bo$bo6bo$2obob3o$2bo2bobo!";
+    let board = Universe::from(at(oscillators, 0, 0) | at("o!", -9, -9));
+    for limit in [256, 500, 800] {
+        assert_eq!(board.analyze_within(limit).unwrap().kind(), PatternKind::Settles, "{limit}");
+    }
+}
+
+#[test]
 fn a_pattern_settles_exactly_if_its_lifespan_is_within_the_limit() {
     // On the bitmap, on the engines, and on a finite board.
     let wide = at(R_PENTOMINO, 0, 0) | at("3o!", 5000, 0);

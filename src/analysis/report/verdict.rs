@@ -176,7 +176,7 @@ impl Analysis {
 
     /// The canonical apgcode of a still life, oscillator or spaceship.
     ///
-    /// There is none if the pattern depends on the edges of its grid, is several objects on a torus, is more than
+    /// There is none if the pattern depends on the edges of its grid, is several objects on a grid with joined edges, is more than
     /// 10,000 cells across, or has more than about ten million cells over all its phases.
     pub fn apgcode(&self) -> Option<&str> {
         self.apgcode.as_deref()

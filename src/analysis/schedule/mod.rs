@@ -75,7 +75,13 @@ impl<'a> Schedule<'a> {
             Runs::Engines(engines) => (engines.furthest().now.generation, engines.furthest().history.trend()),
         };
         verdict.generations = generation.min(self.limit.last());
-        verdict.trend = Some(if self.host.rule().grid().is_finite() { Trend::Bounded } else { trend });
+        let grid = self.host.rule().grid();
+        verdict.trend = Some(match trend {
+            _ if grid.is_finite() => Trend::Bounded,
+            // In a strip such growth cannot last.
+            Trend::Quadratic if grid.width() != 0 || grid.height() != 0 => Trend::Other,
+            trend => trend,
+        });
         event?.map_or(Ok(None), |event| proven(self.go_back(event)))
     }
 

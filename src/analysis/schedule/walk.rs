@@ -127,10 +127,11 @@ impl Walk {
             if task.is_finite() || !is_last && self.proof_work > FREE_WORK + self.step_work / 2 {
                 continue;
             }
-            let is_blind = is_last || self.run.age() >= self.next_blind;
-            if is_blind {
+            let is_due = self.run.age() >= self.next_blind;
+            if is_due {
                 self.next_blind = 2 * self.run.age();
             }
+            let is_blind = is_last || is_due && !self.run.history.is_restless();
             if let Some(event) = self.try_proofs(task, is_blind, elsewhere)? {
                 return Ok(Some(event));
             }
@@ -214,7 +215,7 @@ impl Walk {
                 [1, 4].map(|times| (times * period.max(4), for_generations.saturating_add(for_work))),
             );
         }
-        if is_blind && !self.run.history.is_restless() {
+        if is_blind {
             // A long horizon covers long periods, but joins ships that fly in one lane. Cutting takes many passes.
             const PASSES: u64 = 40;
             let steps = for_generations.min(BLIND_STEPS) + for_work / 2;
