@@ -124,17 +124,8 @@ fn parse_parent(line: &str) -> Result<[u64; 5]> {
 struct Node {
     level: u16,
     has_parent: bool,
-    square: Square,
-}
-
-#[derive(Clone, Copy)]
-enum Square {
-    Empty,
-    /// A position in [`Nodes::eights`].
-    Eight(u32),
-    /// A position in [`Nodes::sixteens`].
-    Sixteen(u32),
-    Stored(Id),
+    /// By its level: a position in [`Nodes::eights`] or in [`Nodes::sixteens`], or an [`Id`]. In each, 0 is the empty square.
+    square: u32,
 }
 
 /// The nodes so far, by their numbers.
@@ -150,23 +141,9 @@ struct Nodes {
     limit: MemoryLimit,
 }
 
-impl Square {
-    /// Both lists of small squares start with the empty one.
-    fn position(self) -> u32 {
-        match self {
-            Self::Eight(position) | Self::Sixteen(position) => position,
-            _ => 0,
-        }
-    }
-
-    fn id(self) -> Id {
-        if let Self::Stored(id) = self { id } else { Id::EMPTY }
-    }
-}
-
 impl Nodes {
     fn new(states: States, limit: MemoryLimit) -> Self {
-        let list = vec![Node { level: 0, has_parent: true, square: Square::Empty }];
+        let list = vec![Node { level: 0, has_parent: true, square: 0 }];
         let (eights, sixteens) = (vec![0], vec![[0; 4]]);
         Self { list, eights, sixteens, tree: Quadtree::new(limit), states, has_marks: false, limit }
     }
@@ -176,11 +153,15 @@ impl Nodes {
         self.list.make_room(1).and(self.eights.make_room(1)).and(self.sixteens.make_room(1))?;
         let lists =
             size_of_val(&self.list[..]) + size_of_val(&self.eights[..]) + size_of_val(&self.sixteens[..]);
-        self.tree.store.limit = self.limit.less(lists);
+        self.tree.store.limit = self.limit.beside(lists);
         if self.list.len() >= u32::MAX as usize {
             return Err(Error::new(ErrorKind::TooLarge, "the file is past the limit of 2^32 nodes"));
         }
-        self.limit.check(lists + self.tree.store.memory())
+        self.tree
+            .store
+            .limit
+            .check(self.tree.store.memory().max(1))
+            .map_err(|error| self.limit.restate(error))
     }
 
     /// Takes a line such as `#FRAME 2 57`, which says that node 57 is a root of its own.
@@ -191,12 +172,12 @@ impl Nodes {
         }
     }
 
-    fn push(&mut self, level: u32, square: Square) {
+    fn push(&mut self, level: u32, square: u32) {
         self.list.push(Node { level: level as u16, has_parent: false, square });
     }
 
     fn push_eight(&mut self, level: u32, cells: Eight) {
-        self.push(level, Square::Eight(self.eights.len() as u32));
+        self.push(level, self.eights.len() as u32);
         self.eights.push(cells);
     }
 
@@ -213,21 +194,21 @@ impl Nodes {
         if level <= EIGHT_LEVEL {
             return self.push_small(level, children);
         }
-        let mut quarters = [Square::Empty; 4];
+        let mut quarters = [0; 4];
         for (quarter, number) in quarters.iter_mut().zip(children) {
             *quarter = self.child(number, level)?;
         }
         let stored = match level {
             ..LEAF_LEVEL => {
-                self.push(level, Square::Sixteen(self.sixteens.len() as u32));
-                self.sixteens.push(quarters.map(Square::position));
+                self.push(level, self.sixteens.len() as u32);
+                self.sixteens.push(quarters);
                 return Ok(());
             }
             LEAF_LEVEL => self.tree.store.leaf(&self.leaf(quarters)),
-            _ => self.tree.store.join(quarters.map(Square::id)),
+            _ => self.tree.store.join(quarters.map(Id)),
         };
         let stored = stored.map_err(|_| self.limit.restate(self.tree.store.out_of_room()))?;
-        self.push(level, Square::Stored(stored));
+        self.push(level, stored.0);
         Ok(())
     }
 
@@ -240,7 +221,7 @@ impl Nodes {
                     self.has_marks |= child > 1;
                     self.states.is_alive(child)?.into()
                 }
-                _ => self.child(child, level).map(|square| self.eights[square.position() as usize])?,
+                _ => self.child(child, level).map(|square| self.eights[square as usize])?,
             };
             cells |= quarter << ((i % 2 + i / 2 * 8) << (level - 1));
         }
@@ -249,7 +230,7 @@ impl Nodes {
     }
 
     #[inline]
-    fn child(&mut self, number: u64, parent_level: u32) -> Result<Square> {
+    fn child(&mut self, number: u64, parent_level: u32) -> Result<u32> {
         let own = self.list.len();
         let Some(child) = usize::try_from(number).ok().and_then(|number| self.list.get_mut(number)) else {
             return Err(Error::invalid(format!(
@@ -268,10 +249,10 @@ impl Nodes {
     }
 
     /// The cells of four squares of level 4.
-    fn leaf(&self, quarters: [Square; 4]) -> Leaf {
+    fn leaf(&self, quarters: [u32; 4]) -> Leaf {
         let mut leaf = [0; 32];
         for (i, quarter) in quarters.into_iter().enumerate() {
-            for (j, eight) in self.sixteens[quarter.position() as usize].into_iter().enumerate() {
+            for (j, eight) in self.sixteens[quarter as usize].into_iter().enumerate() {
                 let (x, y) = (i % 2 * 16 + j % 2 * 8, i / 2 * 16 + j / 2 * 8);
                 for (row, cells) in leaf[y..y + 8].iter_mut().zip(self.eights[eight as usize].to_le_bytes()) {
                     *row |= u32::from(cells) << x;
@@ -285,17 +266,16 @@ impl Nodes {
     fn pour(self, canvas: &mut Canvas<'_>) -> Result<()> {
         let root = self.list[self.list.len() - 1];
         let level = u32::from(root.level);
-        let rows = match root.square {
-            Square::Empty => return Ok(()),
-            Square::Eight(position) => self.eights[position as usize].to_le_bytes().map(u32::from).to_vec(),
-            Square::Sixteen(_) => {
-                self.leaf([root.square, Square::Empty, Square::Empty, Square::Empty]).to_vec()
-            }
-            Square::Stored(id) if level == LEAF_LEVEL => self.tree.store.cells(id).to_vec(),
-            Square::Stored(id) => {
+        let rows = match level {
+            0 => return Ok(()),
+            ..=EIGHT_LEVEL => self.eights[root.square as usize].to_le_bytes().map(u32::from).to_vec(),
+            LEAF_LEVEL => self.tree.store.cells(Id(root.square)).to_vec(),
+            _ if level < LEAF_LEVEL => self.leaf([root.square, 0, 0, 0]).to_vec(),
+            _ => {
                 let Self { mut tree, limit, .. } = self;
                 drop((self.list, self.eights, self.sixteens));
-                (tree.root, tree.level, tree.store.limit) = (tree.store.quarters(id), level, limit);
+                (tree.root, tree.level, tree.store.limit) =
+                    (tree.store.quarters(Id(root.square)), level, limit);
                 tree.trim();
                 return canvas.tree(tree);
             }

@@ -19,7 +19,7 @@ pub(crate) type Leaf = [u32; 32];
 ///
 /// Which square gets which id depends on the race between threads, so no output may depend on it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) struct Id(pub(super) u32);
+pub(crate) struct Id(pub(crate) u32);
 
 /// The quarters of a square: north-west, north-east, south-west and south-east.
 pub(crate) type Quarters = [Id; 4];
