@@ -47,7 +47,7 @@ pub(super) fn detect(
             (Finding::Paste(opening), _) => opening.enter(input, above.offset, take_outside(header))?,
             (Finding::Pattern(kind), forced) if forced.unwrap_or(kind) == kind || lists == Some(kind) => {
                 header.first_line = above.line;
-                header.original.add(above.size.is_some(), "its line with the size", &[]);
+                header.original.add(above.size.is_some(), "its title or header", &[]);
                 return Ok((kind, above.size));
             }
             (Finding::Unknown(why), None) => return Err(unknown(&why).at(above.line, None)),

@@ -4,7 +4,7 @@
 
 use super::{
     Format, Notes, Original, limits,
-    settings::{Meaning, SEPARATORS, assignments, is_rule, is_surely_rule, setting},
+    settings::{Meaning, SEPARATORS, assignments, is_rule, is_surely_rule, setting, settings},
     text::after,
     tokens::{coordinates, is_pair, number},
 };
@@ -108,7 +108,7 @@ impl Header {
     pub(super) fn take_prose(&mut self, line: u64, text: &str) -> Result<()> {
         self.count_line(text)?;
         self.note_mention(line, text);
-        setting(text).map_or(Ok(()), |(key, value)| self.take_key(line, key, value))
+        settings(text).into_iter().try_for_each(|(key, value)| self.take_key(line, key, value))
     }
 
     /// Notes the first rule other than Life that `text` speaks of.
@@ -135,10 +135,14 @@ impl Header {
         let tagged = tag(text).filter(|tagged| "CD".contains(tagged.0)).map(|tagged| tagged.1);
         let rule =
             tag(text).filter(|&(letter, rule)| letter == 'R' && is_rule(rule)).map(|tag| ("rule", tag.1));
-        if let Some((key, value)) = rule.or(setting(tagged.unwrap_or(comment)).filter(applies)) {
-            return self.take_key(line, key, value);
-        }
+        let body = tagged.unwrap_or(comment);
+        let is_whole = rule.is_some() || text.starts_with('!');
+        let mut found = if is_whole { Vec::from_iter(rule.or(setting(body))) } else { settings(body) };
+        found.retain(applies);
+        found.iter().try_for_each(|(key, value)| self.take_key(line, key, value))?;
         match tagged.or(after(text, "!Comment: ")).or(comment.strip_prefix(' ')) {
+            // A line that says more than its setting is kept too.
+            _ if !found.is_empty() && !body.contains(", ") && !body.contains(" (") => {}
             Some(comment) => self.notes.add_comment(comment),
             None => self.notes.add_labelled(comment),
         }
@@ -178,7 +182,9 @@ impl Header {
                     match &*key.to_ascii_lowercase() {
                         "pos" => self.position = Some((coordinates(value)?, line)),
                         "gen" => self.generation = value.parse()?,
-                        _ => self.take_key(line, key, value)?,
+                        _ => {
+                            self.take_key(line, key, value).map(|()| self.original.drops("its other keys"))?
+                        }
                     }
                 }
             }
@@ -215,12 +221,13 @@ impl Header {
 
     /// Refuses the sides that keys have given, unless they are those of the cells.
     pub(super) fn check_sides(&self, size: (u64, u64)) -> Result<()> {
-        let line = match self.sides[..] {
-            [(side, line)] if side != size.0 && side != size.1 => line,
-            [(a, _), (b, line), ..] if (a, b) != size && (b, a) != size => line,
+        let (stated, line) = match self.sides[..] {
+            [(side, line)] if side != size.0 && side != size.1 => (side.to_string(), line),
+            [(a, _), (b, line), ..] if (a, b) != size && (b, a) != size => (format!("{a}x{b}"), line),
             _ => return Ok(()),
         };
-        let message = "this size is not that of the cells: remove it, and name any grid in the rule";
+        let message =
+            format!("the size {stated} is not that of the cells: remove it, and name any grid in the rule");
         Err(Error::invalid(message).at(line, None))
     }
 

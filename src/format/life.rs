@@ -53,6 +53,7 @@ pub(super) fn read_cells(input: &mut Input<'_>, header: &mut Header, canvas: &mu
         } else if is_list && order.is_none() && is_y_first(text).is_some() {
             order = is_y_first(text);
         } else if is_list && !text.is_empty() {
+            header.original.add(text.contains(['#', '/']), "the notes beside its cells", &[]);
             let (first, second) = coordinates(text).map(|(first, second)| (first.into(), second.into()))?;
             canvas.word(if *order.get_or_insert(false) { (second, first) } else { (first, second) }, 1)?;
         } else if !text.is_empty() {

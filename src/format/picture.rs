@@ -36,16 +36,19 @@ pub(super) fn is_start(text: &str) -> bool {
     let is_cell = |c: char| !"1-_".contains(c) && state(c).is_some();
     let cells = line.chars().filter(|&c| is_cell(c) && (line.contains('.') || !c.is_lowercase()));
     let has_note = line.split([' ', '\t', char::REPLACEMENT_CHARACTER]).next().is_some_and(is_mixed_row);
-    let is_like_next = line.contains('.') && line.len() == next.len() && is_row(next);
-    let is_damaged = (is_like_next || 2 * cells.count() > line.len()) && !line.contains([' ', '0']);
-    is_row(line) || has_note || is_damaged || is_drawn_with_ones(text)
+    let last_word = line.rsplit([' ', '\t', ':']).next().unwrap_or(line);
+    let is_like_next = is_row(next) && last_word.chars().count() == next.chars().count();
+    let is_first_row = is_like_next && (is_mixed_row(last_word) || last_word == line && line.contains('.'));
+    let is_damaged = 2 * cells.count() > line.len() && !line.contains([' ', '0']);
+    is_row(line) || has_note || is_first_row || is_damaged || is_drawn_with_ones(text)
 }
 
-/// Whether the first lines are `1` among dots, and not numbers such as `1. 1.`.
+/// Whether the first lines are `1` among dead cells, and not numbers such as `1. 1.` and `-1 -1`.
 fn is_drawn_with_ones(text: &str) -> bool {
-    let end = text.find(|c: char| !"1. \t\n".contains(c));
+    let end = text.find(|c: char| !"1.-_ \t\n".contains(c));
     let rows = &text[..end.map_or(text.len(), |end| text[..end].rfind('\n').unwrap_or(0))];
-    rows.contains('1') && rows.split_whitespace().any(|word| word.contains('.') && word != "1.")
+    let mut words = rows.split_whitespace().filter(|&word| word != "1." && word.parse::<i64>().is_err());
+    rows.contains('1') && words.any(|word| word.contains(['.', '-', '_']))
 }
 
 /// Whether `text` starts with rows that cannot be the ornaments of prose.
@@ -53,7 +56,8 @@ pub(super) fn is_surely_picture(text: &str) -> bool {
     let rows: Vec<_> = text.lines().map(str::trim).take_while(|line| is_row(line)).collect();
     let is_alike =
         matches!(rows[..], [first, second, ..] if first == second || first.len() > 3 && !second.is_empty());
-    is_alike || rows.is_empty() || rows.into_iter().any(is_mixed_row)
+    let is_rectangle = rows.len() > 2 && rows[1..3].iter().all(|row| row.len() == rows[0].len());
+    is_alike || is_rectangle || rows.is_empty() || rows.into_iter().any(is_mixed_row)
 }
 
 /// Reads the rows of one picture, and refuses it if its symbols or spaces leave doubt about which cells are alive.
@@ -110,7 +114,7 @@ impl RowReader {
                 gaps += 1;
                 has_odd_gap |= gaps != x;
             } else if !VARIATION_SELECTORS.contains(&symbol) {
-                let advice = if x == 0 { "put another board in a file of its own" } else { DRAW };
+                let advice = if x == 0 { "remove it, or give another board its own file" } else { DRAW };
                 let message = format!("{symbol:?} in the row {} is not a cell: {advice}", quoted(row));
                 return Err(Error::invalid(message).at(number, Some(column)));
             }

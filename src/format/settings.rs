@@ -1,6 +1,6 @@
 //! Recognising a setting such as `Rule: B36/S23` or `wrap = true` in the text beside a pattern's cells.
 
-use super::{states::States, tokens::number};
+use super::{states::States, text::after, tokens::number};
 use crate::rule::Rule;
 
 /// What stands between the words of a title or a label.
@@ -73,6 +73,13 @@ pub(super) fn setting(text: &str) -> Option<(&str, &str)> {
         Meaning::Harmless | Meaning::Unknown => false,
     };
     is_setting.then_some((key, value))
+}
+
+/// Each [`setting`] in `text`, which may be a list such as `Name: Bomber, Rule: 23/36`.
+pub(super) fn settings(text: &str) -> Vec<(&str, &str)> {
+    let has_key = |part: &str| part.contains([':', '=']) || after(part, "rule ").is_some();
+    let parts = if text.split(", ").skip(1).all(has_key) { usize::MAX } else { 1 };
+    text.splitn(parts, ", ").filter_map(setting).collect()
 }
 
 /// The parts of `key = value, key = value`. A value runs up to the next key, so it may hold commas.

@@ -76,18 +76,20 @@ pub(super) fn number(word: &str) -> Option<f64> {
     word.contains(|c: char| c.is_ascii_digit()).then(|| word.replacen(',', ".", 1).parse().ok())?
 }
 
-/// Whether `name` is that of y or of x, if it names an axis.
+/// Whether `name` is that of y or of x, if it names an axis, as `row` and `x_pos` do.
 pub(super) fn is_y(name: &str) -> Option<bool> {
-    let is_among = |names: &[&str]| names.iter().any(|known| name.eq_ignore_ascii_case(known));
+    let is_among =
+        |axes: &[&str]| name.split('_').any(|word| axes.iter().any(|axis| word.eq_ignore_ascii_case(axis)));
     is_among(&["x", "col", "column"]).then_some(false).or(is_among(&["y", "row"]).then_some(true))
 }
 
-/// Whether y comes first, if `text` names both axes in their order, as `x,y` and `# cells as (row, col)` do.
+/// Whether y comes first, if `text` names both axes in their order, as `x,y` and `(row, col)` do, but not `[y][x]`.
 pub(super) fn is_y_first(text: &str) -> Option<bool> {
-    let is_indexing = text.contains("][");
-    let axes = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(is_y);
-    let mut neighbours = axes.clone().zip(axes.skip(1)).filter(|_| !is_indexing);
-    neighbours.find_map(|(first, second)| first.filter(|&first| second == Some(!first)))
+    let words = text.split(|c: char| !c.is_alphanumeric() && c != '_');
+    let axes = words.filter(|word| !word.is_empty()).map(is_y);
+    let mut neighbours = axes.clone().zip(axes.skip(1));
+    let order = neighbours.find_map(|(first, second)| first.filter(|&first| second == Some(!first)));
+    order.filter(|_| !text.contains("]["))
 }
 
 /// Reads `x y` or `x,y`.

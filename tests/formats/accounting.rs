@@ -25,12 +25,17 @@ fn a_stated_rule_is_applied() {
         "Rule: B36/S23\n```\n.O\nOO\n```",
         "bo$2o! B36/S23",
         "B36/S23 xs3_32",
+        "Name: Corner, Rule: 23/36\n.O\nOO",
+        "Generation 5, rule 23/36\n.O\nOO",
+        "# size: 3x2, rule: B36/S23\n0 1 0\n1 1 0",
     ] {
         let universe = read(text);
         let rule = universe.rule().to_string();
         assert_eq!((rule.split(':').next(), universe.population()), (Some("B36/S23"), 3.into()), "{text}");
     }
     assert_eq!(read("{\"wrap\": true, \"grid\": [[0, 1, 0]]}").rule().to_string(), "B3/S23:T3,1");
+    assert_eq!(read("Width: 3, Height: 1, Wrap: true\n0 1 0").rule().to_string(), "B3/S23:T3,1");
+    assert_eq!(read("# Rule: B36/S23 (for its bomber)\n3o!").comments(), ["Rule: B36/S23 (for its bomber)"]);
     assert_eq!(read("{\"wrap\": false, \"grid\": [[0, 1, 0]]}").rule().to_string(), "B3/S23:P3,1");
 }
 
@@ -82,6 +87,10 @@ fn what_may_change_the_result_is_an_error_on_its_line() {
         ("#P 0 0\n.#\n## note", 3, "row with a note"),
         ("Title\n.O?\n..O", 2, "'?'"),
         ("%.%\n..O", 1, "'%'"),
+        (".0.\n..O", 1, "'0'"),
+        (".\u{41e}.\n..O", 1, "not a cell"),
+        ("Glider: .O.\n..O", 1, "not a cell"),
+        ("Board: 010\n001", 1, "damaged row"),
         (" OO\nO..O", 2, "spaces"),
         // Settings.
         ("!Rule: WireWorld\nOO", 1, "WireWorld"),
@@ -94,7 +103,7 @@ fn what_may_change_the_result_is_an_error_on_its_line() {
         ("{\"board\": [[0, 1, 0]],\n\"speed\": 3}", 2, "\"speed\""),
         ("{\"rule\": {\"b\": [3]}, \"board\": [[0, 1, 0]]}", 1, "second board"),
         ("{\"width\": 9, \"height\": 9, \"cells\": [[4, 4], [5, 4]]}", 1, "size"),
-        ("Size: 3x3\n0 1 0\n0 1 0", 1, "size"),
+        ("Size: 3x3\n0 1 0\n0 1 0", 1, "size 3x3"),
         ("int board[5][5] = {{0, 1, 0}, {1, 1, 0}};", 1, "size"),
         // Columns and code.
         ("x,y,alive\n0,0,1\n1,0,0", 1, "x,y,alive"),
@@ -102,6 +111,8 @@ fn what_may_change_the_result_is_an_error_on_its_line() {
         ("board = [[0, 1, 0]] * 3", 1, "\"* 3\""),
         ("np.array([[0, 1, 0]], dtype=int).T", 1, "\".T\""),
         ("np.rot90(\n[[0, 1, 0]]\n)", 1, "rot90"),
+        ("Transpose[{{0, 1, 0}, {1, 1, 0}}]", 1, "Transpose"),
+        ("transpose $ [[0, 1, 0]]", 1, "\"$\""),
         ("1 - np.array([[0, 1, 0]])", 1, "- np.array"),
         ("b = [[0, 1, 0]]\nb[0][0] = 1", 2, "b[0][0]"),
         ("[reversed([0, 1, 1]), [0, 0, 0]]", 1, "list"),
@@ -118,6 +129,7 @@ fn what_may_change_the_result_is_an_error_on_its_line() {
         assert_eq!(refusal(text, cause).line(), Some(line), "{text}");
     }
     refusal("[0, 1, 0, 1]", "flat list");
+    refusal("cells = [(0, 1), (1, 2)]  # (row, col)", "y comes first");
     refusal("1,1,\n1,1,", "empty column");
     let named = Universe::builder().rule(Rule::LIFE).read("Not in B36/S23\n.O\nOO".as_bytes());
     assert_eq!(named.unwrap().population(), 3);
@@ -127,6 +139,9 @@ fn what_may_change_the_result_is_an_error_on_its_line() {
 fn ordinary_pictures_and_harmless_remarks_are_read() {
     for text in [
         ".1.\n..1\n111",
+        "_1_\n__1\n111",
+        "-1-\n--1\n111",
+        "row_index,col_index\n0,1\n1,2\n2,0\n2,1\n2,2",
         ". 1 .\n. . 1\n1 1 1",
         "Glider\n\n.1\n..1\n111",
         "Generation 0\n.#.\n..#\n###",
@@ -139,6 +154,9 @@ fn ordinary_pictures_and_harmless_remarks_are_read() {
         assert_eq!((cells(text), read(text).rule()), (GLIDER.into(), &Rule::LIFE), "{text}");
     }
     assert_eq!(cells("111\n1..\n.1."), cells("OOO\nO..\n.O."));
+    assert_eq!(cells("-1 -1\n1 -11"), [(-1, -1), (1, -11)].into());
+    assert_eq!(cells("x_pos,y_pos\n0,0\n1,0"), [(0, 0), (1, 0)].into());
+    assert_eq!(cells("Blinker\n...\nOOO\n..."), [(0, 1), (1, 1), (2, 1)].into());
     assert_eq!(cells("Generation 0:\n...\nOOO\n..."), [(0, 1), (1, 1), (2, 1)].into());
     assert_eq!(cells("!Name: Two blocks\nOO.\nOO.\n\nOO.\nOO.").len(), 8);
     assert_eq!(cells("OO\nOO\n\nOO\nOO").len(), 8);

@@ -65,7 +65,7 @@ fn a_board_that_stays_a_board_loses_its_generation_in_silence_and_nothing_else()
 #[test]
 fn saving_over_the_input_is_refused_if_any_of_it_would_be_lost() {
     let folder = Folder::new();
-    let files: [(&str, &[u8], &str); 11] = [
+    let files: [(&str, &[u8], &str); 13] = [
         ("s.json", br#"{"name":"mine","board":[[0,1,0],[0,1,0],[0,1,0]],"score":12}"#, "keys"),
         ("s.json", b"[[0,1,0], // top\n[0,1,0]]", "comments"),
         ("s.csv", b"a,b,c\n0,1,0\n", "header"),
@@ -74,6 +74,8 @@ fn saving_over_the_input_is_refused_if_any_of_it_would_be_lost() {
         ("s.rle", b"#N Gr\xf6\xdfe\n3o!", "not UTF-8"),
         ("s.rle", b"3o!\n2o$2o!", "patterns after"),
         ("s.rle", b"Look:\n[code]3o![/code]", "text around"),
+        ("s.rle", b"#CXRLE Pos=0,0 Score=12\n3o!", "other keys"),
+        ("s.lif", b"#Life 1.06\n0 0 # the first\n", "notes"),
         ("s.cells", b"!Rule: B36/S23\nOOO", "rule"),
         ("s.txt", b"#CXRLE Gen=7\n3o!", "generation"),
         ("s.txt", b"010\n010", "edges"),
@@ -105,6 +107,8 @@ fn what_a_run_saves_resumes_under_the_same_limit() {
     assert!(folder.output("run solid.rle --memory 32M").contains("population  36036009\n"));
     folder.output("convert solid.rle --memory 32M -o solid.cells");
     assert!(folder.output("run solid.cells -n 0 --memory 32M").contains("population  36012001\n"));
+    folder.run("run 2o$2o! --rule B2/S -n 1100 --memory 1M -o seeds.mc").success();
+    folder.output("run seeds.mc -n 0 --memory 1M");
 }
 
 #[test]

@@ -87,6 +87,10 @@ pub(super) fn read_label(input: &mut Input<'_>, header: &mut Header, board: &mut
         let text = input.ahead(GLANCE)?;
         if let Some(start) = list_start(text) {
             label += &text[..start];
+            // Mathematica calls a function as `Transpose[{…}]`.
+            if label.ends_with(char::is_alphanumeric) && text[start..].starts_with("[{") {
+                return Err(not_understood(&label).at(first, None));
+            }
             input.consume(start);
             board.take_header(&label);
             header.note_mention(first, &label);
@@ -146,7 +150,7 @@ pub(super) fn read_rest(input: &mut Input<'_>, header: &mut Header) -> Result<()
 /// Takes the text before or after the lists, which starts on this `line`. It may have keys, comments and closing
 /// brackets. If it `is_label`, it may also have names, types, and calls that only wrap the lists.
 fn take_code(mut text: &str, mut line: u64, is_label: bool, header: &mut Header) -> Result<()> {
-    let is_operator = |word: &str| word.trim_matches(['+', '-', '*', '/', '~', '!', '^', '%', '@']) != word;
+    let is_operator = |word: &str| word.trim_matches(|c| "+-*/~!^%@$".contains(c)) != word;
     while !text.is_empty() {
         let (first, mut length) = token(text);
         let value = text[length..].trim_start_matches(' ').strip_prefix([':', '=']);

@@ -139,10 +139,13 @@ impl<'a> Board<'a> {
         let is_declared = self.is_list == Some(true) || self.is_y_first.is_some();
         let fault = self.fault.take().or(self.drawing.check_size().err());
         let are_pairs = self.may_be_pairs(0);
+        let mut remarked_orders = header.notes.comments.iter().filter_map(|comment| is_y_first(comment));
         if self.is_list != Some(true) && !(are_pairs && (is_declared || fault.is_some())) {
             return fault.map_or_else(|| self.stack.check(), Err);
         } else if self.half.is_some() || !are_pairs && self.width > 0 {
             return Err(not_a_pair("a number is missing or too many"));
+        } else if self.is_y_first != Some(true) && remarked_orders.any(|is_y_first| is_y_first) {
+            return Err(not_a_pair("a comment says that y comes first: put it above the list"));
         }
         let is_table = header.format == Some(Format::Csv);
         match self.drawing.stated_size.map(|size| (size.sides, size.line)) {

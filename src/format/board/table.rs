@@ -5,6 +5,7 @@ use crate::{
     base::{Error, Result, quoted},
     format::{
         Header,
+        settings::Meaning,
         text::Input,
         tokens::{is_y, is_y_first, number},
     },
@@ -72,11 +73,15 @@ impl<'a> Fields<'a> {
         let has_axes = [false, true].iter().all(|&axis| self.iter().any(|label| is_y(label) == Some(axis)));
         let skipped = usize::from(!has_axes && self.iter().next().is_some_and(is_index));
         let is_cell = |field: &str| matches!(field, "0" | "1") || columns == 2 && number(field).is_some();
+        let (key, value) = self.text.split_once(": ").unwrap_or_default();
+        let has_row =
+            is_digits(value) && value.len() == row.text.len() && Meaning::of(key) != Meaning::Harmless;
+        let is_like_row = labels == columns && self.separator == row.separator && self.iter().any(is_cell);
         let why = if (self.margin + skipped, labels - skipped) == (row.margin + 1, columns - 1) {
             format!("is a header over an index column: {REMOVE_LABELS}")
         } else if has_axes && columns > 2 {
             "stands over more than two columns: keep only the columns of x and y, for the live cells".into()
-        } else if labels == columns && self.separator == row.separator && self.iter().any(is_cell) {
+        } else if has_row || is_like_row {
             "may be a title or a damaged row: mend it, or start it with #".into()
         } else {
             return Ok(());
