@@ -268,7 +268,7 @@ impl Nodes {
         let level = u32::from(root.level);
         let rows = match level {
             0 => return Ok(()),
-            ..=EIGHT_LEVEL => self.eights[root.square as usize].to_le_bytes().map(u32::from).to_vec(),
+            1..=EIGHT_LEVEL => self.eights[root.square as usize].to_le_bytes().map(u32::from).to_vec(),
             LEAF_LEVEL => self.tree.store.cells(Id(root.square)).to_vec(),
             _ if level < LEAF_LEVEL => self.leaf([root.square, 0, 0, 0]).to_vec(),
             _ => {
