@@ -127,11 +127,12 @@ impl Walk {
             if task.is_finite() || !is_last && self.proof_work > FREE_WORK + self.step_work / 2 {
                 continue;
             }
-            let is_due = self.run.age() >= self.next_blind;
+            let is_due = is_last || self.run.age() >= self.next_blind;
             if is_due {
                 self.next_blind = 2 * self.run.age();
             }
-            let is_blind = is_last || is_due && !self.run.history.is_restless();
+            // A population that swings is seldom ash, so only the walk from the input tries then, and only at its end.
+            let is_blind = is_due && !self.run.history.is_restless() || is_last && self.run.range.is_some();
             if let Some(event) = self.try_proofs(task, is_blind, elsewhere)? {
                 return Ok(Some(event));
             }
