@@ -17,6 +17,9 @@ const TOLERANCE: f64 = 0.1;
 /// A population must have grown this many times over before it is said to run away.
 const RUNAWAY_GROWTH: f64 = 32.0;
 
+/// An input of more cells is taken for a machine, whose waves may be large ships that swell in step.
+const MOST_SOUP_CELLS: f64 = 1024.0;
+
 /// The longer the run, the larger the oscillators that are allowed for: one more cell of change in this many generations.
 const SLACK: f64 = 256.0;
 
@@ -102,7 +105,7 @@ impl History {
     /// Whether the population has grown many times over and is still growing, but not evenly. That is so for breeders,
     /// replicators and explosions. `trend` is the present [`trend`](Self::trend).
     pub(super) fn runs_away(&self, trend: Trend) -> bool {
-        matches!(trend, Trend::Quadratic | Trend::Other)
+        (trend == Trend::Quadratic || trend == Trend::Other && self.at(0) <= MOST_SOUP_CELLS)
             && self.peak >= RUNAWAY_GROWTH * self.at(0)
             && self.rises[self.rises.len() - 1].0 > self.last().0 / EARLY_PART
             && self.is_restless()
@@ -186,13 +189,15 @@ mod tests {
     #[test]
     fn growth_runs_away_only_while_it_is_uneven_and_goes_on() {
         let runs_away = |population: fn(u64) -> u64| {
-            let mut history = History::new(100);
+            let mut history = History::new(population(0));
             let generations = (6..17).flat_map(|power| (64..128).map(move |leap| leap << (power - 6)));
             generations.for_each(|generation| history.record(generation, population(generation) as f64));
             history.runs_away(history.trend())
         };
         // A replicator of period 12 has a copy for each odd number in a row of Pascal's triangle.
         assert!(runs_away(|t| 100 + (22 << (t / 12).count_ones())) && runs_away(|t| 100 + t * t / 700));
+        // A machine that sends out ships, which all swell by half at the same time.
+        assert!(!runs_away(|t| 3000 + t * (2 + t % 3 / 2)));
         assert!(!runs_away(|t| 100 + t / 6 + 12 * (t % 3)) && !runs_away(|t| 100 + t.min(30_000)));
     }
 

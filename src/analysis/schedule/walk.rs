@@ -49,7 +49,7 @@ pub(super) struct Walk {
     pub(super) run: Run,
     /// The generations that this walk has taken, and where its present stage ends.
     steps: u64,
-    stage_end: u64,
+    pub(super) stage_end: u64,
     /// The populations of the latest generations.
     populations: Vec<u64>,
     /// On a finite board, an earlier generation that may come again.

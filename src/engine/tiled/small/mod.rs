@@ -21,6 +21,7 @@ mod pile;
 
 pub(crate) use pile::Pile;
 
+use fearless_simd::dispatch;
 use pile::{REACH, Slot, shifted};
 
 use crate::{
@@ -213,8 +214,11 @@ impl Cells for Small {
 
 impl Source for Small {
     fn population(&self) -> Count {
-        let rows = self.slots.iter().flat_map(|slot| self.rows(slot));
-        rows.map(|row| u64::from(row.count_ones())).sum::<u64>().into()
+        let mut total = 0;
+        dispatch!(self.stack.kernel.level(), _ => for slot in &self.slots {
+            total += self.rows(slot).map(|row| u64::from(row.count_ones())).sum::<u64>();
+        });
+        total.into()
     }
 
     fn bounds(&self) -> Result<Option<Rect>> {
