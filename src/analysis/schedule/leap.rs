@@ -125,10 +125,6 @@ impl Leaps {
         }
         self.next_stopover = if self.runs_away { 4 * self.run.age() } else { 3 * self.run.age() / 2 };
         let mut stopover = Walk::new(self.run.fork()?, self.leap_work);
-        if self.runs_away {
-            // Replicators seem periodic for a while, so proofs are tried only at the end.
-            stopover.stage_end = u64::MAX;
-        }
         // A stopover is made longer if they have not yet had their part of the work.
         let spare = (self.leap_work / if self.runs_away { 10 } else { 4 }).saturating_sub(self.stopover_work);
         let steps = SHORTEST_WALK.max(spare / work_per_step.max(walk.work_per_step()).max(1));

@@ -49,7 +49,7 @@ pub(super) struct Walk {
     pub(super) run: Run,
     /// The generations that this walk has taken, and where its present stage ends.
     steps: u64,
-    pub(super) stage_end: u64,
+    stage_end: u64,
     /// The populations of the latest generations.
     populations: Vec<u64>,
     /// On a finite board, an earlier generation that may come again.
@@ -67,9 +67,11 @@ pub(super) struct Walk {
 impl Walk {
     /// A walk from the end of `run`. If it is a stopover, the leaps took `earlier_work` to get there.
     pub(super) fn new(run: Run, earlier_work: u64) -> Self {
+        // Replicators seem periodic for a short while, so a stopover among them tries the proofs only at its end.
+        let is_one_stage = earlier_work > 0 && run.history.is_restless();
         Self {
             steps: 0,
-            stage_end: FIRST_STAGE,
+            stage_end: if is_one_stage { u64::MAX } else { FIRST_STAGE },
             populations: vec![population(&run.now.core)],
             mark: Brent::default(),
             next_blind: FIRST_BLIND_ATTEMPT.max(2 * run.age()),
