@@ -68,8 +68,12 @@ fn the_form_does_not_depend_on_the_engine() {
 
 #[test]
 fn bad_data_is_an_error_that_names_the_cause() {
-    let mut cut_short = to_value(gun_at("0")).unwrap();
-    cut_short["pattern"] = json!(cut_short["pattern"].as_str().unwrap().split("$10bo").next());
+    let ending_in = |end: &str| {
+        let mut gun = to_value(gun_at("0")).unwrap();
+        gun["pattern"] =
+            json!(gun["pattern"].as_str().unwrap().split("$10bo").next().unwrap().to_owned() + end);
+        from_str::<Universe>(&gun.to_string()).unwrap_err()
+    };
     let messages = [
         (from_str::<CellSet>("[[1, 2, 3]]").unwrap_err(), "trailing"),
         (from_str::<CellSet>("[[1, 9223372036854775808]]").unwrap_err(), "i64"),
@@ -77,7 +81,8 @@ fn bad_data_is_an_error_that_names_the_cause() {
         (from_str::<Rule>(r#""B9/S23""#).unwrap_err(), "B9"),
         (from_str::<Count>("-1").unwrap_err(), "not a count"),
         (from_str::<Count>("1.5").unwrap_err(), "whole number"),
-        (from_str::<Universe>(&cut_short.to_string()).unwrap_err(), "was saved with 36"),
+        (ending_in(""), "cut short"),
+        (ending_in("!"), "was saved with 36"),
         (from_str::<Universe>(r#"{"population": "1"}"#).unwrap_err(), "pattern"),
     ];
     for (error, cause) in messages {
