@@ -27,10 +27,12 @@ extern "C" {
     fn now() -> f64;
 }
 
-/// The names of the built-in patterns.
+/// The names of the built-in patterns. The many minor ones, which share their descriptions, come last.
 #[wasm_bindgen]
 pub fn pattern_names() -> Vec<String> {
-    Pattern::all().iter().map(|pattern| pattern.name().into()).collect()
+    let mut groups: Vec<_> = Pattern::all().chunk_by(|a, b| a.description() == b.description()).collect();
+    groups.sort_by_key(|group| group.len() > 1);
+    groups.into_iter().flatten().map(|pattern| pattern.name().into()).collect()
 }
 
 /// The digits of a count as people type it, such as `1e12` or `2^100`.
