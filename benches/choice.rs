@@ -82,7 +82,7 @@ fn main() -> Result<()> {
         env::args().skip(1).partition(|word| word.starts_with('-'));
     let runs = if flags.iter().any(|flag| flag == "--test") { 1 } else { 5 };
     println!(
-        "| Workload | Calls × generations | Automatic, s | Tiled, s | HashLife, s | Ratio to the better |"
+        "| Workload | Calls × generations | Automatic, s | Tiled, s | HashLife, s | Automatic ÷ faster |"
     );
     println!("| --- | ---: | ---: | ---: | ---: | ---: |");
     for (name, start, calls, generations) in WORKLOADS {

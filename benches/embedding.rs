@@ -44,7 +44,12 @@ fn arrays(criterion: &mut Criterion) {
         });
         group.bench_function("game_of_life", |bencher| bencher.iter(|| game_of_life(black_box(&mut board))));
         group.bench_function("advance_grid-50", |bencher| {
-            bencher.iter(|| advance_grid(black_box(&mut board), Edges::Dead, 50))
+            let fresh = || start.to_grid::<u8>().expect("room");
+            bencher.iter_batched_ref(
+                fresh,
+                |board| advance_grid(board, Edges::Dead, 50),
+                BatchSize::LargeInput,
+            )
         });
     }
 }
