@@ -9,7 +9,7 @@ use std::{
 use serde_json::Value;
 use sparselife::{CellSet, Format, Universe};
 
-use crate::{BLOCK, GOSPER_GUN, R_PENTOMINO};
+use crate::{BLOCK, GOSPER_GUN, R_PENTOMINO, limits::status_of};
 
 const MIB: u64 = 1 << 20;
 const CORES: u64 = 4;
@@ -45,13 +45,9 @@ fn analyze(board: &Universe, copies: usize, flags: &str) -> Outcome {
         .unwrap();
     let (mut peak_bytes, mut most_threads) = (0, 0);
     let status = loop {
-        let text = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
-        // Until a new process has taken the program's name, Linux may show its parent's memory for it.
-        let text = text.strip_prefix("Name:\tsparselife").unwrap_or_default();
-        let field =
-            |name| text.split_once(name).and_then(|(_, rest)| rest.split_whitespace().next()?.parse().ok());
-        peak_bytes = peak_bytes.max(field("VmHWM:").unwrap_or(0) * 1024);
-        most_threads = most_threads.max(field("Threads:").unwrap_or(0));
+        let field = status_of(&child);
+        peak_bytes = peak_bytes.max(field("VmHWM:") * 1024);
+        most_threads = most_threads.max(field("Threads:"));
         match child.try_wait().unwrap() {
             Some(status) => break status.code().unwrap(),
             None => std::thread::sleep(Duration::from_millis(1)),

@@ -8,6 +8,16 @@ use std::{
 
 use crate::{Folder, stderr, terminal::OnTerminal};
 
+/// The numbers in the present status of `process`, by their names. A missing one is 0.
+pub fn status_of(process: &Child) -> impl Fn(&str) -> u64 + use<> {
+    let text = fs::read_to_string(format!("/proc/{}/status", process.id())).unwrap();
+    move |name| {
+        // Until a new process has taken the program's name, Linux may show its parent's memory for it.
+        let field = text.strip_prefix("Name:\tsparselife").and_then(|own| own.split_once(name));
+        field.and_then(|(_, rest)| rest.split_whitespace().next()?.parse().ok()).unwrap_or(0)
+    }
+}
+
 /// The most that a process has had, with sizes in MiB.
 #[derive(Debug, Default)]
 struct Peaks {
@@ -18,14 +28,10 @@ struct Peaks {
 
 impl Peaks {
     fn update(&mut self, process: &Child) {
-        let text = fs::read_to_string(format!("/proc/{}/status", process.id())).unwrap();
-        // Until a new process has taken the program's name, Linux may show its parent's memory for it.
-        let text = text.strip_prefix("Name:\tsparselife").unwrap_or_default();
-        let field =
-            |name| text.split_once(name).and_then(|(_, rest)| rest.split_whitespace().next()?.parse().ok());
-        self.resident = self.resident.max(field("VmHWM:").unwrap_or(0) / 1024);
-        self.address_space = self.address_space.max(field("VmPeak:").unwrap_or(0) / 1024);
-        self.threads = self.threads.max(field("Threads:").unwrap_or(0));
+        let field = status_of(process);
+        self.resident = self.resident.max(field("VmHWM:") / 1024);
+        self.address_space = self.address_space.max(field("VmPeak:") / 1024);
+        self.threads = self.threads.max(field("Threads:"));
     }
 }
 
