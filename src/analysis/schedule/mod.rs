@@ -27,6 +27,7 @@ use crate::{
     },
     base::{Budget, Result, Share},
     engine::Core,
+    rule::Grid,
 };
 
 /// A skipped wait that is no longer than this is run all the same, though it does not count. That is cheap, and it keeps
@@ -79,7 +80,7 @@ impl<'a> Schedule<'a> {
         verdict.trend = Some(match trend {
             _ if grid.is_finite() => Trend::Bounded,
             // In a strip such growth cannot last.
-            Trend::Quadratic if grid.width() != 0 || grid.height() != 0 => Trend::Other,
+            Trend::Quadratic if grid != Grid::PLANE => Trend::Other,
             trend => trend,
         });
         event?.map_or(Ok(None), |event| proven(self.go_back(event)))

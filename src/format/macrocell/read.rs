@@ -157,11 +157,9 @@ impl Nodes {
         if self.list.len() >= u32::MAX as usize {
             return Err(Error::new(ErrorKind::TooLarge, "the file is past the limit of 2^32 nodes"));
         }
-        self.tree
-            .store
-            .limit
-            .check(self.tree.store.memory().max(1))
-            .map_err(|error| self.limit.restate(error))
+        // Even an empty store must fail once the lists have left it nothing.
+        let store = &self.tree.store;
+        store.limit.check(store.memory().max(1)).map_err(|error| self.limit.restate(error))
     }
 
     /// Takes a line such as `#FRAME 2 57`, which says that node 57 is a root of its own.
